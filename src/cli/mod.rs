@@ -1,0 +1,93 @@
+//! The command line: one file for each subcommand.
+//!
+//! Results go to stdout, progress and logs to stderr. The exit code is 0 on
+//! success, 2 on bad usage and 1 on any other failure.
+
+mod backup;
+mod bench;
+mod book;
+mod eval;
+mod export;
+mod logs;
+mod matches;
+mod perft;
+mod records;
+mod runs;
+mod serve;
+mod tune;
+mod uhp;
+mod worker;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+/// Finds better weights for a Hive evaluator by self-play, and proves that they are better.
+#[derive(Parser)]
+#[command(name = "hivetune", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logs: logs::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Tune(tune::Args),
+    Serve(serve::Args),
+    Worker(worker::Args),
+    Runs(runs::Args),
+    Export(export::Args),
+    Backup(backup::Args),
+    Match(matches::Args),
+    Uhp(uhp::Args),
+    Eval(eval::Args),
+    Perft(perft::Args),
+    Records(records::Args),
+    Book(book::Args),
+    Bench(bench::Args),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    match logs::start(&cli.logs).and_then(|()| run(cli.command)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => report(&error),
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Tune(args) => tune::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Worker(args) => worker::run(args),
+        Command::Runs(args) => runs::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Backup(args) => backup::run(args),
+        Command::Match(args) => matches::run(args),
+        Command::Uhp(args) => uhp::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::Perft(args) => perft::run(args),
+        Command::Records(args) => records::run(args),
+        Command::Book(args) => book::run(args),
+        Command::Bench(args) => bench::run(args),
+    }
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    // A reader such as `head` that has seen enough is no failure.
+    let output_closed = error.chain().len() == 1
+        && error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+    if output_closed {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
