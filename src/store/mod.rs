@@ -1,1 +1,3 @@
-//! The `store` module.
+//! The record, in SQLite.
+
+pub mod query;

@@ -1,1 +1,3 @@
-//! The `worker` module.
+//! Who plays a pair.
+
+pub mod nats;

@@ -1,0 +1,1 @@
+//! The read queries behind the API and the exports.
