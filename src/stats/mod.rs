@@ -1,1 +1,18 @@
-//! The `stats` module.
+//! Elo estimates, sequential tests and rating fits, all from game pairs.
+//!
+//! The two games of a pair share an opening and so are correlated: the pair is the unit
+//! of every variance here. The module is pure, and takes its transcendental functions
+//! from `libm`, so that results agree bit for bit on every platform.
+
+mod elo;
+mod linear;
+mod pentanomial;
+mod ratings;
+#[cfg(test)]
+mod simulations;
+mod sprt;
+
+pub use elo::Estimate;
+pub use pentanomial::Pentanomial;
+pub use ratings::{Encounter, ratings};
+pub use sprt::{Sprt, Verdict};

@@ -1,1 +1,3 @@
-//! The `uhp` module.
+//! The Universal Hive Protocol, spoken as an engine and as a client of other engines.
+
+pub mod engine;

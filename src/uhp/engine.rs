@@ -1,0 +1,1 @@
+//! Our own engine, as viewers and tournaments see it.

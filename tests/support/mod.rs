@@ -1,0 +1,126 @@
+//! What the integration tests share: the binary, child processes, waiting and skipping.
+
+#![allow(dead_code, reason = "each test binary uses its own part of this module")]
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::ops::{Deref, DerefMut};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_hivetune");
+
+/// The binary under test, cut off from the settings of whoever runs the tests.
+pub fn hivetune() -> Command {
+    let mut command = Command::new(BINARY);
+    for (name, _) in env::vars_os() {
+        if name.to_string_lossy().starts_with("HIVETUNE_") {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// Says that the calling test cannot run here, or fails it under `HIVETUNE_REQUIRE_ALL=1`.
+pub fn skip(why: &str) {
+    assert!(
+        env::var_os("HIVETUNE_REQUIRE_ALL").is_none_or(|value| value != "1"),
+        "HIVETUNE_REQUIRE_ALL=1, but {why}"
+    );
+    // The test harness captures `eprintln!`, but not this.
+    let test = thread::current();
+    let line = format!("SKIPPED {}: {why}\n", test.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// The folder of outside reference data, or a visible skip.
+pub fn reference() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/reference");
+    if !folder.is_dir() {
+        skip("../shared/reference is missing");
+        return None;
+    }
+    Some(folder)
+}
+
+/// An installed program, or a visible skip.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let found = env::split_paths(&path)
+        .chain([PathBuf::from("/usr/sbin")])
+        .map(|folder| folder.join(name))
+        .find(|file| file.is_file());
+    if found.is_none() {
+        skip(&format!("{name} is not installed"));
+    }
+    found
+}
+
+/// Polls until `check` gives a value. The deadline allows for a very busy machine.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    loop {
+        if let Some(value) = check() {
+            return value;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(25));
+    }
+}
+
+/// A loopback port that was free a moment ago.
+pub fn free_port() -> u16 {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap().port()
+}
+
+pub fn stdout(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+pub fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+/// A child process that is killed when its test ends, however that ends.
+pub struct Process(Child);
+
+impl Process {
+    pub fn spawn(command: &mut Command) -> Self {
+        match command.spawn() {
+            Ok(child) => Self(child),
+            Err(error) => panic!("cannot start {command:?}: {error}"),
+        }
+    }
+
+    /// Sends a signal by name, such as `TERM` or `STOP`.
+    pub fn signal(&self, name: &str) {
+        let script = format!("kill -{name} {}", self.id());
+        let status = Command::new("sh").args(["-c", &script]).status().unwrap();
+        assert!(status.success(), "`{script}` failed");
+    }
+}
+
+impl Deref for Process {
+    type Target = Child;
+
+    fn deref(&self) -> &Child {
+        &self.0
+    }
+}
+
+impl DerefMut for Process {
+    fn deref_mut(&mut self) -> &mut Child {
+        &mut self.0
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
