@@ -1,1 +1,27 @@
-//! The `eval` module.
+//! The linear evaluator: a position's score is a sum of feature × weight.
+//!
+//! ```
+//! use hivetune::eval::{FeatureSet, Weights};
+//! use hivetune::hive::Board;
+//!
+//! let board: Board = "Base;InProgress;Black[2];wS1;bG1 -wS1;wQ wS1-".parse()?;
+//! let hand = Weights::hand(FeatureSet::Mzinga);
+//! // White's queen has one neighbour, and White has 20 moves to Black's 15.
+//! assert_eq!(hand.score(&board), -100.0 + 20.0 - 15.0);
+//! # Ok::<(), hivetune::hive::GameStringError>(())
+//! ```
+//!
+//! The module uses only [`crate::hive`].
+
+mod evaluator;
+mod exact;
+mod feature;
+mod score;
+mod table;
+mod weights;
+
+pub use evaluator::Evaluator;
+pub use exact::Term;
+pub use feature::{Feature, FeatureSet, ParseFeatureSetError};
+pub use score::Score;
+pub use weights::{Weight, Weights};

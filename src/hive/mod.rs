@@ -1,1 +1,63 @@
-//! The `hive` module.
+//! The rules of Hive and the notation of the Universal Hive Protocol (UHP).
+//!
+//! ```
+//! use hivetune::hive::{Board, GameType};
+//!
+//! let mut board = Board::new(GameType::BASE);
+//! board.play_str("wS1")?;
+//! board.play_str("bG1 -wS1")?;
+//! assert_eq!(board.to_string(), "Base;InProgress;White[2];wS1;bG1 -wS1");
+//! assert_eq!(board.legal_moves().len(), 15);
+//! # Ok::<(), hivetune::hive::PlayError>(())
+//! ```
+//!
+//! The module does no I/O. Tournament rules apply: no queen on a player's first turn.
+
+mod board;
+mod bug;
+mod cell;
+mod color;
+pub(crate) mod cpu;
+mod dirs;
+mod game_string;
+mod game_type;
+mod generate;
+mod grid;
+mod layout;
+mod legality;
+mod metrics;
+mod movement;
+mod moves;
+mod nearby;
+mod notation;
+mod one_hive;
+mod outcome;
+mod perft;
+mod piece;
+mod placement;
+mod reach;
+mod shape;
+mod throws;
+mod zobrist;
+
+pub use board::{Board, MAX_PLIES};
+pub use bug::{Bug, ParseBugError};
+pub use color::Color;
+pub use game_string::GameStringError;
+pub use game_type::{GameType, ParseGameTypeError};
+pub use layout::{Hex, Placed};
+pub use legality::IllegalMove;
+pub use metrics::Metrics;
+pub(crate) use metrics::{Metric, Tallies};
+pub use moves::{Move, MoveList};
+pub use notation::{ParseMoveError, PlayError};
+pub use outcome::Outcome;
+pub use piece::{ParsePieceError, Piece};
+
+/// The start of a user's text, short enough for an error message.
+fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

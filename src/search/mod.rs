@@ -1,1 +1,28 @@
-//! The `search` module.
+//! Alpha-beta search with iterative deepening and quiescence.
+//!
+//! ```
+//! use hivetune::eval::{Evaluator, FeatureSet, Weights};
+//! use hivetune::hive::Board;
+//! use hivetune::search::{Limits, Searcher};
+//!
+//! let mut board: Board = "Base;InProgress;White[2];wS1;bG1 -wS1".parse()?;
+//! let evaluator = Evaluator::new(&Weights::hand(FeatureSet::Mzinga), board.game_type());
+//! let found = Searcher::new().search(&mut board, &evaluator, Limits::depth(3, 2), &mut || false);
+//! assert!(board.is_legal(found.unwrap().best));
+//! # Ok::<(), hivetune::hive::GameStringError>(())
+//! ```
+//!
+//! A search to a fixed depth has the value that plain minimax has. The module uses
+//! [`crate::hive`] and [`crate::eval`], and no clock: the caller says when to stop.
+
+mod limits;
+mod ordering;
+mod root;
+pub(crate) mod samples;
+mod table;
+mod tree;
+
+pub use crate::eval::Score;
+pub use limits::{Limits, MAX_DEPTH, MAX_QUIESCENCE};
+pub use root::{Found, Searcher};
+pub(crate) use samples::signature;

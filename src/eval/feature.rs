@@ -1,0 +1,157 @@
+//! What a feature is, and the sets that a player chooses between.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use super::table;
+use crate::hive::{Bug, Color, GameType, Metric, Piece};
+
+/// A number measured of a position, which one weight multiplies.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Feature {
+    /// The key in weights files, such as `QueenBee.EnemyNeighborWeight`.
+    pub name: String,
+    pub meaning: String,
+    /// The bug that it measures; none for a total over a player's pieces.
+    pub bug: Option<Bug>,
+    /// The last part of the name.
+    pub metric: &'static str,
+    /// The typical size of its weight, beside the 100 that `hand` gives a queen's neighbour.
+    pub scale: f64,
+    /// Its weight in the built-in player `hand`.
+    pub(super) hand: f64,
+    pub(super) owner: Owner,
+    /// The metrics that it adds up.
+    pub(super) sums: &'static [Metric],
+}
+
+/// Whose pieces a feature measures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Owner {
+    /// White's value less Black's; the term counts for White.
+    Both,
+    /// The player to move, for whom the term counts.
+    Player,
+    /// The other player; the term still counts for the player to move.
+    Opponent,
+}
+
+impl Feature {
+    pub fn applies_to(&self, game_type: GameType) -> bool {
+        self.bug.is_none_or(|bug| game_type.has(bug))
+    }
+
+    /// The tallies that make up the feature's value, each as a kind of piece, a
+    /// metric and a sign.
+    pub(super) fn parts(&self, turn: Color) -> impl Iterator<Item = (usize, usize, i32)> {
+        let sign = move |color| match self.owner {
+            Owner::Both => Some(if color == Color::White { 1 } else { -1 }),
+            Owner::Player => (color == turn).then_some(1),
+            Owner::Opponent => (color != turn).then_some(1),
+        };
+        let colors = Color::ALL
+            .into_iter()
+            .filter_map(move |color| Some((color, sign(color)?)));
+        colors.flat_map(move |(color, sign)| {
+            let bugs = Bug::ALL
+                .into_iter()
+                .filter(|&bug| self.bug.is_none_or(|own| own == bug));
+            bugs.flat_map(move |bug| {
+                let kind = Piece::first(color, bug).kind();
+                self.sums
+                    .iter()
+                    .map(move |&metric| (kind, metric as usize, sign))
+            })
+        })
+    }
+
+    /// The player for whom a positive term is good.
+    pub(super) fn counts_for(&self, turn: Color) -> Color {
+        if self.owner == Owner::Both {
+            Color::White
+        } else {
+            turn
+        }
+    }
+}
+
+/// A selection of features. `docs/features.md` defines each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+#[non_exhaustive]
+pub enum FeatureSet {
+    /// Totals and per-bug counts, weighted apart for the player to move and the opponent.
+    Classic,
+    /// Seven metrics for each bug, scored exactly as Mzinga 0.16 does.
+    Mzinga,
+}
+
+/// Text that names no feature set.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a feature set; the sets are {names}", names = FeatureSet::ALL.map(FeatureSet::name).join(", "))]
+pub struct ParseFeatureSetError(String);
+
+impl FeatureSet {
+    pub const ALL: [FeatureSet; 2] = [FeatureSet::Classic, FeatureSet::Mzinga];
+
+    fn name(self) -> &'static str {
+        match self {
+            FeatureSet::Classic => "classic",
+            FeatureSet::Mzinga => "mzinga",
+        }
+    }
+
+    /// The features of all game types. A [`super::Weights`] has one weight for each.
+    pub fn features(self) -> &'static [Feature] {
+        table::features(self)
+    }
+
+    /// The place in [`FeatureSet::features`] of a name in any letter case.
+    pub fn find(self, name: &str) -> Option<usize> {
+        self.features()
+            .iter()
+            .position(|feature| feature.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The typical size of each of [`super::Weights::genes`].
+    pub(crate) fn gene_scales(self, game_type: GameType) -> Vec<f64> {
+        let features = self
+            .features()
+            .iter()
+            .filter(|feature| feature.applies_to(game_type));
+        features.flat_map(|feature| [feature.scale; 2]).collect()
+    }
+}
+
+impl fmt::Display for FeatureSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for FeatureSet {
+    type Err = ParseFeatureSetError;
+
+    fn from_str(text: &str) -> Result<FeatureSet, ParseFeatureSetError> {
+        let found = FeatureSet::ALL
+            .into_iter()
+            .find(|set| set.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| ParseFeatureSetError(text.chars().take(40).collect()))
+    }
+}
+
+impl From<FeatureSet> for String {
+    fn from(set: FeatureSet) -> String {
+        set.to_string()
+    }
+}
+
+impl TryFrom<String> for FeatureSet {
+    type Error = ParseFeatureSetError;
+
+    fn try_from(text: String) -> Result<FeatureSet, ParseFeatureSetError> {
+        text.parse()
+    }
+}

@@ -1,0 +1,93 @@
+//! The `[evolution]` table of a run file.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Individuals in each generation.
+    pub population: u32,
+    /// The share of a generation, from the top, that may become parents.
+    pub selection: f64,
+    /// How many parents a child has; 0 for all the selected ones.
+    pub parents: u32,
+    /// How a child's weights come from its parents'.
+    pub crossover: Crossover,
+    /// The size of a mutation at first, as a share of each weight's typical size.
+    pub mutation: f64,
+    /// The generations after which mutations are half as large; 0 keeps their size.
+    pub mutation_half_life: u32,
+    /// The chance that a feature of a child mutates.
+    pub mutation_rate: f64,
+    /// How much a weight's start and end mutate together, from 0 (apart) to 1 (as one).
+    pub coupling: f64,
+    /// Whether children come in twins with opposite mutations.
+    pub mirrored: bool,
+    /// How many of the best pass to the next generation unchanged.
+    pub elites: u32,
+    /// The generations that the challenger for the title is averaged over.
+    pub smoothing: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Crossover {
+    /// The average of the parents, which cancels much of the luck in their results.
+    Average,
+    /// Each feature from one parent, drawn at random.
+    Uniform,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            population: 128,
+            selection: 0.5,
+            parents: 0,
+            crossover: Crossover::Average,
+            mutation: 0.5,
+            mutation_half_life: 100,
+            mutation_rate: 1.0,
+            coupling: 0.7,
+            mirrored: true,
+            elites: 1,
+            smoothing: 8,
+        }
+    }
+}
+
+/// A setting that is out of range.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{field}: {message}")]
+pub struct SettingError {
+    pub field: &'static str,
+    pub message: String,
+}
+
+impl Settings {
+    pub fn validate(&self) -> Result<(), SettingError> {
+        let population = f64::from(self.population);
+        within("population", population, 2.0..=1000.0)?;
+        within("selection", self.selection, 0.001..=1.0)?;
+        within("parents", self.parents.into(), 0.0..=population)?;
+        within("mutation", self.mutation, 0.0..=10.0)?;
+        within("mutation_rate", self.mutation_rate, 0.0..=1.0)?;
+        within("coupling", self.coupling, 0.0..=1.0)?;
+        within("elites", self.elites.into(), 0.0..=population - 1.0)?;
+        within("smoothing", self.smoothing.into(), 1.0..=10_000.0)
+    }
+}
+
+fn within(field: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), SettingError> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let message = format!(
+        "must be from {} to {}, not {value}",
+        range.start(),
+        range.end()
+    );
+    Err(SettingError { field, message })
+}

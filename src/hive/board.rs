@@ -1,0 +1,200 @@
+//! A position with its history: making moves, undoing them, and how the game stands.
+
+use std::fmt;
+
+use super::cell::Cell;
+use super::dirs::Dirs;
+use super::grid::{Grid, Totals};
+use super::piece::Pieces;
+use super::{Color, GameType, Move, Outcome, Piece, zobrist};
+
+/// The longest history that [`Board::play`] and game strings accept.
+pub const MAX_PLIES: u32 = 10_000;
+
+const SEEN_SLOTS: usize = 1024;
+
+/// A game of Hive. It parses from a UHP game string, and displays as one.
+#[derive(Clone)]
+pub struct Board {
+    game_type: GameType,
+    /// Every piece of the game type.
+    pub(super) pieces: Pieces,
+    pub(super) grid: Grid,
+    /// The piece moved last, which cannot move, throw or be thrown.
+    pub(super) frozen: Pieces,
+    hash: u64,
+    history: Vec<Played>,
+    /// How many earlier positions have each value of the hash's low bits.
+    /// It rules out nearly every repetition without a look at the history.
+    seen: [u16; SEEN_SLOTS],
+}
+
+/// A move with what it takes to undo it.
+#[derive(Clone, Copy)]
+struct Played {
+    mv: Move,
+    from: Option<Cell>,
+    frozen: Pieces,
+    totals: Totals,
+    hash: u64,
+}
+
+impl Board {
+    /// The empty board.
+    pub fn new(game_type: GameType) -> Board {
+        Board {
+            game_type,
+            pieces: game_type.piece_set(),
+            grid: Grid::new(),
+            frozen: Pieces::NONE,
+            hash: 0,
+            history: Vec::new(),
+            seen: [0; SEEN_SLOTS],
+        }
+    }
+
+    #[inline]
+    pub fn game_type(&self) -> GameType {
+        self.game_type
+    }
+
+    /// The number of moves played, passes included.
+    #[inline]
+    pub fn ply(&self) -> u32 {
+        self.history.len() as u32
+    }
+
+    /// Who moves next.
+    #[inline]
+    pub fn turn(&self) -> Color {
+        Color::at(self.ply())
+    }
+
+    /// The moves played so far.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator + Clone {
+        self.history.iter().map(|played| played.mv)
+    }
+
+    /// The piece that was placed, moved or thrown by the last move.
+    pub fn last_moved(&self) -> Option<Piece> {
+        self.history.last()?.mv.piece()
+    }
+
+    #[inline]
+    pub fn in_play(&self, piece: Piece) -> bool {
+        self.grid.in_play.has(piece)
+    }
+
+    /// The number of pieces that both players have yet to place.
+    #[inline]
+    pub(crate) fn pieces_in_hand(&self) -> u32 {
+        (self.pieces - self.grid.in_play).len()
+    }
+
+    /// A hash of the pieces, whose turn it is and which piece moved last.
+    #[inline]
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// Makes room for `plies` more moves, so that playing them does not allocate.
+    pub(crate) fn reserve(&mut self, plies: usize) {
+        self.history.reserve(plies);
+    }
+
+    /// Plays a move that is known to be legal. Any other may corrupt the board or panic.
+    pub fn play_unchecked(&mut self, mv: Move) {
+        let mut played = Played {
+            mv,
+            from: None,
+            frozen: self.frozen,
+            totals: self.grid.totals,
+            hash: self.hash,
+        };
+        self.seen[self.hash as usize % SEEN_SLOTS] += 1;
+        let mut hash = self.hash ^ zobrist::BLACK_TO_MOVE;
+        if let Some(frozen) = std::mem::take(&mut self.frozen).next() {
+            hash ^= zobrist::frozen(self.grid.cell(frozen));
+        }
+        if let Some(piece) = mv.piece() {
+            if self.in_play(piece) {
+                let from = self.grid.cell(piece);
+                played.from = Some(from);
+                hash ^= zobrist::piece(piece, from, self.grid.level(piece));
+                self.grid.lift::<true>(piece);
+            }
+            self.grid.put::<true>(piece, mv.to());
+            self.frozen = Pieces::one(piece);
+            hash ^=
+                zobrist::piece(piece, mv.to(), self.grid.level(piece)) ^ zobrist::frozen(mv.to());
+        }
+        self.hash = hash;
+        self.history.push(played);
+    }
+
+    /// Takes back the last move and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let played = self.history.pop()?;
+        if let Some(piece) = played.mv.piece() {
+            self.grid.lift::<false>(piece);
+            if let Some(from) = played.from {
+                self.grid.put::<false>(piece, from);
+            }
+        }
+        self.grid.totals = played.totals;
+        self.frozen = played.frozen;
+        self.hash = played.hash;
+        self.seen[self.hash as usize % SEEN_SLOTS] -= 1;
+        Some(played.mv)
+    }
+
+    /// The result, if a queen is surrounded or the position stands for the third time.
+    ///
+    /// Play may go on after a repetition, as it does in real records.
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.surrounded()
+            .or_else(|| self.is_repetition().then_some(Outcome::Draw))
+    }
+
+    /// The result, if a queen is surrounded.
+    #[inline]
+    pub(crate) fn surrounded(&self) -> Option<Outcome> {
+        let lost = |color| {
+            let queen = Piece::queen(color);
+            self.grid.site(self.grid.cell(queen)).occupied() == Dirs::ALL && self.in_play(queen)
+        };
+        match (lost(Color::White), lost(Color::Black)) {
+            (false, false) => None,
+            (false, true) => Some(Outcome::WhiteWins),
+            (true, false) => Some(Outcome::BlackWins),
+            (true, true) => Some(Outcome::Draw),
+        }
+    }
+
+    /// Whether this position, with the same player to move and the same piece
+    /// moved last, has stood at least twice before.
+    #[inline]
+    pub fn is_repetition(&self) -> bool {
+        self.seen[self.hash as usize % SEEN_SLOTS] >= 2 && {
+            let earlier = self.history.iter().rev().skip(1).step_by(2);
+            earlier
+                .filter(|played| played.hash == self.hash)
+                .nth(1)
+                .is_some()
+        }
+    }
+
+    /// The cell of `color`'s queen, once she is in play.
+    #[inline]
+    pub(super) fn queen(&self, color: Color) -> Option<Cell> {
+        let queen = Piece::queen(color);
+        self.in_play(queen).then(|| self.grid.cell(queen))
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

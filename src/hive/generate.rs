@@ -1,0 +1,132 @@
+//! Lists and counts the moves of a position.
+
+use super::cell::Cell;
+use super::piece::Pieces;
+use super::reach::Reach;
+use super::throws::Throws;
+use super::{Board, Color, Move, MoveList, Piece, cpu};
+
+impl Board {
+    /// Every distinct legal move: a pass alone if there is no other, and none once
+    /// a queen is surrounded.
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = MoveList::default();
+        if self.surrounded().is_none() {
+            self.list_moves(&mut moves);
+        }
+        moves
+    }
+
+    /// Fills the empty list `moves`, given that no queen is surrounded.
+    pub(crate) fn list_moves(&self, moves: &mut MoveList) {
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                self.each_reach_of_turn(
+                    #[inline(always)]
+                    |piece, reach| reach.each(&self.grid, |to| moves.push(Move::new(piece, to))),
+                );
+                let placeable = self.placeable(self.ply());
+                if !placeable.is_empty() {
+                    self.each_spot(self.ply(), |to| {
+                        placeable.for_each(|piece| moves.push(Move::new(piece, to)));
+                    });
+                }
+                if moves.is_empty() {
+                    moves.push(Move::PASS);
+                }
+            },
+        );
+    }
+
+    /// As [`Board::list_moves`], for the noisy moves only.
+    pub(crate) fn list_noisy_moves(&self, moves: &mut MoveList) {
+        let Some(queen) = self.queen(self.turn().other()) else {
+            return;
+        };
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                for dir in self.spots_around(self.ply(), queen) {
+                    for piece in self.placeable(self.ply()) {
+                        moves.push(Move::new(piece, queen.step(dir)));
+                    }
+                }
+                self.each_reach_of_turn(
+                    #[inline(always)]
+                    |piece, reach| {
+                        if !self.stands_beside(piece, queen) {
+                            for dir in reach.around(&self.grid, queen) {
+                                moves.push(Move::new(piece, queen.step(dir)));
+                            }
+                        }
+                    },
+                );
+            },
+        );
+    }
+
+    /// The length of [`Board::list_moves`], without the list.
+    #[inline(always)]
+    pub(super) fn count_moves(&self) -> u32 {
+        let mut count = self.placeable(self.ply()).len() * self.count_spots(self.ply());
+        self.each_reach_of_turn(
+            #[inline(always)]
+            |_, reach| count += reach.count(&self.grid, None).0,
+        );
+        count.max(1)
+    }
+
+    /// Whether a legal move ends on a ground cell beside the enemy queen and did
+    /// not start on one.
+    #[inline]
+    pub(crate) fn is_noisy(&self, mv: Move) -> bool {
+        let (Some(piece), Some(queen)) = (mv.piece(), self.queen(self.turn().other())) else {
+            return false;
+        };
+        !mv.to().towards(queen).is_empty()
+            && self.grid.site(mv.to()).is_empty()
+            && !(self.in_play(piece) && self.stands_beside(piece, queen))
+    }
+
+    /// Whether a piece in play is on a ground cell beside `cell`.
+    #[inline(always)]
+    pub(super) fn stands_beside(&self, piece: Piece, cell: Cell) -> bool {
+        !self.grid.cell(piece).towards(cell).is_empty() & !self.grid.climbers.has(piece)
+    }
+
+    #[inline(always)]
+    fn each_reach_of_turn(&self, visit: impl FnMut(Piece, Reach)) {
+        let color = self.turn();
+        if self.queen(color).is_some() {
+            let own = Pieces::of_color(color);
+            let throws = Throws::new(self, color);
+            let liftable = self.grid.liftable((own | throws.victims()) - self.frozen);
+            self.each_reach(color, liftable, &throws, visit);
+        }
+    }
+
+    /// Visits each `liftable` piece that `color` can move or throw.
+    #[inline(always)]
+    pub(super) fn each_reach(
+        &self,
+        color: Color,
+        liftable: Pieces,
+        throws: &Throws,
+        mut visit: impl FnMut(Piece, Reach),
+    ) {
+        let (own, victims) = (Pieces::of_color(color), throws.victims());
+        for piece in liftable & (own | victims) {
+            let from = self.grid.cell(piece);
+            let mut reach = if own.has(piece) {
+                self.grid.reach(piece)
+            } else {
+                Reach::nowhere(from)
+            };
+            if victims.has(piece) {
+                reach.near |= throws.landings(piece, from);
+            }
+            visit(piece, reach);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The pillbug's special ability, which a mosquito beside a pillbug shares.
+
+use super::cell::Cell;
+use super::dirs::Dirs;
+use super::nearby::Nearby;
+use super::piece::Pieces;
+use super::{Board, Bug, Color, Piece};
+
+/// The throws open to one player: the pillbug's and the mosquito's.
+#[derive(Clone, Copy)]
+pub struct Throws([Thrower; 2]);
+
+#[derive(Clone, Copy)]
+struct Thrower {
+    cell: Cell,
+    victims: Pieces,
+    landings: Dirs,
+}
+
+const NO_THROWER: Thrower = Thrower {
+    cell: Cell::ORIGIN,
+    victims: Pieces::NONE,
+    landings: Dirs::NONE,
+};
+
+impl Throws {
+    /// The throws that `color`, whose queen is in play, can make, the One Hive rule
+    /// and the victim's being frozen aside.
+    #[inline(always)]
+    pub fn new(board: &Board, color: Color) -> Throws {
+        let grid = &board.grid;
+        let pillbugs = (Pieces::of_bug(Bug::Pillbug) & grid.in_play) - grid.covered;
+        let able = grid.in_play - grid.covered - grid.climbers - board.frozen;
+        let mut throws = Throws([NO_THROWER; 2]);
+        let pillbug = Piece::first(color, Bug::Pillbug);
+        if able.has(pillbug) {
+            throws.0[0] = Thrower::new(board, grid.cell(pillbug));
+        }
+        let mosquito = Piece::first(color, Bug::Mosquito);
+        let cell = grid.cell(mosquito);
+        if able.has(mosquito) && { pillbugs }.any(|bug| !cell.towards(grid.cell(bug)).is_empty()) {
+            throws.0[1] = Thrower::new(board, cell);
+        }
+        throws
+    }
+
+    /// The pieces that can be thrown.
+    #[inline(always)]
+    pub fn victims(&self) -> Pieces {
+        self.0[0].victims | self.0[1].victims
+    }
+
+    /// Where `piece`, which is at `from`, can be thrown.
+    #[inline(always)]
+    pub fn landings(&self, piece: Piece, from: Cell) -> Nearby {
+        let mut landings = Nearby::NONE;
+        for thrower in &self.0 {
+            if thrower.victims.has(piece) {
+                landings |= Nearby::one(from, thrower.cell).beside(thrower.landings);
+            }
+        }
+        landings
+    }
+}
+
+impl Thrower {
+    /// The victim climbs onto the thrower and down again, so two stacks bar either step.
+    #[inline(always)]
+    fn new(board: &Board, cell: Cell) -> Thrower {
+        let site = board.grid.site(cell);
+        let passable = !site.stacked().gates();
+        let landings = passable - site.occupied();
+        let mut victims = Pieces::NONE;
+        if !landings.is_empty() {
+            for dir in (passable & site.occupied()) - site.stacked() {
+                victims |= Pieces::one(board.grid.top(cell.step(dir)));
+            }
+        }
+        Thrower {
+            cell,
+            victims,
+            landings,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The transposition table.
+
+use super::Score;
+use crate::hive::Move;
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    Exact,
+    AtLeast,
+    AtMost,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    /// Wins and losses count their plies from the entry's own position.
+    pub score: Score,
+    pub best: Move,
+    pub depth: u8,
+    pub bound: Bound,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The half of the hash that the index does not use.
+    check: u32,
+    search: u32,
+    entry: Entry,
+}
+
+pub struct Table {
+    slots: Vec<Slot>,
+    /// The number of the current search. Slots of any other are empty.
+    search: u32,
+}
+
+const EMPTY: Slot = Slot {
+    check: 0,
+    search: 0,
+    entry: Entry {
+        score: Score::DRAW,
+        best: Move::PASS,
+        depth: 0,
+        bound: Bound::Exact,
+    },
+};
+
+impl Table {
+    pub fn new(megabytes: usize) -> Table {
+        let slots = (megabytes.clamp(1, 1 << 11) << 20) / size_of::<Slot>();
+        Table {
+            slots: vec![EMPTY; 1 << slots.ilog2()],
+            search: 0,
+        }
+    }
+
+    /// Forgets everything, nearly always without touching the slots.
+    pub fn clear(&mut self) {
+        if self.search == u32::MAX {
+            self.slots.fill(EMPTY);
+            self.search = 0;
+        }
+        self.search += 1;
+    }
+
+    #[inline]
+    pub fn get(&self, hash: u64) -> Option<Entry> {
+        let slot = &self.slots[hash as usize & (self.slots.len() - 1)];
+        (slot.search == self.search && slot.check == (hash >> 32) as u32).then_some(slot.entry)
+    }
+
+    #[inline]
+    pub fn put(&mut self, hash: u64, entry: Entry) {
+        let index = hash as usize & (self.slots.len() - 1);
+        let slot = &mut self.slots[index];
+        if slot.search != self.search || slot.entry.depth <= entry.depth + 1 {
+            *slot = Slot {
+                check: (hash >> 32) as u32,
+                search: self.search,
+                entry,
+            };
+        }
+    }
+}
