@@ -1,8 +1,116 @@
-//! Arguments of a command that is not built yet.
+//! `hivetune eval`
 
+use std::collections::hash_map::{Entry, HashMap};
+use std::io::{self, BufWriter, Write};
+
+use anyhow::Context;
+
+use crate::eval::Weights;
+use crate::formats::WeightsFile;
+use crate::formats::lines::{LineError, Lines};
+use crate::hive::{Board, GameType};
+
+/// Score positions: game strings on stdin, one result a line on stdout
+///
+/// A score is from White's side, in the units of the weights. Blank lines and # comments are
+/// skipped. A line that cannot be scored gives `error`, so that results stay in step with the input.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  hivetune records games/ | hivetune eval --weights champion.json --json")]
+pub struct Args {
+    /// A weights file (JSON, Mzinga config or profile, CSV), or champion or hand
+    #[arg(long, value_name = "PLAYER", default_value = "champion")]
+    weights: String,
+    /// Print each piece's metrics and each feature's value too, as a JSON object a line
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut player = Player {
+        file: WeightsFile::open(&args.weights)?,
+        by_game_type: HashMap::new(),
+    };
+    let mut lines = Lines::new(io::stdin().lock());
+    let mut out = BufWriter::with_capacity(64 * 1024, io::stdout().lock());
+    let mut failures = 0;
+    while let Some(line) = lines.next() {
+        let position = match line {
+            Ok(line) if line.trim().is_empty() || line.trim_start().starts_with('#') => None,
+            Ok(line) => Some(player.read(&line)),
+            Err(error @ LineError::TooLong) => Some(Err(error.into())),
+            Err(LineError::Io(error)) => return Err(error).context("cannot read stdin"),
+        };
+        match position {
+            Some(Ok((board, weights))) if args.json => write_json(&mut out, &board, weights)?,
+            Some(Ok((board, weights))) => writeln!(out, "{}", weights.score(&board))?,
+            Some(Err(error)) => {
+                failures += 1;
+                let message = format!("line {}: {error}", lines.number());
+                tracing::error!("{message}");
+                if args.json {
+                    writeln!(out, "{}", serde_json::json!({"error": message}))?;
+                } else {
+                    writeln!(out, "error")?;
+                }
+            }
+            None => {}
+        }
+        // A program that waits for each answer gets it at once; a file is answered in batches.
+        if !lines.is_ready() {
+            out.flush()?;
+        }
+    }
+    out.flush()?;
+    anyhow::ensure!(failures == 0, "{failures} of the lines could not be scored");
+    Ok(())
+}
+
+struct Player {
+    file: WeightsFile,
+    by_game_type: HashMap<GameType, Weights>,
+}
+
+impl Player {
+    /// The position on a line, and the weights for its game type.
+    fn read(&mut self, line: &str) -> anyhow::Result<(Board, &Weights)> {
+        let board: Board = line.trim().trim_matches('"').parse()?;
+        let weights = match self.by_game_type.entry(board.game_type()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let loaded = self.file.for_game(board.game_type())?;
+                for warning in &loaded.warnings {
+                    tracing::warn!("{warning}");
+                }
+                place.insert(loaded.weights)
+            }
+        };
+        Ok((board, weights))
+    }
+}
+
+/// Written by hand because it is most of the command's work. No name needs escaping.
+fn write_json(out: &mut impl Write, board: &Board, weights: &Weights) -> io::Result<()> {
+    // JSON has no infinity, so a won game gets the largest number there is.
+    let score = weights.score(board).clamp(f64::MIN, f64::MAX);
+    write!(out, "{{\"score\":{score:?},\"metrics\":{{")?;
+    let (metrics, game_type) = (board.metrics(), board.game_type());
+    let mut opening = "\"";
+    for piece in game_type.pieces() {
+        write!(out, "{}{piece}\":", std::mem::replace(&mut opening, ",\""))?;
+        serde_json::to_writer(&mut *out, &metrics.of(piece))?;
+    }
+    out.write_all(b"},\"features\":{")?;
+    let mut opening = "\"";
+    for term in weights.terms(board) {
+        for text in [
+            std::mem::replace(&mut opening, ",\""),
+            &term.feature.name,
+            "\":",
+        ] {
+            out.write_all(text.as_bytes())?;
+        }
+        serde_json::to_writer(&mut *out, &term.value)?;
+    }
+    out.write_all(b"}}\n")
 }

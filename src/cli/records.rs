@@ -1,8 +1,61 @@
-//! Arguments of a command that is not built yet.
+//! `hivetune records`
 
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use crate::formats::records::{self, Parsed, RecordError};
+
+/// Read Boardspace SGF, Hive PGN or lists of game strings, and print one game string a line
+///
+/// A game that cannot be read is reported with its move number, and the rest are still printed.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  hivetune records boardspace/ > games.txt
+  hivetune records games.txt --format pgn > games.pgn")]
+pub struct Args {
+    /// Files, folders (searched for .sgf, .pgn, .txt, .uhp, .csv and .tsv), or - for stdin
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// How the games are printed
+    #[arg(long, default_value = "strings")]
+    format: Format,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// UHP game strings, which hold the moves alone
+    Strings,
+    /// Hive PGN, which keeps the players and a result by resignation or agreement
+    Pgn,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let (mut games, mut failures) = (0_u64, 0_u64);
+    let mut written = Ok(());
+    for path in &args.files {
+        let each = |game: Result<Parsed, RecordError>| match game {
+            Ok(_) if written.is_err() => {}
+            Ok(game) => {
+                games += 1;
+                written = match args.format {
+                    Format::Strings => writeln!(out, "{}", game.as_written),
+                    Format::Pgn => out.write_all(game.record.to_pgn().as_bytes()),
+                };
+            }
+            Err(error) => {
+                failures += 1;
+                tracing::error!("{error}");
+            }
+        };
+        if path.as_os_str() == "-" {
+            records::read_from("stdin", io::stdin().lock(), each);
+        } else {
+            records::read(path, each);
+        }
+        std::mem::replace(&mut written, Ok(()))?;
+    }
+    out.flush()?;
+    anyhow::ensure!(failures == 0, "games read: {games}; not read: {failures}");
+    Ok(())
 }

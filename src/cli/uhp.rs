@@ -1,8 +1,59 @@
-//! Arguments of a command that is not built yet.
+//! `hivetune uhp`
 
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use anyhow::Context;
+
+use crate::formats::WeightsFile;
+use crate::formats::lines::{LineError, Lines};
+use crate::uhp::engine::{Chooser, Engine};
+
+/// Be an engine: speak the Universal Hive Protocol on stdin and stdout
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  printf 'newgame Base+MLP\\nbestmove depth 3\\n' | hivetune uhp --weights champion.json")]
+pub struct Args {
+    /// A weights file (JSON, Mzinga config or profile, CSV), or champion, hand or random
+    #[arg(long, value_name = "PLAYER", default_value = "champion")]
+    weights: String,
+    /// Seed for the moves of `random`
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut engine = Engine::new(chooser(&args.weights)?, args.seed);
+    let mut out = io::stdout().lock();
+    let greeting = Ok("info".to_owned());
+    for line in [greeting].into_iter().chain(Lines::new(io::stdin().lock())) {
+        let reply = match line {
+            Ok(line) => engine.reply(&line),
+            Err(error @ LineError::TooLong) => Some(Engine::error(&error.to_string())),
+            Err(LineError::Io(error)) => return Err(error).context("cannot read stdin"),
+        };
+        let Some(reply) = reply else { break };
+        out.write_all(reply.as_bytes())?;
+        out.flush()?;
+    }
+    Ok(())
+}
+
+fn chooser(player: &str) -> anyhow::Result<Chooser> {
+    if player.eq_ignore_ascii_case("random") {
+        return Ok(Box::new(|_| Ok(None)));
+    }
+    let file = WeightsFile::open(player)?;
+    let mut warned = HashSet::new();
+    Ok(Box::new(move |game_type| {
+        let loaded = file
+            .for_game(game_type)
+            .map_err(|error| error.to_string())?;
+        if warned.insert(game_type) {
+            for warning in &loaded.warnings {
+                tracing::warn!("{warning}");
+            }
+        }
+        Ok(Some(loaded.weights))
+    }))
 }

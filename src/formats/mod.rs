@@ -5,5 +5,11 @@
 pub(crate) mod atomic;
 pub(crate) mod book;
 pub(crate) mod lines;
+pub(crate) mod records;
 pub(crate) mod table;
 pub(crate) mod text;
+mod weights;
+
+pub(crate) use weights::export::{Export, ExportError, FORMATS, Format, Provenance, UnknownFormat};
+pub use weights::{Loaded, WeightsError, WeightsFile, load};
+pub(crate) use weights::{MAX_WEIGHTS_BYTES, convert, is_built_in, load_starts};

@@ -1,1 +1,189 @@
-//! Our own engine, as viewers and tournaments see it.
+//! hivetune as an engine: one reply for each line of the Universal Hive Protocol.
+//!
+//! Play may go on past a threefold repetition, since the other side may not call that a draw.
+
+mod limit;
+mod options;
+
+use std::time::Instant;
+
+use rand::RngExt;
+
+use crate::eval::{Evaluator, Weights};
+use crate::hive::{Board, GameType, Move};
+use crate::search::Searcher;
+use crate::seed::{self, Stream};
+use limit::Limit;
+use options::Options;
+
+const INFO: &str = concat!(
+    "id hivetune v",
+    env!("CARGO_PKG_VERSION"),
+    "\nMosquito;Ladybug;Pillbug"
+);
+
+const HELP: &str = "\
+info
+newgame [GAMETYPE | GAMESTRING]
+play MOVE
+pass
+validmoves
+bestmove depth PLIES | time HH:MM:SS[.FRACTION] | seconds SECONDS | nodes COUNT
+undo [COUNT]
+options [get NAME | set NAME VALUE]
+exit";
+
+/// The weights for a game type, or `None` to play at random.
+pub type Chooser = Box<dyn FnMut(GameType) -> Result<Option<Weights>, String>>;
+
+pub struct Engine {
+    choose: Chooser,
+    options: Options,
+    searcher: Searcher,
+    random: Stream,
+    game: Option<Game>,
+}
+
+struct Game {
+    board: Board,
+    evaluator: Option<Evaluator>,
+}
+
+enum Refusal {
+    Error(String),
+    InvalidMove(String),
+}
+
+impl<T: ToString> From<T> for Refusal {
+    fn from(cause: T) -> Self {
+        Self::Error(cause.to_string())
+    }
+}
+
+impl Engine {
+    pub fn new(choose: Chooser, seed: u64) -> Self {
+        let options = Options::default();
+        Self {
+            choose,
+            searcher: Searcher::with_table_megabytes(options.table_megabytes()),
+            options,
+            random: seed::stream(seed, "random engine", [0, 0]),
+            game: None,
+        }
+    }
+
+    /// The reply to one line, with its closing `ok`, or `None` for `exit`.
+    /// A refused command changes nothing.
+    pub fn reply(&mut self, line: &str) -> Option<String> {
+        let received = Instant::now();
+        let line = line.trim();
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let answer = match (command.to_ascii_lowercase().as_str(), rest.trim_start()) {
+            ("exit", "") => return None,
+            ("info", "") => Ok(INFO.to_owned()),
+            ("help" | "?", _) => Ok(HELP.to_owned()),
+            ("newgame", "") => self.new_game("Base"),
+            ("newgame", game) => self.new_game(game),
+            ("play", "") => Err("play needs a move".into()),
+            ("play", text) => self.play(text),
+            ("pass", "") => self.play("pass"),
+            ("validmoves", "") => self.valid_moves(),
+            ("bestmove", limit) => self.best_move(limit, received),
+            ("undo", "") => self.undo("1"),
+            ("undo", count) => self.undo(count),
+            ("options", request) => self.options(request),
+            _ => Err("not a command; help lists them".into()),
+        };
+        Some(match answer {
+            Ok(answer) => format!("{answer}\nok\n"),
+            Err(Refusal::Error(cause)) => Self::error(&cause),
+            Err(Refusal::InvalidMove(cause)) => refusal("invalidmove", &cause),
+        })
+    }
+
+    /// The reply to a line that could not be carried out.
+    pub fn error(cause: &str) -> String {
+        refusal("err", cause)
+    }
+
+    fn new_game(&mut self, text: &str) -> Result<String, Refusal> {
+        let board: Board = text.parse()?;
+        let game_type = board.game_type();
+        let evaluator =
+            (self.choose)(game_type)?.map(|weights| Evaluator::new(&weights, game_type));
+        let game = self.game.insert(Game { board, evaluator });
+        Ok(game.board.to_string())
+    }
+
+    fn play(&mut self, text: &str) -> Result<String, Refusal> {
+        let board = &mut playable(&mut self.game)?.board;
+        (board.play_str(text)).map_err(|error| Refusal::InvalidMove(error.to_string()))?;
+        Ok(board.to_string())
+    }
+
+    fn valid_moves(&mut self) -> Result<String, Refusal> {
+        let board = &playable(&mut self.game)?.board;
+        let moves = board.legal_moves().into_iter();
+        let names: Vec<String> = moves.map(|valid| board.move_string(valid)).collect();
+        Ok(names.join(";"))
+    }
+
+    fn best_move(&mut self, limit: &str, received: Instant) -> Result<String, Refusal> {
+        let limit = Limit::parse(limit, self.options.quiescence())?;
+        let Game { board, evaluator } = playable(&mut self.game)?;
+        let best = match evaluator {
+            Some(evaluator) => {
+                let mut stop = || limit.is_up(received.elapsed());
+                let found = (self.searcher).search(board, evaluator, limit.search, &mut stop);
+                found.map_or(Move::PASS, |found| found.best)
+            }
+            None => {
+                let moves = board.legal_moves();
+                moves[self.random.random_range(0..moves.len() as u32) as usize]
+            }
+        };
+        Ok(board.move_string(best))
+    }
+
+    fn undo(&mut self, count: &str) -> Result<String, Refusal> {
+        let board = &mut started(&mut self.game)?.board;
+        let played = board.ply();
+        let count = (count.parse().ok()).filter(|count| (1..=played).contains(count));
+        let count: u32 = count.ok_or_else(|| match played {
+            0 => "there is no move to undo".to_owned(),
+            _ => format!("undo takes a number of moves from 1 to {played}"),
+        })?;
+        for _ in 0..count {
+            board.undo();
+        }
+        Ok(board.to_string())
+    }
+
+    fn options(&mut self, request: &str) -> Result<String, Refusal> {
+        let table_before = self.options.table_megabytes();
+        let answer = self.options.answer(request)?;
+        if self.options.table_megabytes() != table_before {
+            self.searcher = Searcher::with_table_megabytes(self.options.table_megabytes());
+        }
+        Ok(answer)
+    }
+}
+
+fn started(game: &mut Option<Game>) -> Result<&mut Game, Refusal> {
+    game.as_mut()
+        .ok_or("no game; start one with newgame".into())
+}
+
+fn playable(game: &mut Option<Game>) -> Result<&mut Game, Refusal> {
+    let game = started(game)?;
+    if game.board.legal_moves().is_empty() {
+        return Err("the game is over".into());
+    }
+    Ok(game)
+}
+
+/// The cause may quote the client, so it is kept to one short line.
+fn refusal(kind: &str, cause: &str) -> String {
+    let printable = cause.chars().map(|c| if c.is_control() { ' ' } else { c });
+    format!("{kind} {}\nok\n", printable.take(300).collect::<String>())
+}

@@ -1,0 +1,82 @@
+//! The built-in player `champion`: the files of `weights/`, compiled in.
+
+use std::cmp::Reverse;
+
+use include_dir::{Dir, include_dir};
+
+use super::file::Single;
+use super::{Problem, json};
+use crate::eval::{FeatureSet, Weights};
+use crate::hive::GameType;
+
+static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/weights");
+
+pub(super) fn for_game(
+    game_type: GameType,
+    set: Option<FeatureSet>,
+    warnings: &mut Vec<String>,
+) -> Result<Weights, Problem> {
+    let file = |set, game_type| SHIPPED.get_file(file_name(set, game_type));
+    let chosen = choose(game_type, set, |set, made_for| {
+        file(set, made_for).is_some()
+    });
+    let Some(file) = chosen.and_then(|(set, made_for)| file(set, made_for)) else {
+        warnings.push(format!("no weights for {game_type}, so hand is used"));
+        return Ok(Weights::hand(set.unwrap_or(FeatureSet::Mzinga)));
+    };
+    let single: Single = json::read(&String::from_utf8_lossy(file.contents()))?;
+    Ok(single.for_game(game_type, warnings))
+}
+
+fn file_name(set: FeatureSet, game_type: GameType) -> String {
+    let name = format!("{set}-{game_type}.json");
+    name.to_lowercase().replace('+', "-")
+}
+
+/// Prefers the `wanted` set, then the nearest game type, then the largest set.
+fn choose(
+    game_type: GameType,
+    wanted: Option<FeatureSet>,
+    is_shipped: impl Fn(FeatureSet, GameType) -> bool,
+) -> Option<(FeatureSet, GameType)> {
+    let lacking = |from: GameType, of: GameType| of.bugs().filter(|&bug| !from.has(bug)).count();
+    (FeatureSet::ALL.into_iter())
+        .flat_map(|set| GameType::ALL.map(|made_for| (set, made_for)))
+        .filter(|&(set, made_for)| is_shipped(set, made_for))
+        .min_by_key(|&(set, made_for)| {
+            let distance = (lacking(made_for, game_type), lacking(game_type, made_for));
+            (Some(set) != wanted, distance, Reverse(set.features().len()))
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::FeatureSet::{Classic, Mzinga};
+
+    #[test]
+    fn the_nearest_game_type_wins_and_then_the_largest_set() {
+        let (base, all) = (GameType::BASE, GameType::MLP);
+        let shipped = [(Classic, base), (Mzinga, base), (Classic, all)];
+        let choose = |game_type: &str, wanted| {
+            let is_shipped = |set, made_for| shipped.contains(&(set, made_for));
+            choose(game_type.parse().unwrap(), wanted, is_shipped)
+        };
+        assert_eq!(choose("Base", None), Some((Mzinga, base)));
+        assert_eq!(choose("Base", Some(Classic)), Some((Classic, base)));
+        assert_eq!(choose("Base+M", None), Some((Classic, all)));
+    }
+
+    #[test]
+    fn every_shipped_file_is_named_for_what_it_holds() {
+        assert_eq!(file_name(Mzinga, GameType::MLP), "mzinga-base-mlp.json");
+        for file in SHIPPED.files() {
+            let name = file.path().to_str().unwrap();
+            if name.ends_with(".json") {
+                let single = json::read(file.contents_utf8().unwrap()).unwrap();
+                let expected = file_name(single.weights.set(), single.game_type.unwrap());
+                assert_eq!(name, expected);
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The formats in which weights are written.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::convert::ConvertError;
+use super::{MAX_WEIGHTS_BYTES, Problem, config, csv, json, merge, profile};
+use crate::eval::{Feature, Weight, Weights};
+use crate::formats::atomic::{self, WriteError};
+use crate::formats::text::{self, ReadError, excerpt};
+use crate::hive::GameType;
+
+/// Every format. The first with an extension is the one that the extension stands for.
+pub static FORMATS: &[Format] = &[
+    Format {
+        name: "json",
+        about: "hivetune's weights file, with provenance",
+        extension: "json",
+        media_type: "application/json",
+        write: json::write,
+        merge: None,
+    },
+    Format {
+        name: "mzinga",
+        about: "a Mzinga engine config",
+        extension: "xml",
+        media_type: "application/xml",
+        write: config::write,
+        merge: Some(merge::merge),
+    },
+    Format {
+        name: "profile",
+        about: "a Mzinga Trainer profile",
+        extension: "xml",
+        media_type: "application/xml",
+        write: profile::write,
+        merge: None,
+    },
+    Format {
+        name: "csv",
+        about: "a table for a spreadsheet",
+        extension: "csv",
+        media_type: "text/csv; charset=utf-8",
+        write: csv::write,
+        merge: None,
+    },
+];
+
+/// Gives the new contents of the file at a path from its old contents.
+type Merge = fn(&Export, &Path, &[u8]) -> Result<Vec<u8>, ExportError>;
+
+#[derive(Debug)]
+pub struct Format {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub extension: &'static str,
+    pub media_type: &'static str,
+    write: fn(&Export) -> Result<String, ExportError>,
+    merge: Option<Merge>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Export<'a> {
+    pub name: &'a str,
+    pub weights: &'a Weights,
+    pub game_type: GameType,
+    pub provenance: &'a Provenance,
+}
+
+/// Where weights came from, and how strong they were found to be.
+#[derive(Debug, Default, Clone, Serialize)]
+pub struct Provenance {
+    pub run: Option<String>,
+    pub run_id: Option<i64>,
+    pub seed: Option<u64>,
+    pub generation: Option<u32>,
+    pub individual: Option<i64>,
+    /// The search limit of the games behind `elo`.
+    pub search: Option<String>,
+    pub opponent: Option<String>,
+    pub games: Option<u64>,
+    pub elo: Option<f64>,
+    pub elo_low: Option<f64>,
+    pub elo_high: Option<f64>,
+    /// The player that the weights were converted from.
+    pub source: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("Mzinga cannot hold these weights: {0}")]
+    NotForMzinga(ConvertError),
+    #[error("{} is left as it is, because it is not a Mzinga engine config: {problem}", path.display())]
+    NotAConfig { path: PathBuf, problem: Problem },
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("unknown format \"{0}\"; the formats are {list}", list = list_formats())]
+pub struct UnknownFormat(String);
+
+fn list_formats() -> String {
+    let describe = |format: &Format| format!("{} ({})", format.name, format.about);
+    FORMATS.iter().map(describe).collect::<Vec<_>>().join(", ")
+}
+
+impl Format {
+    pub fn find(name: &str) -> Result<&'static Self, UnknownFormat> {
+        let is_named = |format: &&Self| format.name.eq_ignore_ascii_case(name.trim());
+        let found = FORMATS.iter().find(is_named);
+        found.ok_or_else(|| UnknownFormat(excerpt(name)))
+    }
+
+    pub fn for_path(path: &Path) -> Option<&'static Self> {
+        let extension = path.extension()?;
+        let matches = |format: &&Self| extension.eq_ignore_ascii_case(format.extension);
+        FORMATS.iter().find(matches)
+    }
+
+    pub fn can_hold(&self, weights: &Weights) -> bool {
+        let trial = Export {
+            name: "",
+            weights,
+            game_type: GameType::MLP,
+            provenance: &Provenance::default(),
+        };
+        self.write(&trial).is_ok()
+    }
+
+    pub fn write(&self, export: &Export) -> Result<String, ExportError> {
+        (self.write)(export)
+    }
+
+    /// Like [`replace`](Self::replace), but a format that holds several game types keeps
+    /// the others that the file has.
+    pub fn save(&self, export: &Export, path: &Path) -> Result<(), ExportError> {
+        if let Some(merge) = self.merge.filter(|_| path.is_file()) {
+            let old = text::read_bytes(path, MAX_WEIGHTS_BYTES)?;
+            if !old.trim_ascii().is_empty() {
+                return Ok(atomic::write(path, merge(export, path, &old)?)?);
+            }
+        }
+        self.replace(export, path)
+    }
+
+    /// Writes the file atomically.
+    pub fn replace(&self, export: &Export, path: &Path) -> Result<(), ExportError> {
+        Ok(atomic::write(path, self.write(export)?)?)
+    }
+}
+
+impl Export<'_> {
+    /// The weights that apply to the game type.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&'static Feature, Weight)> {
+        let all = self.weights.iter();
+        all.filter(|(feature, _)| feature.applies_to(self.game_type))
+    }
+}
+
+impl Provenance {
+    /// The known fields, and the version of this program.
+    pub(super) fn to_json(&self) -> Value {
+        let mut object = json!(self);
+        if let Some(fields) = object.as_object_mut() {
+            fields.retain(|_, value| !value.is_null());
+            fields.insert("version".into(), env!("CARGO_PKG_VERSION").into());
+        }
+        object
+    }
+}

@@ -1,0 +1,142 @@
+//! A weights file once it is read, and the choice among the game types that it holds.
+
+use super::config::Config;
+use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, json, profile, xml};
+use crate::eval::{FeatureSet, Weights};
+use crate::formats::text::{self, BYTE_ORDER_MARK};
+use crate::hive::{Bug, GameType};
+
+/// Why weights could not be loaded. The message names the file, the field and the cause.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct WeightsError(pub(super) String);
+
+impl WeightsError {
+    pub(super) fn new(source: &str, problem: impl std::fmt::Display) -> Self {
+        Self(format!("{source}: {problem}"))
+    }
+}
+
+/// Weights ready to play one game type.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// A built-in name, a profile's name, or the file's name without its extension.
+    pub name: String,
+    /// The weights.
+    pub weights: Weights,
+    /// What the user should be told, such as that these were made for another game type.
+    pub warnings: Vec<String>,
+}
+
+/// The contents of a weights file, or a built-in player, before a game type is chosen.
+pub struct WeightsFile {
+    /// The path or built-in name, for messages.
+    pub(super) source: String,
+    pub(super) name: String,
+    pub(super) contents: Contents,
+}
+
+pub(super) enum Contents {
+    Single(Single),
+    Profile(profile::Profile),
+    Config(Config),
+    /// The shipped weights, in the given set if there is a choice.
+    Champion(Option<FeatureSet>),
+}
+
+/// One vector of weights, and the game type it was made for if it names one.
+pub(super) struct Single {
+    pub weights: Weights,
+    pub game_type: Option<GameType>,
+}
+
+impl WeightsFile {
+    /// Reads JSON, a Mzinga engine config, a Trainer profile or CSV, whichever `text` is.
+    /// `name` stands for the file in messages; no path is opened.
+    pub fn parse(name: &str, text: &str) -> Result<Self, WeightsError> {
+        let contents = contents(text).map_err(|problem| WeightsError::new(name, problem))?;
+        let stem = std::path::Path::new(name).file_stem();
+        let short_name = match &contents {
+            Contents::Profile(profile) if !profile.name.is_empty() => profile.name.clone(),
+            _ => stem.unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        Ok(Self {
+            source: name.to_owned(),
+            name: short_name,
+            contents,
+        })
+    }
+
+    /// The game type that the weights were made for, if the file has just one.
+    pub fn game_type(&self) -> Option<GameType> {
+        match &self.contents {
+            Contents::Single(single) => single.game_type,
+            Contents::Config(config) => config.game_type(),
+            Contents::Profile(_) | Contents::Champion(_) => None,
+        }
+    }
+
+    /// The weights with which this file plays `game_type`.
+    pub fn for_game(&self, game_type: GameType) -> Result<Loaded, WeightsError> {
+        let mut warnings = Vec::new();
+        let weights = match &self.contents {
+            Contents::Single(single) => Ok(single.for_game(game_type, &mut warnings)),
+            Contents::Profile(profile) => Ok(profile.weights.clone()),
+            Contents::Config(config) => config.for_game(game_type, &mut warnings),
+            Contents::Champion(set) => champion::for_game(game_type, *set, &mut warnings),
+        };
+        let named = |warning| format!("{}: {warning}", self.source);
+        Ok(Loaded {
+            name: self.name.clone(),
+            weights: weights.map_err(|problem| WeightsError::new(&self.source, problem))?,
+            warnings: warnings.iter().map(named).collect(),
+        })
+    }
+}
+
+fn contents(text: &str) -> Result<Contents, Problem> {
+    if text.len() as u64 > MAX_WEIGHTS_BYTES {
+        let limit = text::size(MAX_WEIGHTS_BYTES);
+        return Err(format!("the file is larger than the limit of {limit}"));
+    }
+    let text = text.trim_start_matches(BYTE_ORDER_MARK);
+    match text.trim_start().chars().next() {
+        None => Err("the file is empty".into()),
+        Some('{') => json::read(text).map(Contents::Single),
+        Some('<') => match xml::parse(text)? {
+            root if root.is("Profile") => profile::read(&root).map(Contents::Profile),
+            root => Config::read(&root).map(Contents::Config),
+        },
+        Some(_) => csv::read(text).map(Contents::Single),
+    }
+}
+
+impl Single {
+    pub(super) fn for_game(&self, game_type: GameType, warnings: &mut Vec<String>) -> Weights {
+        if let Some(made_for) = self.game_type.filter(|&made_for| made_for != game_type) {
+            warnings.push(borrowed(&self.weights, made_for, game_type));
+        }
+        self.weights.clone()
+    }
+}
+
+/// The warning for weights that were made for one game type and play another.
+pub(super) fn borrowed(weights: &Weights, made_for: GameType, game_type: GameType) -> String {
+    let is_named = |bug: Bug| {
+        let mut of_bug = weights
+            .iter()
+            .filter(|(feature, _)| feature.bug == Some(bug));
+        of_bug.any(|(_, weight)| weight.start != 0.0 || weight.end != 0.0)
+    };
+    let unnamed: Vec<&str> = (game_type.bugs())
+        .filter(|&bug| !made_for.has(bug) && !is_named(bug))
+        .map(|bug| bug.name())
+        .collect();
+    let warning = format!("no weights for {game_type}, so those for {made_for} are used");
+    if unnamed.is_empty() {
+        warning
+    } else {
+        format!("{warning}, with 0 for {}", unnamed.join(", "))
+    }
+}

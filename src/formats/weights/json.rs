@@ -1,0 +1,174 @@
+//! Our own weights file.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::json;
+
+use super::Problem;
+use super::export::{Export, ExportError};
+use super::file::Single;
+use super::names::{self, Collector};
+use crate::formats::text::excerpt;
+
+const VERSION: u64 = 1;
+
+#[derive(Deserialize)]
+struct Versioned {
+    format: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    #[serde(rename = "format")]
+    _format: Option<u64>,
+    features: Option<String>,
+    game_type: Option<String>,
+    weights: Entries,
+    #[serde(rename = "provenance")]
+    _provenance: Option<IgnoredAny>,
+}
+
+/// A list rather than a map, so that a repeated key is noticed.
+struct Entries(Vec<(String, Phases)>);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, remote = "Self")]
+struct Phases {
+    start: f64,
+    end: f64,
+}
+
+pub(super) fn read(text: &str) -> Result<Single, Problem> {
+    // A later format may have other fields, so the version is looked at first.
+    let version = serde_json::from_str(text).map_or(None, |file: Versioned| file.format);
+    if let Some(version) = version.filter(|&version| version != VERSION) {
+        return Err(format!(
+            "format is {version}, but this version of hivetune reads format {VERSION}"
+        ));
+    }
+    let document = parse(text)?;
+    let Entries(entries) = &document.weights;
+    let set = match &document.features {
+        Some(name) => (name.trim().parse()).map_err(|error| format!("features: {error}"))?,
+        None => names::infer_set(entries.iter().map(|(name, _)| name.trim())),
+    };
+    let game_type = (document
+        .game_type
+        .map(|name| name.trim().parse())
+        .transpose())
+    .map_err(|error| format!("game_type: {error}"))?;
+    let mut collector = Collector::new(set);
+    for (name, phases) in entries {
+        collector.add(name.trim(), phases.start, phases.end)?;
+    }
+    Ok(Single {
+        weights: collector.weights,
+        game_type,
+    })
+}
+
+fn parse(text: &str) -> Result<Document, Problem> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+        let path = excerpt(&error.path().to_string());
+        let error = error.into_inner();
+        // Python writes NaN and Infinity, which the parser only calls unexpected.
+        let line = text.lines().nth(error.line().saturating_sub(1));
+        let found = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
+        let cause = match found {
+            Some(found) if error.is_syntax() => format!("{error}, found {}", excerpt(found)),
+            _ => error.to_string(),
+        };
+        match path.as_str() {
+            "." | "?" => cause,
+            _ => format!("{path}: {cause}"),
+        }
+    })?;
+    json.end().map_err(|error| error.to_string())?;
+    Ok(value)
+}
+
+pub(super) fn write(export: &Export) -> Result<String, ExportError> {
+    let entries: Vec<String> = (export.entries())
+        .map(|(feature, weight)| {
+            let (name, start, end) = (json!(feature.name), json!(weight.start), json!(weight.end));
+            format!("    {name}: {{\"start\": {start}, \"end\": {end}}}")
+        })
+        .collect();
+    let provenance = format!("{:#}", export.provenance.to_json()).replace('\n', "\n  ");
+    Ok(format!(
+        r#"{{
+  "format": {VERSION},
+  "features": "{set}",
+  "game_type": "{game_type}",
+  "weights": {{
+{entries}
+  }},
+  "provenance": {provenance}
+}}
+"#,
+        set = export.weights.set(),
+        game_type = export.game_type,
+        entries = entries.join(",\n"),
+    ))
+}
+
+impl<'de> Deserialize<'de> for Entries {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Entries(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object of weights by feature name")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(name) = map.next_key()? {
+            self.0.push((name, map.next_value()?));
+        }
+        Ok(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Phases {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NumberOrPhases)
+    }
+}
+
+struct NumberOrPhases;
+
+impl<'de> Visitor<'de> for NumberOrPhases {
+    type Value = Phases;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a number, or an object with start and end")
+    }
+
+    fn visit_f64<E: de::Error>(self, both: f64) -> Result<Phases, E> {
+        Ok(Phases {
+            start: both,
+            end: both,
+        })
+    }
+
+    fn visit_i64<E: de::Error>(self, both: i64) -> Result<Phases, E> {
+        self.visit_f64(both as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, both: u64) -> Result<Phases, E> {
+        self.visit_f64(both as f64)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Phases, A::Error> {
+        // The inherent function that `remote = "Self"` derives, not the trait's.
+        Phases::deserialize(de::value::MapAccessDeserializer::new(map))
+    }
+}

@@ -1,0 +1,126 @@
+//! From a player's name, a path or a folder to weights.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::MAX_WEIGHTS_BYTES;
+use super::convert::convert;
+use super::export::Format;
+use super::file::{Contents, Loaded, Single, WeightsError, WeightsFile};
+use crate::eval::{FeatureSet, Weights};
+use crate::formats::text::{self, ReadError};
+use crate::hive::GameType;
+
+const MAX_FOLDER_FILES: usize = 10_000;
+
+/// Loads `hand`, `champion` or the weights file at the path `player`, to play `game_type`.
+///
+/// ```
+/// use hivetune::{formats, hive::GameType};
+///
+/// let hand = formats::load("hand", GameType::BASE)?;
+/// assert!(hand.warnings.is_empty());
+/// # Ok::<(), formats::WeightsError>(())
+/// ```
+pub fn load(player: &str, game_type: GameType) -> Result<Loaded, WeightsError> {
+    WeightsFile::open(player)?.for_game(game_type)
+}
+
+/// Whether [`load`] knows this name without reading a path.
+pub(crate) fn is_built_in(player: &str) -> bool {
+    built_in(player, None).is_some()
+}
+
+/// The weights, in `set`, with which a player or a folder of players seeds a population.
+/// A folder gives the profiles that the Trainer rated highest first, then the rest by name.
+pub(crate) fn load_starts(
+    player: &str,
+    game_type: GameType,
+    set: FeatureSet,
+) -> Result<Vec<Loaded>, WeightsError> {
+    let mut files = match built_in(player, Some(set)) {
+        Some(file) => vec![file],
+        None if Path::new(player).is_dir() => read_folder(player)?,
+        None => vec![WeightsFile::open(player)?],
+    };
+    files.sort_by_key(|file| match &file.contents {
+        Contents::Profile(profile) => Reverse(profile.rating(game_type)),
+        _ => Reverse(None),
+    });
+    let in_set = |file: &WeightsFile| {
+        let loaded = file.for_game(game_type)?;
+        let weights = convert(&loaded.weights, set)
+            .map_err(|error| WeightsError::new(&file.source, error))?;
+        Ok(Loaded { weights, ..loaded })
+    };
+    files.iter().map(in_set).collect()
+}
+
+impl WeightsFile {
+    /// Opens `hand`, `champion` or the weights file at the path `player`.
+    pub fn open(player: &str) -> Result<Self, WeightsError> {
+        if let Some(file) = built_in(player, None) {
+            Ok(file)
+        } else if player.eq_ignore_ascii_case("random") || player.starts_with("uhp:") {
+            let problem = "this player has no weights; name hand, champion or a weights file";
+            Err(WeightsError::new(player, problem))
+        } else if Path::new(player).is_dir() {
+            let problem = "a folder can only seed a run; name one weights file";
+            Err(WeightsError::new(player, problem))
+        } else {
+            read(Path::new(player))
+        }
+    }
+}
+
+fn built_in(player: &str, set: Option<FeatureSet>) -> Option<WeightsFile> {
+    let name = player.to_ascii_lowercase();
+    let contents = match name.as_str() {
+        "hand" => Contents::Single(Single {
+            weights: Weights::hand(set.unwrap_or(FeatureSet::Mzinga)),
+            game_type: None,
+        }),
+        "champion" => Contents::Champion(set),
+        _ => return None,
+    };
+    Some(WeightsFile {
+        source: name.clone(),
+        name,
+        contents,
+    })
+}
+
+fn read(path: &Path) -> Result<WeightsFile, WeightsError> {
+    let source = path.to_string_lossy();
+    match text::read(path, MAX_WEIGHTS_BYTES) {
+        Ok(text) => WeightsFile::parse(&source, &text),
+        Err(ReadError::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
+            let problem = "no such file, and not a built-in player (hand, champion, random)";
+            Err(WeightsError::new(&source, problem))
+        }
+        Err(error) => Err(WeightsError(error.to_string())),
+    }
+}
+
+/// Leaves subfolders alone: the Trainer moves the profiles it has culled into one.
+fn read_folder(folder: &str) -> Result<Vec<WeightsFile>, WeightsError> {
+    let fail = |problem: String| WeightsError::new(folder, problem);
+    let mut paths: Vec<PathBuf> = Vec::new();
+    for entry in fs::read_dir(folder).map_err(|error| fail(error.to_string()))? {
+        let entry = entry.map_err(|error| fail(error.to_string()))?;
+        let path = entry.path();
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if !is_hidden && Format::for_path(&path).is_some() && path.is_file() {
+            paths.push(path);
+        }
+        if paths.len() > MAX_FOLDER_FILES {
+            return Err(fail(format!("more than {MAX_FOLDER_FILES} weights files")));
+        }
+    }
+    if paths.is_empty() {
+        return Err(fail("the folder has no .xml, .json or .csv file".into()));
+    }
+    paths.sort();
+    paths.iter().map(|path| read(path)).collect()
+}

@@ -1,0 +1,34 @@
+//! Weights in and out.
+//!
+//! Each format has a file with its reader and its writer. A new one is registered in
+//! [`export::FORMATS`] and recognised in [`WeightsFile::parse`].
+
+mod blocks;
+mod champion;
+mod config;
+mod convert;
+mod csv;
+pub(super) mod export;
+mod file;
+mod json;
+mod load;
+mod merge;
+mod names;
+mod number;
+mod profile;
+#[cfg(test)]
+mod tests;
+mod xml;
+
+pub(crate) use convert::convert;
+pub use file::{Loaded, WeightsError, WeightsFile};
+pub use load::load;
+pub(crate) use load::{is_built_in, load_starts};
+
+use super::text::MEGABYTE;
+
+/// Some seventy times the size of Mzinga's config for all eight game types.
+pub(crate) const MAX_WEIGHTS_BYTES: u64 = 4 * MEGABYTE;
+
+/// What is wrong inside a file, and where. [`WeightsError`] adds the name of the file.
+type Problem = String;

@@ -1,0 +1,75 @@
+//! The argument of `bestmove`.
+
+use std::time::Duration;
+
+use crate::search::{Limits, MAX_DEPTH};
+
+/// A tenth of the time, within these bounds, is left for the reply to reach the client.
+const MIN_MARGIN: Duration = Duration::from_millis(3);
+const MAX_MARGIN: Duration = Duration::from_millis(50);
+
+pub(super) struct Limit {
+    pub search: Limits,
+    thinking_time: Option<Duration>,
+}
+
+impl Limit {
+    pub fn parse(text: &str, quiescence: u8) -> Result<Self, String> {
+        let untimed = |search| Self {
+            search,
+            thinking_time: None,
+        };
+        let timed = |time: Duration| Self {
+            search: Limits::depth(MAX_DEPTH, quiescence),
+            thinking_time: Some(time.saturating_sub((time / 10).clamp(MIN_MARGIN, MAX_MARGIN))),
+        };
+        let text = text.to_ascii_lowercase();
+        match text.split_whitespace().take(3).collect::<Vec<_>>()[..] {
+            ["depth", depth] => (depth.parse().ok())
+                .filter(|depth| (1..=MAX_DEPTH).contains(depth))
+                .map(|depth| untimed(Limits::depth(depth, quiescence)))
+                .ok_or(format!("depth must be from 1 to {MAX_DEPTH}")),
+            ["nodes", nodes] => (nodes.parse().ok())
+                .filter(|&nodes| nodes > 0)
+                .map(|nodes| untimed(Limits::nodes(nodes, quiescence)))
+                .ok_or("nodes must be a whole number above 0".into()),
+            ["time", time] => (parse_clock(time).map(timed)).ok_or("time must be hh:mm:ss".into()),
+            ["seconds", seconds] => (parse_seconds(seconds).map(timed))
+                .ok_or("seconds must be a number that is not negative".into()),
+            _ => Err("bestmove needs depth N, time hh:mm:ss, seconds S or nodes N".into()),
+        }
+    }
+
+    pub fn is_up(&self, elapsed: Duration) -> bool {
+        self.thinking_time.is_some_and(|time| elapsed >= time)
+    }
+}
+
+fn parse_clock(text: &str) -> Option<Duration> {
+    let (hours, rest) = text.split_once(':')?;
+    let (minutes, seconds) = rest.split_once(':')?;
+    let [hours, minutes] = [hours, minutes].map(|part| part.parse::<u32>().ok().map(u64::from));
+    Duration::from_secs(hours? * 3600 + minutes? * 60).checked_add(parse_seconds(seconds)?)
+}
+
+fn parse_seconds(text: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(text.parse().ok()?).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinking_ends_before_the_time_does_in_either_spelling() {
+        for (text, millis) in [
+            ("time 01:02:03", 3_722_950),
+            ("time 00:00:00.25", 225),
+            ("seconds 0.25", 225),
+            ("seconds 0.001", 0),
+        ] {
+            let limit = Limit::parse(text, 0).unwrap();
+            assert_eq!(limit.thinking_time, Some(Duration::from_millis(millis)));
+        }
+    }
+}
