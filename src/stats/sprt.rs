@@ -91,6 +91,11 @@ impl Sprt {
         }
     }
 
+    /// The leads that H0 and H1 stand for.
+    pub fn hypotheses(&self) -> (f64, f64) {
+        (self.lo, self.hi)
+    }
+
     /// The log-likelihood ratios at which the test accepts H0 and H1.
     pub fn bounds(&self) -> (f64, f64) {
         (

@@ -1,6 +1,9 @@
 //! What the integration tests share: the binary, child processes, waiting and skipping.
 
-#![allow(dead_code, reason = "each test binary uses its own part of this module")]
+#![allow(
+    dead_code,
+    reason = "each test binary uses its own part of this module"
+)]
 
 use std::io::Write;
 use std::net::TcpListener;

@@ -1,0 +1,73 @@
+//! How long a player may think about a move.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::search::{Limits, MAX_DEPTH, MAX_QUIESCENCE};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Limit {
+    Depth(u8),
+    Nodes(u64),
+    Time(Duration),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Search {
+    pub limit: Limit,
+    pub quiescence: u8,
+}
+
+impl Search {
+    /// The conditions of every published Elo figure.
+    pub const STANDARD: Self = Self::depth(2, 2);
+
+    pub const fn depth(depth: u8, quiescence: u8) -> Self {
+        Self {
+            limit: Limit::Depth(depth),
+            quiescence,
+        }
+    }
+
+    /// The limits for the searcher, which leaves the clock to its caller. `None` if a
+    /// figure is out of range.
+    pub(super) fn limits(self) -> Option<Limits> {
+        match self.limit {
+            _ if self.quiescence > MAX_QUIESCENCE => None,
+            Limit::Depth(depth @ 1..=MAX_DEPTH) => Some(Limits::depth(depth, self.quiescence)),
+            Limit::Nodes(nodes @ 1..) => Some(Limits::nodes(nodes, self.quiescence)),
+            Limit::Time(time) if !time.is_zero() => Some(Limits::depth(MAX_DEPTH, self.quiescence)),
+            _ => None,
+        }
+    }
+}
+
+/// Reads a time for one move.
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=3600.0).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected seconds, from 0.001 to 3600")
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Depth(depth) => write!(f, "depth {depth}"),
+            Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
+            Self::Time(time) => write!(f, "{} s a move", time.as_secs_f64()),
+        }
+    }
+}
+
+impl fmt::Display for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, quiescence {}", self.limit, self.quiescence)
+    }
+}

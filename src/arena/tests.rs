@@ -1,0 +1,153 @@
+use std::cell::Cell;
+use std::time::Duration;
+
+use super::check::CheckError;
+use super::*;
+use crate::eval::{FeatureSet, Weights};
+use crate::hive::{Board, GameType, Move, Outcome};
+
+fn hand() -> Player {
+    Weights::hand(FeatureSet::Mzinga).into()
+}
+
+fn pair(a: Player, b: Player, seed: u64) -> Pair {
+    let opening: Board = "Base+MLP;InProgress;White[3];wS1;bS1 wS1-;wQ -wS1;bQ bS1-"
+        .parse()
+        .unwrap();
+    Pair {
+        game_type: GameType::MLP,
+        opening: opening.moves().collect(),
+        a,
+        b,
+        search: Search::depth(1, 1),
+        max_plies: DEFAULT_MAX_PLIES,
+        seed,
+    }
+}
+
+fn play(pair: &Pair) -> PairResult {
+    Arena::new().play(pair, &|| false).unwrap()
+}
+
+#[test]
+fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
+    let mut used = Arena::new();
+    for (seed, limit) in [
+        (1, Limit::Depth(1)),
+        (2, Limit::Nodes(300)),
+        (3, Limit::Depth(2)),
+    ] {
+        let search = Search {
+            limit,
+            quiescence: 1,
+        };
+        let pair = Pair {
+            search,
+            ..pair(hand(), Player::Random, seed)
+        };
+        let sent = serde_json::from_str(&serde_json::to_string(&pair).unwrap()).unwrap();
+        assert_eq!(
+            used.play(&sent, &|| false).unwrap().games,
+            play(&pair).games
+        );
+    }
+}
+
+#[test]
+fn the_better_player_scores_with_either_colour() {
+    let (mut as_a, mut as_b) = ([0; 2], 0);
+    for seed in 0..10 {
+        let [white, black] = play(&pair(hand(), Player::Random, seed)).half_points();
+        as_a = [as_a[0] + white, as_a[1] + black];
+        as_b += play(&pair(Player::Random, hand(), seed)).total();
+    }
+    assert!(as_a[0] > 15 && as_a[1] > 15 && as_b < 10, "{as_a:?} {as_b}");
+}
+
+#[test]
+fn a_player_splits_every_pair_with_itself() {
+    let result = play(&pair(hand(), hand(), 0));
+    assert_eq!(result.games[0], result.games[1]);
+    assert_eq!(result.total(), 2);
+    assert!(result.cpu > Duration::ZERO);
+}
+
+#[test]
+fn the_ply_limit_draws_a_game() {
+    let pair = Pair {
+        max_plies: 9,
+        ..pair(hand(), Player::Random, 0)
+    };
+    for game in play(&pair).games {
+        assert_eq!(
+            (game.moves.len(), game.outcome, game.ending),
+            (9, Outcome::Draw, Ending::PlyLimit)
+        );
+    }
+    let too_short = Pair {
+        max_plies: 4,
+        ..pair
+    };
+    assert!(matches!(
+        Arena::new().play(&too_short, &|| false),
+        Err(PlayError::Opening(_))
+    ));
+}
+
+#[test]
+fn an_endless_search_can_be_abandoned() {
+    let pair = Pair {
+        search: Search::depth(30, 2),
+        ..pair(hand(), hand(), 0)
+    };
+    let polls = Cell::new(0);
+    let abandon = || polls.replace(polls.get() + 1) > 20;
+    assert!(matches!(
+        Arena::new().play(&pair, &abandon),
+        Err(PlayError::Abandoned)
+    ));
+}
+
+#[test]
+fn the_check_passes_true_games_and_names_what_is_wrong_with_others() {
+    let pair = Pair {
+        max_plies: 12,
+        ..pair(Player::Random, Player::Random, 5)
+    };
+    let honest = play(&pair);
+    let verdict = |tamper: fn(&mut Game)| {
+        let mut result = honest.clone();
+        tamper(&mut result.games[1]);
+        pair.check(&result)
+    };
+    assert_eq!(verdict(|_| {}), Ok(()));
+    assert_eq!(
+        verdict(|game| game.moves.swap(0, 2)),
+        Err(CheckError::Opening)
+    );
+    assert_eq!(
+        verdict(|game| game.moves[5] = Move::PASS),
+        Err(CheckError::IllegalMove(6))
+    );
+    assert_eq!(
+        verdict(|game| game.moves.push(Move::PASS)),
+        Err(CheckError::PlayedOn(12))
+    );
+    assert_eq!(
+        verdict(|game| game.moves.truncate(8)),
+        Err(CheckError::Result)
+    );
+    assert_eq!(
+        verdict(|game| game.outcome = Outcome::WhiteWins),
+        Err(CheckError::Result)
+    );
+    let false_forfeit = |game: &mut Game| {
+        game.moves.truncate(8);
+        game.outcome = Outcome::BlackWins;
+        game.ending = Ending::Forfeit(Fault {
+            kind: FaultKind::Crash,
+            detail: String::new(),
+        });
+    };
+    assert_eq!(verdict(false_forfeit), Err(CheckError::Result));
+}
