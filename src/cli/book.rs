@@ -1,8 +1,36 @@
-//! Arguments of a command that is not built yet.
+//! `hivetune book`: build, list and compare opening books.
 
+mod build;
+mod list;
+
+use std::path::Path;
+
+use crate::formats;
+use crate::openings::Rules;
+
+/// Build, list and compare opening books
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  hivetune book build --size 5000 --out book.txt
+  hivetune match champion.json hand --book book.txt")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+#[derive(clap::Subcommand)]
+enum Command {
+    Build(build::Args),
+    List(list::Args),
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    match args.command {
+        Command::Build(args) => build::run(args),
+        Command::List(args) => list::run(args),
+    }
+}
+
+fn rules(file: Option<&Path>) -> anyhow::Result<Rules> {
+    file.map_or_else(|| Ok(Rules::default()), formats::book::read_rules)
 }

@@ -1,1 +1,82 @@
-//! Opening books as files.
+//! Book files and rules files, and getting a run or match its openings.
+
+mod lines;
+mod tables;
+
+use std::path::Path;
+
+use anyhow::Context as _;
+
+pub use lines::{parse, write};
+
+use super::text::{self, MEGABYTE};
+use crate::hive::GameType;
+use crate::openings::{
+    Book, Candidates, Context, DEFAULT_MAX_BALANCE, Purpose, Recipe, Rules, Series, Settings,
+    Source,
+};
+
+const MAX_BOOK_BYTES: u64 = 64 * MEGABYTE;
+
+/// Reads a book file and keeps the lines that suit `rules` and `context`.
+pub fn read(path: &Path, rules: &Rules, context: Option<Context>) -> anyhow::Result<Book> {
+    let text = text::read(path, MAX_BOOK_BYTES)?;
+    parse(&text)
+        .and_then(|book| Ok(book.select(rules, context)?))
+        .with_context(|| path.display().to_string())
+}
+
+/// Reads a TOML file that holds `require` and `avoid`.
+pub fn read_rules(path: &Path) -> anyhow::Result<Rules> {
+    let text = text::read(path, MEGABYTE)?;
+    tables::parse(&text).with_context(|| path.display().to_string())
+}
+
+/// The book that a run's settings ask for, or `None` for random play.
+pub fn prepare(settings: &Settings, context: Context, seed: u64) -> anyhow::Result<Option<Book>> {
+    settings.validate()?;
+    let rules = settings.rules();
+    if let Some(path) = &settings.book {
+        return read(Path::new(path), &rules, Some(context)).map(Some);
+    }
+    let Some(size) = settings.size_to_build() else {
+        return Ok(None);
+    };
+    let recipe = Recipe {
+        game_type: context.game_type,
+        size,
+        seed,
+        candidates: Candidates::Random,
+        rules,
+        max_balance: DEFAULT_MAX_BALANCE,
+    };
+    let book = recipe.build(&|_| ())?;
+    let found = book.lines.len();
+    if found < size as usize {
+        tracing::warn!("the rules leave only {found} of the {size} openings wanted");
+    }
+    Ok(Some(book))
+}
+
+/// The openings of a match of `pairs` pairs, from a book file or by default.
+pub fn for_match(
+    book: Option<&Path>,
+    game_type: GameType,
+    seed: u64,
+    pairs: u64,
+) -> anyhow::Result<Series> {
+    let context = Context {
+        game_type,
+        features: None,
+    };
+    let book = book.map(|path| read(path, &Rules::default(), Some(context)));
+    let source = Source::new(game_type, seed, book.transpose()?.as_ref());
+    if let Some(lines) = source.book_lines(Purpose::Match)
+        && (lines as u64) < pairs
+    {
+        tracing::warn!(
+            "the book runs out after pair {lines}; later pairs add random moves to its openings"
+        );
+    }
+    Ok(source.series(Purpose::Match, 0))
+}

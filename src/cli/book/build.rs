@@ -1,0 +1,113 @@
+//! `hivetune book build`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::cli::logs::BARS;
+use crate::eval::Evaluator;
+use crate::formats::{self, atomic::AtomicFile, records::Parsed};
+use crate::hive::GameType;
+use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe};
+
+/// Stored games to read for each opening wanted. Many of them share a start.
+const STORED_GAMES_PER_OPENING: u32 = 8;
+
+/// Build a book, and print what each stage kept and why the rest went
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hivetune book build --size 5000 --out book.txt
+  hivetune book build --records games/ --rules rules.toml --out book.txt")]
+pub struct Args {
+    /// Where to write the book
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The game type of the openings
+    #[arg(long, value_name = "T", default_value_t = GameType::MLP)]
+    game_type: GameType,
+    /// How many openings to keep
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIZE)))]
+    size: u32,
+    /// The same seed gives the same book
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// A TOML file with `require` and `avoid`
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// The largest lead that counts as balanced; 100 is a piece beside a queen
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_BALANCE)]
+    max_balance: u32,
+    #[command(flatten)]
+    from: Origin,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Candidates (random play unless one is given)")]
+struct Origin {
+    /// Self-play by this player, after a few random moves
+    #[arg(long, value_name = "PLAYER", group = "candidates")]
+    self_play: Option<String>,
+    /// Game records: SGF, PGN or game strings, in files or folders
+    #[arg(long, value_name = "PATH", group = "candidates", num_args = 1..)]
+    records: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let rules = super::rules(args.rules.as_deref())?;
+    let mut file = AtomicFile::create(&args.out)?;
+    let recipe = Recipe {
+        game_type: args.game_type,
+        size: args.size,
+        seed: args.seed,
+        candidates: candidates(&args)?,
+        rules,
+        max_balance: args.max_balance,
+    };
+    let style = ProgressStyle::with_template("{spinner} {human_pos} candidates, {elapsed}")?;
+    let bar = BARS.add(ProgressBar::no_length().with_style(style));
+    let book = recipe.build(&|examined| bar.set_position(examined as u64));
+    bar.finish_and_clear();
+    let book = book?;
+
+    file.write_all(formats::book::write(&book).as_bytes())
+        .with_context(|| format!("cannot write {}", args.out.display()))?;
+    file.commit()?;
+    let (found, size) = (book.lines.len(), args.size);
+    if found < size as usize {
+        tracing::warn!("the candidates gave only {found} of the {size} openings wanted");
+    }
+    Ok(write!(io::stdout(), "{}", book.report)?)
+}
+
+fn candidates(args: &Args) -> anyhow::Result<Candidates> {
+    if let Some(player) = &args.from.self_play {
+        let loaded = formats::load(player, args.game_type)?;
+        for warning in &loaded.warnings {
+            tracing::warn!("{warning}");
+        }
+        let evaluator = Evaluator::new(&loaded.weights, args.game_type);
+        Ok(Candidates::SelfPlay(Box::new(evaluator)))
+    } else if args.from.records.is_empty() {
+        Ok(Candidates::Random)
+    } else {
+        Ok(recorded(&args.from.records))
+    }
+}
+
+fn recorded(paths: &[PathBuf]) -> Candidates {
+    let mut games = Vec::new();
+    for path in paths {
+        formats::records::read(path, |record| match record {
+            Ok(Parsed { record, .. }) => {
+                games.push((record.board.game_type(), record.board.moves().collect()))
+            }
+            Err(error) => tracing::warn!("skipped {error}"),
+        });
+    }
+    let origin = "game records".to_owned();
+    Candidates::Games { origin, games }
+}

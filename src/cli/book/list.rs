@@ -1,0 +1,73 @@
+//! `hivetune book list`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use crate::eval::FeatureSet;
+use crate::formats::{self, table};
+use crate::hive::GameType;
+use crate::openings::{Book, Context, Judge, Measured, Subject, Value, parallel};
+
+/// Print a book's openings, one game string a line
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hivetune book list book.txt --rules rules.toml")]
+pub struct Args {
+    /// A book, or a plain list of game strings
+    file: PathBuf,
+    /// A TOML file with `require` and `avoid`
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+    /// List what a run of this game type would play [default: each line as its own type]
+    #[arg(long, value_name = "T")]
+    game_type: Option<GameType>,
+    /// The feature set of that run
+    #[arg(long, value_name = "SET", requires = "game_type")]
+    features: Option<FeatureSet>,
+    /// Print CSV with each opening's features, to see what rules can ask for
+    #[arg(long)]
+    csv: bool,
+    /// Print what each stage kept and dropped instead
+    #[arg(long, conflicts_with = "csv")]
+    report: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let rules = super::rules(args.rules.as_deref())?;
+    let context = args.game_type.map(|game_type| Context {
+        game_type,
+        features: args.features,
+    });
+    let book = formats::book::read(&args.file, &rules, context)?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    if args.report {
+        write!(out, "{}", book.report)?;
+    } else if args.csv {
+        write_features(&book, &mut out)?;
+    } else {
+        for line in &book.lines {
+            writeln!(out, "{line}")?;
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn write_features(book: &Book, out: &mut impl Write) -> io::Result<()> {
+    let features = Measured::FEATURES;
+    let names = features.iter().map(|feature| feature.name).chain(["game"]);
+    out.write_all(table::header(&names.collect::<Vec<_>>()).as_bytes())?;
+    let rows = parallel::map(&book.lines, Judge::default, |judge, line| {
+        let mut board = line.board();
+        let mut measured = Measured::of(&board, &line.tags);
+        measured.balance = Some(judge.balance(&mut board));
+        let cells = features
+            .iter()
+            .map(|feature| match (feature.value)(&measured) {
+                Value::Number(number) => i64::from(number).into(),
+                Value::Names(names) => names.join(" and ").into(),
+                Value::Absent => table::Cell::Empty,
+            });
+        table::row(cells.chain([board.to_string().into()]))
+    });
+    rows.iter()
+        .try_for_each(|row| out.write_all(row.as_bytes()))
+}

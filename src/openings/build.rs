@@ -1,0 +1,225 @@
+//! The pipeline that builds a book: candidates, filters, a score, suppression.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use rand::RngExt;
+
+use super::book::{distinct_stage, rules_stage};
+use super::canonical::outlines;
+use super::judge::WON;
+use super::report::{EmptyBook, Report, Stage};
+use super::{Book, Candidates, Judge, Key, Line, Measured, Rules, parallel};
+use crate::hive::GameType;
+use crate::search::Searcher;
+use crate::seed;
+
+pub const MAX_SIZE: u32 = 200_000;
+pub const DEFAULT_MAX_BALANCE: u32 = 150;
+
+/// Candidates that should pass the filters for each place in the book, so that
+/// the score has a choice.
+const CHOICE: usize = 2;
+/// Candidates in memory at once.
+const BATCH: usize = 8192;
+/// Enough candidates to believe that rules which none has met cannot be met.
+const PATIENCE: usize = 10_000;
+
+/// Everything that decides a built book.
+pub struct Recipe {
+    pub game_type: GameType,
+    pub size: u32,
+    pub seed: u64,
+    pub candidates: Candidates,
+    pub rules: Rules,
+    pub max_balance: u32,
+}
+
+impl Recipe {
+    /// Builds the book, best opening first. It is smaller than `size` if the
+    /// candidates run out. `progress` is told how many have been examined.
+    pub fn build(&self, progress: &dyn Fn(usize)) -> Result<Book, EmptyBook> {
+        let size = self.size as usize;
+        let available = self.candidates.count();
+        let most = available.unwrap_or((100 * size).clamp(PATIENCE, 4_000_000));
+        let mut filters = Filters::new(self);
+        let (mut examined, mut found_before) = (0, 0);
+        let mut goal = available.unwrap_or(3 * size);
+        loop {
+            while examined < goal {
+                let batch = examined..goal.min(examined + BATCH);
+                examined = batch.end;
+                filters.examine(batch);
+                progress(examined);
+            }
+            let (lines, last_stages) = take_the_best(&mut filters.passed, size);
+            let full = lines.len() == size && filters.passed.len() >= CHOICE * size;
+            let drying_up = examined >= PATIENCE && lines.len() <= found_before + found_before / 20;
+            if full || drying_up || examined == most {
+                let mut report = Report::default();
+                report.extend(filters.stages.into_iter().chain(last_stages))?;
+                return Ok(Book { lines, report });
+            }
+            // Doubling keeps the repeated selections linear in all.
+            found_before = lines.len();
+            goal = most.min(2 * goal);
+        }
+    }
+}
+
+/// How much an opening promises to tell players apart. Higher is better.
+fn score(_measured: &Measured, balance: i32) -> i32 {
+    -balance.abs()
+}
+
+struct Scored {
+    line: Line,
+    score: i32,
+    outlines: Vec<u64>,
+}
+
+/// Indexes into [`Filters::stages`].
+const CANDIDATES: usize = 0;
+const LEGAL: usize = 1;
+const DISTINCT: usize = 2;
+const RULES: usize = 3;
+const UNDECIDED: usize = 4;
+const BALANCED: usize = 5;
+
+/// The stages that judge each candidate on its own, cheapest first.
+struct Filters<'a> {
+    recipe: &'a Recipe,
+    lengths: Vec<u32>,
+    stages: [Stage; 6],
+    seen: HashSet<Key>,
+    passed: Vec<Scored>,
+}
+
+impl Filters<'_> {
+    fn new(recipe: &Recipe) -> Filters<'_> {
+        let lengths = recipe.candidates.lengths(&recipe.rules);
+        let (game_type, seed, limit) = (recipe.game_type, recipe.seed, recipe.max_balance);
+        let origin = format!("{}, seed {seed}", recipe.candidates.describe(&lengths));
+        let stages = [
+            Stage::new("candidates", &origin, &[""; 0]),
+            Stage::new(
+                "legal",
+                &format!("a game of {game_type} that is still going"),
+                &["uses a bug of another game type", "the game ended too soon"],
+            ),
+            distinct_stage(),
+            rules_stage(&recipe.rules),
+            Stage::new(
+                "undecided",
+                "no forced win within two moves",
+                &["one side wins by force"],
+            ),
+            Stage::new(
+                "balanced",
+                &format!("within {limit} of even under a depth-2 search"),
+                &["White is too far ahead", "Black is too far ahead"],
+            ),
+        ];
+        Filters {
+            recipe,
+            lengths,
+            stages,
+            seen: HashSet::new(),
+            passed: Vec::new(),
+        }
+    }
+
+    fn examine(&mut self, batch: Range<usize>) {
+        let drawn = parallel::map(&Vec::from_iter(batch), Searcher::new, |searcher, &index| {
+            self.draw(index, searcher)
+        });
+        let mut fresh = Vec::new();
+        for (line, fault) in drawn {
+            if self.stages[CANDIDATES].admit(None, &line)
+                && self.stages[LEGAL].admit(fault, &line)
+                && self.stages[DISTINCT].admit((!self.seen.insert(line.key())).then_some(0), &line)
+            {
+                fresh.push(line);
+            }
+        }
+        let verdicts = parallel::map(&fresh, Judge::default, |judge, line| {
+            self.weigh(line, judge)
+        });
+        for (line, verdict) in fresh.iter().zip(verdicts) {
+            let (last, fault) = match verdict {
+                Ok(_) => (BALANCED, None),
+                Err((stage, reason)) => (stage, Some(reason)),
+            };
+            for stage in RULES..=last {
+                self.stages[stage].admit(fault.filter(|_| stage == last), line);
+            }
+            self.passed.extend(verdict.ok());
+        }
+    }
+
+    /// A candidate, and its fault at the legal stage.
+    fn draw(&self, index: usize, searcher: &mut Searcher) -> (Line, Option<usize>) {
+        let Recipe {
+            game_type,
+            seed,
+            candidates,
+            ..
+        } = self.recipe;
+        let mut random = seed::stream(*seed, "book candidate", [index as u64, 0]);
+        let plies = self.lengths[random.random_range(0..self.lengths.len() as u32) as usize];
+        let board = candidates.get(index, *game_type, plies, &mut random, searcher);
+        let faults = [
+            board.game_type() != *game_type,
+            board.ply() < plies || board.outcome().is_some(),
+        ];
+        (Line::new(&board), faults.iter().position(|&fault| fault))
+    }
+
+    /// The scored line, or the stage that drops it and that stage's reason.
+    fn weigh(&self, line: &Line, judge: &mut Judge) -> Result<Scored, (usize, usize)> {
+        let mut board = line.board();
+        let measured = judge.measure(&mut board, &[], &self.recipe.rules);
+        if let Some(rule) = self.recipe.rules.broken_by(&measured) {
+            return Err((RULES, rule));
+        }
+        let balance = (measured.balance).unwrap_or_else(|| judge.balance(&mut board));
+        if balance.abs() == WON || judge.sees_forced_win(&mut board, &measured) {
+            return Err((UNDECIDED, 0));
+        }
+        if balance.unsigned_abs() > self.recipe.max_balance {
+            return Err((BALANCED, usize::from(balance < 0)));
+        }
+        Ok(Scored {
+            line: line.clone(),
+            score: score(&measured, balance),
+            outlines: outlines(&board),
+        })
+    }
+}
+
+/// Takes openings from the best down. Each suppresses its near neighbours.
+fn take_the_best(passed: &mut [Scored], size: usize) -> (Vec<Line>, [Stage; 2]) {
+    let mut spread = Stage::new(
+        "spread",
+        "the best-scoring opening of each cluster",
+        &["one piece away from a better opening"],
+    );
+    let mut best = Stage::new(
+        "best",
+        &format!("the {size} best scores"),
+        &["the book was full"],
+    );
+    passed.sort_by_key(|scored| (-scored.score, scored.line.key()));
+    let mut taken = HashSet::<u64>::new();
+    let mut lines = Vec::new();
+    for Scored { line, outlines, .. } in passed.iter() {
+        let near = outlines.iter().any(|outline| taken.contains(outline));
+        if spread.admit(near.then_some(0), line) {
+            taken.extend(outlines);
+            if best.admit((lines.len() == size).then_some(0), line) {
+                lines.push(line.clone());
+            }
+        }
+    }
+    (lines, [spread, best])
+}

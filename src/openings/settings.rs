@@ -1,0 +1,68 @@
+//! The run file's `[openings]` table.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conditions, Rules};
+
+/// The size of the book that a run builds when it needs one and names none.
+const DEFAULT_BUILD: u32 = 2_000;
+/// A run waits for its book, so larger ones are built ahead with `book build`.
+const MAX_BUILD: u32 = 20_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// A book file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub book: Option<String>,
+    /// The size of a book to build at the start of the run; 0 means random play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<u32>,
+    pub require: Conditions,
+    pub avoid: Conditions,
+    /// Whether openings that have told players apart are chosen more often.
+    pub adaptive: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{field}: {message}")]
+pub struct SettingsError {
+    pub field: &'static str,
+    pub message: String,
+}
+
+impl Settings {
+    pub fn validate(&self) -> Result<(), SettingsError> {
+        let message = match self.build {
+            Some(_) if self.book.is_some() => "give either `book` or `build`, not both".to_owned(),
+            Some(0) if self.needs_book() => {
+                "0 means no book, but `require`, `avoid` and `adaptive` choose from one".to_owned()
+            }
+            Some(size) if size > MAX_BUILD => {
+                format!("at most {MAX_BUILD}; make a larger book with `hivetune book build`")
+            }
+            _ => return Ok(()),
+        };
+        Err(SettingsError {
+            field: "build",
+            message,
+        })
+    }
+
+    pub fn rules(&self) -> Rules {
+        Rules {
+            require: self.require.clone(),
+            avoid: self.avoid.clone(),
+        }
+    }
+
+    /// The size of the book to build if there is no file, or `None` for random play.
+    pub fn size_to_build(&self) -> Option<u32> {
+        let size = self.build.or(self.needs_book().then_some(DEFAULT_BUILD));
+        size.filter(|&size| size > 0)
+    }
+
+    fn needs_book(&self) -> bool {
+        self.adaptive || !self.require.is_empty() || !self.avoid.is_empty()
+    }
+}
