@@ -1,8 +1,101 @@
-//! Arguments of a command that is not built yet.
+//! `hivetune bench`: times the engine on one core.
 
+mod workloads;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+
+use crate::formats;
+use crate::hive::{Board, cpu};
+use crate::search::signature;
+use workloads::Timing;
+
+/// Time the engine on one core, and print the signature of its play
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  hivetune bench\n  hivetune bench --json --positions games.txt"
+)]
+pub struct Args {
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print only the signature: a node count that changes only when play changes
+    #[arg(long, conflicts_with_all = ["json", "positions"])]
+    signature: bool,
+    /// Time these positions, one game string a line, instead of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Serialize)]
+struct Report {
+    version: &'static str,
+    signature: u64,
+    cpu_path: &'static str,
+    timings: Vec<Timing>,
+    /// The game strings of the middle positions, so that a peer can be given the same.
+    middle_positions: Vec<String>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
+    if args.signature {
+        return Ok(writeln!(out, "{}", signature())?);
+    }
+    let mut report = Report {
+        version: env!("CARGO_PKG_VERSION"),
+        signature: signature(),
+        cpu_path: cpu::path(),
+        timings: Vec::new(),
+        middle_positions: Vec::new(),
+    };
+    if let Some(path) = &args.positions {
+        let mut boards = read_positions(path).with_context(|| path.display().to_string())?;
+        report
+            .timings
+            .push(workloads::evaluation("given", &mut boards));
+    } else {
+        report.timings = workloads::all();
+        report.middle_positions = workloads::positions(workloads::MIDDLE)
+            .iter()
+            .map(Board::to_string)
+            .collect();
+    }
+    if args.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
+    }
+    for Timing { name, value, unit } in &report.timings {
+        writeln!(out, "{name:<28}{value:>10.1} {unit}")?;
+    }
+    writeln!(out, "{:<28}{:>10}", "processor path", report.cpu_path)?;
+    Ok(writeln!(
+        out,
+        "{:<28}{:>10}",
+        "signature", report.signature
+    )?)
+}
+
+fn read_positions(path: &std::path::Path) -> anyhow::Result<Vec<Board>> {
+    let text = formats::read_text(path, 16 << 20)?;
+    let lines = (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| !line.trim().is_empty());
+    let parse =
+        |(number, line): (u32, &str)| line.parse().with_context(|| format!("line {number}"));
+    let boards: Vec<Board> = lines
+        .take(10_001)
+        .map(parse)
+        .collect::<anyhow::Result<_>>()?;
+    ensure!(
+        boards.len() <= 10_000,
+        "there are more than 10,000 positions"
+    );
+    ensure!(
+        boards.iter().any(|board| !board.legal_moves().is_empty()),
+        "no position has a move"
+    );
+    Ok(boards)
 }

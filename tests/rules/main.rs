@@ -1,0 +1,64 @@
+//! The rules, the evaluator and the search, through the library's public interface.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bugs;
+mod evaluation;
+mod notation;
+mod outside_data;
+mod perft;
+mod plain;
+mod random_games;
+mod searching;
+mod shapes;
+
+use hivetune::hive::{Board, GameType, Move};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// The board after `moves`, which are separated by semicolons.
+fn game(game_type: &str, moves: &str) -> Board {
+    let text = format!("{game_type};InProgress;White[1];{moves}");
+    text.parse()
+        .unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
+    let mut moves = Vec::from_iter(moves);
+    moves.sort();
+    moves
+}
+
+fn parse_moves<'a>(board: &Board, moves: impl IntoIterator<Item = &'a str>) -> Vec<Move> {
+    let parse = |text| {
+        board
+            .parse_move(text)
+            .unwrap_or_else(|error| panic!("{board}: {text}: {error}"))
+    };
+    let mut moves = sorted(moves.into_iter().map(parse));
+    moves.dedup();
+    moves
+}
+
+/// Visits each position of a random game. A piece is drawn first and then one of its
+/// moves, so that beetles and pillbugs get as many turns as ants.
+fn random_game(
+    game_type: GameType,
+    seed: u64,
+    plies: u32,
+    mut visit: impl FnMut(&mut Board),
+) -> Board {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut board = Board::new(game_type);
+    loop {
+        visit(&mut board);
+        let moves = sorted(board.legal_moves());
+        if moves.is_empty() || board.ply() == plies {
+            return board;
+        }
+        let by_piece = Vec::from_iter(moves.chunk_by(|a, b| a.piece() == b.piece()));
+        let moves = by_piece[rng.random_range(0..by_piece.len())];
+        board.play(moves[rng.random_range(0..moves.len())]).unwrap();
+    }
+}
