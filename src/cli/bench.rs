@@ -79,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn read_positions(path: &std::path::Path) -> anyhow::Result<Vec<Board>> {
-    let text = formats::read_text(path, 16 << 20)?;
+    let text = formats::text::read(path, 16 << 20)?;
     let lines = (1..)
         .zip(text.lines())
         .filter(|(_, line)| !line.trim().is_empty());

@@ -16,6 +16,8 @@ pub enum ParseMoveError {
     NoDestination(Piece),
     #[error("{0} is not in play, so it cannot mark a destination")]
     ReferenceInHand(Piece),
+    #[error("{0} is on that cell; to climb onto it, name it with no mark")]
+    Occupied(Piece),
 }
 
 /// Why a move string was not played.
@@ -40,6 +42,16 @@ const MARKS: [(&str, &str); 6] = [
 impl Board {
     /// Reads any spelling of a move. It does not check that the move is legal.
     pub fn parse_move(&self, text: &str) -> Result<Move, ParseMoveError> {
+        let mv = self.parse_recorded_move(text)?;
+        if text.contains(['-', '/', '\\']) && !self.grid.site(mv.to()).is_empty() {
+            return Err(ParseMoveError::Occupied(self.grid.top(mv.to())));
+        }
+        Ok(mv)
+    }
+
+    /// As [`Board::parse_move`], but a climb may be written as a move beside another
+    /// piece. UHP forbids that; game records do it.
+    pub(crate) fn parse_recorded_move(&self, text: &str) -> Result<Move, ParseMoveError> {
         let mut words = text.split_whitespace();
         let (piece, reference) = match (words.next(), words.next(), words.next()) {
             (Some(word), None, _) if word.eq_ignore_ascii_case("pass") => return Ok(Move::PASS),

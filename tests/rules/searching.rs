@@ -110,7 +110,7 @@ fn it_prefers_the_faster_win() {
 
 #[test]
 fn a_node_limit_is_never_passed() {
-    let mut board = random_game(GameType::MLP, 5, 30, |_| {});
+    let mut board = random_game(GameType::MLP, 5, 14, |_| {});
     for nodes in [0, 1, 100, 20_000] {
         let found = search(&mut board, &hand(GameType::MLP), Limits::nodes(nodes, 2));
         assert_eq!(found.nodes, nodes);
@@ -120,7 +120,7 @@ fn a_node_limit_is_never_passed() {
 
 #[test]
 fn a_stopped_search_gives_a_legal_move_and_the_board_as_it_was() {
-    let mut board = random_game(GameType::MLP, 5, 30, |_| {});
+    let mut board = random_game(GameType::MLP, 5, 14, |_| {});
     let before = board.to_string();
     let found = Searcher::new().search(
         &mut board,
@@ -165,7 +165,7 @@ static ALLOCATOR: Counting = Counting;
 #[test]
 fn the_search_does_not_allocate() {
     let (mut searcher, evaluator) = (Searcher::new(), hand(GameType::MLP));
-    let mut board = random_game(GameType::MLP, 5, 30, |_| {});
+    let mut board = random_game(GameType::MLP, 5, 14, |_| {});
     // The first search on a board makes room in its history.
     searcher.search(&mut board, &evaluator, Limits::depth(1, 0), &mut || false);
     let before = ALLOCATIONS.get();
