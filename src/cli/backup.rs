@@ -1,8 +1,30 @@
-//! Arguments of a command that is not built yet.
+use std::path::PathBuf;
 
+use crate::store;
+
+/// Make a checked, consistent copy of the database, also while a server is using it
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  hivetune backup --out monday.db
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+To restore it, copy it into a new folder and serve that:
+  mkdir restored && cp monday.db restored/hivetune.db && hivetune serve --data restored")]
+pub struct Args {
+    /// The data folder
+    #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR")]
+    #[arg(default_value = super::serve::DEFAULT_DATA)]
+    data: PathBuf,
+    /// The copy. An existing file is replaced once the new copy has passed its check
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    let bytes = runtime.block_on(store::backup(&args.data, &args.out))?;
+    let (out, megabytes) = (args.out.display(), bytes as f64 / 1e6);
+    tracing::info!("wrote {out} ({megabytes:.1} MB); it passed the integrity check");
+    Ok(())
 }

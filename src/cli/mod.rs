@@ -13,7 +13,9 @@ mod matches;
 mod perft;
 mod records;
 mod runs;
+mod schedule;
 mod serve;
+mod signals;
 mod tune;
 mod uhp;
 mod worker;
@@ -47,6 +49,7 @@ enum Command {
     Records(records::Args),
     Book(book::Args),
     Bench(bench::Args),
+    Schedule(schedule::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -73,6 +76,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Records(args) => records::run(args),
         Command::Book(args) => book::run(args),
         Command::Bench(args) => bench::run(args),
+        Command::Schedule(args) => schedule::run(args),
     }
 }
 

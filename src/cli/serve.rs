@@ -1,8 +1,72 @@
-//! Arguments of a command that is not built yet.
+use std::{num::NonZero, path::PathBuf, time::Duration};
 
+use anyhow::Context;
+
+use crate::run::Service;
+
+pub(super) const DEFAULT_DATA: &str = "hivetune-data";
+
+/// Run the server: the dashboard, the API and any number of runs
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  hivetune serve --data /var/lib/hivetune --workers 6
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+Runs that were going on when the last server ended go on. Start new ones on the
+dashboard, or with `hivetune runs`.")]
+pub struct Args {
+    #[command(flatten)]
+    host: Host,
+}
+
+// The options that `serve` and `tune` share.
+#[derive(clap::Args)]
+pub(super) struct Host {
+    /// The folder for the database and the champions' files
+    #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR", default_value = DEFAULT_DATA)]
+    pub data: PathBuf,
+    /// How many games to play at once on this machine; 0 for none [default: one for each core]
+    #[arg(long, env = "HIVETUNE_WORKERS", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=1024))]
+    workers: Option<u32>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    args.host.serve_during(async |service| {
+        service.recover().await?;
+        std::future::pending::<anyhow::Result<()>>().await
+    })?;
+    Ok(())
+}
+
+impl Host {
+    /// Serves until `work` is done. Returns `None` if a signal ended it first.
+    pub fn serve_during<T>(
+        &self,
+        work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
+    ) -> anyhow::Result<Option<T>> {
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(cores().clamp(2, 4) as usize)
+            .enable_all()
+            .build()?;
+        let outcome = runtime.block_on(async {
+            let shutdown = super::signals::watch().context("cannot watch for signals")?;
+            let workers = self.workers.unwrap_or_else(cores);
+            let service = Service::open(&self.data, workers).await?;
+            if workers == 0 {
+                tracing::warn!("with --workers 0, games are played only by remote workers");
+            }
+
+            let outcome = shutdown.run_until_cancelled(work(&service)).await;
+            shutdown.cancel();
+            service.close().await;
+            outcome.transpose()
+        });
+        // A book that was being built for a new run is not worth waiting for.
+        runtime.shutdown_timeout(Duration::from_millis(500));
+        outcome
+    }
+}
+
+fn cores() -> u32 {
+    std::thread::available_parallelism().map_or(1, NonZero::get) as u32
 }

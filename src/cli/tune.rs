@@ -1,8 +1,214 @@
-//! Arguments of a command that is not built yet.
+mod progress;
 
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Context, bail};
+use progress::Progress;
+
+use super::serve::Host;
+use crate::{
+    formats::{Format, atomic::AtomicFile, text},
+    run::{
+        Change, RunConfig, Service, ServiceError,
+        config::{Plan, defaults::TUNE_GENERATIONS},
+    },
+    store::{Reader, Run, RunId, RunState},
+};
+
+/// The files that `--out` gets, by format. One that cannot hold the weights is left out.
+const EXPORTS: [(&str, &str); 2] = [("json", "champion.json"), ("mzinga", "champion.xml")];
+
+/// Evolve weights by self-play, with a live dashboard, and leave the champion as a file
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  hivetune tune
+  hivetune tune overnight.toml --generations 500 --out weights
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+The same command goes on with its run after an interruption, and a larger
+--generations extends it. Another seed or any other setting starts a new run.")]
+pub struct Args {
+    /// The run's settings, in TOML; docs/run-file.md has every key
+    #[arg(value_name = "RUN.toml")]
+    run_file: Option<PathBuf>,
+    /// Overrides the run file's seed
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(help = format!("Overrides the run file's generations [default: {TUNE_GENERATIONS}]"))]
+    generations: Option<u32>,
+    /// The folder for champion.json and, for Mzinga, champion.xml
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+    #[command(flatten)]
+    host: Host,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let in_run_file = |error: anyhow::Error| match &args.run_file {
+        Some(path) => error.context(path.display().to_string()),
+        None => error,
+    };
+    let mut config = match &args.run_file {
+        Some(path) => {
+            let config = RunConfig::from_toml(&text::read(path, 8 * text::MEGABYTE)?);
+            let config = config.map_err(|error| in_run_file(error.into()))?;
+            config.relative_to(path.parent().unwrap_or(Path::new("")))
+        }
+        None => RunConfig::default(),
+    };
+    config.seed = args.seed.unwrap_or(config.seed);
+    config.generations = args.generations.or(config.generations);
+    Plan::new(config.clone()).map_err(|error| in_run_file(error.into()))?;
+    // Dropped at once: it only proves, before any game, that the folder can be written.
+    AtomicFile::create(&args.out.join(EXPORTS[0].1))?;
+
+    let finished = args.host.serve_during(async |service| {
+        let run = start(service, config).await.map_err(|error| match error {
+            ServiceError::Invalid(_) => in_run_file(error.into()),
+            other => other.into(),
+        })?;
+        let run = follow(service, run, &args.out).await?;
+        let files = export(service.reader(), run.id, &args.out).await?;
+        summary(service.reader(), &run, &files).await
+    })?;
+    let summary = finished.context("interrupted; the same command goes on from here")?;
+    Ok(std::io::stdout().write_all(summary.as_bytes())?)
+}
+
+/// Goes on with the run that these settings began earlier, or else starts one.
+async fn start(service: &Service, mut config: RunConfig) -> Result<RunId, ServiceError> {
+    let earlier = service.reader().runs_from_tune().await?;
+    let is_ours = |run: &&Run| run.settings().is_ok_and(|it| it.plays_like(&config));
+    let ours = earlier.iter().find(is_ours);
+    let id = match ours {
+        Some(run) => {
+            go_on(service, run, config).await?;
+            run.id
+        }
+        None => {
+            if !config.has_an_end() {
+                config.generations = Some(TUNE_GENERATIONS);
+            }
+            service.create_for_tune(config).await?
+        }
+    };
+    // Someone who has moved on to other settings does not want to share the cores.
+    for other in earlier.iter().filter(|run| run.id != id) {
+        if other.state == RunState::Running {
+            service.pause(other.id).await?;
+            tracing::info!(run = %other.id, "its own `tune` command goes on with it");
+        }
+    }
+    service.recover().await?;
+    Ok(id)
+}
+
+async fn go_on(service: &Service, run: &Run, config: RunConfig) -> Result<(), ServiceError> {
+    let (id, generation, old) = (run.id, run.generation, run.settings()?);
+    let is_finished = run.state == RunState::Finished;
+    let is_reached = |total: &u32| is_finished && *total <= generation;
+    let mut change = Change {
+        share: Some(config.share),
+        keep_moves: config.keep_moves,
+        ..Change::default()
+    };
+    if config.has_an_end() {
+        change.stop = Some(config.stop);
+        change.generations = config.generations.filter(|total| !is_reached(total));
+        change.without_generations = config.generations.is_none() && config.stop != old.stop;
+    }
+    service.change(id, change).await?;
+    match service.resume(id).await {
+        Ok(()) => tracing::info!(run = %id, "going on after generation {generation}"),
+        Err(ServiceError::WrongState(_)) => tracing::info!(
+            run = %id,
+            "already finished at generation {generation}, so its champion is exported again; \
+             a larger --generations extends it, and another --seed starts a new run"
+        ),
+        Err(error) => return Err(error),
+    }
+    Ok(())
+}
+
+/// Shows progress and keeps the files in `out` up to date, until the run has ended.
+async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<Run> {
+    let (reader, mut events) = (service.reader(), service.subscribe());
+    let (mut progress, mut exported) = (Progress::new(), None);
+    loop {
+        let run = reader.run_row(id).await?;
+        let run = run.with_context(|| format!("run {id} has been deleted"))?;
+        match run.state {
+            RunState::Finished | RunState::Stopped => return Ok(run),
+            RunState::Failed => bail!("run {id} failed: {}", run.message.unwrap_or_default()),
+            RunState::Running | RunState::Paused => {}
+        }
+        let proofs = reader.published_proofs(run.champion_id).await?;
+        progress.show(&run, &run.settings()?, &service.live(id), proofs.first());
+        // What the folder holds from an earlier run stays until this one has a champion of its own.
+        let now = Some((run.champion_id, proofs.len()));
+        if exported.is_some_and(|then| Some(then) != now && run.generation > 0)
+            && let Err(error) = export(reader, id, out).await
+        {
+            tracing::warn!("the champion's file is out of date: {error:#}");
+        }
+        exported = now;
+        let news = async {
+            while events
+                .recv()
+                .await
+                .is_ok_and(|it| it.kind != crate::run::EventKind::State)
+            {}
+        };
+        // Either way it is time to look again.
+        let _ = tokio::time::timeout(Duration::from_millis(500), news).await;
+    }
+}
+
+async fn export(reader: &Reader, run: RunId, out: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let champion = reader.champion(run).await?;
+    let champion = champion.with_context(|| format!("run {run} has been deleted"))?;
+    let mut files = Vec::new();
+    for (format, name) in EXPORTS {
+        let (format, path) = (Format::find(format)?, out.join(name));
+        if format.can_hold(&champion.weights) {
+            format.replace(&champion.export(), &path)?;
+            files.push(path);
+        }
+    }
+    Ok(files)
+}
+
+async fn summary(reader: &Reader, run: &Run, files: &[PathBuf]) -> anyhow::Result<String> {
+    let mut lines = vec![format!(
+        "Run {} \"{}\" {}: {} generations, {} games, {}",
+        run.id,
+        run.name,
+        run.state,
+        run.generation,
+        run.games,
+        progress::clock(run.elapsed_seconds)
+    )];
+    if let Some((champion, _)) = reader.load_individual(run.champion_id).await? {
+        let remark = match champion.generation {
+            0 => ", which it started from: no challenger beat it",
+            _ => "",
+        };
+        lines.push(format!("Champion: {}{remark}", champion.name));
+    }
+    for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
+        let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);
+        let forfeits = match proof.forfeits {
+            0 => String::new(),
+            count => format!(", {count} of them forfeited"),
+        };
+        lines.push(format!(
+            "  against {yardstick}: {elo} Elo (95%) over {games} fresh games at {search}{forfeits}"
+        ));
+    }
+    lines.extend(files.iter().map(|file| format!("Wrote {}", file.display())));
+    Ok(lines.join("\n") + "\n")
 }

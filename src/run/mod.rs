@@ -1,1 +1,20 @@
-//! The `run` module.
+//! Runs: their settings, their generation loop, and the service that keeps many going.
+//!
+//! A run is a function of its settings and seed. Every step first looks in the store for
+//! what it has done already, so starting, resuming and recovering are one path.
+
+mod cast;
+pub mod config;
+mod evolution;
+mod matches;
+mod news;
+mod service;
+mod session;
+mod supervisor;
+mod trial;
+
+pub use cast::Access;
+pub use config::{ConfigError, RunConfig, StopConfig};
+pub use matches::MatchConfig;
+pub use news::{Event, EventKind, Live};
+pub use service::{Change, Duplicate, Service, ServiceError};

@@ -1,3 +1,29 @@
-//! The record, in SQLite.
+//! The record, in SQLite. All SQL lives here.
+//!
+//! One [`Store`] owns a data folder and is its only writer; every change is made
+//! in a [`Write`] transaction. Any number of [`Reader`]s work beside it.
 
+mod backup;
+mod champions;
+pub mod codec;
+mod contests;
+mod error;
+mod generations;
+mod ids;
+mod individuals;
+mod open;
+mod purge;
 pub mod query;
+mod runs;
+mod write;
+
+pub use backup::backup;
+pub use champions::Champion;
+pub use contests::{Contest, NewContest, PlayedPair, StoredPair};
+pub use error::StoreError;
+pub use generations::{Generation, OpeningResult, Rating, Spread};
+pub use ids::{ContestId, ContestKind, IndividualId, LogKind, MAX_PAIRS, Role, RunId, RunState};
+pub use individuals::{Individual, NewIndividual};
+pub use open::{Reader, Store};
+pub use runs::{NewRun, Run, StoredBook};
+pub use write::{Write, now};

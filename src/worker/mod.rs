@@ -1,3 +1,19 @@
-//! Who plays a pair.
+//! Who plays a pair: this machine's threads, or workers reached through NATS.
+//!
+//! Each run has a [`Lane`] in the one [`Pool`] and submits an [`Order`] of pairs to it.
+//! Local threads and remote workers take the pairs in the turns that the [`scheduler`]
+//! gives. It lives here rather than in `run` because a worker asks it for every job.
 
+mod job;
+mod lane;
+mod local;
 pub mod nats;
+mod pool;
+mod queue;
+pub mod scheduler;
+mod status;
+
+pub use job::{Job, JobKey, Order, panic_message, play};
+pub use lane::Lane;
+pub use pool::Pool;
+pub use status::{PoolStats, Speed, WorkerState, WorkerStatus};

@@ -1,0 +1,95 @@
+//! A progress bar on a terminal, and a log line now and then anywhere else.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{
+    cli::logs::BARS,
+    run::{Live, RunConfig},
+    store::{Contest, ContestKind, Run, RunState},
+};
+
+const STEPS: u64 = 1000;
+const LOG_EVERY: Duration = Duration::from_secs(10);
+
+pub struct Progress {
+    bar: ProgressBar,
+    logged_at: Instant,
+}
+
+impl Progress {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:24.yellow/dim} {wide_msg}\n{prefix}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            bar: BARS.add(ProgressBar::new(STEPS).with_style(style)),
+            logged_at: Instant::now(),
+        }
+    }
+
+    /// `proof` is the champion's, with the name of its yardstick.
+    pub fn show(
+        &mut self,
+        run: &Run,
+        config: &RunConfig,
+        live: &Live,
+        proof: Option<&(String, Contest)>,
+    ) {
+        let done = fraction_done(run, config);
+        let total = config.generations.map(|total| format!("/{total}"));
+        let doing = if run.state == RunState::Paused || live.stalled.is_some() {
+            ", paused".to_owned()
+        } else if live.activity == Some(ContestKind::Final) {
+            ", final proof".to_owned()
+        } else if done > 0.0 && done < 1.0 {
+            format!(", {} left", clock(run.elapsed_seconds * (1.0 / done - 1.0)))
+        } else {
+            String::new()
+        };
+        let status = format!(
+            "generation {}{}, {} games, {:.0}/s{doing}",
+            run.generation,
+            total.unwrap_or_default(),
+            run.games,
+            live.games_per_second,
+        );
+        let champion = match proof {
+            Some((name, proof)) => format!("champion {} Elo against {name}", proof.pairs().elo()),
+            None => "champion not measured yet".to_owned(),
+        };
+        if !BARS.is_hidden() {
+            self.bar.set_position((done * STEPS as f64) as u64);
+            self.bar.set_message(status);
+            self.bar.set_prefix(champion);
+        } else if self.logged_at.elapsed() >= LOG_EVERY {
+            self.logged_at = Instant::now();
+            tracing::info!(run = %run.id, "{status}; {champion}");
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// By whichever limit is nearest.
+fn fraction_done(run: &Run, config: &RunConfig) -> f64 {
+    let fractions = [
+        (config.generations).map(|total| f64::from(run.generation) / f64::from(total)),
+        (config.stop.games).map(|total| run.games as f64 / total as f64),
+        (config.stop.minutes).map(|total| run.elapsed_seconds / 60.0 / total),
+    ];
+    fractions.into_iter().flatten().fold(0.0, f64::max)
+}
+
+/// Such as `4m 05s` or `2h 10m`.
+pub fn clock(seconds: f64) -> String {
+    match seconds.round() as u64 {
+        seconds @ ..60 => format!("{seconds}s"),
+        seconds @ ..3600 => format!("{}m {:02}s", seconds / 60, seconds % 60),
+        seconds => format!("{}h {:02}m", seconds / 3600, seconds / 60 % 60),
+    }
+}

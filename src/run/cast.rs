@@ -1,0 +1,246 @@
+//! Gathers what a run begins with: its starts, yardsticks and book.
+//!
+//! This is the only place where a run's settings make us read a file or start a command.
+//! Everything is then copied into the database, so the run needs the files no more.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    ConfigError, ServiceError,
+    config::{Named, Plan, PlayerSource},
+};
+use crate::{
+    arena::Player,
+    eval::{FeatureSet, Weights},
+    formats::{self, Loaded, WeightsFile, book, text::excerpt},
+    openings,
+    store::{Individual, IndividualId, NewIndividual, Reader, Role, RunId, StoredBook},
+};
+
+/// Enough for the largest population and its champion.
+const MAX_STARTS: usize = 1001;
+
+/// Which files and engines a run's settings may name.
+#[derive(Clone, Debug)]
+pub enum Access {
+    /// For the user who started the process.
+    Any,
+    /// For clients of the API: only exactly these commands and paths.
+    Listed {
+        engines: Vec<String>,
+        files: Vec<PathBuf>,
+    },
+}
+
+impl Access {
+    fn check(&self, named: &Named) -> Result<(), String> {
+        let Self::Listed { engines, files } = self else {
+            return Ok(());
+        };
+        let refusal = |what: &str, flag| {
+            let what = excerpt(what);
+            format!("`{what}` is not one that the server's operator has listed with {flag}")
+        };
+        match *named {
+            Named::Engine(command) => {
+                let is_it = |listed: &String| listed.trim_start_matches("uhp:").trim() == command;
+                if !engines.iter().any(is_it) {
+                    return Err(format!("the engine {}", refusal(command, "--allow-engine")));
+                }
+            }
+            Named::File(path) if !files.iter().any(|listed| listed == path) => {
+                let path = path.to_string_lossy();
+                return Err(format!("the file {}", refusal(&path, "--allow-file")));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Cast {
+    /// The run's generation 0: `hand`, then the starts, then the other yardsticks.
+    pub individuals: Vec<NewIndividual>,
+    /// Which of them were uploaded, in the order in which the settings name them.
+    pub uploads: Vec<usize>,
+    pub book: Option<StoredBook>,
+    pub warnings: Vec<String>,
+}
+
+impl Cast {
+    /// Blocks while it reads files, tries engines and builds the book.
+    pub async fn gather(
+        plan: &Plan,
+        access: &Access,
+        reader: &Reader,
+    ) -> Result<Self, ServiceError> {
+        let mut gatherer = Gatherer {
+            plan,
+            access,
+            reader,
+            field: String::new(),
+            cast: Self::default(),
+        };
+        gatherer.add(Role::Hand, "hand", Weights::hand(FeatureSet::Mzinga).into());
+        for (index, source) in plan.start.iter().enumerate() {
+            gatherer.field = format!("start[{index}]");
+            gatherer.source(Role::Start, source).await?;
+            if gatherer.cast.individuals.len() - 1 > MAX_STARTS {
+                return Err(gatherer.invalid(format!("that makes more than {MAX_STARTS} starts")));
+            }
+        }
+        for (index, source) in plan.proof.yardsticks.iter().enumerate() {
+            gatherer.field = format!("proof.yardsticks[{index}]");
+            if !source.is_hand() {
+                gatherer.source(Role::Yardstick, source).await?;
+            }
+        }
+        gatherer.book()?;
+        Ok(gatherer.cast)
+    }
+
+    /// The cast of an existing run.
+    pub async fn copy(run: RunId, reader: &Reader) -> Result<Self, ServiceError> {
+        let individuals = reader.load_generation(run, 0).await?.into_iter();
+        Ok(Self {
+            individuals: (individuals.map(|it| first_of_line(it.role, it.name, it.player)))
+                .collect(),
+            book: reader.stored_book(run).await?,
+            ..Self::default()
+        })
+    }
+}
+
+fn first_of_line(role: Role, name: String, player: Player) -> NewIndividual {
+    NewIndividual {
+        role,
+        origin: None,
+        name,
+        parents: Vec::new(),
+        player,
+    }
+}
+
+struct Gatherer<'a> {
+    plan: &'a Plan,
+    access: &'a Access,
+    reader: &'a Reader,
+    /// The setting that is being followed, for errors.
+    field: String,
+    cast: Cast,
+}
+
+impl Gatherer<'_> {
+    fn invalid(&self, cause: impl ToString) -> ServiceError {
+        ConfigError::new(&self.field, cause).into()
+    }
+
+    fn add(&mut self, role: Role, name: &str, player: Player) {
+        let individual = first_of_line(role, name.to_owned(), player);
+        self.cast.individuals.push(individual);
+    }
+
+    /// A start has to be in the run's feature set; a yardstick plays as it is.
+    fn add_weights(&mut self, role: Role, loaded: Loaded) -> Result<(), ServiceError> {
+        let weights = match role {
+            Role::Start => formats::convert(&loaded.weights, self.plan.features)
+                .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
+            _ => loaded.weights,
+        };
+        self.cast.warnings.extend(loaded.warnings);
+        self.add(role, &loaded.name, weights.into());
+        Ok(())
+    }
+
+    async fn source(&mut self, role: Role, source: &PlayerSource) -> Result<(), ServiceError> {
+        let game_type = self.plan.game_type;
+        let name = match source {
+            PlayerSource::Name(name) => name,
+            PlayerSource::Upload { name, content } => {
+                let loaded =
+                    WeightsFile::parse(name, content).and_then(|it| it.for_game(game_type));
+                self.cast.uploads.push(self.cast.individuals.len());
+                return self.add_weights(role, loaded.map_err(|error| self.invalid(error))?);
+            }
+        };
+        let named = Named::of(name).map_err(|error| self.invalid(error))?;
+        (self.access.check(&named)).map_err(|error| self.invalid(error))?;
+        match named {
+            Named::Individual(id) => self.stored(role, id).await,
+            Named::Run(run) => self.earlier_run(role, run).await,
+            _ if role == Role::Start => {
+                let starts = formats::load_starts(name, game_type, self.plan.features);
+                let starts = starts.map_err(|error| self.invalid(error))?;
+                (starts.into_iter()).try_for_each(|start| self.add_weights(role, start))
+            }
+            Named::File(_) => {
+                let loaded = formats::load(name, game_type).map_err(|error| self.invalid(error))?;
+                self.add_weights(role, loaded)
+            }
+            Named::BuiltIn | Named::Engine(_) => {
+                let player = Player::load(name, game_type).map_err(|error| self.invalid(error))?;
+                let probe = player.probe(game_type, self.plan.proof_search);
+                probe.map_err(|error| self.invalid(format!("{:#}", anyhow::Error::new(error))))?;
+                self.add(role, name, player);
+                Ok(())
+            }
+        }
+    }
+
+    /// Its champion; and, among starts, its last rated population after that.
+    async fn earlier_run(&mut self, role: Role, id: RunId) -> Result<(), ServiceError> {
+        let run = self.reader.run_row(id).await?;
+        let run = run.ok_or_else(|| self.invalid(format!("there is no run {id}")))?;
+        self.stored(role, run.champion_id).await?;
+        if role == Role::Start {
+            for member in self.reader.ranked_members(id, run.generation).await? {
+                self.add_stored(role, &member)?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn stored(&mut self, role: Role, id: IndividualId) -> Result<(), ServiceError> {
+        let found = self.reader.load_individual(id).await?;
+        let (individual, game_type) =
+            found.ok_or_else(|| self.invalid(format!("there is no individual {id}")))?;
+        if game_type != self.plan.game_type {
+            self.cast.warnings.push(format!(
+                "run {} played {game_type}, not {}; bugs that it did not have weigh 0",
+                individual.run, self.plan.game_type
+            ));
+        }
+        self.add_stored(role, &individual)
+    }
+
+    fn add_stored(&mut self, role: Role, individual: &Individual) -> Result<(), ServiceError> {
+        let no_weights = || self.invalid(format!("individual {} has no weights", individual.id));
+        let loaded = Loaded {
+            name: format!("{} of run {}", individual.name, individual.run),
+            weights: Weights::clone(individual.weights().ok_or_else(no_weights)?),
+            warnings: Vec::new(),
+        };
+        self.add_weights(role, loaded)
+    }
+
+    fn book(&mut self) -> Result<(), ServiceError> {
+        self.field = "openings".to_owned();
+        if let Some(path) = &self.plan.openings.book {
+            self.field += ".book";
+            let allowed = self.access.check(&Named::File(Path::new(path)));
+            allowed.map_err(|error| self.invalid(error))?;
+        }
+        let context = openings::Context {
+            game_type: self.plan.game_type,
+            features: Some(self.plan.features),
+        };
+        let book = book::prepare(&self.plan.openings, context, self.plan.seed)
+            .map_err(|error| self.invalid(format!("{error:#}")))?;
+        self.cast.book = book.map(|book| StoredBook {
+            report: serde_json::json!(book.report).to_string(),
+            book: book::write(&book),
+        });
+        Ok(())
+    }
+}

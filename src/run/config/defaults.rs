@@ -1,0 +1,79 @@
+//! Every default of a run file, apart from those of `[evolution]` and `[openings]`.
+//!
+//! A run is stored with its defaults filled in, so a change here alters no existing run.
+
+use super::{
+    ChallengeConfig, PlayerSource, ProofConfig, RunConfig, SearchConfig, TournamentConfig,
+    TournamentFormat,
+};
+use crate::{
+    arena::{DEFAULT_MAX_PLIES, Search},
+    eval::FeatureSet,
+    hive::GameType,
+};
+
+/// How long `tune` goes on when nothing says when to stop.
+pub const TUNE_GENERATIONS: u32 = 100;
+
+/// The search of tournament games, and of challenges unless they have their own.
+pub fn selection_search() -> Search {
+    Search::depth(1, 2)
+}
+
+impl Default for RunConfig {
+    fn default() -> Self {
+        Self {
+            name: "run".to_owned(),
+            game_type: GameType::MLP,
+            features: FeatureSet::Mzinga,
+            seed: 1,
+            generations: None,
+            start: vec![PlayerSource::hand()],
+            share: 1,
+            max_plies: DEFAULT_MAX_PLIES,
+            keep_moves: None,
+            stop: Default::default(),
+            search: Default::default(),
+            evolution: Default::default(),
+            tournament: Default::default(),
+            challenge: Default::default(),
+            proof: Default::default(),
+            openings: Default::default(),
+        }
+    }
+}
+
+impl Default for TournamentConfig {
+    fn default() -> Self {
+        Self {
+            format: TournamentFormat::Sampled,
+            pairs: 4,
+            anchor_share: 0.1,
+            hall_of_fame: 3,
+            ladder_pairs: 2,
+            shared_openings: true,
+        }
+    }
+}
+
+impl Default for ChallengeConfig {
+    fn default() -> Self {
+        Self {
+            every: 5,
+            pairs: 200,
+            sprt: [0.0, 30.0],
+            search: SearchConfig::default(),
+        }
+    }
+}
+
+impl Default for ProofConfig {
+    fn default() -> Self {
+        Self {
+            yardsticks: vec![PlayerSource::hand()],
+            pairs: 50,
+            final_pairs: 500,
+            search: SearchConfig::default(),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The run file. The doc comments on its keys are shown by the API and the dashboard.
+
+pub mod defaults;
+mod parse;
+mod plan;
+mod search;
+mod source;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use plan::{MAX_SHARE, MAX_TRIAL_PAIRS, Plan, within};
+pub use search::SearchConfig;
+pub use source::{Named, PlayerSource};
+pub use tables::{ChallengeConfig, ProofConfig, StopConfig, TournamentConfig, TournamentFormat};
+
+use crate::{arena::Search, eval::FeatureSet, evolve, hive::GameType, openings};
+
+/// A run's settings. Every key has a default, and an unknown key is an error.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunConfig {
+    /// What the run is called in lists and in exported files.
+    #[schema(min_length = 1, max_length = 100)]
+    pub name: String,
+    /// `Base`, or `Base+` and any of M (Mosquito), L (Ladybug) and P (Pillbug).
+    #[schema(value_type = String)]
+    pub game_type: GameType,
+    /// The set of features whose weights are tuned.
+    #[schema(value_type = String)]
+    pub features: FeatureSet,
+    /// The same settings and seed give the same champion.
+    pub seed: u64,
+    /// Finish after this many generations. Left out, the run goes on until it is stopped.
+    #[schema(minimum = 1, maximum = 1_000_000)]
+    pub generations: Option<u32>,
+    /// The players that seed the population. The first is champion until it is beaten.
+    pub start: Vec<PlayerSource>,
+    /// This run's share of the workers' time, against the shares of other runs.
+    #[schema(minimum = 1, maximum = 1000)]
+    pub share: u32,
+    /// A game that reaches this many plies, its opening included, is a draw.
+    #[schema(minimum = 20, maximum = 2000)]
+    pub max_plies: u32,
+    /// Drop the moves of tournament and challenge games that are more than this many
+    /// generations old. Results stay. Left out, all moves are kept.
+    pub keep_moves: Option<u32>,
+    pub stop: StopConfig,
+    pub search: SearchConfig,
+    #[schema(value_type = Object)]
+    pub evolution: evolve::Settings,
+    pub tournament: TournamentConfig,
+    pub challenge: ChallengeConfig,
+    pub proof: ProofConfig,
+    #[schema(value_type = Object)]
+    pub openings: openings::Settings,
+}
+
+/// What is wrong with one setting.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{field}{}{message}", if field.is_empty() { "" } else { ": " })]
+pub struct ConfigError {
+    /// Such as `search.depth` or `start[1]`. Empty if the fault is the whole file's.
+    pub field: String,
+    pub message: String,
+}
+
+impl ConfigError {
+    pub fn new(field: impl Into<String>, message: impl ToString) -> Self {
+        Self {
+            field: field.into(),
+            message: message.to_string(),
+        }
+    }
+}
+
+impl RunConfig {
+    /// Fills in the search limits, whose defaults depend on the table that they are in.
+    pub fn complete(mut self) -> Self {
+        self.search = self.search.or(defaults::selection_search().into());
+        self.challenge.search = self.challenge.search.or(self.search);
+        self.proof.search = self.proof.search.or(Search::STANDARD.into());
+        self
+    }
+
+    /// Takes the files that the settings name to be relative to `folder`.
+    pub fn relative_to(mut self, folder: &Path) -> Self {
+        let rebase = |path: &mut String| *path = folder.join(&*path).display().to_string();
+        for source in self.start.iter_mut().chain(&mut self.proof.yardsticks) {
+            if let PlayerSource::Name(name) = source
+                && matches!(Named::of(name), Ok(Named::File(_)))
+            {
+                rebase(name);
+            }
+        }
+        self.openings.book.iter_mut().for_each(rebase);
+        self
+    }
+
+    /// Whether anything but a command would end the run.
+    pub fn has_an_end(&self) -> bool {
+        self.generations.is_some() || self.stop != StopConfig::default()
+    }
+
+    /// Whether the two differ only in what can be changed while a run goes on, name aside.
+    pub fn plays_like(&self, other: &Self) -> bool {
+        let fixed = |config: &Self| Self {
+            generations: None,
+            stop: StopConfig::default(),
+            share: 1,
+            keep_moves: None,
+            ..config.clone().complete()
+        };
+        fixed(self) == fixed(other)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::json!(self).to_string()
+    }
+}

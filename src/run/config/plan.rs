@@ -1,0 +1,151 @@
+//! Checks a run's settings as a whole.
+
+use std::{
+    fmt::Display,
+    ops::{Deref, RangeInclusive},
+};
+
+use super::{ConfigError, Named, PlayerSource, RunConfig, TournamentFormat};
+use crate::{arena::Search, stats::Sprt, store::MAX_PAIRS};
+
+pub const MAX_SHARE: u32 = 1000;
+/// Of a challenge, a proof or an ad-hoc match.
+pub const MAX_TRIAL_PAIRS: u32 = 100_000;
+const MAX_GENERATIONS: u32 = 1_000_000;
+const MAX_NAME_CHARS: usize = 100;
+
+/// Settings that are complete and valid. The files that they name are yet to be read.
+#[derive(Clone)]
+pub struct Plan {
+    config: RunConfig,
+    pub selection_search: Search,
+    pub challenge_search: Search,
+    pub proof_search: Search,
+    pub sprt: Sprt,
+}
+
+impl Deref for Plan {
+    type Target = RunConfig;
+
+    fn deref(&self) -> &RunConfig {
+        &self.config
+    }
+}
+
+impl Plan {
+    pub fn new(config: RunConfig) -> Result<Self, ConfigError> {
+        let config = config.complete();
+        check_name("name", &config.name)?;
+        within("seed", config.seed, 0..=i64::MAX as u64)?;
+        within("share", config.share, 1..=MAX_SHARE)?;
+        within("max_plies", config.max_plies, 20..=2000)?;
+        check_end(&config)?;
+        check_players("start", &config.start, 1000)?;
+        (config.evolution.validate()).map_err(|error| {
+            ConfigError::new(format!("evolution.{}", error.field), error.message)
+        })?;
+        (config.openings.validate()).map_err(|error| {
+            ConfigError::new(format!("openings.{}", error.field), error.message)
+        })?;
+        check_tournament(&config)?;
+
+        let (challenge, proof) = (&config.challenge, &config.proof);
+        within("challenge.every", challenge.every, 1..=MAX_GENERATIONS)?;
+        within("challenge.pairs", challenge.pairs, 1..=MAX_TRIAL_PAIRS)?;
+        check_players("proof.yardsticks", &proof.yardsticks, 10)?;
+        within("proof.pairs", proof.pairs, 0..=MAX_TRIAL_PAIRS)?;
+        within("proof.final_pairs", proof.final_pairs, 0..=MAX_TRIAL_PAIRS)?;
+        Ok(Self {
+            selection_search: config.search.check("search")?,
+            challenge_search: challenge.search.check("challenge.search")?,
+            proof_search: proof.search.check("proof.search")?,
+            sprt: Sprt::new(challenge.sprt[0], challenge.sprt[1])
+                .map_err(|error| ConfigError::new("challenge.sprt", error))?,
+            config,
+        })
+    }
+}
+
+pub fn within<T: PartialOrd + Display>(
+    field: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<T, ConfigError> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let (least, most) = range.into_inner();
+    let message = format!("must be from {least} to {most}, not {value}");
+    Err(ConfigError::new(field, message))
+}
+
+fn check_name(field: &str, name: &str) -> Result<(), ConfigError> {
+    let message = if name.trim().is_empty() {
+        "a name must not be empty".to_owned()
+    } else if name.chars().count() > MAX_NAME_CHARS {
+        format!("a name must have at most {MAX_NAME_CHARS} characters")
+    } else if name.contains(char::is_control) {
+        "a name must not contain line breaks or other control characters".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(ConfigError::new(field, message))
+}
+
+fn check_end(config: &RunConfig) -> Result<(), ConfigError> {
+    if let Some(generations) = config.generations {
+        within("generations", generations, 1..=MAX_GENERATIONS)?;
+    }
+    if let Some(games) = config.stop.games {
+        within("stop.games", games, 1..=1_000_000_000_000)?;
+    }
+    if let Some(minutes) = config.stop.minutes {
+        within("stop.minutes", minutes, 0.001..=1_000_000.0)?;
+    }
+    if let Some(plateau) = config.stop.plateau {
+        within("stop.plateau", plateau, 1..=MAX_GENERATIONS)?;
+    }
+    Ok(())
+}
+
+fn check_players(field: &str, players: &[PlayerSource], most: usize) -> Result<(), ConfigError> {
+    if !(1..=most).contains(&players.len()) {
+        let message = format!("must name from 1 to {most} players, not {}", players.len());
+        return Err(ConfigError::new(field, message));
+    }
+    for (index, player) in players.iter().enumerate() {
+        let field = format!("{field}[{index}]");
+        match player {
+            PlayerSource::Name(name) => {
+                _ = Named::of(name).map_err(|it| ConfigError::new(field, it))?
+            }
+            PlayerSource::Upload { name, .. } => check_name(&field, name)?,
+        }
+    }
+    Ok(())
+}
+
+fn check_tournament(config: &RunConfig) -> Result<(), ConfigError> {
+    let rules = &config.tournament;
+    let rounds = u64::from(within("tournament.pairs", rules.pairs, 1..=10_000)?);
+    within("tournament.anchor_share", rules.anchor_share, 0.0..=1.0)?;
+    within("tournament.hall_of_fame", rules.hall_of_fame, 0..=20)?;
+    within("tournament.ladder_pairs", rules.ladder_pairs, 1..=1000)?;
+
+    let members = u64::from(config.evolution.population);
+    let anchors = u64::from(rules.hall_of_fame) + 1;
+    let ladder = anchors * (anchors - 1) / 2 * u64::from(rules.ladder_pairs);
+    let each_round = match rules.format {
+        TournamentFormat::Sampled => members,
+        TournamentFormat::RoundRobin => members * (members - 1) / 2 + members * anchors,
+    };
+    let pairs = ladder + rounds * each_round;
+    if pairs > MAX_PAIRS.into() {
+        let message = format!(
+            "a population of {members} could need {pairs} pairs a generation, \
+             and the limit is {MAX_PAIRS}"
+        );
+        return Err(ConfigError::new("tournament.pairs", message));
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+use super::*;
+
+fn plan(toml: &str) -> Result<Plan, ConfigError> {
+    Plan::new(RunConfig::from_toml(toml)?)
+}
+
+#[test]
+fn a_bad_setting_is_refused_by_its_name() {
+    for (toml, field, cause) in [
+        ("generation = 3", "generation", "unknown field"),
+        ("\n[search]\ndept = 2", "search.dept", "line 3"),
+        ("seed = -1", "seed", "-1"),
+        ("name = ' '", "name", "empty"),
+        ("game_type = 'Base+X'", "game_type", "X"),
+        ("share = 0", "share", "from 1 to 1000, not 0"),
+        ("start = []", "start", "from 1"),
+        ("start = ['hand', 'run:x']", "start[1]", "number"),
+        ("start = [3]", "start[0]", "name or path"),
+        ("search.depth = 9", "search.depth", "to 8"),
+        ("search = {depth = 1, nodes = 5}", "search", "only one"),
+        ("proof.search.time = nan", "proof.search.time", "NaN"),
+        ("challenge.sprt = [5, 5]", "challenge.sprt", ""),
+        ("stop.minutes = 0", "stop.minutes", "not 0"),
+        ("evolution.population = 1001", "evolution.population", "000"),
+        (
+            "evolution.population = 1000\ntournament = {format = 'round_robin', pairs = 2}",
+            "tournament.pairs",
+            "limit",
+        ),
+        ("name = ", "", "not TOML"),
+    ] {
+        let Err(error) = plan(toml) else {
+            panic!("{toml} was accepted")
+        };
+        assert_eq!(error.field, field, "{toml}: {error}");
+        assert!(error.message.contains(cause), "{toml}: {error}");
+    }
+}
+
+#[test]
+fn challenges_search_like_tournaments_and_proofs_do_not() {
+    let plan = plan("[search]\nnodes = 500\nquiescence = 1\n[challenge.search]\nquiescence = 3");
+    let plan = plan.unwrap();
+    assert_eq!(plan.challenge_search.limit, plan.selection_search.limit);
+    assert_eq!(plan.challenge_search.quiescence, 3);
+    assert_eq!(plan.proof_search, Search::STANDARD);
+}
+
+#[test]
+fn stored_settings_read_back_the_same() {
+    let plan = plan("start = ['hand', {name = 'a', content = '{}'}]\nstop.minutes = 0.1").unwrap();
+    let stored = RunConfig::from_json(plan.to_json().as_bytes()).unwrap();
+    assert_eq!(stored, *plan);
+}
+
+#[test]
+fn only_files_are_taken_relative_to_the_run_file() {
+    let toml = "start = ['Hand', 'a.json', 'run:2']\nproof.yardsticks = ['uhp:x y', 'random']";
+    let config = RunConfig::from_toml(toml).unwrap();
+    let expected = RunConfig::from_toml(&toml.replace("a.json", "runs/a.json")).unwrap();
+    assert_eq!(config.relative_to(Path::new("runs")), expected);
+}
+
+#[test]
+fn the_manual_shows_every_key_with_its_default() {
+    let manual = include_str!("../../../docs/run-file.md");
+    let defaults = serde_json::json!(RunConfig::default().complete());
+    let mut keys = vec![(String::new(), &defaults)];
+    while let Some((key, value)) = keys.pop() {
+        match value.as_object().filter(|table| !table.is_empty()) {
+            Some(table) => {
+                keys.extend(table.iter().map(|(name, it)| (format!("{key}.{name}"), it)))
+            }
+            // These tables repeat `[search]`.
+            None if key.matches(".search.").count() == 1 && !key.starts_with(".search") => {}
+            None => {
+                let cell = format!("| `{}` |", &key[1..]);
+                let row = manual.lines().find(|line| line.starts_with(&cell));
+                let row = row.unwrap_or_else(|| panic!("docs/run-file.md lacks {cell}"));
+                let shown = row.split('|').nth(2).unwrap().replace([' ', '`'], "");
+                assert!(
+                    value.is_null() || shown == value.to_string(),
+                    "{row}: {value}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Turns a tournament's results into ratings and a summary. Pure.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::pairings::Pairing;
+use crate::{
+    eval::{FeatureSet, Weights},
+    hive::{Color, GameType},
+    openings::{Key, Opening},
+    stats::{self, Encounter, Estimate, Pentanomial},
+    store::{IndividualId, OpeningResult, Rating, Spread, StoredPair},
+};
+
+/// All the pairs that anchors have played against each other, in any generation.
+///
+/// Anchors never change, so these results stay valid and grow precise. When `hand` hardly
+/// wins a game against the population, the champions in between carry the scale.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Ladder(Vec<(IndividualId, IndividualId, Pentanomial)>);
+
+impl Ladder {
+    fn add(&mut self, a: IndividualId, b: IndividualId, half_points: u8) {
+        let (a, b, half_points) = if a < b {
+            (a, b, half_points)
+        } else {
+            (b, a, 4 - half_points)
+        };
+        let place = self
+            .0
+            .binary_search_by_key(&(a, b), |rung| (rung.0, rung.1));
+        let index = place.unwrap_or_else(|index| {
+            self.0.insert(index, (a, b, Pentanomial::default()));
+            index
+        });
+        self.0[index].2.add(half_points);
+    }
+}
+
+/// Rates `players`, of whom the first `members` are no anchors, with `hand` at 0.
+pub fn rate(
+    players: &[IndividualId],
+    members: usize,
+    hand: IndividualId,
+    results: &[(Pairing, StoredPair)],
+    ladder: &mut Ladder,
+) -> (Vec<Rating>, Spread) {
+    let mut games = vec![[0; 3]; players.len()];
+    let mut encounters = Vec::with_capacity(results.len());
+    for (pairing, pair) in results {
+        let (a, b) = (pairing.a as usize, pairing.b as usize);
+        let mut total = 0;
+        for (outcome, color) in pair.outcomes.into_iter().zip(Color::ALL) {
+            let half_points = outcome.winner().map_or(1, |it| 2 * u8::from(it == color));
+            games[a][usize::from(half_points)] += 1;
+            games[b][usize::from(2 - half_points)] += 1;
+            total += half_points;
+        }
+        if a.min(b) >= members {
+            ladder.add(players[a], players[b], total);
+        } else {
+            let mut pairs = Pentanomial::default();
+            pairs.add(total);
+            encounters.push(Encounter { a, b, pairs });
+        }
+    }
+
+    let mut numbers: BTreeMap<_, _> = players.iter().copied().zip(0..).collect();
+    for &(a, b, pairs) in &ladder.0 {
+        let [a, b] = [a, b].map(|id| {
+            let next = numbers.len();
+            *numbers.entry(id).or_insert(next)
+        });
+        encounters.push(Encounter { a, b, pairs });
+    }
+    let hand = numbers[&hand];
+    let elos = stats::ratings(numbers.len(), &encounters, Some(hand));
+    let doubt = doubt_about_the_mean(numbers.len(), members, hand, &encounters);
+    let spread = spread(&elos[..members], doubt);
+
+    let mut ratings: Vec<_> = (players.iter().zip(elos).zip(games))
+        .map(|((&individual, elo), games)| Rating {
+            individual,
+            rank: None,
+            elo,
+            games,
+        })
+        .collect();
+    let mut best_first: Vec<_> = ratings[..members].iter_mut().collect();
+    best_first.sort_by(|a, b| b.elo.elo.total_cmp(&a.elo.elo));
+    for (rating, rank) in best_first.into_iter().zip(1..) {
+        rating.rank = Some(rank);
+    }
+    (ratings, spread)
+}
+
+/// Half the width of the interval that the members would have if they were one player.
+fn doubt_about_the_mean(players: usize, members: usize, hand: usize, all: &[Encounter]) -> f64 {
+    let merge = |player: usize| player.saturating_sub(members - 1);
+    let merged: Vec<_> = (all.iter())
+        .map(|&Encounter { a, b, pairs }| Encounter {
+            a: merge(a),
+            b: merge(b),
+            pairs,
+        })
+        .collect();
+    let as_one = stats::ratings(merge(players), &merged, Some(merge(hand)))[0];
+    as_one.high - as_one.elo
+}
+
+fn spread(members: &[Estimate], doubt: f64) -> Spread {
+    let mut elos: Vec<_> = members.iter().map(|it| it.elo).collect();
+    elos.sort_by(f64::total_cmp);
+    let ((mean, deviation), count) = (mean_and_deviation(&elos), elos.len());
+    Spread {
+        min: elos[0],
+        median: f64::midpoint(elos[(count - 1) / 2], elos[count / 2]),
+        max: elos[count - 1],
+        mean: Estimate {
+            elo: mean,
+            low: mean - doubt,
+            high: mean + doubt,
+        },
+        deviation,
+    }
+}
+
+/// The population's mean weights, and the mean over its genes of their standard
+/// deviation, each in units of its feature's scale.
+pub fn centre_and_diversity(
+    members: &[Vec<f64>],
+    set: FeatureSet,
+    game_type: GameType,
+) -> (Weights, f64) {
+    let scales = set.gene_scales(game_type);
+    let (mut centre, mut diversity) = (Vec::new(), 0.0);
+    for (gene, scale) in scales.iter().enumerate() {
+        let values: Vec<_> = members.iter().map(|genes| genes[gene]).collect();
+        let (mean, deviation) = mean_and_deviation(&values);
+        centre.push(mean);
+        diversity += deviation / scale / scales.len() as f64;
+    }
+    (Weights::from_genes(set, game_type, &centre), diversity)
+}
+
+fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
+    let count = values.len() as f64;
+    let mean = values.iter().sum::<f64>() / count;
+    let squares: f64 = values.iter().map(|it| (it - mean) * (it - mean)).sum();
+    (mean, (squares / count).sqrt())
+}
+
+/// The results of each book line that was played.
+pub fn by_opening(openings: &[Opening], results: &[(Pairing, StoredPair)]) -> Vec<OpeningResult> {
+    let mut lines = BTreeMap::<Key, OpeningResult>::new();
+    for (pairing, pair) in results {
+        let opening = &openings[pairing.opening as usize];
+        if opening.in_book {
+            let line = lines.entry(opening.key).or_insert_with(|| OpeningResult {
+                key: opening.key,
+                moves: opening.moves.clone(),
+                tally: Default::default(),
+                plies: 0,
+            });
+            line.tally.add(pair.outcomes);
+            line.plies += pair.plies;
+        }
+    }
+    lines.into_values().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::{
+        hive::Outcome,
+        run::{config::TournamentConfig, evolution::pairings::pairings},
+        seed,
+    };
+
+    #[test]
+    fn a_population_600_elo_above_hand_is_rated_so_through_the_ladder() {
+        const MEMBERS: usize = 100;
+        let mut truth: Vec<f64> = (0..MEMBERS).map(|it| 550.5 + it as f64).collect();
+        truth.extend([0.0, 620.0, 450.0, 230.0]);
+        let ids: Vec<_> = (0..truth.len() as i64).map(IndividualId).collect();
+        let (mut covered, mut errors) = (0, Vec::new());
+        for seed in 0..20 {
+            let (mut random, mut ladder) = (seed::stream(seed, "test", [0, 0]), Ladder::default());
+            let mut generation = || {
+                let drawn = pairings(&TournamentConfig::default(), MEMBERS as u32, 4, &mut random);
+                let play = |pairing: Pairing| {
+                    let lead = truth[pairing.a as usize] - truth[pairing.b as usize];
+                    let outcomes = [lead, -lead].map(|whites_lead| {
+                        match random.random_bool(1.0 / (1.0 + 10_f64.powf(-whites_lead / 400.0))) {
+                            true => Outcome::WhiteWins,
+                            false => Outcome::BlackWins,
+                        }
+                    });
+                    (pairing, StoredPair { outcomes, plies: 0 })
+                };
+                let results: Vec<_> = drawn.into_iter().map(play).collect();
+                rate(&ids, MEMBERS, ids[MEMBERS], &results, &mut ladder)
+                    .1
+                    .mean
+            };
+            let mean = (0..15).map(|_| generation()).last().unwrap();
+            covered += u32::from((mean.low..=mean.high).contains(&600.0));
+            errors.push(mean.elo - 600.0);
+        }
+        let (bias, noise) = mean_and_deviation(&errors);
+        assert!(
+            covered >= 16 && bias.abs() < 60.0,
+            "{covered} {bias} {noise}"
+        );
+    }
+}

@@ -1,0 +1,124 @@
+//! What runs tell the outside as they go: events, and the figures that are not stored.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use tokio::sync::broadcast;
+
+use crate::{
+    store::{ContestKind, RunId},
+    worker::Speed,
+};
+
+/// A subscriber that falls further behind misses events, and holds nobody up.
+const BACKLOG: usize = 1024;
+
+/// Something about a run has been committed to the store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub run: RunId,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EventKind {
+    /// The run was created, or its state or settings changed.
+    State,
+    /// Games were stored.
+    Progress,
+    /// A generation was rated.
+    Generation,
+    /// There is a new champion, or a new measure of it.
+    Champion,
+    /// An ad-hoc match began, went on or ended.
+    Match,
+    Deleted,
+}
+
+impl EventKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::State => "state",
+            Self::Progress => "progress",
+            Self::Generation => "generation",
+            Self::Champion => "champion",
+            Self::Match => "match",
+            Self::Deleted => "deleted",
+        }
+    }
+}
+
+/// What a running run is doing.
+#[derive(Clone, Debug, Default)]
+pub struct Live {
+    pub games_per_second: f64,
+    pub activity: Option<ContestKind>,
+    /// Why it waits for the disk. It cannot store this, so its row still says `running`.
+    pub stalled: Option<String>,
+}
+
+pub struct Pulse {
+    /// Stored since the run was last started.
+    pub games: u64,
+    pub activity: Option<ContestKind>,
+    pub stalled: Option<String>,
+    speed: Speed,
+}
+
+#[derive(Clone)]
+pub struct News {
+    events: broadcast::Sender<Event>,
+    pulses: Arc<Mutex<HashMap<RunId, Pulse>>>,
+}
+
+impl Default for News {
+    fn default() -> Self {
+        Self {
+            events: broadcast::Sender::new(BACKLOG),
+            pulses: Arc::default(),
+        }
+    }
+}
+
+impl News {
+    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
+        self.events.subscribe()
+    }
+
+    pub fn announce(&self, run: RunId, kind: EventKind) {
+        // It is no error that nobody listens.
+        let _ = self.events.send(Event { run, kind });
+    }
+
+    pub fn update<T>(&self, run: RunId, change: impl FnOnce(&mut Pulse) -> T) -> T {
+        let mut pulses = self.pulses();
+        let pulse = pulses.entry(run).or_insert_with(|| Pulse {
+            games: 0,
+            activity: None,
+            stalled: None,
+            speed: Speed::starting_at(0.0),
+        });
+        let answer = change(pulse);
+        pulse.speed.measure(pulse.games as f64);
+        answer
+    }
+
+    pub fn forget(&self, run: RunId) {
+        self.pulses().remove(&run);
+    }
+
+    pub fn live(&self, run: RunId) -> Live {
+        let live = |pulse: &mut Pulse| Live {
+            games_per_second: pulse.speed.measure(pulse.games as f64),
+            activity: pulse.activity,
+            stalled: pulse.stalled.clone(),
+        };
+        self.pulses().get_mut(&run).map(live).unwrap_or_default()
+    }
+
+    fn pulses(&self) -> std::sync::MutexGuard<'_, HashMap<RunId, Pulse>> {
+        self.pulses.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

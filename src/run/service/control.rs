@@ -1,0 +1,101 @@
+//! Owns the supervisors: each run or match whose row says `running` has one.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use tokio_util::sync::CancellationToken;
+
+use super::ServiceError;
+use crate::{
+    run::{
+        RunConfig,
+        session::Context,
+        supervisor::{Supervisor, Task},
+    },
+    store::{Reader, Run, RunId, RunState, StoreError},
+};
+
+/// An ad-hoc match counts as a run with this share.
+const MATCH_SHARE: u32 = 1;
+
+pub struct Control {
+    pub context: Context,
+    supervisors: BTreeMap<Task, Supervisor>,
+    closing: CancellationToken,
+}
+
+impl Run {
+    pub fn settings(&self) -> Result<RunConfig, StoreError> {
+        let config = RunConfig::from_json(self.config.as_bytes());
+        config.map_err(|_| StoreError::Unreadable("a run's settings"))
+    }
+}
+
+impl Control {
+    pub fn new(context: Context, closing: CancellationToken) -> Self {
+        Self {
+            context,
+            supervisors: BTreeMap::new(),
+            closing,
+        }
+    }
+
+    pub fn reader(&self) -> &Reader {
+        self.context.store.reader()
+    }
+
+    pub async fn run(&self, id: RunId) -> Result<Run, ServiceError> {
+        let run = self.reader().run_row(id).await?;
+        run.ok_or_else(|| ServiceError::NotFound(format!("there is no run {id}")))
+    }
+
+    pub async fn recover(&mut self) -> Result<(), ServiceError> {
+        self.purge();
+        self.start_all().await
+    }
+
+    /// Starts whatever should be running and is not.
+    pub async fn start_all(&mut self) -> Result<(), ServiceError> {
+        self.supervisors.retain(|_, it| !it.has_ended());
+        for id in self.reader().runs_in_state(RunState::Running).await? {
+            if !self.supervisors.contains_key(&Task::Run(id)) {
+                // Settings that cannot be read fail the run as soon as it starts.
+                let share = self.run(id).await?.settings().map_or(1, |it| it.share);
+                self.start(Task::Run(id), share);
+            }
+        }
+        for contest in self.reader().running_matches().await? {
+            self.start(Task::Match(contest.run_id, contest.id), MATCH_SHARE);
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, task: Task, share: u32) {
+        let (context, interrupt) = (self.context.clone(), self.closing.child_token());
+        let supervisor = self.supervisors.entry(task);
+        supervisor.or_insert_with(|| Supervisor::start(task, share, context, interrupt));
+    }
+
+    pub async fn halt(&mut self, which: impl Fn(Task) -> bool) {
+        let halted = self.supervisors.extract_if(.., |&task, _| which(task));
+        let halted: Vec<_> = halted.map(|(_, supervisor)| supervisor.halt()).collect();
+        futures_util::future::join_all(halted).await;
+    }
+
+    /// Removes the rows of deleted runs in the background.
+    pub fn purge(&self) {
+        let (store, closing) = (self.context.store.clone(), self.closing.clone());
+        tokio::spawn(async move {
+            while !closing.is_cancelled() {
+                let pause = match store.purge_some().await {
+                    Ok(false) => break,
+                    Ok(true) => Duration::from_millis(20),
+                    Err(error) => {
+                        tracing::warn!("cannot remove a deleted run's rows yet: {error}");
+                        Duration::from_secs(60)
+                    }
+                };
+                tokio::time::sleep(pause).await;
+            }
+        });
+    }
+}

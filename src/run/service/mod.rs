@@ -1,0 +1,193 @@
+//! The handle through which the API and the commands drive runs.
+
+mod commands;
+mod control;
+mod error;
+
+use std::{path::Path, sync::Arc};
+
+use tokio::sync::{Mutex, broadcast};
+use tokio_util::sync::CancellationToken;
+
+pub use commands::{Change, Duplicate};
+use control::Control;
+pub use error::ServiceError;
+
+use super::{
+    Access, Event, Live, MatchConfig, RunConfig, cast::Cast, config::Plan, session::Context,
+};
+use crate::{
+    store::{ContestId, Reader, RunId, Store},
+    worker::{Pool, PoolStats, WorkerStatus},
+};
+
+#[derive(Clone)]
+pub struct Service {
+    context: Context,
+    /// Commands take turns.
+    control: Arc<Mutex<Control>>,
+    /// So do new runs while they are prepared, since building a book takes a core.
+    preparing: Arc<Mutex<()>>,
+    closing: CancellationToken,
+}
+
+impl Service {
+    /// Takes over a data folder and starts `workers` threads. Nothing is played yet.
+    pub async fn open(data: &Path, workers: u32) -> anyhow::Result<Self> {
+        let context = Context {
+            store: Store::open(data).await?,
+            pool: Pool::start(workers)?,
+            news: Default::default(),
+        };
+        let closing = CancellationToken::new();
+        let control = Control::new(context.clone(), closing.clone());
+        Ok(Self {
+            context,
+            control: Arc::new(Mutex::new(control)),
+            preparing: Arc::default(),
+            closing,
+        })
+    }
+
+    /// Goes on with the runs and matches that were running when the last server ended.
+    pub async fn recover(&self) -> Result<(), ServiceError> {
+        self.command(|mut it| async move { it.recover().await })
+            .await
+    }
+
+    /// Abandons the games in progress, stores the finished ones and closes the database.
+    pub async fn close(&self) {
+        self.closing.cancel();
+        self.control.lock().await.halt(|_| true).await;
+        self.context.pool.close();
+        self.context.store.close().await;
+    }
+
+    pub fn reader(&self) -> &Reader {
+        self.context.store.reader()
+    }
+
+    pub fn pool(&self) -> &Pool {
+        &self.context.pool
+    }
+
+    pub fn subscribe(&self) -> broadcast::Receiver<Event> {
+        self.context.news.subscribe()
+    }
+
+    pub fn live(&self, run: RunId) -> Live {
+        self.context.news.live(run)
+    }
+
+    pub fn workers(&self) -> Vec<WorkerStatus> {
+        self.pool().workers()
+    }
+
+    pub fn stats(&self) -> PoolStats {
+        self.pool().stats()
+    }
+
+    pub fn trace_csv(&self) -> String {
+        self.pool().trace_csv()
+    }
+
+    /// Checks the settings and everything that they name, then starts the run.
+    pub async fn create(&self, config: RunConfig, access: &Access) -> Result<RunId, ServiceError> {
+        self.prepare(config, access.clone(), false).await
+    }
+
+    /// Starts a run that a later `tune` with the same settings will find again.
+    pub async fn create_for_tune(&self, config: RunConfig) -> Result<RunId, ServiceError> {
+        self.prepare(config, Access::Any, true).await
+    }
+
+    async fn prepare(
+        &self,
+        config: RunConfig,
+        access: Access,
+        from_tune: bool,
+    ) -> Result<RunId, ServiceError> {
+        let plan = Plan::new(config)?;
+        self.command(|it| async move { it.check_room_for_a_run().await })
+            .await?;
+        let (turn, reader) = (
+            self.preparing.clone().lock_owned().await,
+            self.reader().clone(),
+        );
+        let gathering = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let cast = Cast::gather(&plan, &access, &reader);
+            let cast = tokio::runtime::Handle::current().block_on(cast);
+            cast.map(|cast| (plan, cast))
+        });
+        let (plan, cast) = joined(gathering.await)?;
+        self.command(move |mut it| async move { it.create(plan, cast, from_tune).await })
+            .await
+    }
+
+    /// Starts a run from the same settings, starts, yardsticks and book. It reads no file.
+    pub async fn duplicate(&self, run: RunId, with: Duplicate) -> Result<RunId, ServiceError> {
+        self.command(move |mut it| async move { it.duplicate(run, with).await })
+            .await
+    }
+
+    pub async fn pause(&self, run: RunId) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.pause(run).await })
+            .await
+    }
+
+    /// Also gives a stopped or failed run another go.
+    pub async fn resume(&self, run: RunId) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.resume(run).await })
+            .await
+    }
+
+    pub async fn stop(&self, run: RunId) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.stop(run).await })
+            .await
+    }
+
+    pub async fn change(&self, run: RunId, change: Change) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.change(run, change).await })
+            .await
+    }
+
+    pub async fn delete(&self, run: RunId) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.delete(run).await })
+            .await
+    }
+
+    pub async fn start_match(&self, config: MatchConfig) -> Result<ContestId, ServiceError> {
+        self.command(move |mut it| async move { it.start_match(config).await })
+            .await
+    }
+
+    pub async fn stop_match(&self, id: ContestId) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.stop_match(id).await })
+            .await
+    }
+
+    /// Runs a command in a task of its own, so that a client who hangs up cannot cut it short.
+    async fn command<T: Send + 'static, F>(
+        &self,
+        command: impl FnOnce(tokio::sync::OwnedMutexGuard<Control>) -> F,
+    ) -> Result<T, ServiceError>
+    where
+        F: Future<Output = Result<T, ServiceError>> + Send + 'static,
+    {
+        let control = self.control.clone().lock_owned().await;
+        if self.closing.is_cancelled() {
+            return Err(ServiceError::ShuttingDown);
+        }
+        joined(tokio::spawn(command(control)).await)
+    }
+}
+
+fn joined<T>(
+    task: Result<Result<T, ServiceError>, tokio::task::JoinError>,
+) -> Result<T, ServiceError> {
+    task.unwrap_or_else(|error| match error.try_into_panic() {
+        Ok(panic) => std::panic::resume_unwind(panic),
+        Err(_) => Err(ServiceError::ShuttingDown),
+    })
+}

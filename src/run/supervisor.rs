@@ -1,0 +1,163 @@
+//! Keeps one run or match going on a thread of its own, and deals with how it ends.
+//!
+//! The thread is there for the rating fit and the strategy, which would hold up the
+//! runtime's own threads and with them HTTP.
+
+use std::{panic::AssertUnwindSafe, time::Duration};
+
+use futures_util::FutureExt;
+use tokio::{runtime::Handle, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    EventKind, evolution, matches,
+    session::{Context, Halt, Session},
+};
+use crate::{
+    store::{ContestId, RunId, RunState, StoreError},
+    worker::{Lane, panic_message, scheduler::Client},
+};
+
+const RETRY_EVERY: Duration = Duration::from_secs(2);
+
+/// Going on with less room than this would only stall again.
+const ROOM_TO_GO_ON: u64 = 8 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Task {
+    Run(RunId),
+    /// With the run that its games are stored under.
+    Match(RunId, ContestId),
+}
+
+impl Task {
+    pub fn run(self) -> RunId {
+        match self {
+            Self::Run(run) | Self::Match(run, _) => run,
+        }
+    }
+
+    pub fn client(self) -> Client {
+        match self {
+            Self::Run(run) => Client::Run(run.0),
+            Self::Match(_, id) => Client::Match(id.0),
+        }
+    }
+}
+
+pub struct Supervisor {
+    interrupt: CancellationToken,
+    thread: JoinHandle<()>,
+}
+
+impl Supervisor {
+    pub fn start(task: Task, share: u32, context: Context, interrupt: CancellationToken) -> Self {
+        let lane = context.pool.lane(task.client(), share);
+        let theirs = interrupt.clone();
+        let thread = tokio::task::spawn_blocking(move || {
+            Handle::current().block_on(supervise(task, &context, &lane, &theirs));
+            if let Task::Run(run) = task {
+                context.news.forget(run);
+            }
+        });
+        Self { interrupt, thread }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Abandons the games in progress, and returns when the finished ones are stored.
+    pub async fn halt(self) {
+        self.interrupt.cancel();
+        // Panics are caught on the thread.
+        let _ = self.thread.await;
+    }
+}
+
+async fn supervise(task: Task, context: &Context, lane: &Lane, interrupt: &CancellationToken) {
+    loop {
+        let cause = match attempt(task, context, lane, interrupt).await {
+            Ok(()) | Err(Halt::Interrupted) => return,
+            Err(Halt::Store(error)) if error.is_out_of_room() => Err(error),
+            Err(Halt::Store(error)) => Ok(error.to_string()),
+            Err(Halt::Failed(cause)) => Ok(cause),
+        };
+        let recorded = async { fail(task, context, &cause?).await };
+        let Err(error) = recorded.await else { return };
+        stall(task, context, &error);
+        if (interrupt.run_until_cancelled(wait_for_room(context)).await).is_none() {
+            return;
+        }
+    }
+}
+
+/// Goes on from whatever the store holds.
+async fn attempt(
+    task: Task,
+    context: &Context,
+    lane: &Lane,
+    interrupt: &CancellationToken,
+) -> Result<(), Halt> {
+    let is_match = matches!(task, Task::Match(..));
+    let mut session = Session::new(task.run(), is_match, context, lane, interrupt);
+    let play = async {
+        match task {
+            Task::Run(_) => evolution::evolve(&mut session).await,
+            Task::Match(_, id) => matches::play(&mut session, id).await,
+        }
+    };
+    let outcome = AssertUnwindSafe(play).catch_unwind().await;
+    lane.withdraw();
+    match outcome {
+        Ok(Err(Halt::Store(error))) => Err(error.into()),
+        Ok(outcome) => {
+            session.save().await?;
+            outcome
+        }
+        Err(panic) => Err(Halt::Failed(format!("panic: {}", panic_message(&*panic)))),
+    }
+}
+
+async fn fail(task: Task, context: &Context, cause: &str) -> Result<(), StoreError> {
+    let mut write = context.store.write().await?;
+    let (failed, message) = (RunState::Failed, Some(cause));
+    let event = match task {
+        Task::Run(run) => {
+            (write.set_run_state(run, failed, message).await).map(|()| EventKind::State)
+        }
+        Task::Match(_, id) => {
+            (write.end_contest(id, failed, message).await).map(|()| EventKind::Match)
+        }
+    }?;
+    write.commit().await?;
+    tracing::error!("{} failed: {cause}", task.client());
+    context.news.announce(task.run(), event);
+    Ok(())
+}
+
+/// The pause cannot be written down, so it is only shown.
+fn stall(task: Task, context: &Context, error: &StoreError) {
+    let Task::Run(run) = task else { return };
+    let cause = match error.is_out_of_room() {
+        true => format!("the disk of the data folder is full or cannot be written ({error})"),
+        false => error.to_string(),
+    };
+    let earlier = context.news.update(run, |pulse| {
+        pulse.activity = None;
+        pulse.stalled.replace(cause.clone())
+    });
+    if earlier.is_none() {
+        tracing::warn!(%run, "paused: {cause}; it goes on by itself when there is room");
+        context.news.announce(run, EventKind::State);
+    }
+}
+
+async fn wait_for_room(context: &Context) {
+    loop {
+        tokio::time::sleep(RETRY_EVERY).await;
+        if fs4::available_space(context.store.folder()).map_or(true, |it| it >= ROOM_TO_GO_ON) {
+            return;
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The hall of fame, and an individual as it is exported.
+
+use super::{Contest, Individual, IndividualId, Reader, RunId, StoreError, Write};
+use crate::{
+    eval::Weights,
+    formats::{Export, Provenance},
+    hive::GameType,
+};
+
+/// An individual's weights with their provenance.
+pub struct Champion {
+    pub name: String,
+    pub weights: Weights,
+    pub game_type: GameType,
+    pub provenance: Provenance,
+}
+
+impl Champion {
+    pub fn export(&self) -> Export<'_> {
+        Export {
+            name: &self.name,
+            weights: &self.weights,
+            game_type: self.game_type,
+            provenance: &self.provenance,
+        }
+    }
+}
+
+impl Reader {
+    /// Every champion of a run, oldest first.
+    pub async fn hall_of_fame(&self, run: RunId) -> Result<Vec<Individual>, StoreError> {
+        let rows = sqlx::query(
+            "SELECT individuals.* FROM champions JOIN individuals ON id = individual_id
+             WHERE champions.run_id = ? ORDER BY champions.generation",
+        )
+        .bind(run)
+        .fetch_all(&self.pool)
+        .await?;
+        rows.iter().map(Individual::read).collect()
+    }
+
+    /// An individual's largest finished proof against each yardstick, with that yardstick's
+    /// name. `hand` comes first.
+    pub async fn published_proofs(
+        &self,
+        individual: IndividualId,
+    ) -> Result<Vec<(String, Contest)>, StoreError> {
+        let mut proofs: Vec<Contest> = sqlx::query_as(
+            "SELECT * FROM contests INDEXED BY contests_by_a
+             WHERE a_id = ? AND kind IN ('proof', 'final') AND state = 'finished'
+             ORDER BY b_id, games DESC, id DESC",
+        )
+        .bind(individual)
+        .fetch_all(&self.pool)
+        .await?;
+        proofs.dedup_by_key(|proof| proof.b_id);
+        let mut named = Vec::new();
+        for proof in proofs {
+            let name = sqlx::query_scalar("SELECT name FROM individuals WHERE id = ?");
+            named.push((name.bind(proof.b_id).fetch_one(&self.pool).await?, proof));
+        }
+        Ok(named)
+    }
+
+    pub async fn champion(&self, run: RunId) -> Result<Option<Champion>, StoreError> {
+        match self.run_row(run).await? {
+            Some(run) => self.exportable(run.champion_id).await,
+            None => Ok(None),
+        }
+    }
+
+    /// `None` if there is no such individual, or it has no weights. The provenance has an
+    /// Elo only if the individual has been proved: tournament ratings are inflated by luck.
+    pub async fn exportable(&self, id: IndividualId) -> Result<Option<Champion>, StoreError> {
+        let Some((individual, game_type)) = self.load_individual(id).await? else {
+            return Ok(None);
+        };
+        let (Some(run), Some(weights)) =
+            (self.run_row(individual.run).await?, individual.weights())
+        else {
+            return Ok(None);
+        };
+        let config: serde_json::Value = serde_json::from_str(&run.config)
+            .map_err(|_| StoreError::Unreadable("a run's settings"))?;
+        let name = format!("{} {}", run.name, individual.name);
+        let mut provenance = Provenance {
+            run: Some(run.name),
+            run_id: Some(run.id.0),
+            seed: config["seed"].as_u64(),
+            generation: Some(individual.generation),
+            individual: Some(id.0),
+            ..Provenance::default()
+        };
+        if let Some((opponent, proof)) = self.published_proofs(id).await?.into_iter().next() {
+            let estimate = proof.pairs().elo();
+            provenance.opponent = Some(opponent);
+            provenance.games = Some(proof.games);
+            provenance.search = Some(proof.search);
+            provenance.elo = Some(estimate.elo);
+            provenance.elo_low = Some(estimate.low);
+            provenance.elo_high = Some(estimate.high);
+        }
+        Ok(Some(Champion {
+            name,
+            weights: Weights::clone(weights),
+            game_type,
+            provenance,
+        }))
+    }
+}
+
+impl Write {
+    /// Makes an individual its run's champion, from its own generation on.
+    pub async fn crown(&mut self, champion: &Individual) -> Result<(), StoreError> {
+        sqlx::query(
+            "INSERT INTO champions (run_id, generation, individual_id) VALUES (?1, ?2, ?3);
+             UPDATE runs SET champion_id = ?3 WHERE id = ?1;
+             UPDATE generations SET champion_id = ?3 WHERE run_id = ?1 AND generation = ?2",
+        )
+        .bind(champion.run)
+        .bind(champion.generation)
+        .bind(champion.id)
+        .execute(&mut *self.tx)
+        .await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! How weights, moves and results are kept in columns. These are stored formats.
+
+use super::StoreError;
+use crate::{
+    arena::Ending,
+    eval::{FeatureSet, Weight, Weights},
+    hive::{Move, Outcome},
+};
+
+/// The names of the values of `games.ending`.
+pub const ENDINGS: [&str; 4] = ["surrounded", "repetition", "ply_limit", "forfeit"];
+
+pub(super) fn encode_ending(ending: &Ending) -> i64 {
+    match ending {
+        Ending::Surrounded => 0,
+        Ending::Repetition => 1,
+        Ending::PlyLimit => 2,
+        Ending::Forfeit(_) => 3,
+    }
+}
+
+/// White's half-points.
+pub fn encode_outcome(outcome: Outcome) -> i64 {
+    match outcome {
+        Outcome::BlackWins => 0,
+        Outcome::Draw => 1,
+        Outcome::WhiteWins => 2,
+    }
+}
+
+pub fn decode_outcome(half_points: i64) -> Result<Outcome, StoreError> {
+    match half_points {
+        0 => Ok(Outcome::BlackWins),
+        1 => Ok(Outcome::Draw),
+        2 => Ok(Outcome::WhiteWins),
+        _ => Err(StoreError::Unreadable("an outcome")),
+    }
+}
+
+pub(super) fn encode_moves(moves: &[Move]) -> Vec<u8> {
+    let bytes = moves.iter().flat_map(|ply| ply.to_bits().to_le_bytes());
+    bytes.collect()
+}
+
+pub fn decode_moves(bytes: &[u8]) -> Result<Vec<Move>, StoreError> {
+    let moves = match bytes.as_chunks() {
+        (plies, []) => plies
+            .iter()
+            .map(|&ply| Move::from_bits(u16::from_le_bytes(ply)))
+            .collect(),
+        _ => None,
+    };
+    moves.ok_or(StoreError::Unreadable("moves"))
+}
+
+/// The feature set's name, a zero byte, the width of a number (4 or 8), then each
+/// feature's start and end as little-endian floats. Four bytes are used when exact.
+pub(super) fn encode_weights(weights: &Weights) -> Vec<u8> {
+    let numbers = || weights.values().iter().flat_map(|it| [it.start, it.end]);
+    let mut bytes = weights.set().to_string().into_bytes();
+    if numbers().all(|number| f64::from(number as f32) == number) {
+        bytes.extend([0, 4]);
+        bytes.extend(numbers().flat_map(|number| (number as f32).to_le_bytes()));
+    } else {
+        bytes.extend([0, 8]);
+        bytes.extend(numbers().flat_map(f64::to_le_bytes));
+    }
+    bytes
+}
+
+pub fn decode_weights(bytes: &[u8]) -> Result<Weights, StoreError> {
+    read_weights(bytes).ok_or(StoreError::Unreadable("weights"))
+}
+
+fn read_weights(bytes: &[u8]) -> Option<Weights> {
+    let (name, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
+    let set: FeatureSet = str::from_utf8(name).ok()?.parse().ok()?;
+    let numbers: Vec<f64> = match rest {
+        [0, 4, body @ ..] => (body.as_chunks().0.iter())
+            .map(|&number| f32::from_le_bytes(number).into())
+            .collect(),
+        [0, 8, body @ ..] => (body.as_chunks().0.iter())
+            .map(|&number| f64::from_le_bytes(number))
+            .collect(),
+        _ => return None,
+    };
+    if numbers.len() != 2 * set.features().len() || !numbers.iter().all(|it| it.is_finite()) {
+        return None;
+    }
+    let mut weights = Weights::zero(set);
+    for (index, &[start, end]) in numbers.as_chunks().0.iter().enumerate() {
+        weights.put(index, Weight { start, end });
+    }
+    Some(weights)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_come_back_exactly_and_take_four_bytes_when_they_can() {
+        for set in FeatureSet::ALL {
+            let mut weights = Weights::hand(set);
+            let narrow = encode_weights(&weights);
+            assert_eq!(decode_weights(&narrow).unwrap(), weights);
+            let (start, end) = (0.1, -1e300);
+            weights.put(3, Weight { start, end });
+            let wide = encode_weights(&weights);
+            assert_eq!(decode_weights(&wide).unwrap(), weights);
+            assert_eq!(wide.len() - narrow.len(), 8 * set.features().len());
+        }
+    }
+
+    #[test]
+    fn damaged_blobs_are_errors() {
+        let bytes = encode_weights(&Weights::hand(FeatureSet::Mzinga));
+        assert!((0..bytes.len()).all(|cut| decode_weights(&bytes[..cut]).is_err()));
+        assert!(decode_moves(&[1]).is_err());
+    }
+}

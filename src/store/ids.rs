@@ -1,0 +1,91 @@
+//! The ids of the database's rows, and the words that its columns may hold.
+
+use std::{fmt, ops::RangeInclusive};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, sqlx::Type, ToSchema)]
+        #[sqlx(transparent)]
+        pub struct $name(pub i64);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident),+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Serialize, Deserialize, sqlx::Type, ToSchema)]
+        #[serde(rename_all = "lowercase")]
+        #[sqlx(rename_all = "lowercase")]
+        pub enum $name { $($variant),+ }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.pad(&format!("{self:?}").to_lowercase())
+            }
+        }
+    };
+}
+
+id! {
+    /// Names a run.
+    RunId
+}
+id! {
+    /// Names an individual, of whichever run.
+    IndividualId
+}
+id! {
+    /// Names a tournament, challenge, proof or match.
+    ContestId
+}
+
+words! {
+    /// Where a run or a match stands.
+    RunState { Running, Paused, Finished, Stopped, Failed }
+}
+words! {
+    /// Why a series of pairs is played. `final` is the larger proof at the end of a run.
+    ContestKind { Tournament, Challenge, Proof, Final, Match }
+}
+words! {
+    /// An individual's part in its run.
+    Role { Hand, Yardstick, Start, Member, Challenger }
+}
+words! {
+    /// What a line of a run's event log is about.
+    LogKind { State, Champion, Proof, Fault, Warning }
+}
+
+const GAME_BITS: u32 = 21;
+
+/// The most pairs of one contest. Their games fit in a contest's range of ids.
+pub const MAX_PAIRS: u32 = 1_000_000;
+
+impl ContestId {
+    /// The ids that this contest's games can have.
+    pub fn games(self) -> RangeInclusive<i64> {
+        let first = self.0 << GAME_BITS;
+        first..=first | ((1 << GAME_BITS) - 1)
+    }
+
+    pub fn of_game(game_id: i64) -> Self {
+        Self(game_id >> GAME_BITS)
+    }
+
+    /// The id of the game of `pair` in which A is White. The next id is the other game's.
+    pub(super) fn first_game_of(self, pair: u32) -> i64 {
+        self.games().start() + 2 * i64::from(pair)
+    }
+}

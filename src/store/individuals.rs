@@ -1,0 +1,144 @@
+//! The `individuals` table.
+
+use std::sync::Arc;
+
+use sqlx::{Row, sqlite::SqliteRow};
+
+use super::{IndividualId, Reader, Role, RunId, StoreError, Write, codec};
+use crate::{arena::Player, eval::Weights, hive::GameType};
+
+#[derive(Clone)]
+pub struct NewIndividual {
+    pub role: Role,
+    pub origin: Option<&'static str>,
+    pub name: String,
+    pub parents: Vec<IndividualId>,
+    pub player: Player,
+}
+
+#[derive(Clone)]
+pub struct Individual {
+    pub id: IndividualId,
+    pub run: RunId,
+    pub generation: u32,
+    pub role: Role,
+    pub name: String,
+    pub player: Player,
+}
+
+impl Individual {
+    /// `random` and outside engines have none.
+    pub fn weights(&self) -> Option<&Arc<Weights>> {
+        match &self.player {
+            Player::Weights(weights) => Some(weights),
+            _ => None,
+        }
+    }
+
+    pub(super) fn read(row: &SqliteRow) -> Result<Self, StoreError> {
+        let player = match row.try_get::<Option<&[u8]>, _>("weights")? {
+            Some(bytes) => codec::decode_weights(bytes)?.into(),
+            None => serde_json::from_str(row.try_get("player")?)
+                .map_err(|_| StoreError::Unreadable("a player"))?,
+        };
+        Ok(Self {
+            id: row.try_get("id")?,
+            run: row.try_get("run_id")?,
+            generation: row.try_get("generation")?,
+            role: row.try_get("role")?,
+            name: row.try_get("name")?,
+            player,
+        })
+    }
+}
+
+impl Reader {
+    /// An individual, with the game type of its run.
+    pub async fn load_individual(
+        &self,
+        id: IndividualId,
+    ) -> Result<Option<(Individual, GameType)>, StoreError> {
+        let query = sqlx::query(
+            "SELECT individuals.*, runs.game_type FROM individuals
+             JOIN runs ON runs.id = run_id WHERE individuals.id = ?",
+        );
+        let Some(row) = query.bind(id).fetch_optional(&self.pool).await? else {
+            return Ok(None);
+        };
+        let game_type = row.try_get::<&str, _>("game_type")?.parse();
+        let game_type = game_type.map_err(|_| StoreError::Unreadable("a game type"))?;
+        Ok(Some((Individual::read(&row)?, game_type)))
+    }
+
+    /// In the order in which they were added.
+    pub async fn load_generation(
+        &self,
+        run: RunId,
+        generation: u32,
+    ) -> Result<Vec<Individual>, StoreError> {
+        let rows = sqlx::query(
+            "SELECT * FROM individuals WHERE run_id = ? AND generation = ? ORDER BY id",
+        )
+        .bind(run)
+        .bind(generation)
+        .fetch_all(&self.pool)
+        .await?;
+        rows.iter().map(Individual::read).collect()
+    }
+
+    /// The members of a rated generation, best first.
+    pub async fn ranked_members(
+        &self,
+        run: RunId,
+        generation: u32,
+    ) -> Result<Vec<Individual>, StoreError> {
+        let rows = sqlx::query(
+            "SELECT individuals.* FROM ratings JOIN individuals ON id = individual_id
+             WHERE ratings.run_id = ? AND ratings.generation = ? AND rank NOTNULL ORDER BY rank",
+        )
+        .bind(run)
+        .bind(generation)
+        .fetch_all(&self.pool)
+        .await?;
+        rows.iter().map(Individual::read).collect()
+    }
+}
+
+impl Write {
+    pub async fn add_individuals(
+        &mut self,
+        run: RunId,
+        generation: u32,
+        individuals: Vec<NewIndividual>,
+    ) -> Result<Vec<Individual>, StoreError> {
+        let table =
+            "individuals (run_id, generation, role, origin, name, parents, player, weights)";
+        let last_id = self.insert(table, "", &individuals, |mut row, individual| {
+            let (player, weights) = match &individual.player {
+                Player::Weights(weights) => (None, Some(codec::encode_weights(weights))),
+                other => (Some(serde_json::json!(other).to_string()), None),
+            };
+            row.push_bind(run)
+                .push_bind(generation)
+                .push_bind(individual.role)
+                .push_bind(individual.origin)
+                .push_bind(&individual.name)
+                .push_bind(serde_json::json!(individual.parents).to_string())
+                .push_bind(player)
+                .push_bind(weights);
+        });
+        // There is one writer, so the new ids follow each other.
+        let first_id = last_id.await? + 1 - individuals.len() as i64;
+        let added = individuals.into_iter().zip(first_id..);
+        Ok(added
+            .map(|(individual, id)| Individual {
+                id: IndividualId(id),
+                run,
+                generation,
+                role: individual.role,
+                name: individual.name,
+                player: individual.player,
+            })
+            .collect())
+    }
+}

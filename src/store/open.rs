@@ -1,0 +1,239 @@
+//! Opens a data folder: its lock, the checks on its database, and migrations.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use sqlx::{
+    AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, SqlitePool,
+    migrate::Migrator,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+
+use super::{StoreError, Write};
+
+static MIGRATOR: Migrator = sqlx::migrate!();
+
+pub(super) const DATABASE: &str = "hivetune.db";
+const LOCK: &str = "hivetune.lock";
+const READERS: u32 = 4;
+
+/// A larger database has only its small tables checked at start-up, which has to be quick.
+const CHECKED_WHOLE_UP_TO_BYTES: u64 = 64 << 20;
+const SMALL_TABLES: [&str; 5] = ["runs", "books", "checkpoints", "contests", "champions"];
+
+/// Read-only connections, which work beside a live server.
+#[derive(Clone)]
+pub struct Reader {
+    pub(super) pool: SqlitePool,
+}
+
+/// The one writer of a data folder.
+#[derive(Clone)]
+pub struct Store {
+    writer: SqlitePool,
+    reader: Reader,
+    folder: Arc<Path>,
+    _lock: Arc<File>,
+}
+
+impl Reader {
+    pub async fn open(folder: &Path) -> Result<Self, StoreError> {
+        let path = folder.join(DATABASE);
+        if !path.exists() {
+            return Err(StoreError::Missing(path));
+        }
+        inspect(&path, false).await?;
+        Ok(Self::connect(&path))
+    }
+
+    fn connect(path: &Path) -> Self {
+        let pool = SqlitePoolOptions::new()
+            .max_connections(READERS)
+            .test_before_acquire(false)
+            .connect_lazy_with(options(path).read_only(true));
+        Self { pool }
+    }
+}
+
+impl Store {
+    /// Creates the folder and its database if they are not there.
+    pub async fn open(folder: &Path) -> Result<Self, StoreError> {
+        let lock = lock(folder)?;
+        let path = folder.join(DATABASE);
+        if path.exists() {
+            inspect(&path, true).await?;
+        } else {
+            create(&path).await?;
+        }
+        let writing = options(&path)
+            .journal_mode(SqliteJournalMode::Wal)
+            // What has been reported must survive a power cut too.
+            .synchronous(SqliteSynchronous::Full)
+            // A long backup makes the log grow; this gives the room back afterwards.
+            .pragma("journal_size_limit", (64 << 20).to_string())
+            .pragma("wal_autocheckpoint", "4000")
+            .pragma("cache_size", "-8000");
+        let writer = SqlitePoolOptions::new()
+            .max_connections(1)
+            .idle_timeout(None)
+            .max_lifetime(None)
+            .acquire_timeout(Duration::from_secs(600))
+            .test_before_acquire(false)
+            .connect_with(writing)
+            .await
+            .map_err(|error| StoreError::from(error).about(&path))?;
+        migrate(&writer, &path).await?;
+        Ok(Self {
+            writer,
+            reader: Reader::connect(&path),
+            folder: folder.into(),
+            _lock: Arc::new(lock),
+        })
+    }
+
+    pub fn reader(&self) -> &Reader {
+        &self.reader
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub async fn write(&self) -> Result<Write, StoreError> {
+        Ok(Write {
+            tx: self.writer.begin_with("BEGIN IMMEDIATE").await?,
+        })
+    }
+
+    /// The writer goes last, so that it folds the log into the database file.
+    pub async fn close(&self) {
+        self.reader.pool.close().await;
+        self.writer.close().await;
+    }
+}
+
+pub(super) fn options(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new()
+        .filename(path)
+        .disable_statement_logging()
+}
+
+/// The system lets go of the lock when the process ends, however it ends.
+fn lock(folder: &Path) -> Result<File, StoreError> {
+    fs::create_dir_all(folder).map_err(StoreError::file("create the data folder", folder))?;
+    let path = folder.join(LOCK);
+    let file = File::create(&path).map_err(StoreError::file("write in the data folder", folder))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(StoreError::InUse(folder.to_owned())),
+        Err(TryLockError::Error(cause)) => Err(StoreError::file("lock", &path)(cause)),
+    }
+}
+
+/// Builds the database under another name, so that a crash never leaves half of one.
+async fn create(path: &Path) -> Result<(), StoreError> {
+    let draft = with_suffix(path, ".new");
+    for database in [path, &draft] {
+        // SQLite would apply a deleted database's log to the new one.
+        for suffix in ["", "-journal", "-wal", "-shm"] {
+            let leftover = with_suffix(database, suffix);
+            match fs::remove_file(&leftover) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(StoreError::file("remove", &leftover)(error));
+                }
+                _ => {}
+            }
+        }
+    }
+    let creating = options(&draft)
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal);
+    let pool = SqlitePoolOptions::new()
+        .max_connections(1)
+        .connect_lazy_with(creating);
+    migrate(&pool, path).await?;
+    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
+        .execute(&pool)
+        .await?;
+    pool.close().await;
+    fs::rename(&draft, path).map_err(StoreError::file("create", path))
+}
+
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+async fn migrate(pool: &SqlitePool, path: &Path) -> Result<(), StoreError> {
+    MIGRATOR.run(pool).await.map_err(|error| StoreError::Open {
+        path: path.to_owned(),
+        cause: error.to_string(),
+    })
+}
+
+/// Refuses a database that is foreign, newer or damaged, without writing to it.
+pub(super) async fn inspect(path: &Path, check_pages: bool) -> Result<(), StoreError> {
+    let inspection = async {
+        let mut connection = options(path).read_only(true).connect().await?;
+        check_version(&mut connection, path).await?;
+        if check_pages {
+            let file = fs::metadata(path).map_err(StoreError::file("read", path))?;
+            if file.len() <= CHECKED_WHOLE_UP_TO_BYTES {
+                check(&mut connection, path, "quick_check(1)").await?;
+            } else {
+                for table in SMALL_TABLES {
+                    check(&mut connection, path, &format!("quick_check({table})")).await?;
+                }
+            }
+        }
+        Ok::<_, StoreError>(connection.close().await?)
+    };
+    inspection.await.map_err(|error| error.about(path))
+}
+
+async fn check_version(connection: &mut SqliteConnection, path: &Path) -> Result<(), StoreError> {
+    let is_ours: bool = sqlx::query_scalar(
+        "SELECT count(*) = 2 FROM sqlite_schema WHERE name IN ('_sqlx_migrations', 'runs')",
+    )
+    .fetch_one(&mut *connection)
+    .await?;
+    if !is_ours {
+        return Err(StoreError::Damaged {
+            path: path.to_owned(),
+            cause: "it lacks hivetune's tables".to_owned(),
+        });
+    }
+    let found = sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations")
+        .fetch_one(connection)
+        .await?;
+    let known = MIGRATOR.iter().map(|step| step.version).max().unwrap_or(0);
+    if found > known {
+        let path = path.to_owned();
+        return Err(StoreError::Newer { path, found, known });
+    }
+    Ok(())
+}
+
+/// Runs one of SQLite's checking pragmas, which answer `ok` or list what is wrong.
+pub(super) async fn check(
+    connection: &mut SqliteConnection,
+    path: &Path,
+    pragma: &str,
+) -> Result<(), StoreError> {
+    let answer: String = sqlx::query_scalar(AssertSqlSafe(format!("PRAGMA {pragma}")))
+        .fetch_one(connection)
+        .await?;
+    if answer == "ok" {
+        return Ok(());
+    }
+    Err(StoreError::Damaged {
+        path: path.to_owned(),
+        cause: answer.lines().take(2).collect::<Vec<_>>().join(" "),
+    })
+}

@@ -1,0 +1,153 @@
+//! The `runs` table, and the book that a run is created with.
+
+use super::{IndividualId, LogKind, Reader, RunId, RunState, StoreError, Write, now};
+use crate::{eval::FeatureSet, hive::GameType};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub struct NewRun<'a> {
+    pub name: &'a str,
+    /// JSON.
+    pub config: String,
+    pub game_type: GameType,
+    pub features: FeatureSet,
+    pub from_tune: bool,
+    pub signature: u64,
+    pub book: Option<&'a StoredBook>,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct StoredBook {
+    /// JSON.
+    pub report: String,
+    pub book: String,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Run {
+    pub id: RunId,
+    pub name: String,
+    pub state: RunState,
+    pub message: Option<String>,
+    /// JSON.
+    pub config: String,
+    pub version: String,
+    pub signature: i64,
+    pub generation: u32,
+    pub champion_id: IndividualId,
+    pub games: u64,
+    pub forfeits: u64,
+    pub elapsed_seconds: f64,
+}
+
+impl Reader {
+    pub async fn run_row(&self, run: RunId) -> Result<Option<Run>, StoreError> {
+        let query = sqlx::query_as("SELECT * FROM runs WHERE id = ?").bind(run);
+        Ok(query.fetch_optional(&self.pool).await?)
+    }
+
+    pub async fn runs_in_state(&self, state: RunState) -> Result<Vec<RunId>, StoreError> {
+        let query = sqlx::query_scalar("SELECT id FROM runs WHERE state = ? ORDER BY id");
+        Ok(query.bind(state).fetch_all(&self.pool).await?)
+    }
+
+    /// The runs that the `tune` command began, newest first.
+    pub async fn runs_from_tune(&self) -> Result<Vec<Run>, StoreError> {
+        let query = sqlx::query_as("SELECT * FROM runs WHERE from_tune ORDER BY id DESC");
+        Ok(query.fetch_all(&self.pool).await?)
+    }
+
+    pub async fn stored_book(&self, run: RunId) -> Result<Option<StoredBook>, StoreError> {
+        let query = sqlx::query_as("SELECT report, book FROM books WHERE run_id = ?").bind(run);
+        Ok(query.fetch_optional(&self.pool).await?)
+    }
+}
+
+impl Write {
+    pub async fn add_run(&mut self, run: NewRun<'_>) -> Result<RunId, StoreError> {
+        let id = sqlx::query_scalar(
+            "INSERT INTO runs (name, state, config, game_type, features, from_tune, version,
+                               signature, created_at, updated_at)
+             VALUES (?1, 'running', ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8) RETURNING id",
+        )
+        .bind(run.name)
+        .bind(run.config)
+        .bind(run.game_type.to_string())
+        .bind(run.features.to_string())
+        .bind(run.from_tune)
+        .bind(VERSION)
+        .bind(run.signature as i64)
+        .bind(now())
+        .fetch_one(&mut *self.tx)
+        .await?;
+        if let Some(book) = run.book {
+            sqlx::query("INSERT INTO books (run_id, report, book) VALUES (?, ?, ?)")
+                .bind(id)
+                .bind(&book.report)
+                .bind(&book.book)
+                .execute(&mut *self.tx)
+                .await?;
+        }
+        Ok(id)
+    }
+
+    /// Also writes the change in the run's log.
+    pub async fn set_run_state(
+        &mut self,
+        run: RunId,
+        state: RunState,
+        message: Option<&str>,
+    ) -> Result<(), StoreError> {
+        sqlx::query("UPDATE runs SET state = ?, message = ?, updated_at = ? WHERE id = ?")
+            .bind(state)
+            .bind(message)
+            .bind(now())
+            .bind(run)
+            .execute(&mut *self.tx)
+            .await?;
+        let line = match message {
+            Some(message) => format!("{state}: {message}"),
+            None => state.to_string(),
+        };
+        self.log(run, LogKind::State, &line).await
+    }
+
+    pub async fn set_run_config(
+        &mut self,
+        run: RunId,
+        name: &str,
+        config: &str,
+    ) -> Result<(), StoreError> {
+        sqlx::query("UPDATE runs SET name = ?, config = ?, updated_at = ? WHERE id = ?")
+            .bind(name)
+            .bind(config)
+            .bind(now())
+            .bind(run)
+            .execute(&mut *self.tx)
+            .await?;
+        Ok(())
+    }
+
+    /// Notes that this version of hivetune plays the run from now on.
+    pub async fn set_run_engine(&mut self, run: RunId, signature: u64) -> Result<(), StoreError> {
+        sqlx::query("UPDATE runs SET version = ?, signature = ? WHERE id = ?")
+            .bind(VERSION)
+            .bind(signature as i64)
+            .bind(run)
+            .execute(&mut *self.tx)
+            .await?;
+        Ok(())
+    }
+
+    pub async fn add_elapsed(&mut self, run: RunId, seconds: f64) -> Result<(), StoreError> {
+        sqlx::query(
+            "UPDATE runs SET elapsed_seconds = elapsed_seconds + ?, updated_at = ? WHERE id = ?",
+        )
+        .bind(seconds)
+        .bind(now())
+        .bind(run)
+        .execute(&mut *self.tx)
+        .await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,155 @@
+//! The handle through which runs submit pairs and workers take them.
+//!
+//! Workers take jobs under a lock instead of asking an actor: a pair can take as little as
+//! a millisecond, and a round trip to another thread would cost several percent of that.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    io,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    thread::{self, JoinHandle},
+};
+
+use tokio::sync::Notify;
+
+use super::{Job, JobKey, PoolStats, WorkerStatus, local, queue::Queue, status::Registry};
+use crate::arena::PairResult;
+
+#[derive(Clone)]
+pub struct Pool(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    state: Mutex<State>,
+    pub work_for_threads: Condvar,
+    work_for_tasks: Notify,
+    threads: Mutex<Vec<JoinHandle<()>>>,
+}
+
+pub(super) struct State {
+    pub queue: Queue,
+    pub registry: Registry,
+    pub closed: bool,
+}
+
+impl Pool {
+    /// Starts `threads` local workers, which may be none.
+    pub fn start(threads: u32) -> io::Result<Self> {
+        let state = State {
+            queue: Queue::new(RandomState::new().hash_one(std::process::id())),
+            registry: Registry::new(threads),
+            closed: false,
+        };
+        let pool = Self(Arc::new(Shared {
+            state: Mutex::new(state),
+            work_for_threads: Condvar::new(),
+            work_for_tasks: Notify::new(),
+            threads: Mutex::default(),
+        }));
+        for number in 0..threads {
+            let theirs = pool.clone();
+            let thread = thread::Builder::new()
+                .name(format!("worker-{number}"))
+                .spawn(move || local::work(&theirs, number as usize))?;
+            lock(&pool.0.threads).push(thread);
+        }
+        Ok(pool)
+    }
+
+    /// Waits for the local threads to end, and their engines with them.
+    /// Every lane must have been dropped, so that their games are abandoned.
+    pub fn close(&self) {
+        self.state().closed = true;
+        self.wake_workers();
+        for thread in lock(&self.0.threads).drain(..) {
+            // A thread that panicked has said so already.
+            let _ = thread.join();
+        }
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.0.state)
+    }
+
+    pub(super) fn wake_workers(&self) {
+        self.0.work_for_threads.notify_all();
+        self.0.work_for_tasks.notify_waiters();
+    }
+
+    /// Takes between one and `most` jobs for remote workers, waiting if there is none.
+    /// No job is lost if the future is dropped.
+    pub async fn take(&self, most: usize) -> Vec<Job> {
+        loop {
+            // Made first, so that work submitted while we look still wakes us.
+            let work = self.0.work_for_tasks.notified();
+            let tickets: Vec<_> = {
+                let queue = &mut self.state().queue;
+                std::iter::from_fn(|| queue.take(true)).take(most).collect()
+            };
+            if !tickets.is_empty() {
+                let jobs = tickets.into_iter().map(|ticket| Job {
+                    key: ticket.key,
+                    pair: (ticket.pair)(ticket.key.index),
+                });
+                return jobs.collect();
+            }
+            work.await;
+        }
+    }
+
+    /// False once a job has a result, or its run has been paused or has moved on.
+    pub fn is_wanted(&self, key: JobKey) -> bool {
+        self.state().queue.is_wanted(key)
+    }
+
+    /// Hands in a result and returns whether it was still wanted.
+    pub fn complete(&self, key: JobKey, result: PairResult) -> bool {
+        let mut state = self.state();
+        let wanted = state.queue.complete(key, result).is_some();
+        state.registry.games += 2 * u64::from(wanted);
+        wanted
+    }
+
+    /// Puts a job that was taken at the front of its queue again, under the same key.
+    pub fn give_back(&self, key: JobKey) {
+        if self.state().queue.give_back(key).is_some() {
+            self.wake_workers();
+        }
+    }
+
+    /// Fails the job's run or match with `cause`.
+    pub fn fail(&self, key: JobKey, cause: String) {
+        self.state().queue.fail(key, cause);
+    }
+
+    /// Adds a remote worker to the list, or replaces the one of that name.
+    pub fn report_worker(&self, status: WorkerStatus) {
+        self.state().registry.report(status);
+    }
+
+    pub fn set_broker(&self, status: String) {
+        self.state().registry.broker = Some(status);
+    }
+
+    pub fn workers(&self) -> Vec<WorkerStatus> {
+        self.state().registry.workers()
+    }
+
+    pub fn stats(&self) -> PoolStats {
+        let state = self.state();
+        state.registry.stats(&state.queue)
+    }
+
+    /// The scheduler's latest turns.
+    pub fn trace_csv(&self) -> String {
+        let trace = self.state().queue.scheduler.trace().clone();
+        super::scheduler::trace_csv(&trace)
+    }
+}
+
+/// Games are played outside the lock, so their panics cannot leave its state half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,190 @@
+//! What the dashboard and the metrics say about workers.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    time::{Duration, Instant},
+};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::queue::Queue;
+
+const MOST_WORKERS_LISTED: usize = 1000;
+
+/// A machine that plays games.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct WorkerStatus {
+    pub name: String,
+    pub host: String,
+    pub remote: bool,
+    pub threads: u32,
+    pub state: WorkerState,
+    /// Why it was refused or set aside.
+    pub message: Option<String>,
+    pub games: u64,
+    pub games_per_second: f64,
+    /// Jobs that it could not play, or played wrongly.
+    pub faults: u64,
+    /// In milliseconds since 1970.
+    pub last_contact: i64,
+    /// The share of its threads' last few seconds that went on games. Local workers only.
+    pub load: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum WorkerState {
+    Active,
+    Refused,
+    SetAside,
+    Gone,
+}
+
+/// The pool's totals since the server started.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PoolStats {
+    /// Local threads.
+    pub threads: u32,
+    /// How long the local threads have spent on games, added up.
+    pub busy_seconds: f64,
+    pub uptime_seconds: f64,
+    pub games: u64,
+    pub queued_pairs: u64,
+    pub playing_pairs: u64,
+    /// Pairs that a local thread played while a remote worker had them too.
+    pub reissued_pairs: u64,
+    /// How the connection to NATS is, if there is one.
+    pub broker: Option<String>,
+}
+
+/// How fast a total has grown over the last ten seconds or so.
+pub struct Speed(VecDeque<(Instant, f64)>);
+
+impl Speed {
+    const SAMPLES: usize = 10;
+
+    pub fn starting_at(total: f64) -> Self {
+        Self([(Instant::now(), total)].into())
+    }
+
+    /// Notes the total as it is now, and returns its growth a second.
+    pub fn measure(&mut self, total: f64) -> f64 {
+        if self.0[self.0.len() - 1].0.elapsed() >= Duration::from_secs(1) {
+            self.0.push_back((Instant::now(), total));
+            if self.0.len() > Self::SAMPLES {
+                self.0.pop_front();
+            }
+        }
+        let (then, earlier) = self.0[0];
+        (total - earlier) / then.elapsed().as_secs_f64().max(0.001)
+    }
+}
+
+pub struct Registry {
+    pub games: u64,
+    pub broker: Option<String>,
+    started: Instant,
+    /// When each local thread began the job that it is playing.
+    playing_since: Vec<Option<Instant>>,
+    busy: Duration,
+    local_games: u64,
+    local_faults: u64,
+    speed: Speed,
+    load: Speed,
+    remote: BTreeMap<String, WorkerStatus>,
+}
+
+impl Registry {
+    pub fn new(threads: u32) -> Self {
+        Self {
+            games: 0,
+            broker: None,
+            started: Instant::now(),
+            playing_since: vec![None; threads as usize],
+            busy: Duration::ZERO,
+            local_games: 0,
+            local_faults: 0,
+            speed: Speed::starting_at(0.0),
+            load: Speed::starting_at(0.0),
+            remote: BTreeMap::new(),
+        }
+    }
+
+    pub fn begin(&mut self, thread: usize) {
+        self.playing_since[thread] = Some(Instant::now());
+    }
+
+    pub fn rest(&mut self, thread: usize, played: bool, failed: bool) {
+        if let Some(since) = self.playing_since[thread].take() {
+            self.busy += since.elapsed();
+        }
+        self.local_games += 2 * u64::from(played);
+        self.local_faults += u64::from(failed);
+        // Keeps the window short even when nobody is asking.
+        if thread == 0 {
+            self.speed_and_load();
+        }
+    }
+
+    pub fn report(&mut self, status: WorkerStatus) {
+        self.remote.insert(status.name.clone(), status);
+        if self.remote.len() > MOST_WORKERS_LISTED {
+            let gone = (self.remote.values()).filter(|it| it.state != WorkerState::Active);
+            if let Some(oldest) = gone.min_by_key(|it| it.last_contact) {
+                let name = oldest.name.clone();
+                self.remote.remove(&name);
+            }
+        }
+    }
+
+    fn threads(&self) -> u32 {
+        self.playing_since.len() as u32
+    }
+
+    fn busy_seconds(&self) -> f64 {
+        let playing = self.playing_since.iter().flatten().map(Instant::elapsed);
+        (self.busy + playing.sum()).as_secs_f64()
+    }
+
+    fn speed_and_load(&mut self) -> (f64, f64) {
+        let busy_threads = self.load.measure(self.busy_seconds());
+        let load = busy_threads / f64::from(self.threads());
+        (self.speed.measure(self.local_games as f64), load.min(1.0))
+    }
+
+    pub fn workers(&mut self) -> Vec<WorkerStatus> {
+        let local = (self.threads() > 0).then(|| {
+            let (games_per_second, load) = self.speed_and_load();
+            WorkerStatus {
+                name: "local".to_owned(),
+                host: gethostname::gethostname().to_string_lossy().into_owned(),
+                remote: false,
+                threads: self.threads(),
+                state: WorkerState::Active,
+                message: None,
+                games: self.local_games,
+                games_per_second,
+                faults: self.local_faults,
+                last_contact: jiff::Timestamp::now().as_millisecond(),
+                load: Some(load),
+            }
+        });
+        let remote = self.remote.values().cloned();
+        local.into_iter().chain(remote).collect()
+    }
+
+    pub fn stats(&self, queue: &Queue) -> PoolStats {
+        let (queued_pairs, playing_pairs) = queue.depth();
+        PoolStats {
+            threads: self.threads(),
+            busy_seconds: self.busy_seconds(),
+            uptime_seconds: self.started.elapsed().as_secs_f64(),
+            games: self.games,
+            queued_pairs,
+            playing_pairs,
+            reissued_pairs: queue.reissued,
+            broker: self.broker.clone(),
+        }
+    }
+}
