@@ -1,5 +1,7 @@
 //! Arguments of a command that is not built yet.
 
+pub mod signals;
+
 #[derive(clap::Args)]
 pub struct Args {}
 

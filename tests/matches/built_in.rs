@@ -1,0 +1,123 @@
+use std::collections::HashSet;
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{hivetune, stdout};
+use crate::{assert_refused, report, run};
+
+#[test]
+fn the_result_is_from_the_first_players_side() {
+    let result = report(&["hand", "random"], "--depth 1 --pairs 20");
+    let count = |name: &str| result[name].as_u64().unwrap();
+    let figure = |name: &str| result[name].as_f64().unwrap();
+    assert_eq!(count("games"), 40);
+    assert_eq!(count("wins") + count("draws") + count("losses"), 40);
+    let pairs: [u64; 5] = serde_json::from_value(result["pentanomial"].clone()).unwrap();
+    let half_points: u64 = (0..).zip(pairs).map(|(points, count)| points * count).sum();
+    assert_eq!(half_points, 2 * count("wins") + count("draws"));
+    assert!(0.0 < figure("elo_low") && figure("elo_low") < figure("elo"));
+    assert!(figure("elo") < figure("elo_high") && figure("los") > 0.99);
+    assert!(report(&["random", "hand"], "--depth 1 --pairs 20")["elo_high"].as_f64() < Some(0.0));
+}
+
+#[test]
+fn the_seed_decides_the_result_and_the_workers_do_not() {
+    let play = |flags| {
+        report(
+            &["hand", "random"],
+            &format!("--nodes 100 --sprt 0,50 {flags}"),
+        )
+    };
+    let alone = play("--workers 1");
+    assert_eq!(alone["sprt"]["verdict"], "H1");
+    assert!(alone["games"].as_u64() < Some(200));
+    assert_eq!(alone, play("--workers 4"));
+    assert_ne!(alone["mean_plies"], play("--seed 2")["mean_plies"]);
+}
+
+#[test]
+fn a_player_is_found_no_better_than_itself() {
+    let result = report(&["hand", "hand"], "--depth 1 --max-plies 30 --sprt -10,40");
+    assert_eq!((&result["elo"], &result["los"]), (&json!(0.0), &json!(0.5)));
+    assert_eq!(result["sprt"]["verdict"], "H0");
+}
+
+#[test]
+fn the_text_report_has_every_figure() {
+    let text = stdout(&run(
+        &["hand", "random"],
+        "--time 0.001 --pairs 1 --max-plies 12 --sprt 0,5",
+    ));
+    for expected in [
+        "0.001 s a move",
+        "As White",
+        "As Black",
+        "Pairs",
+        "Elo",
+        "LOS",
+        "undecided",
+    ] {
+        assert!(text.contains(expected), "{expected:?} is not in: {text}");
+    }
+}
+
+#[test]
+fn a_round_robin_rates_everyone_against_hand() {
+    let (players, flags) = (["random", "hand", "RANDOM"], "--depth 1 --pairs 8");
+    let result = report(&players, flags);
+    assert_eq!(result["games"], 48);
+    assert_eq!(result["matches"].as_array().unwrap().len(), 3);
+    let table = result["players"].as_array().unwrap();
+    assert_eq!(
+        (&table[0]["name"], &table[0]["elo"]),
+        (&json!("hand"), &json!(0.0))
+    );
+    assert!(table[1]["elo_high"].as_f64() < Some(0.0));
+    assert!(table.iter().all(|row| row["games"] == 32));
+    assert!(stdout(&run(&players, flags)).contains("   1  hand"));
+}
+
+#[test]
+fn saved_games_read_back_and_no_opening_repeats() {
+    let folder = tempfile::tempdir().unwrap();
+    let [list, pgn] = ["games.txt", "games.PGN"].map(|name| {
+        let path = folder.path().join(name);
+        report(
+            &["hand", "hand"],
+            &format!(
+                "--depth 1 --pairs 6 --max-plies 40 --save {}",
+                path.display()
+            ),
+        );
+        path
+    });
+    let games = fs::read_to_string(list).unwrap();
+    assert_eq!(games.lines().count(), 12);
+    assert_eq!(games.lines().collect::<HashSet<_>>().len(), 6);
+    assert!(
+        fs::read_to_string(&pgn)
+            .unwrap()
+            .contains("[White \"hand\"]")
+    );
+    assert_eq!(
+        stdout(&hivetune().arg("records").arg(pgn).output().unwrap()),
+        games
+    );
+}
+
+#[test]
+fn mistakes_are_refused_before_any_game() {
+    let two = ["hand", "random"];
+    assert_refused(&["hand"], "", 2, "2 to 100 players");
+    assert_refused(&two, "--depth 1 --nodes 5", 2, "cannot be used with");
+    assert_refused(&two, "--pairs 0", 2, "--pairs");
+    assert_refused(&two, "--workers 0", 2, "--workers");
+    assert_refused(&two, "--time nan", 2, "expected seconds");
+    assert_refused(&two, "--sprt 5,0", 2, "less than");
+    assert_refused(&["hand", "hand", "hand"], "--sprt 0,5", 2, "two players");
+    assert_refused(&["hand", "absent.json"], "", 1, "absent.json");
+    assert_refused(&two, "--book absent.txt", 1, "absent.txt");
+    assert_refused(&two, "--max-plies 1", 1, "the ply limit is 1");
+    assert_refused(&two, "--save Cargo.toml/games.pgn", 1, "games.pgn");
+}
