@@ -1,1 +1,272 @@
+use std::fs;
 
+use rand::RngExt;
+
+use super::export::{Export, FORMATS, Format, Provenance};
+use super::*;
+use crate::eval::{FeatureSet, Weights};
+use crate::hive::GameType;
+use crate::seed;
+
+const CONFIG: &str = include_str!("../../../tests/files/samples/config.xml");
+const JSON: &str = include_str!("../../../tests/files/samples/weights.json");
+const CSV: &str = include_str!("../../../tests/files/samples/weights.csv");
+const QUEEN: &str = "QueenBee.EnemyNeighborWeight";
+const LADYBUG: &str = "Ladybug.IsCoveredWeight";
+
+fn read(text: &str, game_type: &str) -> Result<Loaded, WeightsError> {
+    WeightsFile::parse("f", text)?.for_game(game_type.parse().unwrap())
+}
+
+fn weight(loaded: &Loaded, name: &str) -> (f64, f64) {
+    let weight = loaded.weights.get(loaded.weights.set().find(name).unwrap());
+    (weight.start, weight.end)
+}
+
+/// Weights of every magnitude, with a name that tries to break out of each format.
+fn with_export<T>(set: FeatureSet, game_type: GameType, act: impl FnOnce(&Export) -> T) -> T {
+    let mut random = seed::stream(1, "weights", [0, 0]);
+    let mut gene = |_| random.random_range(-1.0..1.0) * 10_f64.powi(random.random_range(-20..20));
+    let genes: Vec<f64> = set
+        .gene_scales(game_type)
+        .into_iter()
+        .map(&mut gene)
+        .collect();
+    let name = "a ---> <b>&\"\u{1}\n";
+    act(&Export {
+        name,
+        weights: &Weights::from_genes(set, game_type, &genes),
+        game_type,
+        provenance: &Provenance {
+            run: Some(name.into()),
+            elo: Some(12.5),
+            ..Provenance::default()
+        },
+    })
+}
+
+/// What a file that held `old` holds once weights for `game_type` are saved into it.
+fn merged(old: &[u8], game_type: &str) -> Result<Vec<u8>, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, old).unwrap();
+    with_export(FeatureSet::Mzinga, game_type.parse().unwrap(), |export| {
+        if let Err(error) = Format::find("mzinga").unwrap().save(export, file.path()) {
+            assert_eq!(fs::read(&file).unwrap(), old);
+            return Err(error.to_string());
+        }
+        let loaded = load(file.path().to_str().unwrap(), export.game_type).unwrap();
+        assert!(loaded.weights == *export.weights && loaded.warnings.is_empty());
+        Ok(fs::read(&file).unwrap())
+    })
+}
+
+#[test]
+fn every_format_reads_back_bit_for_bit() {
+    for (set, game_type) in FeatureSet::ALL
+        .into_iter()
+        .flat_map(|set| GameType::ALL.map(|of| (set, of)))
+    {
+        with_export(set, game_type, |export| {
+            for format in FORMATS {
+                if format.extension == "xml" && set != FeatureSet::Mzinga {
+                    let error = format.write(export).unwrap_err().to_string();
+                    assert!(error.contains("which has no feature"), "{error}");
+                    continue;
+                }
+                let loaded = read(&format.write(export).unwrap(), &game_type.to_string()).unwrap();
+                assert!(loaded.weights == *export.weights, "{}", format.name);
+                assert!(loaded.warnings.is_empty());
+            }
+        });
+    }
+}
+
+#[test]
+fn json_has_the_known_provenance_and_the_version() {
+    let write = |export: &Export| FORMATS[0].write(export).unwrap();
+    let text = with_export(FeatureSet::Mzinga, GameType::BASE, write);
+    let provenance = &serde_json::from_str::<serde_json::Value>(&text).unwrap()["provenance"];
+    assert_eq!(provenance["elo"], 12.5);
+    assert_eq!(provenance["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(provenance.get("seed"), None);
+}
+
+#[test]
+fn a_plain_number_is_both_weights_and_a_missing_one_is_zero() {
+    let loaded = read(JSON, "Base+LP").unwrap();
+    assert_eq!(weight(&loaded, "SoldierAnt.InPlayWeight"), (0.5, 0.5));
+    assert_eq!(weight(&loaded, LADYBUG), (-3.0, -15.0));
+    assert_eq!(weight(&loaded, QUEEN), (0.0, 0.0));
+}
+
+#[test]
+fn weights_for_another_game_type_play_with_a_warning() {
+    let warning = "f: no weights for Base+ML, so those for Base+LP are used, with 0 for Mosquito";
+    assert_eq!(read(JSON, "Base+ML").unwrap().warnings, [warning]);
+    let loaded = read(CONFIG, "Base+M").unwrap();
+    assert_eq!(weight(&loaded, QUEEN), (-8.5, -9.25));
+    assert!(loaded.warnings[0].contains("those for Base are used"));
+    let own = read(CONFIG, "Base+LP").unwrap();
+    assert_eq!(
+        (weight(&own, QUEEN), weight(&own, LADYBUG)),
+        ((0.0, 0.0), (-3.0, -15.0))
+    );
+}
+
+#[test]
+fn older_configs_apply_to_any_game_type_and_their_repeats_add_up() {
+    let text = format!(
+        "<Mzinga.Engine><GameAI><MetricWeights><Maximizing.{QUEEN}>2</Maximizing.{QUEEN}>\
+         <{QUEEN}> 3 </{QUEEN}></MetricWeights></GameAI></Mzinga.Engine>"
+    );
+    let loaded = read(&text, "Base+MLP").unwrap();
+    assert_eq!(
+        (weight(&loaded, QUEEN), loaded.warnings.len()),
+        ((5.0, 5.0), 0)
+    );
+}
+
+#[test]
+fn csv_reads_as_a_spreadsheet_saves_it() {
+    let saved = "sep=;\nMy weights;;\n\nEnd; Feature ;Start;Game type\n-15;ladybug.iscoveredweight;-3;base+pl\n;;;\n\
+                 0,5;SoldierAnt.InPlayWeight;5,00E-01;\n-2.000;Beetle.InPlayWeight;1.250,75;\n";
+    let [saved, clean] = [saved, CSV].map(|text| read(text, "Base+LP").unwrap());
+    assert!(saved.weights == clean.weights);
+    assert_eq!(weight(&saved, "Beetle.InPlayWeight"), (1250.75, -2000.0));
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (text, expected) in [
+        (
+            CONFIG.replace("Ladybug.", "Ladybird."),
+            "line 13: \"Ladybird.IsCoveredWeight\"",
+        ),
+        (
+            JSON.replace("Ladybug.", "Ladybird."),
+            "did you mean Ladybug.IsCoveredWeight?",
+        ),
+        (
+            CONFIG.replace("-8.5", "NaN"),
+            "line 7: QueenBee.EnemyNeighborWeight is NaN",
+        ),
+        (
+            JSON.replace("0.5", "NaN"),
+            "weights.SoldierAnt.InPlayWeight",
+        ),
+        (
+            CSV.replace("-15", "NaN"),
+            "line 2: Ladybug.IsCoveredWeight is NaN",
+        ),
+        (CSV.replace("0.5", "0,5"), "more cells than the header"),
+        (CSV.replace("-15", ""), "a cell is empty"),
+        (
+            JSON.replace("SoldierAnt.InPlayWeight", LADYBUG),
+            "is given twice",
+        ),
+        (JSON.replace("\"end\"", "\"finish\""), "finish"),
+        (JSON.replace("game_type", "gametype"), "gametype"),
+        (
+            JSON.replace("\"format\": 1", "\"format\": 2, \"new\": 0"),
+            "format is 2",
+        ),
+        (JSON.replace("mzinga", "classic"), "but of the mzinga set"),
+        (
+            CONFIG.replace("\"Base\"", "\"Base+L\""),
+            "no weights for Base+M or Base, only for Base+L, Base+LP",
+        ),
+        (
+            CONFIG.replace("EndMetricWeights", "EndWeights"),
+            "<EndWeights> holds weights",
+        ),
+        (CONFIG.replace("GameType", "Type"), "did you mean GameType?"),
+        (
+            CONFIG.replace("</MzingaEngine>", ""),
+            "ends before <MzingaEngine> is closed",
+        ),
+        ("<a>".repeat(1000), "deeper than 32"),
+        (
+            "<!DOCTYPE a [<!ENTITY b \"c\">]><a>&b;</a>".into(),
+            "unknown entity &b;",
+        ),
+        (" ".repeat(5 << 20), "limit of 4 MB"),
+        ("hello".into(), "not a weights file"),
+    ] {
+        let error = read(&text, "Base+M").unwrap_err().to_string();
+        assert!(
+            error.starts_with("f: ") && error.contains(expected),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_merge_replaces_one_game_type_and_keeps_every_other_byte() {
+    let old = format!("\u{feff}{}", CONFIG.replace('\n', "\r\n"));
+    let new = merged(old.as_bytes(), "Base+LP").unwrap();
+    let (head, _) = old.split_once("GameType=\"Base+LP\"").unwrap();
+    let text = String::from_utf8(new.clone()).unwrap();
+    assert!(
+        text.starts_with(head) && text.ends_with("Weights>\r\n  </GameAI>\r\n</MzingaEngine>\r\n")
+    );
+    assert_eq!(text.matches("GameType=\"Base+LP\"").count(), 2);
+    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+    assert_eq!(merged(&new, "Base+LP").unwrap(), new);
+
+    let added = String::from_utf8(merged(CONFIG.as_bytes(), "Base+M").unwrap()).unwrap();
+    assert!(added.starts_with(CONFIG.split_once("  </GameAI>").unwrap().0));
+    let wide: Vec<u8> = old.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(merged(&wide, "Base").unwrap().starts_with(&wide[..100]));
+}
+
+#[test]
+fn a_merge_leaves_a_config_that_mzinga_can_read() {
+    let older =
+        format!("<M><GameAI><MetricWeights><{QUEEN}>2</{QUEEN}></MetricWeights></GameAI></M>");
+    let new = String::from_utf8(merged(older.as_bytes(), "Base+M").unwrap()).unwrap();
+    assert!(!new.contains("<MetricWeights"));
+    assert_eq!(weight(&read(&new, "Base").unwrap(), QUEEN), (2.0, 2.0));
+    let new = String::from_utf8(merged(b"<M><GameAI/></M>", "Base+M").unwrap()).unwrap();
+    assert_eq!(new.matches("GameType=\"Base\"").count(), 2);
+}
+
+#[test]
+fn a_merge_refuses_a_file_that_is_no_config() {
+    for old in [JSON, "<Profile/>"] {
+        let error = merged(old.as_bytes(), "Base").unwrap_err();
+        assert!(error.contains("is left as it is"), "{error}");
+    }
+}
+
+#[test]
+fn a_folder_gives_its_best_rated_profiles_first() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    for (name, rating) in [("low", 1100), ("top", 1300)] {
+        let profile = format!(
+            "<Profile><Name>{name} &amp; co</Name><MetricWeights><{QUEEN}>1</{QUEEN}></MetricWeights>\
+             <Records><Record GameType=\"Base\" EloRating=\"{rating}\"/></Records></Profile>"
+        );
+        write(&format!("{name}.XML"), &profile);
+    }
+    write("a.json", JSON);
+    write("notes.txt", "not weights");
+    let starts = |set| load_starts(folder.path().to_str().unwrap(), GameType::BASE, set);
+    let loaded = starts(FeatureSet::Mzinga).unwrap();
+    let names: Vec<&str> = loaded.iter().map(|start| start.name.as_str()).collect();
+    assert_eq!(names, ["top & co", "low & co", "a"]);
+    assert_eq!(weight(&loaded[0], QUEEN), (1.0, 1.0));
+    let error = starts(FeatureSet::Classic).unwrap_err().to_string();
+    assert!(
+        error.contains("top.XML: mzinga weights cannot be converted"),
+        "{error}"
+    );
+}
+
+#[test]
+fn hand_starts_a_run_of_any_set() {
+    for set in FeatureSet::ALL {
+        let starts = load_starts("Hand", GameType::MLP, set).unwrap();
+        assert!(starts[0].weights == Weights::hand(set));
+    }
+}

@@ -42,7 +42,7 @@ pub(super) struct Table {
     origin: Cell,
     white_seat: Option<usize>,
     /// Whether the black pieces moved first, which makes them White for us.
-    swapped: Option<bool>,
+    swapped: bool,
     ending: Option<Outcome>,
 }
 
@@ -54,7 +54,7 @@ impl Table {
             picked: None,
             origin: (0, 0),
             white_seat: None,
-            swapped: None,
+            swapped: false,
             ending: None,
         }
     }
@@ -135,8 +135,8 @@ impl Table {
         self.white_seat.get_or_insert(seat);
         // Older files leave out the colour, and there `b1` is a beetle.
         let written = parse_piece(name).or_else(|| parse_piece(&format!("{}{name}", color?)));
-        if let Some(piece) = written {
-            self.swapped.get_or_insert(piece.color() == Color::Black);
+        if self.ply() == 0 {
+            self.swapped = written.is_some_and(|piece| piece.color() == Color::Black);
         }
         let piece = written.map(|piece| self.ours(piece)).or_else(|| {
             let own = self
@@ -199,17 +199,11 @@ impl Table {
     }
 
     fn ours(&self, piece: Piece) -> Piece {
-        let swap = || {
-            parse_piece(&format!(
-                "{}{}",
-                letter(piece.color().other()),
-                &piece.to_string()[1..]
-            ))
-        };
-        self.swapped
-            .filter(|&swapped| swapped)
-            .and_then(|_| swap())
-            .unwrap_or(piece)
+        if !self.swapped {
+            return piece;
+        }
+        let (color, name) = (letter(piece.color().other()), piece.to_string());
+        parse_piece(&format!("{color}{}", &name[1..])).unwrap_or(piece)
     }
 }
 

@@ -35,11 +35,19 @@ pub(super) fn read(lines: &mut dyn Iterator<Item = Line>, sink: Sink) {
             return sink(Err(format!("larger than the limit of {limit} for SGF")));
         }
     }
+    let mut previous = None;
     for (number, game) in (1..).zip(syntax::Games::new(&text)) {
-        sink(parse(game).map_err(|problem| match number {
-            1 => problem,
-            _ => format!("game {number}: {problem}"),
-        }));
+        match parse(game) {
+            Ok(game) => {
+                // Boardspace at times saves a game twice into one file.
+                let identity = Some((game.as_written.clone(), game.record.tags.clone()));
+                if std::mem::replace(&mut previous, identity) != previous {
+                    sink(Ok(game));
+                }
+            }
+            Err(problem) if number == 1 => sink(Err(problem)),
+            Err(problem) => sink(Err(format!("game {number}: {problem}"))),
+        }
     }
 }
 
