@@ -66,7 +66,10 @@ pub fn xml(data: &[u8]) {
     std::fs::write(&file, data).unwrap();
     let mzinga = Format::find("mzinga").unwrap();
     let provenance = Provenance::default();
-    if mzinga.save(&export(&hand, &provenance), file.path()).is_ok() {
+    if mzinga
+        .save(&export(&hand, &provenance), file.path())
+        .is_ok()
+    {
         let again = mzinga.save(&export(&hand, &provenance), file.path());
         again.expect("a merged config is still a config");
     }

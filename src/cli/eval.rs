@@ -47,7 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Some(Err(error)) => {
                 failures += 1;
                 let message = format!("line {}: {error}", lines.number());
-                tracing::error!("{message}");
+                eprintln!("error: {message}");
                 if args.json {
                     writeln!(out, "{}", serde_json::json!({"error": message}))?;
                 } else {

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             }
             Err(error) => {
                 failures += 1;
-                tracing::error!("{error}");
+                eprintln!("error: {error}");
             }
         };
         if path.as_os_str() == "-" {

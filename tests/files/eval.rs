@@ -19,6 +19,17 @@ fn objects(text: &str) -> Vec<Value> {
         .collect()
 }
 
+/// The start and end weights that apply to a game type.
+fn numbers(loaded: &formats::Loaded, game_type: GameType) -> Vec<f64> {
+    let applying = loaded
+        .weights
+        .iter()
+        .filter(|(feature, _)| feature.applies_to(game_type));
+    applying
+        .flat_map(|(_, weight)| [weight.start, weight.end])
+        .collect()
+}
+
 #[test]
 fn json_has_the_score_the_metrics_and_the_features() {
     let args = ["eval", "--weights", "weights.json", "--json"];
@@ -72,10 +83,10 @@ fn scores_and_metrics_are_mzingas() {
     let file = formats::WeightsFile::open(config).unwrap();
     for ((game, expected), result) in games.iter().zip(&positions).zip(&results) {
         let game_type = game.parse::<Board>().unwrap().game_type();
-        let genes = file.for_game(game_type).unwrap().weights.genes(game_type);
-        let largest = genes
+        let weights = numbers(&file.for_game(game_type).unwrap(), game_type);
+        let largest = weights
             .iter()
-            .fold(0.0, |largest, gene| gene.abs().max(largest));
+            .fold(0.0, |largest, weight| weight.abs().max(largest));
         let error = result["score"].as_f64().unwrap() - expected["score"].as_f64().unwrap();
         assert!(error.abs() <= largest / 10_000.0, "{game}: off by {error}");
         assert_eq!(result["metrics"], expected["metrics"], "{game}");
@@ -116,10 +127,7 @@ fn all_of_mzingas_files_load_and_survive_every_export() {
             );
             let file = formats::WeightsFile::parse(format, &text).unwrap();
             let again = file.for_game(game_type).unwrap();
-            assert_eq!(
-                again.weights.genes(game_type),
-                first.weights.genes(game_type)
-            );
+            assert_eq!(numbers(&again, game_type), numbers(&first, game_type));
         }
     }
 }

@@ -31,15 +31,12 @@ pub(super) fn read(lines: &mut dyn Iterator<Item = Line>, sink: Sink) {
     }
 }
 
-/// The cell that begins with a game type and has a turn field, or a line that is just a game type.
+/// The cell whose third field is a turn, or else a line that begins with a game type.
+/// Either may still be a broken game string, which is then reported rather than taken for a title.
 fn find_game(line: &str) -> Option<&str> {
     let is_game = |cell: &&str| {
-        let starts_well = (cell.get(..4)).is_some_and(|start| start.eq_ignore_ascii_case("Base"));
-        starts_well
-            && cell
-                .split(';')
-                .nth(2)
-                .is_some_and(|turn| turn.contains('['))
+        let turn = cell.split(';').nth(2).and_then(|turn| turn.split_once('['));
+        turn.is_some_and(|(color, _)| matches!(&*color.trim().to_lowercase(), "white" | "black"))
     };
     let mut cells = line.split([',', '\t', '"', '|']).map(str::trim);
     let whole = line.trim();

@@ -134,6 +134,7 @@ fn what_is_not_a_whole_game_of_hive_says_why() {
         (&PGN.replace('}', ""), "line 8: the comment is never closed"),
         (&SGF.replace("4 mars", &"x\n".repeat(9 << 20)), "16 MB"),
         (&"x".repeat(2 << 20), "line 1: the line is longer"),
+        (&GAME.replace("Base", "Bse"), "line 1: \"Bse+LP\""),
         ("", "no game found"),
     ] {
         let results = strings(text);

@@ -1,7 +1,5 @@
 //! The built-in player `champion`: the files of `weights/`, compiled in.
 
-use std::cmp::Reverse;
-
 use include_dir::{Dir, include_dir};
 
 use super::file::Single;
@@ -33,19 +31,19 @@ fn file_name(set: FeatureSet, game_type: GameType) -> String {
     name.to_lowercase().replace('+', "-")
 }
 
-/// Prefers the `wanted` set, then the nearest game type, then the largest set.
+/// Prefers the `wanted` set, then the nearest game type, then the richest set, which is the last.
 fn choose(
     game_type: GameType,
     wanted: Option<FeatureSet>,
     is_shipped: impl Fn(FeatureSet, GameType) -> bool,
 ) -> Option<(FeatureSet, GameType)> {
     let lacking = |from: GameType, of: GameType| of.bugs().filter(|&bug| !from.has(bug)).count();
-    (FeatureSet::ALL.into_iter())
+    (FeatureSet::ALL.into_iter().rev())
         .flat_map(|set| GameType::ALL.map(|made_for| (set, made_for)))
         .filter(|&(set, made_for)| is_shipped(set, made_for))
         .min_by_key(|&(set, made_for)| {
             let distance = (lacking(made_for, game_type), lacking(game_type, made_for));
-            (Some(set) != wanted, distance, Reverse(set.features().len()))
+            (Some(set) != wanted, distance)
         })
 }
 
@@ -55,7 +53,7 @@ mod tests {
     use crate::eval::FeatureSet::{Classic, Mzinga};
 
     #[test]
-    fn the_nearest_game_type_wins_and_then_the_largest_set() {
+    fn the_nearest_game_type_wins_and_then_the_richest_set() {
         let (base, all) = (GameType::BASE, GameType::MLP);
         let shipped = [(Classic, base), (Mzinga, base), (Classic, all)];
         let choose = |game_type: &str, wanted| {

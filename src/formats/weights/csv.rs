@@ -74,6 +74,12 @@ pub(super) fn read(text: &str) -> Result<Single, Problem> {
         1..=MAX_ROWS => {}
         _ => return Err(format!("more than {MAX_ROWS} rows")),
     }
+    let is_filled = |cell: &str| !cell.trim().is_empty();
+    let is_too_wide = |row: &&StringRecord| row.iter().skip(columns.count).any(is_filled);
+    if let Some(row) = rows.iter().find(is_too_wide) {
+        let problem = "more cells than the header has; quote a decimal comma";
+        return Err(at(row, problem.into()));
+    }
     let features = rows.iter().map(|row| cell(row, columns.feature));
     let set = same_in_all(&rows, columns.set, "set")?;
     let mut collector = Collector::new(set.unwrap_or_else(|| names::infer_set(features)));
@@ -81,13 +87,6 @@ pub(super) fn read(text: &str) -> Result<Single, Problem> {
     let mark = DecimalMark::of(rows.iter().flat_map(numbers), separator);
     for row in &rows {
         let mut add = || {
-            if row
-                .iter()
-                .skip(columns.count)
-                .any(|cell| !cell.trim().is_empty())
-            {
-                return Err("more cells than the header has; quote a decimal comma".to_owned());
-            }
             let name = cell(row, columns.feature);
             let [start, end] = numbers(row)
                 .map(|number| (mark.parse(number)).map_err(|cause| format!("{name}: {cause}")));

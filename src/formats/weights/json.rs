@@ -12,18 +12,18 @@ use super::file::Single;
 use super::names::{self, Collector};
 use crate::formats::text::excerpt;
 
-const VERSION: u64 = 1;
+const VERSION: f64 = 1.0;
 
 #[derive(Deserialize)]
 struct Versioned {
-    format: Option<u64>,
+    format: Option<f64>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Document {
     #[serde(rename = "format")]
-    _format: Option<u64>,
+    _format: Option<f64>,
     features: Option<String>,
     game_type: Option<String>,
     weights: Entries,

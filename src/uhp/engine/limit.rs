@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::search::{Limits, MAX_DEPTH};
 
 /// A tenth of the time, within these bounds, is left for the reply to reach the client.
-const MIN_MARGIN: Duration = Duration::from_millis(3);
+const MIN_MARGIN: Duration = Duration::from_millis(5);
 const MAX_MARGIN: Duration = Duration::from_millis(50);
 
 pub(super) struct Limit {
