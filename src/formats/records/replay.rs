@@ -23,9 +23,10 @@ impl Replay {
 
     pub fn play(&mut self, text: &str) -> Result<(), Problem> {
         let text = text.trim();
-        let parsed = self.board.parse_move(text);
+        let parsed = self.board.parse_recorded_move(text);
         let chosen = parsed.map_err(|error| self.problem(text, error))?;
-        let spelling = tidy(text).unwrap_or_else(|| self.board.move_string(chosen));
+        let standard = tidy(text).filter(|text| self.board.parse_move(text).is_ok());
+        let spelling = standard.unwrap_or_else(|| self.board.move_string(chosen));
         let played = self.board.play(chosen);
         played.map_err(|error| self.problem(text, error))?;
         self.spellings.push(spelling);

@@ -89,6 +89,11 @@ fn pgn_reads_with_comments_and_in_any_layout() {
 }
 
 #[test]
+fn a_climb_written_as_a_move_beside_a_piece_is_respelt() {
+    assert_eq!(strings(&PGN.replace("7. wB1 wL", "7. wB1 -bG1")), [GAME]);
+}
+
+#[test]
 fn written_pgn_reads_back_with_its_tags_and_result() {
     let mut game = record(SGF);
     game.tags.push(("Event".into(), r#"a "b" \" ] {c"#.into()));

@@ -25,9 +25,9 @@ impl Config {
 
     /// Base does not count beside one other game type, since every config needs it.
     pub fn game_type(&self) -> Option<GameType> {
-        match self.game_types().as_slice() {
-            &[only] => Some(only),
-            &[base, other] if base == GameType::BASE => Some(other),
+        match self.game_types()[..] {
+            [only] => Some(only),
+            [base, other] if base == GameType::BASE => Some(other),
             _ => None,
         }
     }
