@@ -67,9 +67,12 @@ impl Write for AtomicFile {
 
 fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     let existing = fs::metadata(path).ok();
+    // The shell may have pointed one of these at a file, which is not ours to replace.
+    let streams = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
+    let is_stream = streams.iter().any(|stream| path.starts_with(stream));
     let target = match &existing {
-        Some(existing) if existing.is_file() => fs::canonicalize(path)?,
-        Some(_) => return Ok((File::options().write(true).open(path)?, None)),
+        Some(existing) if existing.is_file() && !is_stream => fs::canonicalize(path)?,
+        Some(_) => return Ok((File::options().append(true).open(path)?, None)),
         None => path.to_owned(),
     };
     let folder = folder_of(&target);
