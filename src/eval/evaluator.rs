@@ -9,7 +9,7 @@ type Row<T> = [[T; 8]; 16];
 /// Scores positions of one game type by one set of weights.
 #[derive(Clone)]
 pub struct Evaluator {
-    waiting: Tallies,
+    pinned: Tallies,
     /// The blended weights for each number of pieces in hand.
     rows: Vec<Row<i32>>,
     /// The weight in the file that one unit of score stands for.
@@ -37,7 +37,7 @@ impl Evaluator {
             sums.map(|metrics| metrics.map(|weight| nearest(weight.blend(start_share) / unit)))
         };
         Evaluator {
-            waiting: Tallies::waiting(game_type),
+            pinned: Tallies::pinned(game_type),
             rows: (0..=pieces).map(row).collect(),
             unit: unit * largest,
         }
@@ -51,7 +51,7 @@ impl Evaluator {
         cpu::fastest(
             #[inline(always)]
             || {
-                let tallies = self.waiting.measure(board);
+                let tallies = self.pinned.measure(board);
                 let row = &self.rows[board.pieces_in_hand() as usize];
                 let mover = Piece::first(board.turn(), Bug::QueenBee).kind();
                 let mut lanes = [0_i32; 8];

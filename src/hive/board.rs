@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::cell::Cell;
-use super::dirs::Dirs;
 use super::grid::{Grid, Totals};
 use super::piece::Pieces;
 use super::{Color, GameType, Move, Outcome, Piece, zobrist};
@@ -45,7 +44,7 @@ impl Board {
         Board {
             game_type,
             pieces: game_type.piece_set(),
-            grid: Grid::new(),
+            grid: Grid::new(game_type.piece_set()),
             frozen: Pieces::NONE,
             hash: 0,
             history: Vec::new(),
@@ -160,10 +159,7 @@ impl Board {
     /// The result, if a queen is surrounded.
     #[inline]
     pub(crate) fn surrounded(&self) -> Option<Outcome> {
-        let lost = |color| {
-            let queen = Piece::queen(color);
-            self.grid.site(self.grid.cell(queen)).occupied() == Dirs::ALL && self.in_play(queen)
-        };
+        let lost = |color| self.grid.is_surrounded(Piece::queen(color));
         match (lost(Color::White), lost(Color::Black)) {
             (false, false) => None,
             (false, true) => Some(Outcome::WhiteWins),

@@ -92,3 +92,16 @@ impl FromStr for Bug {
         }
     }
 }
+
+/// Repeats its body for each bug. Unlike a loop, it makes sure that each copy is
+/// compiled for its own bug, with the other bugs' branches gone.
+macro_rules! for_each_bug {
+    (|$bug:ident| $body:expr) => {
+        for_each_bug!($bug, $body, QueenBee Spider Beetle Grasshopper SoldierAnt Mosquito Ladybug Pillbug)
+    };
+    ($bug:ident, $body:expr, $($name:ident)*) => {{$({
+        let $bug = Bug::$name;
+        $body;
+    })*}};
+}
+pub(super) use for_each_bug;

@@ -69,6 +69,17 @@ impl Cell {
         Cell::from_index(self.0 as usize + STEP[dir.index()] as usize)
     }
 
+    /// One step in the first of `dirs`, and the way back.
+    #[inline]
+    pub fn step_first(self, dirs: Dirs) -> (Cell, Dirs) {
+        static FIRST: [(u16, Dirs); 64] = table![(0, Dirs::NONE); 64, |bits| {
+            let dir = Dir::ALL[bits.trailing_zeros() as usize % 6];
+            (STEP[dir.index()], Dirs::one(dir.opposite()))
+        }];
+        let (step, back) = FIRST[dirs.index()];
+        (Cell::from_index(self.0 as usize + step as usize), back)
+    }
+
     /// What to add to this cell's index to reach `other`.
     #[inline]
     pub const fn offset_to(self, other: Cell) -> usize {
@@ -90,15 +101,40 @@ impl Cell {
 
 /// Any set of cells.
 #[derive(Default)]
-pub struct Cells([u64; CELLS / 64]);
+pub struct Cells {
+    words: [u64; CELLS / 64],
+    len: u32,
+}
 
 impl Cells {
     /// Adds `cell`, and tells whether it is new.
     #[inline]
     pub fn insert(&mut self, cell: Cell) -> bool {
-        let (word, bit) = (&mut self.0[cell.index() / 64], 1 << (cell.index() % 64));
-        let new = *word & bit == 0;
-        *word |= bit;
+        let new = !self.has(cell);
+        self.words[cell.index() / 64] |= 1 << (cell.index() % 64);
+        self.len += u32::from(new);
         new
+    }
+
+    #[inline]
+    pub fn has(&self, cell: Cell) -> bool {
+        self.words[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
+    }
+
+    #[inline]
+    pub fn len(&self) -> u32 {
+        self.len
+    }
+
+    #[inline]
+    pub fn each(&self, mut visit: impl FnMut(Cell)) {
+        for (place, mut word) in self.words.into_iter().enumerate() {
+            while word != 0 {
+                visit(Cell::from_index(
+                    64 * place + word.trailing_zeros() as usize,
+                ));
+                word &= word - 1;
+            }
+        }
     }
 }

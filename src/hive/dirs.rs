@@ -70,6 +70,18 @@ impl Dirs {
         Dirs(1 << dir.index())
     }
 
+    /// `dir` alone if `wanted`, without a branch.
+    #[inline]
+    pub const fn one_if(wanted: bool, dir: Dir) -> Dirs {
+        Dirs((wanted as u8) << dir.index())
+    }
+
+    /// The set without the direction that iterates first.
+    #[inline]
+    pub const fn after_first(self) -> Dirs {
+        Dirs(self.0 & self.0.wrapping_sub(1))
+    }
+
     #[inline]
     pub const fn with(self, dir: Dir) -> Dirs {
         Dirs(self.0 | 1 << dir.index())

@@ -1,10 +1,11 @@
 //! Lists and counts the moves of a position.
 
+use super::bug::for_each_bug;
 use super::cell::Cell;
 use super::piece::Pieces;
-use super::reach::Reach;
+use super::reach::{Reach, Target};
 use super::throws::Throws;
-use super::{Board, Color, Move, MoveList, Piece, cpu};
+use super::{Board, Bug, Move, MoveList, Piece, cpu};
 
 impl Board {
     /// Every distinct legal move: a pass alone if there is no other, and none once
@@ -47,6 +48,7 @@ impl Board {
         cpu::fastest(
             #[inline(always)]
             || {
+                let target = Target::new(&self.grid, queen);
                 for dir in self.spots_around(self.ply(), queen) {
                     for piece in self.placeable(self.ply()) {
                         moves.push(Move::new(piece, queen.step(dir)));
@@ -56,7 +58,7 @@ impl Board {
                     #[inline(always)]
                     |piece, reach| {
                         if !self.stands_beside(piece, queen) {
-                            for dir in reach.around(&self.grid, queen) {
+                            for dir in reach.around(&self.grid, target) {
                                 moves.push(Move::new(piece, queen.step(dir)));
                             }
                         }
@@ -102,31 +104,35 @@ impl Board {
             let own = Pieces::of_color(color);
             let throws = Throws::new(self, color);
             let liftable = self.grid.liftable((own | throws.victims()) - self.frozen);
-            self.each_reach(color, liftable, &throws, visit);
+            self.each_reach(
+                liftable & own,
+                liftable & throws.victims(),
+                |_| &throws,
+                visit,
+            );
         }
     }
 
-    /// Visits each `liftable` piece that `color` can move or throw.
+    /// Visits each of the `movers` and `victims` once. A victim is thrown by the
+    /// `throws` that go with it.
     #[inline(always)]
-    pub(super) fn each_reach(
+    pub(super) fn each_reach<'a>(
         &self,
-        color: Color,
-        liftable: Pieces,
-        throws: &Throws,
+        movers: Pieces,
+        victims: Pieces,
+        throws: impl Fn(Piece) -> &'a Throws,
         mut visit: impl FnMut(Piece, Reach),
     ) {
-        let (own, victims) = (Pieces::of_color(color), throws.victims());
-        for piece in liftable & (own | victims) {
-            let from = self.grid.cell(piece);
-            let mut reach = if own.has(piece) {
-                self.grid.reach(piece)
-            } else {
-                Reach::nowhere(from)
-            };
-            if victims.has(piece) {
-                reach.near |= throws.landings(piece, from);
+        for_each_bug!(
+            |bug| for piece in (movers - victims) & Pieces::of_bug(bug) {
+                visit(piece, self.grid.reach(bug, self.grid.cell(piece)));
             }
-            visit(piece, reach);
+        );
+        for piece in victims {
+            visit(
+                piece,
+                throws(piece).reach(&self.grid, piece, movers.has(piece)),
+            );
         }
     }
 }

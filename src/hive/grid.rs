@@ -1,26 +1,40 @@
 //! Where the pieces are, and what each cell knows of its six neighbours.
 
+use std::hint::select_unpredictable;
+
 use super::cell::{CELLS, Cell, table};
 use super::dirs::{Dir, Dirs};
 use super::piece::Pieces;
 use super::shape::Shape;
 use super::{Color, Piece};
 
-/// A cell's height, and four sets of directions that describe its neighbours.
+/// A cell's height, and sets of directions that describe its neighbours. Each
+/// half of the word indexes a table, so the occupied neighbours are in both.
 #[derive(Clone, Copy, Default)]
 pub struct Site(u32);
 
 const OCCUPIED: u32 = 0;
 const WHITE_ON_TOP: u32 = 6;
-const HEIGHT: u32 = 12;
-const WHITE_ON_GROUND: u32 = 16;
-const STACKED: u32 = 24;
+const FILLED: u32 = 12;
+const HEIGHT: u32 = 13;
+const OCCUPIED_AGAIN: u32 = 16;
+const WHITE_ON_GROUND: u32 = 22;
 
-/// Indexed by the low bits of an empty site. The last entry serves occupied ones.
-static SHAPES: [Shape; 4097] = table![Shape::NONE; 4097, |bits| Shape::of_cell(
-    Dirs::from_bits(bits as u32),
-    Dirs::from_bits(bits as u32 >> WHITE_ON_TOP)
-)];
+/// What a site adds to the shape of the hive: nothing if it is filled.
+static SHAPES: [Shape; 2 << FILLED] = table![Shape::NONE; 2 << FILLED, |bits| match bits >> FILLED {
+    0 => Shape::of_cell(Dirs::from_bits(bits as u32), Dirs::from_bits(bits as u32 >> WHITE_ON_TOP)),
+    _ => Shape::NONE,
+}];
+
+/// Two sites beyond the grid, where pieces are when they are in hand or no part of
+/// the game type. With them, [`Grid::footing`] needs no branch.
+const HAND: u16 = CELLS as u16;
+const BOX: u16 = HAND + 1;
+
+/// Values of [`Grid::footing`]. Lower ones are the occupied neighbours, plus 64
+/// times those with White at the bottom.
+pub const IN_HAND: usize = 1 << 12;
+pub const IN_BOX: usize = IN_HAND + 1;
 
 impl Site {
     #[inline]
@@ -30,19 +44,13 @@ impl Site {
 
     #[inline]
     pub const fn is_empty(self) -> bool {
-        self.height() == 0
+        self.0 >> FILLED & 1 == 0
     }
 
     /// The neighbours that hold a piece.
     #[inline]
     pub const fn occupied(self) -> Dirs {
         Dirs::from_bits(self.0 >> OCCUPIED)
-    }
-
-    /// The neighbours that hold two pieces or more.
-    #[inline]
-    pub const fn stacked(self) -> Dirs {
-        Dirs::from_bits(self.0 >> STACKED)
     }
 
     /// The neighbours with `color` on top.
@@ -56,15 +64,9 @@ impl Site {
         }
     }
 
-    /// The neighbours with White at the bottom.
-    #[inline]
-    pub const fn white_on_ground(self) -> Dirs {
-        Dirs::from_bits(self.0 >> WHITE_ON_GROUND)
-    }
-
     #[inline]
     fn shape(self) -> Shape {
-        SHAPES[(self.0 as usize & 0x7fff).min(4096)]
+        SHAPES[self.0 as usize % SHAPES.len()]
     }
 }
 
@@ -85,11 +87,12 @@ impl Totals {
 
 #[derive(Clone)]
 pub struct Grid {
-    sites: [Site; CELLS],
+    sites: [Site; 2 * CELLS],
     /// Meaningful only where the site is not empty.
     top: [Piece; CELLS],
-    // These three are meaningful only for pieces in play, `below` only for climbers.
-    cell: [Cell; Piece::SLOTS],
+    /// The index of each piece's site.
+    place: [u16; Piece::SLOTS],
+    // Meaningful only for pieces in play, and `below` only for climbers.
     level: [u8; Piece::SLOTS],
     below: [Piece; Piece::SLOTS],
     pub in_play: Pieces,
@@ -101,12 +104,18 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new() -> Grid {
+    /// The empty grid, with `pieces` in hand.
+    pub fn new(pieces: Pieces) -> Grid {
+        let mut sites = [Site(0); 2 * CELLS];
+        sites[usize::from(HAND)] = Site((IN_HAND as u32) << OCCUPIED_AGAIN);
+        sites[usize::from(BOX)] = Site((IN_BOX as u32) << OCCUPIED_AGAIN);
+        let mut place = [BOX; Piece::SLOTS];
+        pieces.for_each(|piece| place[piece.index()] = HAND);
         let any = Piece::queen(Color::White);
         Grid {
-            sites: [Site(0); CELLS],
+            sites,
             top: [any; CELLS],
-            cell: [Cell::ORIGIN; Piece::SLOTS],
+            place,
             level: [0; Piece::SLOTS],
             below: [any; Piece::SLOTS],
             in_play: Pieces::NONE,
@@ -133,7 +142,27 @@ impl Grid {
     /// The cell of a piece in play.
     #[inline]
     pub fn cell(&self, piece: Piece) -> Cell {
-        self.cell[piece.index()]
+        Cell::from_index(self.place[piece.index()].into())
+    }
+
+    /// The ground around any piece, as one number: see [`IN_HAND`].
+    #[inline]
+    pub fn footing(&self, piece: Piece) -> usize {
+        let site = self.sites[usize::from(self.place[piece.index()]) % self.sites.len()];
+        (site.0 >> OCCUPIED_AGAIN) as usize
+    }
+
+    #[inline]
+    pub fn is_surrounded(&self, piece: Piece) -> bool {
+        Dirs::from_bits(self.footing(piece) as u32) == Dirs::ALL
+    }
+
+    /// The neighbours of `cell` that hold two pieces or more.
+    #[inline]
+    pub fn stacked(&self, cell: Cell) -> Dirs {
+        self.climbers.fold(Dirs::NONE, |stacked, climber| {
+            stacked | cell.towards(self.cell(climber))
+        })
     }
 
     /// The number of pieces under a piece in play.
@@ -152,11 +181,11 @@ impl Grid {
     #[inline(always)]
     pub fn put<const TOTALS: bool>(&mut self, piece: Piece, cell: Cell) {
         let site = self.site(cell);
-        self.cell[piece.index()] = cell;
+        self.place[piece.index()] = cell.index() as u16;
         self.level[piece.index()] = site.height() as u8;
         self.below[piece.index()] = self.top(cell);
         self.top[cell.index()] = piece;
-        self.sites[cell.index()].0 += 1 << HEIGHT;
+        self.sites[cell.index()].0 = (site.0 + (1 << HEIGHT)) | 1 << FILLED;
         if TOTALS && site.is_empty() {
             self.totals.shape = self.totals.shape - site.shape();
             self.totals.euler += 1 - i32::from(site.occupied().groups());
@@ -168,8 +197,9 @@ impl Grid {
     #[inline(always)]
     pub fn lift<const TOTALS: bool>(&mut self, piece: Piece) {
         let cell = self.cell(piece);
+        self.place[piece.index()] = HAND;
         self.top[cell.index()] = self.below[piece.index()];
-        self.sites[cell.index()].0 -= 1 << HEIGHT;
+        self.sites[cell.index()].0 -= 1 << HEIGHT | u32::from(self.level(piece) == 0) << FILLED;
         let site = self.site(cell);
         if TOTALS && site.is_empty() {
             self.totals.shape = self.totals.shape + site.shape();
@@ -184,13 +214,12 @@ impl Grid {
         self.in_play ^= Pieces::one(piece);
         let change = if level == 0 {
             let white = u32::from(piece.color() == Color::White);
-            1 << OCCUPIED | white << WHITE_ON_TOP | white << WHITE_ON_GROUND
+            1 << OCCUPIED | 1 << OCCUPIED_AGAIN | white << WHITE_ON_TOP | white << WHITE_ON_GROUND
         } else {
             let below = self.below[piece.index()];
             self.covered ^= Pieces::one(below);
             self.climbers ^= Pieces::one(piece);
             u32::from(below.color() != piece.color()) << WHITE_ON_TOP
-                | u32::from(level == 1) << STACKED
         };
         let mut shape = self.totals.shape;
         for dir in Dir::ALL {
@@ -215,17 +244,11 @@ impl Grid {
                 Dir::ALL[dir].opposite()
             )
         ]];
-        let around = self.site(cell).occupied();
-        let mut shape = self.totals.shape + Shape::of_outline(around);
+        let mut shape = self.totals.shape + Shape::of_outline(self.site(cell).occupied());
         for dir in Dir::ALL {
-            // An occupied neighbour reads entry 0, which is no change.
-            let keep = if around.has(dir) {
-                Dirs::NONE
-            } else {
-                Dirs::ALL
-            };
-            shape =
-                shape + CHANGES[dir.index()][(self.site(cell.step(dir)).occupied() & keep).index()];
+            let site = self.site(cell.step(dir));
+            let change = CHANGES[dir.index()][site.occupied().index()];
+            shape = shape + select_unpredictable(site.is_empty(), change, Shape::NONE);
         }
         shape
     }

@@ -97,11 +97,8 @@ impl Board {
         require(!self.frozen.has(piece), IllegalMove::Frozen(piece))?;
         let liftable = grid.liftable(Pieces::one(piece));
         require(!liftable.is_empty(), IllegalMove::SplitsHive(piece))?;
-        let mut reached = false;
-        self.each_reach(color, liftable, &throws, |_, reach| {
-            reached = reach.has(grid, mv.to())
-        });
-        require(reached, IllegalMove::Unreachable(piece))
+        let reach = throws.reach(grid, piece, piece.color() == color);
+        require(reach.has(grid, mv.to()), IllegalMove::Unreachable(piece))
     }
 }
 

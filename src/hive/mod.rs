@@ -36,6 +36,7 @@ mod perft;
 mod piece;
 mod placement;
 mod reach;
+mod roaming;
 mod shape;
 mod throws;
 mod zobrist;

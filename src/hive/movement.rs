@@ -1,19 +1,18 @@
 //! How each bug moves, given that it may be lifted.
 
+use super::Bug;
 use super::cell::Cell;
 use super::dirs::{Dir, Dirs};
 use super::grid::Grid;
 use super::nearby::Nearby;
 use super::reach::Reach;
-use super::{Bug, Piece};
 
 impl Grid {
-    /// Where `piece` can go under its own power.
+    /// Where the `bug` on top of `from` can go under its own power.
     #[inline(always)]
-    pub fn reach(&self, piece: Piece) -> Reach {
-        let from = self.cell(piece);
+    pub fn reach(&self, bug: Bug, from: Cell) -> Reach {
         let mut reach = Reach::nowhere(from);
-        match piece.bug() {
+        match bug {
             Bug::QueenBee | Bug::Pillbug => reach.near = self.queen_bee(from),
             Bug::Spider => reach.near = self.spider(from),
             Bug::Beetle => reach.near = self.beetle(from),
@@ -75,13 +74,7 @@ impl Grid {
     /// Two steps on top of the hive and one down.
     #[inline(always)]
     fn ladybug(&self, from: Cell) -> Nearby {
-        let steps = |cell: Cell, level: u32| {
-            if self.climbers.has_several() {
-                !self.high_gates(cell, level)
-            } else {
-                Dirs::ALL
-            }
-        };
+        let steps = |cell: Cell, level: u32| !self.high_gates(cell, level);
         let mut second = Nearby::NONE;
         for first in self.site(from).occupied() & steps(from, 0) {
             let cell = from.step(first);
@@ -155,7 +148,10 @@ impl Grid {
     #[inline(always)]
     pub fn high_gates(&self, from: Cell, level: u32) -> Dirs {
         let mut barred = Dirs::NONE;
-        for dir in self.site(from).stacked().gates() {
+        if !self.climbers.has_several() {
+            return barred;
+        }
+        for dir in self.stacked(from).gates() {
             let height = |sixths| self.site(from.step(dir.turned(sixths))).height();
             if height(1).min(height(5)) > level.max(height(0)) {
                 barred = barred.with(dir);

@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitOrAssign, BitXorAssign, Sub};
 use std::{fmt, str::FromStr};
 
+use super::cell::table;
 use super::{Bug, Color};
 
 /// One piece, such as `wA1`.
@@ -41,6 +42,12 @@ impl Piece {
         Piece(color as u8 * 16 + FIRST_OF_BUG[bug.index()])
     }
 
+    /// The piece of this bug that is placed after `earlier` others.
+    #[inline]
+    pub(super) const fn nth(color: Color, bug: Bug, earlier: u8) -> Piece {
+        Piece(Piece::first(color, bug).0 + earlier)
+    }
+
     #[inline]
     pub(super) const fn queen(color: Color) -> Piece {
         Piece::first(color, Bug::QueenBee)
@@ -73,7 +80,8 @@ impl Piece {
     /// A number below 16 that is the same for pieces of one colour and bug.
     #[inline]
     pub(crate) const fn kind(self) -> usize {
-        self.color().index() * 8 + self.bug().index()
+        const KINDS: [u8; Piece::SLOTS] = table![0; Piece::SLOTS, |piece| (piece / 16 * 8 + BUG_OF_PIECE[piece % 16].index()) as u8];
+        KINDS[self.index()] as usize % 16
     }
 }
 
@@ -129,7 +137,7 @@ fn read(name: &[u8]) -> Option<Piece> {
             .filter(|&copy| copy < bug.copies())?,
         _ => return None,
     };
-    Some(Piece(Piece::first(color, bug).0 + copy))
+    Some(Piece::nth(color, bug, copy))
 }
 
 /// A set of pieces, which iterates in the order of their numbers.
@@ -193,9 +201,12 @@ impl Iterator for Pieces {
 
     #[inline]
     fn next(&mut self) -> Option<Piece> {
-        let piece = (self.0 != 0).then_some(Piece(self.0.trailing_zeros() as u8));
-        self.0 &= self.0.wrapping_sub(1);
-        piece
+        if self.0 == 0 {
+            return None;
+        }
+        let piece = Piece(self.0.trailing_zeros() as u8);
+        self.0 &= self.0 - 1;
+        Some(piece)
     }
 }
 

@@ -1,11 +1,10 @@
 //! One piece's destinations, in a form that can be counted without being listed.
 
-use arrayvec::ArrayVec;
-
 use super::cell::{Cell, Cells};
-use super::dirs::Dirs;
+use super::dirs::{Dir, Dirs};
 use super::grid::Grid;
 use super::nearby::Nearby;
+use super::roaming::Walker;
 
 /// The destinations of the piece at `from`: the union of three parts, which may overlap.
 #[derive(Clone, Copy)]
@@ -18,8 +17,23 @@ pub struct Reach {
     pub roams: bool,
 }
 
-/// The 60 empty cells beside the longest hive, and 6 to climb onto.
-type Destinations = ArrayVec<Cell, 66>;
+/// The cell of a queen under attack, with what all her attackers need to know of it.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub cell: Cell,
+    /// The empty neighbours that a piece from afar can slide into.
+    open: Dirs,
+}
+
+impl Target {
+    #[inline(always)]
+    pub fn new(grid: &Grid, cell: Cell) -> Target {
+        Target {
+            cell,
+            open: open_around(grid, cell, None),
+        }
+    }
+}
 
 impl Reach {
     #[inline(always)]
@@ -37,78 +51,58 @@ impl Reach {
     pub fn each(self, grid: &Grid, mut visit: impl FnMut(Cell)) {
         if self.roams {
             if grid.shape_without(self.from).has_pocket() {
-                return self.flood(grid).into_iter().for_each(visit);
+                return self.flood(grid).each(visit);
             }
-            self.each_on_loop(grid, &mut visit);
+            let mut walker = Walker::new(self.from, grid.site(self.from).occupied().slides());
+            while walker.advance(grid, self.from) != self.from {
+                visit(walker.cell);
+            }
         }
         self.each_off_loop(grid, visit);
     }
 
     /// The number of destinations, and of those that are empty cells beside `target`.
     #[inline(always)]
-    pub fn count(self, grid: &Grid, target: Option<Cell>) -> (u32, u32) {
-        let (mut all, mut beside) = (0, 0);
+    pub fn count(self, grid: &Grid, target: Option<Target>) -> (u32, u32) {
+        let mut all = 0;
         if self.roams {
             let shape = grid.shape_without(self.from);
-            let is_beside = |cell: Cell| target.is_some_and(|target| is_beside(grid, cell, target));
             if shape.has_pocket() {
                 let cells = self.flood(grid);
-                let beside = cells.iter().filter(|&&cell| is_beside(cell)).count();
-                return (cells.len() as u32, beside as u32);
+                return (
+                    cells.len(),
+                    target.map_or(0, |target| flooded_around(grid, &cells, target).len()),
+                );
             }
             all = shape.open_cells() - 1;
-            if let Some(target) = target {
-                for dir in !grid.site(target).occupied() {
-                    beside += u32::from(self.is_open(grid, target.step(dir)));
-                }
-            }
-            self.each_off_loop(grid, |cell| {
-                all += 1;
-                beside += u32::from(is_beside(cell));
-            });
-            return (all, beside);
-        }
-        let mut hops = self.hops;
-        if !self.near.is_empty() {
-            for dir in self.hops {
-                if self.is_near(grid.landing(self.from, dir)) {
-                    hops = hops - Dirs::one(dir);
+            self.each_off_loop(grid, |_| all += 1);
+        } else {
+            all += self.near.len() + self.hops.len();
+            if !self.near.is_empty() {
+                for dir in self.hops {
+                    all -= u32::from(self.is_near(grid.landing(self.from, dir)));
                 }
             }
         }
-        all = self.near.len() + hops.len();
-        if let Some(target) = target {
-            beside = self.near_beside(grid, target).len();
-            for dir in hops & self.from.lines_beside(target) {
-                beside += u32::from(!grid.landing(self.from, dir).towards(target).is_empty());
-            }
+        let Some(target) = target else {
+            return (all, 0);
+        };
+        let near = self.near_beside(grid, target.cell);
+        let far = self.far_around(grid, target);
+        if near.is_empty() | far.is_empty() {
+            return (all, near.len() + far.len());
         }
-        (all, beside)
+        (all, (far | self.as_seen_from(target.cell, near)).len())
     }
 
     /// The directions from `target` of the empty cells beside it that are destinations.
     #[inline(always)]
-    pub fn around(self, grid: &Grid, target: Cell) -> Dirs {
-        let empty = !grid.site(target).occupied();
-        let mut found = Dirs::NONE;
-        if self.roams {
-            if grid.shape_without(self.from).has_pocket() {
-                let cells = self.flood(grid).into_iter();
-                return empty & cells.fold(found, |found, cell| found | target.towards(cell));
-            }
-            for dir in empty {
-                if self.is_open(grid, target.step(dir)) {
-                    found = found.with(dir);
-                }
-            }
+    pub fn around(self, grid: &Grid, target: Target) -> Dirs {
+        if self.roams && grid.shape_without(self.from).has_pocket() {
+            return flooded_around(grid, &self.flood(grid), target);
         }
-        for (_, cell) in self.near_beside(grid, target).members(self.from) {
-            found = found | target.towards(cell);
-        }
-        for dir in self.hops & self.from.lines_beside(target) {
-            found = found | target.towards(grid.landing(self.from, dir));
-        }
-        found
+        self.far_around(grid, target)
+            | self.as_seen_from(target.cell, self.near_beside(grid, target.cell))
     }
 
     /// Whether `cell` is a destination.
@@ -118,7 +112,7 @@ impl Reach {
             || { self.hops }.any(|dir| grid.landing(self.from, dir) == cell)
             || self.roams
                 && self.is_open(grid, cell)
-                && (!grid.shape_without(self.from).has_pocket() || self.flood(grid).contains(&cell))
+                && (!grid.shape_without(self.from).has_pocket() || self.flood(grid).has(cell))
     }
 
     #[inline(always)]
@@ -138,20 +132,31 @@ impl Reach {
         (self.near & Nearby::ring(self.from, target)) - climbs
     }
 
-    /// Walks once around a hive with no pocket, where no path forks.
     #[inline(always)]
-    fn each_on_loop(self, grid: &Grid, visit: &mut impl FnMut(Cell)) {
-        let mut onward = grid.site(self.from).occupied().slides();
-        let mut cell = self.from;
-        while let Some(dir) = onward.next() {
-            let next = cell.step(dir);
-            if next == self.from {
-                break;
-            }
-            visit(next);
-            onward = grid.slides_without(next, self.from) - next.towards(cell);
-            cell = next;
+    fn as_seen_from(self, target: Cell, near: Nearby) -> Dirs {
+        near.members(self.from)
+            .fold(Dirs::NONE, |dirs, (_, cell)| dirs | target.towards(cell))
+    }
+
+    /// The part of [`Reach::around`] that jumps reach, and roaming around a hive with no pocket.
+    #[inline(always)]
+    fn far_around(self, grid: &Grid, target: Target) -> Dirs {
+        let mut found = Dirs::NONE;
+        if self.roams {
+            let touches_ring =
+                !(Nearby::ring(self.from, target.cell) & Nearby::neighbors(Dirs::ALL)).is_empty();
+            found = if touches_ring {
+                open_around(grid, target.cell, Some(self.from))
+            } else {
+                target.open
+            };
         }
+        if !self.hops.is_empty() {
+            for dir in self.hops & self.from.lines_beside(target.cell) {
+                found = found | target.cell.towards(grid.landing(self.from, dir));
+            }
+        }
+        found
     }
 
     /// The destinations that roaming around a hive with no pocket does not reach.
@@ -172,35 +177,31 @@ impl Reach {
 
     /// All destinations of a piece that roams, on a hive of any shape.
     #[inline(never)]
-    fn flood(self, grid: &Grid) -> Destinations {
-        let mut found = Destinations::new();
-        let mut known = Cells::default();
-        known.insert(self.from);
-        let mut explored = 0;
-        let mut frontier = Some(self.from);
-        while let Some(cell) = frontier {
-            for dir in grid.slides_without(cell, self.from) {
-                if known.insert(cell.step(dir)) {
-                    found.push(cell.step(dir));
-                }
-            }
-            frontier = found.get(explored).copied();
-            explored += 1;
-        }
+    fn flood(self, grid: &Grid) -> Cells {
+        let mut cells = grid.roam(self.from);
         Reach {
             roams: false,
             ..self
         }
-        .each_off_loop(grid, |cell| {
-            if known.insert(cell) {
-                found.push(cell);
-            }
-        });
-        found
+        .each_off_loop(grid, |cell| _ = cells.insert(cell));
+        cells
     }
 }
 
+/// The open cells beside `target`, once the piece at `gone` is lifted.
 #[inline(always)]
-fn is_beside(grid: &Grid, cell: Cell, target: Cell) -> bool {
-    grid.site(cell).is_empty() & !cell.towards(target).is_empty()
+fn open_around(grid: &Grid, target: Cell, gone: Option<Cell>) -> Dirs {
+    let mut open = Dirs::NONE;
+    for dir in Dir::ALL {
+        let cell = target.step(dir);
+        let lifted = gone.map_or(Dirs::NONE, |gone| cell.towards(gone));
+        let slides = (grid.site(cell).occupied() - lifted).slides();
+        open = open | Dirs::one_if(!slides.is_empty(), dir);
+    }
+    open - grid.site(target).occupied()
+}
+
+fn flooded_around(grid: &Grid, cells: &Cells, target: Target) -> Dirs {
+    let reached = Dir::ALL.map(|dir| Dirs::one_if(cells.has(target.cell.step(dir)), dir));
+    reached.into_iter().fold(Dirs::NONE, |all, one| all | one) - grid.site(target.cell).occupied()
 }

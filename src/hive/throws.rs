@@ -2,8 +2,10 @@
 
 use super::cell::Cell;
 use super::dirs::Dirs;
+use super::grid::Grid;
 use super::nearby::Nearby;
 use super::piece::Pieces;
+use super::reach::Reach;
 use super::{Board, Bug, Color, Piece};
 
 /// The throws open to one player: the pillbug's and the mosquito's.
@@ -50,16 +52,21 @@ impl Throws {
         self.0[0].victims | self.0[1].victims
     }
 
-    /// Where `piece`, which is at `from`, can be thrown.
+    /// Where a liftable piece can be thrown, or go by itself if it is a `mover`.
     #[inline(always)]
-    pub fn landings(&self, piece: Piece, from: Cell) -> Nearby {
-        let mut landings = Nearby::NONE;
+    pub fn reach(&self, grid: &Grid, piece: Piece, mover: bool) -> Reach {
+        let from = grid.cell(piece);
+        let mut reach = if mover {
+            grid.reach(piece.bug(), from)
+        } else {
+            Reach::nowhere(from)
+        };
         for thrower in &self.0 {
             if thrower.victims.has(piece) {
-                landings |= Nearby::one(from, thrower.cell).beside(thrower.landings);
+                reach.near |= Nearby::one(from, thrower.cell).beside(thrower.landings);
             }
         }
-        landings
+        reach
     }
 }
 
@@ -68,11 +75,12 @@ impl Thrower {
     #[inline(always)]
     fn new(board: &Board, cell: Cell) -> Thrower {
         let site = board.grid.site(cell);
-        let passable = !site.stacked().gates();
+        let stacked = board.grid.stacked(cell);
+        let passable = !stacked.gates();
         let landings = passable - site.occupied();
         let mut victims = Pieces::NONE;
         if !landings.is_empty() {
-            for dir in (passable & site.occupied()) - site.stacked() {
+            for dir in (passable & site.occupied()) - stacked {
                 victims |= Pieces::one(board.grid.top(cell.step(dir)));
             }
         }
