@@ -3,9 +3,12 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// How the genetic algorithm breeds each generation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = EvolutionConfig)]
 pub struct Settings {
     /// Individuals in each generation.
     pub population: u32,
@@ -31,7 +34,7 @@ pub struct Settings {
     pub smoothing: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Crossover {
     /// The average of the parents, which cancels much of the luck in their results.
