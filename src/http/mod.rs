@@ -1,1 +1,41 @@
-//! The `http` module.
+//! The API, its event streams and the dashboard.
+//!
+//! Handlers read through [`store::Reader`](crate::store::Reader) and write through
+//! [`run::Service`](crate::run::Service). They hold no state of their own.
+
+mod dashboard;
+mod download;
+mod error;
+mod extract;
+mod guard;
+mod listing;
+mod relay;
+mod routes;
+mod server;
+pub mod sheets;
+
+use std::sync::Arc;
+
+pub use guard::token_from_environment;
+pub use server::{Options, Server};
+
+use crate::{
+    run::{Access, Service},
+    store::Reader,
+};
+
+/// What every handler can reach.
+#[derive(Clone)]
+struct App {
+    service: Service,
+    /// The engines and files that a posted run may name.
+    access: Arc<Access>,
+    token_required: bool,
+    relay: relay::Relay,
+}
+
+impl App {
+    fn reader(&self) -> &Reader {
+        self.service.reader()
+    }
+}

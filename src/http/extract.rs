@@ -1,0 +1,173 @@
+//! Reads paths, queries and bodies, and refuses bad ones in the API's own error shape.
+
+use std::{fmt::Display, ops::RangeInclusive, time::Duration};
+
+use axum::{
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
+    http::{StatusCode, Uri, header, request::Parts},
+};
+use serde::de::DeserializeOwned;
+
+use super::{
+    App,
+    error::{ApiError, Result},
+};
+use crate::{
+    formats::text,
+    store::{
+        IndividualId, RunId,
+        query::{Game, Individual, RunRow},
+    },
+};
+
+pub const MAX_BODY_BYTES: usize = 2 << 20;
+const BODY_DEADLINE: Duration = Duration::from_secs(60);
+
+/// The `{id}` of the path.
+pub struct Id(pub i64);
+
+impl FromRequestParts<App> for Id {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        match Path::from_request_parts(parts, app).await {
+            Ok(Path(id)) => Ok(Self(id)),
+            Err(_) => Err(ApiError::parameter("id", "expected a whole number")),
+        }
+    }
+}
+
+impl App {
+    pub async fn run(&self, id: RunId) -> Result<RunRow> {
+        self.reader().run_row(id).await?.ok_or_else(|| ApiError::not_found("run", id))
+    }
+}
+
+/// The run that the path names.
+impl FromRequestParts<App> for RunRow {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Id(id) = Id::from_request_parts(parts, app).await?;
+        app.run(RunId(id)).await
+    }
+}
+
+/// The individual or game that the path names, and its run.
+/// A deleted run's rows linger for a while, and count as gone.
+pub struct InRun<T>(pub T, pub RunRow);
+
+impl<T> InRun<T> {
+    async fn find(app: &App, found: Option<T>, run: fn(&T) -> RunId) -> Result<Option<Self>> {
+        let Some(found) = found else {
+            return Ok(None);
+        };
+        Ok(app.reader().run_row(run(&found)).await?.map(|run| Self(found, run)))
+    }
+}
+
+impl FromRequestParts<App> for InRun<Individual> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Id(id) = Id::from_request_parts(parts, app).await?;
+        let individual = app.reader().individual(IndividualId(id)).await?;
+        let found = Self::find(app, individual, |individual| individual.run).await?;
+        found.ok_or_else(|| ApiError::not_found("individual", id))
+    }
+}
+
+impl FromRequestParts<App> for InRun<Game> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let Id(id) = Id::from_request_parts(parts, app).await?;
+        let found = Self::find(app, app.reader().game(id).await?, |game| game.run).await?;
+        found.ok_or_else(|| ApiError::not_found("game", id))
+    }
+}
+
+/// The query string. As in an HTML form, a key with an empty value is absent.
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
+        parse_query(&parts.uri, |_| true).map(Self)
+    }
+}
+
+/// The `key=value` pairs of the query whose keys are wanted, still percent-encoded.
+pub fn pairs(uri: &Uri, wanted: impl Fn(&str) -> bool) -> Vec<&str> {
+    let pairs = uri.query().unwrap_or_default().split('&');
+    pairs
+        .filter(|pair| pair.split_once('=').is_some_and(|(key, value)| !value.is_empty() && wanted(key)))
+        .collect()
+}
+
+pub fn parse_query<T: DeserializeOwned>(uri: &Uri, wanted: impl Fn(&str) -> bool) -> Result<T> {
+    let uri: Uri = format!("/?{}", pairs(uri, wanted).join("&")).parse().map_err(|error| ApiError::parameter("", error))?;
+    Query::try_from_uri(&uri).map(|Query(params)| params).map_err(|rejection| {
+        // axum gives the key and the cause only as text.
+        let text = rejection.body_text();
+        let detail = text.strip_prefix("Failed to deserialize query string: ").unwrap_or(&text);
+        let (key, cause) = detail.split_once(": ").unwrap_or(("", detail));
+        ApiError::parameter(key, cause)
+    })
+}
+
+/// A parameter's value or its default, refused if it is out of range.
+pub fn within<T: PartialOrd + Display>(name: &str, value: Option<T>, default: T, range: RangeInclusive<T>) -> Result<T> {
+    match value {
+        Some(value) if !range.contains(&value) => Err(ApiError::parameter(
+            name,
+            format!("{value} is not between {} and {}", range.start(), range.end()),
+        )),
+        value => Ok(value.unwrap_or(default)),
+    }
+}
+
+/// A request's body as text, in whichever encoding an editor saved it.
+pub struct Body {
+    pub text: String,
+    pub is_toml: bool,
+}
+
+impl FromRequest<App> for Body {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self> {
+        let media_type = request.headers().get(header::CONTENT_TYPE);
+        let is_toml = media_type.and_then(|value| value.to_str().ok()).is_some_and(|value| value.contains("toml"));
+        let read = tokio::time::timeout(BODY_DEADLINE, Bytes::from_request(request, app)).await;
+        match read {
+            Ok(Ok(bytes)) => Ok(Self { text: text::decode(&bytes), is_toml }),
+            Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(ApiError::new(
+                rejection.status(),
+                format!("the body is larger than the limit of {} MB", MAX_BODY_BYTES >> 20),
+            )),
+            Ok(Err(rejection)) => Err(ApiError::new(rejection.status(), rejection.body_text())),
+            Err(_) => Err(ApiError::new(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive")),
+        }
+    }
+}
+
+impl Body {
+    /// The body as the text of a JSON object. No body stands for an empty one.
+    pub fn json(&self) -> Result<&str> {
+        let text = Some(self.text.trim()).filter(|text| !text.is_empty()).unwrap_or("{}");
+        let cause = match serde_json::from_str::<serde::de::IgnoredAny>(text) {
+            Ok(_) if text.starts_with('{') => return Ok(text),
+            Ok(_) => "the body is not a JSON object".to_owned(),
+            Err(error) => format!("the body is not JSON: {error}"),
+        };
+        Err(ApiError::new(StatusCode::BAD_REQUEST, cause))
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(self.json()?))
+            .map_err(|error| ApiError::setting(&error.path().to_string(), error.inner()))
+    }
+}

@@ -1,0 +1,63 @@
+//! What is happening now, as server-sent events, and what has happened, as a log.
+
+use std::convert::Infallible;
+
+use axum::{
+    body::Body,
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use futures_util::StreamExt;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    http::{
+        App,
+        error::{ApiError, Result},
+        listing::{Limit, Listing, Offset},
+        relay::{MAX_STREAMS, Notice},
+    },
+    store::{
+        RunId,
+        query::{LogEntry, LogKind, RunRow},
+    },
+};
+
+/// Streams the changes of all runs.
+#[utoipa::path(get, path = "/api/events", responses((status = OK, body = Notice, content_type = "text/event-stream")))]
+pub async fn stream_all_events(State(app): State<App>) -> Result<Response> {
+    stream(&app, None)
+}
+
+/// Streams the changes of one run.
+#[utoipa::path(get, path = "/api/runs/{id}/events", params(("id" = i64, Path)),
+    responses((status = OK, body = Notice, content_type = "text/event-stream")))]
+pub async fn stream_run_events(State(app): State<App>, run: RunRow) -> Result<Response> {
+    stream(&app, Some(run.id))
+}
+
+fn stream(app: &App, run: Option<RunId>) -> Result<Response> {
+    if app.relay.streams() >= MAX_STREAMS {
+        let message = format!("{MAX_STREAMS} event streams are open already, which is the limit");
+        return Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, message));
+    }
+    // Without the second header, nginx holds the messages back.
+    let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
+    Ok((headers, Body::from_stream(app.relay.listen(run).map(Ok::<_, Infallible>))).into_response())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct LogFilter {
+    kind: Option<LogKind>,
+}
+
+/// Lists a run's event log, newest first.
+#[utoipa::path(get, path = "/api/runs/{id}/log", params(("id" = i64, Path), LogFilter, Limit, Offset),
+    responses((status = OK, body = [LogEntry])))]
+pub async fn list_log(State(app): State<App>, run: RunRow, listing: Listing<LogFilter>) -> Result<Response> {
+    Ok(listing.reply(app.reader().log(run.id, listing.filter.kind, listing.page).await?))
+}

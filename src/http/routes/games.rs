@@ -1,0 +1,64 @@
+//! The filtered list of a run's games.
+
+use axum::{extract::State, http::Uri, response::Response};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{
+    http::{
+        App, download,
+        error::Result,
+        extract::parse_query,
+        listing::{self, Limit},
+        sheets::{self, GamesFormat},
+    },
+    store::query::{Game, GameFilter, RunRow},
+};
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum GameFormat {
+    Json,
+    Csv,
+    Pgn,
+    /// UHP game strings, one a line.
+    Strings,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct GameParams {
+    format: Option<GameFormat>,
+}
+
+impl GameParams {
+    /// The kind of file asked for, unless it is JSON.
+    pub fn download(&self) -> Option<GamesFormat> {
+        match self.format? {
+            GameFormat::Json => None,
+            GameFormat::Csv => Some(GamesFormat::Csv),
+            GameFormat::Pgn => Some(GamesFormat::Pgn),
+            GameFormat::Strings => Some(GamesFormat::Strings),
+        }
+    }
+}
+
+/// Lists a run's games, newest first.
+///
+/// There is no offset: follow the `Link` header. `X-Total-Count` is sent unless the filter has
+/// `individual`, `outcome`, `ending` or `opening`.
+#[utoipa::path(get, path = "/api/runs/{id}/games", params(("id" = i64, Path), GameFilter, GameParams, Limit),
+    responses((status = OK, content(([Game] = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
+pub async fn list_games(State(app): State<App>, run: RunRow, uri: Uri) -> Result<Response> {
+    let params: GameParams = parse_query(&uri, |key| key == "format")?;
+    let limit: Limit = parse_query(&uri, |key| key == "limit")?;
+    let filter: GameFilter = parse_query(&uri, |key| key != "format" && key != "limit")?;
+    if let Some(format) = params.download() {
+        let stem = format!("{} games", run.name);
+        return Ok(download::sheet(&stem, sheets::games(app.reader(), run, filter, limit.given()?, format)));
+    }
+    let found = app.reader().find_games(run.id, &filter, limit.or_default()?).await?;
+    let total = app.reader().count_games(run.id, &filter).await?;
+    Ok(listing::page(&found.games, total, found.next.map(|before| listing::next_page(&uri, "before", before))))
+}

@@ -1,0 +1,140 @@
+//! Individuals, their ancestry and their weights as files.
+
+use axum::{Json, extract::State, response::Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{
+    IntoParams, ToSchema,
+    openapi::{Object, ObjectBuilder, Type},
+};
+
+use super::{
+    summary,
+    weights::{self, WeightEffect},
+};
+use crate::{
+    formats::{FORMATS, Format},
+    http::{
+        App, download,
+        error::{ApiError, Result},
+        extract::{InRun, Params, within},
+        listing::{Limit, Listing, Offset},
+    },
+    store::{
+        Champion, Role,
+        query::{Contest, Individual, RunRow},
+    },
+};
+
+const MOST_ANCESTORS: usize = 200;
+const MOST_CONTESTS: u32 = 50;
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct IndividualFilter {
+    generation: Option<u32>,
+    role: Option<Role>,
+}
+
+/// Lists a run's individuals, oldest first.
+#[utoipa::path(get, path = "/api/runs/{id}/individuals", params(("id" = i64, Path), IndividualFilter, Limit, Offset),
+    responses((status = OK, body = [Individual])))]
+pub async fn list_individuals(State(app): State<App>, run: RunRow, listing: Listing<IndividualFilter>) -> Result<Response> {
+    let IndividualFilter { generation, role } = listing.filter;
+    Ok(listing.reply(app.reader().individuals(run.id, generation, role, listing.page).await?))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct IndividualDetail {
+    #[serde(flatten)]
+    individual: Individual,
+    run_name: String,
+    game_type: String,
+    features: String,
+    /// The export formats that can hold its weights.
+    formats: Vec<&'static str>,
+    /// The newest contests in which it is A.
+    contests: Vec<Contest>,
+    /// How many positions the effects were measured on.
+    positions: usize,
+    weights: Option<Vec<WeightEffect>>,
+}
+
+/// Shows an individual with its weights and their effect on the score.
+#[utoipa::path(get, path = "/api/individuals/{id}", params(("id" = i64, Path)),
+    responses((status = OK, body = IndividualDetail)))]
+pub async fn get_individual(State(app): State<App>, InRun(individual, run): InRun<Individual>) -> Result<Json<IndividualDetail>> {
+    let mut detail = IndividualDetail {
+        game_type: run.game_type.to_string(),
+        features: run.features.to_string(),
+        formats: Vec::new(),
+        contests: app.reader().contests_of(individual.id, MOST_CONTESTS).await?,
+        positions: 0,
+        weights: None,
+        run_name: run.name.clone(),
+        individual,
+    };
+    if let Some(weights) = app.reader().weights(detail.individual.id).await? {
+        // A yardstick's set may differ from its run's.
+        detail.features = weights.set().to_string();
+        detail.formats = summary::formats(&weights);
+        let (positions, effects) = weights::effects(app.reader(), &run, weights).await?;
+        (detail.positions, detail.weights) = (positions, Some(effects));
+    }
+    Ok(Json(detail))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct AncestryParams {
+    /// How many generations back.
+    #[param(minimum = 1, maximum = 50, default = 4)]
+    depth: Option<u32>,
+}
+
+/// Lists an individual and up to 199 of its ancestors, nearest first.
+#[utoipa::path(get, path = "/api/individuals/{id}/ancestry", params(("id" = i64, Path), AncestryParams),
+    responses((status = OK, body = [Individual])))]
+pub async fn get_ancestry(State(app): State<App>, InRun(individual, _): InRun<Individual>, Params(params): Params<AncestryParams>) -> Result<Json<Vec<Individual>>> {
+    let depth = within("depth", params.depth, 4, 1..=50)?;
+    Ok(Json(app.reader().ancestry(individual, depth, MOST_ANCESTORS).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ExportParams {
+    #[param(schema_with = format_names)]
+    format: Option<String>,
+}
+
+fn format_names() -> Object {
+    let names = FORMATS.iter().map(|format| format.name);
+    ObjectBuilder::new().schema_type(Type::String).enum_values(Some(names)).default(Some("json".into())).build()
+}
+
+impl ExportParams {
+    fn file(&self, champion: &Champion) -> Result<Response> {
+        let format = Format::find(self.format.as_deref().unwrap_or("json")).map_err(|error| ApiError::parameter("format", error))?;
+        let text = format.write(&champion.export()).map_err(ApiError::conflict)?;
+        let stem = if format.name == "profile" { format!("{} profile", champion.name) } else { champion.name.clone() };
+        Ok(download::file(&stem, format.extension, format.media_type, text))
+    }
+}
+
+/// Gives the weights of a run's champion as a file, with their provenance.
+#[utoipa::path(get, path = "/api/runs/{id}/champion", params(("id" = i64, Path), ExportParams),
+    responses((status = OK, content((Object = "application/json"), (String = "application/xml"), (String = "text/csv")))))]
+pub async fn export_champion(State(app): State<App>, run: RunRow, Params(params): Params<ExportParams>) -> Result<Response> {
+    let champion = app.reader().champion(run.id).await?;
+    params.file(&champion.ok_or_else(|| ApiError::conflict(format!("run {} has no champion yet", run.id)))?)
+}
+
+/// Gives an individual's weights as a file, with their provenance.
+#[utoipa::path(get, path = "/api/individuals/{id}/weights", params(("id" = i64, Path), ExportParams),
+    responses((status = OK, content((Object = "application/json"), (String = "application/xml"), (String = "text/csv")))))]
+pub async fn export_individual(State(app): State<App>, InRun(individual, _): InRun<Individual>, Params(params): Params<ExportParams>) -> Result<Response> {
+    let weights = app.reader().exportable(individual.id).await?;
+    params.file(&weights.ok_or_else(|| ApiError::conflict(format!("individual {} plays without weights", individual.id)))?)
+}

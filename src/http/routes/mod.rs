@@ -1,0 +1,114 @@
+//! One file for each resource. The OpenAPI document is made from the same handlers as the router.
+
+mod events;
+mod games;
+mod generations;
+mod individuals;
+mod layout;
+mod matches;
+mod metrics;
+mod openings;
+mod replay;
+mod runs;
+mod settings;
+mod status;
+mod summary;
+mod trajectories;
+mod weights;
+
+use axum::{
+    Router,
+    body::Bytes,
+    http::{Method, StatusCode, header},
+    routing::get,
+};
+use utoipa::{
+    OpenApi,
+    openapi::{
+        self, Content, Ref, ResponseBuilder,
+        security::{Http, HttpAuthScheme, SecurityRequirement, SecurityScheme},
+    },
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+pub use summary::shown_state;
+
+use super::{App, error::ApiError, listing::ListFormat};
+use crate::store::query::{LogKind, OpeningOrder};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(description = "Starts, steers and reads tuning runs. Lists are JSON arrays, with the total in \
+        `X-Total-Count` and the next page in `Link`. Writes need the token if the server has one."),
+    // utoipa collects the schemas of bodies by itself, but not those of parameters.
+    components(schemas(ApiError, ListFormat, LogKind, OpeningOrder, openings::Direction, games::GameFormat))
+)]
+struct Document;
+
+pub fn router() -> Router<App> {
+    let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
+        .routes(routes!(runs::list_runs, runs::create_run))
+        .routes(routes!(runs::get_run, runs::change_run, runs::delete_run))
+        .routes(routes!(runs::pause_run))
+        .routes(routes!(runs::resume_run))
+        .routes(routes!(runs::stop_run))
+        .routes(routes!(runs::extend_run))
+        .routes(routes!(runs::clone_run))
+        .routes(routes!(runs::get_run_file))
+        .routes(routes!(generations::list_generations))
+        .routes(routes!(generations::get_curves))
+        .routes(routes!(generations::list_standings))
+        .routes(routes!(generations::get_cross_table))
+        .routes(routes!(individuals::list_individuals))
+        .routes(routes!(individuals::get_individual))
+        .routes(routes!(individuals::get_ancestry))
+        .routes(routes!(individuals::export_champion))
+        .routes(routes!(individuals::export_individual))
+        .routes(routes!(weights::list_features))
+        .routes(routes!(trajectories::get_trajectories))
+        .routes(routes!(games::list_games))
+        .routes(routes!(replay::get_game))
+        .routes(routes!(replay::get_terms))
+        .routes(routes!(openings::get_book))
+        .routes(routes!(openings::list_openings))
+        .routes(routes!(matches::list_contests))
+        .routes(routes!(matches::list_matches, matches::start_match))
+        .routes(routes!(matches::get_match))
+        .routes(routes!(matches::stop_match))
+        .routes(routes!(events::stream_all_events))
+        .routes(routes!(events::stream_run_events))
+        .routes(routes!(events::list_log))
+        .routes(routes!(settings::get_settings))
+        .routes(routes!(status::get_health))
+        .routes(routes!(status::get_status))
+        .routes(routes!(status::list_workers))
+        .routes(routes!(status::get_scheduler_trace))
+        .routes(routes!(metrics::get_metrics))
+        .split_for_parts();
+    add_what_all_routes_share(&mut document);
+    let document = Bytes::from(document.to_json().unwrap_or_default());
+    router
+        .route("/api/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], document)))
+        .method_not_allowed_fallback(async |method: Method| {
+            ApiError::new(StatusCode::METHOD_NOT_ALLOWED, format!("this route does not take {method}"))
+        })
+}
+
+fn add_what_all_routes_share(document: &mut openapi::OpenApi) {
+    let components = document.components.get_or_insert_default();
+    components.add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    let error = ResponseBuilder::new()
+        .description("The request failed")
+        .content("application/json", Content::new(Some(Ref::from_schema_name("Error"))))
+        .build();
+    let optional_token = vec![SecurityRequirement::new("token", [""; 0]), SecurityRequirement::default()];
+    for item in document.paths.paths.values_mut() {
+        let operations = [(&mut item.get, false), (&mut item.post, true), (&mut item.patch, true), (&mut item.delete, true)];
+        for (operation, writes) in operations {
+            if let Some(operation) = operation {
+                operation.responses.responses.insert("default".into(), error.clone().into());
+                operation.security = writes.then(|| optional_token.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! How a run's book was made, and how each of its lines has fared.
+
+use axum::{Json, extract::State, response::Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::layout::Diagram;
+use crate::{
+    hive::Board,
+    http::{
+        App, download,
+        error::{ApiError, Result},
+        listing::{Limit, ListFormat, Listing, Offset},
+        sheets,
+    },
+    openings::Report,
+    store::query::{Listed, OpeningOrder, OpeningResults, RunRow},
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Pipeline {
+    /// Empty for a run on random openings.
+    stages: Vec<Stage>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Stage {
+    name: String,
+    description: String,
+    kept: usize,
+    samples: Vec<Diagram>,
+    dropped: Vec<Dropped>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Dropped {
+    reason: String,
+    count: usize,
+    samples: Vec<Diagram>,
+}
+
+/// Shows each stage of the pipeline that made a run's book, with sample boards.
+#[utoipa::path(get, path = "/api/runs/{id}/book", params(("id" = i64, Path)), responses((status = OK, body = Pipeline)))]
+pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeline>> {
+    let Some(report) = app.reader().book_report(run.id).await? else {
+        return Ok(Json(Pipeline { stages: Vec::new() }));
+    };
+    let report: Report = serde_json::from_str(&report).map_err(ApiError::internal)?;
+    let stages = report.stages.into_iter().map(|stage| Stage {
+        name: stage.name,
+        description: stage.description,
+        kept: stage.kept,
+        samples: diagrams(&stage.samples),
+        dropped: stage
+            .dropped
+            .into_iter()
+            .map(|dropped| Dropped { reason: dropped.reason, count: dropped.count, samples: diagrams(&dropped.samples) })
+            .collect(),
+    });
+    Ok(Json(Pipeline { stages: stages.collect() }))
+}
+
+/// A line that was dropped for being illegal has no board to draw.
+fn diagrams(games: &[String]) -> Vec<Diagram> {
+    games.iter().filter_map(|game| game.parse::<Board>().ok()).map(|board| Diagram::from(&board)).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Direction {
+    Asc,
+    Desc,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct OpeningParams {
+    /// `pairs` by default.
+    sort: Option<OpeningOrder>,
+    /// `desc` by default.
+    order: Option<Direction>,
+    format: Option<ListFormat>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Opening {
+    #[serde(flatten)]
+    results: OpeningResults,
+    #[serde(flatten)]
+    diagram: Diagram,
+}
+
+/// Lists the tournament results of each line of a run's book.
+#[utoipa::path(get, path = "/api/runs/{id}/openings", params(("id" = i64, Path), OpeningParams, Limit, Offset),
+    responses((status = OK, content(([Opening] = "application/json"), (String = "text/csv")))))]
+pub async fn list_openings(State(app): State<App>, run: RunRow, listing: Listing<OpeningParams>) -> Result<Response> {
+    let sort = listing.filter.sort.unwrap_or_default();
+    let descending = listing.filter.order != Some(Direction::Asc);
+    if listing.filter.format == Some(ListFormat::Csv) {
+        let sheet = sheets::openings(app.reader(), &run, sort, descending, listing.span());
+        return Ok(download::sheet(&format!("{} openings", run.name), sheet));
+    }
+    let Listed { rows, total } = app.reader().opening_results(run.id, sort, descending, listing.page).await?;
+    let drawn = |results: OpeningResults| {
+        let board = Board::from_moves(run.game_type, results.moves()?).map_err(ApiError::internal)?;
+        Ok(Opening { results, diagram: Diagram::from(&board) })
+    };
+    let rows = rows.into_iter().map(drawn).collect::<Result<_>>()?;
+    Ok(listing.reply(Listed { rows, total }))
+}

@@ -1,0 +1,162 @@
+//! One game, position by position.
+
+use axum::{
+    Json,
+    extract::State,
+    response::{IntoResponse, Response},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{
+    games::GameParams,
+    layout::{self, Cell, PlacedPiece},
+};
+use crate::{
+    eval::Weights,
+    hive::{Board, Move},
+    http::{
+        App, download,
+        error::{ApiError, Result},
+        extract::{InRun, Params, within},
+        sheets::{self, GamesFormat},
+    },
+    store::{
+        IndividualId,
+        query::{Game, GameFilter, RunRow},
+    },
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Replay {
+    #[serde(flatten)]
+    summary: Game,
+    game_type: String,
+    /// The UHP game string. Null, like `positions`, once the moves have been dropped.
+    game: Option<String>,
+    /// The empty board, then the position after each ply.
+    positions: Option<Vec<Position>>,
+    /// Every piece of the game type.
+    hand: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Position {
+    ply: u32,
+    /// The move that led here.
+    #[serde(rename = "move")]
+    played: Option<String>,
+    piece: Option<String>,
+    /// Null if the piece came from the hand.
+    from: Option<Cell>,
+    to: Option<Cell>,
+    pieces: Vec<PlacedPiece>,
+    /// The score by White's weights, from White's side. Null once won, or if White has no weights.
+    white_score: Option<f64>,
+    /// The score by Black's weights, also from White's side.
+    black_score: Option<f64>,
+}
+
+/// Shows a game with every position, or gives it as a file.
+#[utoipa::path(get, path = "/api/games/{id}", params(("id" = i64, Path), GameParams),
+    responses((status = OK, content((Replay = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
+pub async fn get_game(State(app): State<App>, InRun(game, run): InRun<Game>, Params(params): Params<GameParams>) -> Result<Response> {
+    if let Some(format) = params.download() {
+        if format != GamesFormat::Csv {
+            moves(&game)?;
+        }
+        let only = GameFilter { contest: Some(game.contest), before: Some(game.id + 1), ..GameFilter::default() };
+        let stem = format!("game {}", game.id);
+        return Ok(download::sheet(&stem, sheets::games(app.reader(), run, only, Some(1), format)));
+    }
+    let judges = [app.reader().weights(game.white.id).await?, app.reader().weights(game.black.id).await?];
+    tokio::task::spawn_blocking(move || Ok(Json(replay(game, &run, &judges)?).into_response())).await?
+}
+
+fn replay(game: Game, run: &RunRow, judges: &[Option<Weights>; 2]) -> Result<Replay> {
+    let position = |board: &Board| {
+        let [white_score, black_score] = judges.each_ref().map(|weights| score(weights.as_ref()?, board));
+        let pieces = layout::pieces(board);
+        Position { ply: board.ply(), played: None, piece: None, from: None, to: None, pieces, white_score, black_score }
+    };
+    let mut board = Board::new(run.game_type);
+    let mut positions = vec![position(&board)];
+    for &next in game.moves.iter().flatten() {
+        let piece = next.piece().map(|piece| piece.to_string());
+        let cell = |position: &Position| {
+            position.pieces.iter().find(|placed| Some(&placed.piece) == piece.as_ref()).map(|placed| placed.cell)
+        };
+        let (played, from) = (board.move_string(next), positions.last().and_then(cell));
+        board.play(next).map_err(ApiError::internal)?;
+        let after = position(&board);
+        positions.push(Position { played: Some(played), from, to: cell(&after), piece, ..after });
+    }
+    Ok(Replay {
+        game_type: run.game_type.to_string(),
+        game: game.has_moves.then(|| board.to_string()),
+        positions: game.has_moves.then_some(positions),
+        hand: run.game_type.pieces().map(|piece| piece.to_string()).collect(),
+        summary: game,
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct TermParams {
+    /// The position after so many plies.
+    ply: u32,
+    /// The individual whose weights score it; the game's White by default.
+    by: Option<IndividualId>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Terms {
+    ply: u32,
+    by: IndividualId,
+    /// From White's side; null once the game is won.
+    score: Option<f64>,
+    /// Those that are not zero, largest first.
+    terms: Vec<Term>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Term {
+    name: &'static str,
+    meaning: &'static str,
+    value: i32,
+    /// Blended between its start and its end.
+    weight: f64,
+    score: f64,
+}
+
+/// Splits the score of one position of a game into its terms.
+#[utoipa::path(get, path = "/api/games/{id}/terms", params(("id" = i64, Path), TermParams),
+    responses((status = OK, body = Terms)))]
+pub async fn get_terms(State(app): State<App>, InRun(game, run): InRun<Game>, Params(params): Params<TermParams>) -> Result<Json<Terms>> {
+    let moves = moves(&game)?;
+    let ply = within("ply", Some(params.ply as usize), 0, 0..=moves.len())?;
+    let by = params.by.unwrap_or(game.white.id);
+    let weights = app.reader().weights(by).await?.ok_or_else(|| ApiError::not_found("set of weights for individual", by))?;
+    let board = Board::from_moves(run.game_type, moves[..ply].iter().copied()).map_err(ApiError::internal)?;
+    let mut terms = weights.terms(&board);
+    terms.retain(|term| term.score != 0.0);
+    terms.sort_by(|one, other| other.score.abs().total_cmp(&one.score.abs()));
+    let terms = terms.into_iter().map(|term| Term {
+        name: &term.feature.name,
+        meaning: &term.feature.meaning,
+        value: term.value,
+        weight: term.weight,
+        score: term.score,
+    });
+    Ok(Json(Terms { ply: params.ply, by, score: score(&weights, &board), terms: terms.collect() }))
+}
+
+fn score(weights: &Weights, board: &Board) -> Option<f64> {
+    Some(weights.score(board)).filter(|score| score.is_finite())
+}
+
+fn moves(game: &Game) -> Result<&[Move]> {
+    let dropped = || ApiError::conflict(format!("the moves of game {} were dropped by the run's keep_moves", game.id));
+    game.moves.as_deref().ok_or_else(dropped)
+}

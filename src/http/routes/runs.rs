@@ -1,0 +1,150 @@
+//! Creating, steering and reading runs.
+
+use axum::{
+    Json,
+    extract::State,
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::summary::{self, Run};
+use crate::{
+    http::{
+        App, download,
+        error::{ApiError, Result},
+        extract::Body,
+        listing::{Limit, Listing, Offset},
+    },
+    run::{Change, Duplicate, RunConfig},
+    store::{
+        RunId, RunState,
+        query::{Listed, RunRow},
+    },
+};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct RunFilter {
+    state: Option<RunState>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Extension {
+    /// How many more generations.
+    #[schema(minimum = 1)]
+    generations: u32,
+}
+
+/// Lists the runs, newest first.
+#[utoipa::path(get, path = "/api/runs", params(RunFilter, Limit, Offset), responses((status = OK, body = [Run])))]
+pub async fn list_runs(State(app): State<App>, listing: Listing<RunFilter>) -> Result<Response> {
+    let Listed { rows, total } = app.reader().run_rows(listing.filter.state, listing.page).await?;
+    let mut runs = Vec::new();
+    for row in rows {
+        runs.push(Run::of(&app, row).await?);
+    }
+    Ok(listing.reply(Listed { rows: runs, total }))
+}
+
+/// Starts a run.
+///
+/// The body is a run file, as JSON or, with `Content-Type: application/toml`, as TOML.
+/// It may name only the engines and files that the server's operator has listed.
+#[utoipa::path(post, path = "/api/runs", request_body = RunConfig, responses((status = CREATED, body = Run)))]
+pub async fn create_run(State(app): State<App>, body: Body) -> Result<Response> {
+    let config = if body.is_toml { RunConfig::from_toml(&body.text)? } else { RunConfig::from_json(body.json()?.as_bytes())? };
+    created(&app, app.service.create(config, &app.access).await?).await
+}
+
+/// Shows a run.
+#[utoipa::path(get, path = "/api/runs/{id}", params(("id" = i64, Path)), responses((status = OK, body = Run)))]
+pub async fn get_run(State(app): State<App>, run: RunRow) -> Result<Json<Run>> {
+    Run::of(&app, run).await.map(Json)
+}
+
+/// Changes a run's name, share or limits.
+#[utoipa::path(patch, path = "/api/runs/{id}", params(("id" = i64, Path)), request_body = Change,
+    responses((status = OK, body = Run)))]
+pub async fn change_run(State(app): State<App>, run: RunRow, body: Body) -> Result<Json<Run>> {
+    app.service.change(run.id, body.parse()?).await?;
+    reread(&app, run.id).await
+}
+
+/// Deletes a run with its games and weights.
+#[utoipa::path(delete, path = "/api/runs/{id}", params(("id" = i64, Path)), responses((status = NO_CONTENT)))]
+pub async fn delete_run(State(app): State<App>, run: RunRow) -> Result<StatusCode> {
+    app.service.delete(run.id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Pauses a run.
+#[utoipa::path(post, path = "/api/runs/{id}/pause", params(("id" = i64, Path)), responses((status = OK, body = Run)))]
+pub async fn pause_run(State(app): State<App>, run: RunRow) -> Result<Json<Run>> {
+    app.service.pause(run.id).await?;
+    reread(&app, run.id).await
+}
+
+/// Resumes a paused, stopped or failed run.
+#[utoipa::path(post, path = "/api/runs/{id}/resume", params(("id" = i64, Path)), responses((status = OK, body = Run)))]
+pub async fn resume_run(State(app): State<App>, run: RunRow) -> Result<Json<Run>> {
+    app.service.resume(run.id).await?;
+    reread(&app, run.id).await
+}
+
+/// Stops a run and keeps its results.
+#[utoipa::path(post, path = "/api/runs/{id}/stop", params(("id" = i64, Path)), responses((status = OK, body = Run)))]
+pub async fn stop_run(State(app): State<App>, run: RunRow) -> Result<Json<Run>> {
+    app.service.stop(run.id).await?;
+    reread(&app, run.id).await
+}
+
+/// Gives a run more generations. A finished run goes on.
+#[utoipa::path(post, path = "/api/runs/{id}/extend", params(("id" = i64, Path)), request_body = Extension,
+    responses((status = OK, body = Run)))]
+pub async fn extend_run(State(app): State<App>, run: RunRow, body: Body) -> Result<Json<Run>> {
+    let Extension { generations: more } = body.parse()?;
+    if more == 0 {
+        return Err(ApiError::setting("generations", "must be at least 1"));
+    }
+    let config = summary::config(&run)?;
+    let change = if run.state == RunState::Finished {
+        // Another of its limits may be the one that ended it, and would end it again at once.
+        Change { generations: Some(run.generation.saturating_add(more)), stop: Some(Default::default()), ..Change::default() }
+    } else {
+        let limit = config.generations.ok_or_else(|| {
+            ApiError::conflict(format!("run {} has no limit of generations to extend; PATCH can set one", run.id))
+        })?;
+        Change { generations: Some(limit.saturating_add(more)), ..Change::default() }
+    };
+    app.service.change(run.id, change).await?;
+    reread(&app, run.id).await
+}
+
+/// Starts a new run with the same settings, starts, yardsticks and book.
+#[utoipa::path(post, path = "/api/runs/{id}/clone", params(("id" = i64, Path)), request_body = Duplicate,
+    responses((status = CREATED, body = Run)))]
+pub async fn clone_run(State(app): State<App>, run: RunRow, body: Body) -> Result<Response> {
+    created(&app, app.service.duplicate(run.id, body.parse()?).await?).await
+}
+
+/// Gives a run's settings as a run file.
+#[utoipa::path(get, path = "/api/runs/{id}/config", params(("id" = i64, Path)),
+    responses((status = OK, body = String, content_type = "text/plain")))]
+pub async fn get_run_file(run: RunRow) -> Result<Response> {
+    let text = toml::to_string(&summary::config(&run)?)
+        .map_err(|error| ApiError::conflict(format!("TOML cannot hold these settings: {error}")))?;
+    Ok(download::file(&format!("{} run", run.name), "toml", download::TEXT, text))
+}
+
+async fn reread(app: &App, id: RunId) -> Result<Json<Run>> {
+    Run::of(app, app.run(id).await?).await.map(Json)
+}
+
+async fn created(app: &App, id: RunId) -> Result<Response> {
+    let location = [(header::LOCATION, format!("/api/runs/{id}"))];
+    Ok((StatusCode::CREATED, location, reread(app, id).await?).into_response())
+}

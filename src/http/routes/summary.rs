@@ -1,0 +1,200 @@
+//! A run as the API shows it: how far it is, how strong its champion, and whether it still gains.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    eval::Weights,
+    formats::FORMATS,
+    http::{
+        App,
+        error::{ApiError, Result},
+    },
+    run::{Live, RunConfig},
+    store::{
+        ContestKind, IndividualId, Reader, RunId, RunState,
+        query::{Contest, Elo, MaybeElo, Reign, RunRow, Time},
+    },
+};
+
+const SPARKLINE_POINTS: u32 = 31;
+
+#[derive(Serialize, ToSchema)]
+pub struct Run {
+    id: RunId,
+    name: String,
+    state: RunState,
+    /// Why it ended, failed or stalled.
+    message: Option<String>,
+    /// What it is playing now.
+    activity: Option<ContestKind>,
+    game_type: String,
+    features: String,
+    seed: u64,
+    share: u32,
+    /// Generations rated so far.
+    generation: u32,
+    /// Null if it has no such limit.
+    generations: Option<u32>,
+    /// From 0 to 1, towards the nearest of its limits.
+    progress: Option<f64>,
+    seconds_left: Option<f64>,
+    games: u64,
+    games_per_second: f64,
+    forfeits: u64,
+    cpu_seconds: f64,
+    elapsed_seconds: f64,
+    created_at: Time,
+    updated_at: Time,
+    champion: Option<Champion>,
+    /// Pairs of a generation and the population's mean Elo in it.
+    #[schema(value_type = Vec<Vec<f64>>)]
+    sparkline: Vec<(u32, f64)>,
+    trend: Trend,
+    /// The export formats that can hold its weights.
+    formats: Vec<&'static str>,
+    config: RunConfig,
+}
+
+/// A champion. Its Elo is against `hand`, from games that played no part in choosing it.
+#[derive(Serialize, ToSchema)]
+pub struct Champion {
+    id: IndividualId,
+    name: String,
+    /// When it was crowned; 0 for the run's first start.
+    generation: u32,
+    #[serde(flatten)]
+    pub elo: MaybeElo,
+    /// The games behind the Elo.
+    games: u64,
+    /// Its result against each yardstick, which is B.
+    yardsticks: Vec<Contest>,
+    /// The run's totals when it was crowned.
+    total_games: u64,
+    total_cpu_seconds: f64,
+}
+
+/// The population's gain in the last `generations` over as many before them.
+#[derive(Serialize, ToSchema)]
+struct Trend {
+    state: TrendState,
+    generations: u32,
+    #[serde(flatten)]
+    elo: MaybeElo,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum TrendState {
+    /// Too few generations to tell.
+    Early,
+    /// The gain is above its noise, or a champion was crowned in those generations.
+    Improving,
+    Flat,
+}
+
+impl Run {
+    pub async fn of(app: &App, row: RunRow) -> Result<Self> {
+        let config = config(&row)?;
+        let live = app.service.live(row.id);
+        let state = shown_state(&row, &live);
+        let champion = champions(app.reader(), row.id, 1).await?.pop();
+        let progress = progress(&row, &config);
+        Ok(Self {
+            id: row.id,
+            state,
+            activity: live.activity,
+            game_type: row.game_type.to_string(),
+            features: row.features.to_string(),
+            seed: config.seed,
+            share: config.share,
+            generation: row.generation,
+            generations: config.generations,
+            progress,
+            seconds_left: progress
+                .filter(|&done| done > 0.0 && state == RunState::Running)
+                .map(|done| row.elapsed_seconds * (1.0 - done) / done),
+            games: row.games,
+            games_per_second: live.games_per_second,
+            forfeits: row.forfeits,
+            cpu_seconds: row.cpu_seconds,
+            elapsed_seconds: row.elapsed_seconds,
+            created_at: row.created_at,
+            updated_at: row.updated_at,
+            sparkline: app.reader().sparkline(&row, SPARKLINE_POINTS).await?,
+            trend: trend(app.reader(), &row, champion.as_ref()).await?,
+            champion,
+            formats: formats(&Weights::hand(row.features)),
+            config,
+            message: live.stalled.or(row.message),
+            name: row.name,
+        })
+    }
+}
+
+pub fn config(run: &RunRow) -> Result<RunConfig> {
+    serde_json::from_str(&run.config)
+        .map_err(|error| ApiError::internal(format!("the stored settings of run {} are damaged: {error}", run.id)))
+}
+
+/// A full disk pauses a run, and also keeps that from being written down.
+pub fn shown_state(run: &RunRow, live: &Live) -> RunState {
+    match run.state {
+        RunState::Running if live.stalled.is_some() => RunState::Paused,
+        state => state,
+    }
+}
+
+pub fn formats(weights: &Weights) -> Vec<&'static str> {
+    FORMATS.iter().filter(|format| format.can_hold(weights)).map(|format| format.name).collect()
+}
+
+/// The run's newest `most` champions, oldest first.
+pub async fn champions(reader: &Reader, run: RunId, most: u32) -> Result<Vec<Champion>> {
+    let reigns = reader.reigns(run, most).await?;
+    let ids: Vec<IndividualId> = reigns.iter().map(|reign| reign.id).collect();
+    let proofs = reader.published_proofs(&ids).await?;
+    let champion = |reign: Reign| {
+        let first = proofs.partition_point(|proof| proof.a.id < reign.id);
+        let yardsticks: Vec<Contest> = proofs[first..].iter().take_while(|proof| proof.a.id == reign.id).cloned().collect();
+        let against_hand = yardsticks.iter().find(|proof| proof.against_hand);
+        Champion {
+            id: reign.id,
+            name: reign.name,
+            generation: reign.generation,
+            elo: against_hand.map(|proof| proof.elo).into(),
+            games: against_hand.map_or(0, |proof| proof.games),
+            yardsticks,
+            total_games: reign.total_games,
+            total_cpu_seconds: reign.total_cpu_seconds,
+        }
+    };
+    Ok(reigns.into_iter().rev().map(champion).collect())
+}
+
+fn progress(run: &RunRow, config: &RunConfig) -> Option<f64> {
+    let shares = [
+        (run.state == RunState::Finished).then_some(1.0),
+        config.generations.map(|limit| f64::from(run.generation) / f64::from(limit)),
+        config.stop.games.map(|limit| run.games as f64 / limit as f64),
+        config.stop.minutes.map(|limit| run.elapsed_seconds / 60.0 / f64::from(limit)),
+    ];
+    shares.into_iter().flatten().reduce(f64::max).map(|share| share.min(1.0))
+}
+
+async fn trend(reader: &Reader, run: &RunRow, champion: Option<&Champion>) -> Result<Trend> {
+    let window = (run.generation / 4).min(250);
+    let gain = if window < 5 { None } else { reader.gain(run.id, run.generation, window).await? };
+    let elo = gain.map(|gain| Elo {
+        elo: gain.elo,
+        elo_low: gain.elo - 1.96 * gain.standard_error,
+        elo_high: gain.elo + 1.96 * gain.standard_error,
+    });
+    let newly_crowned = champion.is_some_and(|champion| champion.generation + window > run.generation);
+    let state = match elo {
+        None => TrendState::Early,
+        Some(gain) if gain.elo_low > 0.0 || newly_crowned => TrendState::Improving,
+        Some(_) => TrendState::Flat,
+    };
+    Ok(Trend { state, generations: window, elo: elo.into() })
+}

@@ -1,0 +1,100 @@
+//! Games as CSV, PGN or game strings.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use futures_util::{StreamExt, stream};
+
+use super::{Column, ROWS_A_PAGE, Sheet, header, line};
+use crate::{
+    formats::records::Record,
+    hive::Board,
+    store::{
+        Reader,
+        query::{Game, GameFilter, RunRow},
+    },
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GamesFormat {
+    Csv,
+    Pgn,
+    Strings,
+}
+
+impl GamesFormat {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Pgn => "pgn",
+            Self::Strings => "txt",
+        }
+    }
+}
+
+const GAMES: &[Column<(Game, Option<String>)>] = &[
+    ("id", |(game, _)| game.id.into()),
+    ("generation", |(game, _)| game.generation.into()),
+    ("kind", |(game, _)| game.kind.to_string().into()),
+    ("white_id", |(game, _)| game.white.id.0.into()),
+    ("white", |(game, _)| game.white.name.as_str().into()),
+    ("black_id", |(game, _)| game.black.id.0.into()),
+    ("black", |(game, _)| game.black.name.as_str().into()),
+    ("outcome", |(game, _)| game.outcome.name().into()),
+    ("ending", |(game, _)| game.ending.name().into()),
+    ("fault", |(game, _)| game.fault.as_deref().into()),
+    ("plies", |(game, _)| game.plies.into()),
+    ("opening_plies", |(game, _)| game.opening_plies.into()),
+    ("opening", |(game, _)| game.opening.map(|key| key.to_string()).into()),
+    ("game", |(_, game_string)| game_string.as_deref().into()),
+];
+
+/// The run's games that pass the filter, newest first.
+pub fn games(reader: &Reader, run: RunRow, filter: GameFilter, most: Option<u32>, format: GamesFormat) -> Sheet {
+    let (reader, run) = (reader.clone(), Arc::new(run));
+    let first = Some((filter, most.unwrap_or(u32::MAX)));
+    let pages = stream::try_unfold(first, move |state| {
+        let (reader, run) = (reader.clone(), run.clone());
+        async move {
+            let Some((filter, left)) = state.filter(|(_, left)| *left > 0) else {
+                return Ok(None);
+            };
+            let found = reader.find_games(run.id, &filter, left.min(ROWS_A_PAGE)).await?;
+            let left = left - u32::try_from(found.games.len())?;
+            let next = found.next.map(|before| (GameFilter { before: Some(before), ..filter }, left));
+            let text = tokio::task::spawn_blocking(move || {
+                let texts = found.games.into_iter().map(|game| write_game(&run, game, format));
+                texts.collect::<anyhow::Result<String>>()
+            });
+            Ok(Some((text.await??, next)))
+        }
+    });
+    let header = (format == GamesFormat::Csv).then(|| Ok(header(GAMES)));
+    Sheet { extension: format.extension(), chunks: stream::iter(header).chain(pages).boxed() }
+}
+
+/// A game whose moves were dropped is still a row of CSV, but nothing in the other formats.
+fn write_game(run: &RunRow, mut game: Game, format: GamesFormat) -> anyhow::Result<String> {
+    let board = game.moves.take().map(|moves| Board::from_moves(run.game_type, moves));
+    let board = board.transpose().with_context(|| format!("stored game {} is damaged", game.id))?;
+    Ok(match (format, board) {
+        (GamesFormat::Csv, board) => line(GAMES, &(game, board.map(|board| board.to_string()))),
+        (GamesFormat::Strings, Some(board)) => format!("{board}\n"),
+        (GamesFormat::Pgn, Some(board)) => {
+            let ending = game.ending.name().replace('_', " ");
+            let termination = game.fault.map_or(ending.clone(), |fault| format!("{ending}: {fault}"));
+            let tags = [
+                ("Event", format!("{} ({})", run.name, game.kind)),
+                ("Round", game.generation.to_string()),
+                ("White", game.white.name),
+                ("Black", game.black.name),
+                ("Termination", termination),
+            ];
+            let mut record = Record::new(board);
+            record.result = Some(game.outcome.into());
+            record.tags = tags.map(|(name, value)| (name.to_owned(), value)).into();
+            record.to_pgn()
+        }
+        (_, None) => String::new(),
+    })
+}

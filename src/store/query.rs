@@ -1,1 +1,0 @@
-//! The read queries behind the API and the exports.

@@ -1,0 +1,166 @@
+//! Contests between two individuals: challenges, proofs and ad-hoc matches.
+
+use serde::Serialize;
+use sqlx::{FromRow, Row, sqlite::SqliteRow};
+use utoipa::ToSchema;
+
+use super::{
+    Elo, Listed, Page, Time, Who,
+    listing::{Conditions, Listing},
+    values::json_list,
+};
+use crate::{
+    stats::Pentanomial,
+    store::{ContestId, ContestKind, IndividualId, Reader, RunId, RunState, StoreError},
+};
+
+/// A series of game pairs between A and B. Results are from A's side.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Contest {
+    pub id: ContestId,
+    pub run: RunId,
+    pub generation: u32,
+    pub kind: ContestKind,
+    pub state: RunState,
+    /// `won` or `lost` for a challenge; the cause if the contest failed.
+    pub verdict: Option<String>,
+    pub a: Who,
+    pub b: Who,
+    #[serde(skip)]
+    pub against_hand: bool,
+    /// The search limit, in words.
+    pub search: String,
+    pub created_at: Time,
+    pub planned_games: u64,
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub forfeits: u64,
+    /// Pairs in which A scored 0, ½, 1, 1½ and 2 points.
+    pub pentanomial: [u64; 5],
+    #[serde(flatten)]
+    pub elo: Elo,
+    /// The likelihood that A is the stronger.
+    pub superiority: f64,
+}
+
+impl FromRow<'_, SqliteRow> for Contest {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        let mut pairs = Pentanomial::default();
+        for (count, column) in pairs.0.iter_mut().zip(["p0", "p1", "p2", "p3", "p4"]) {
+            *count = row.try_get(column)?;
+        }
+        Ok(Self {
+            id: row.try_get("id")?,
+            run: row.try_get("run_id")?,
+            generation: row.try_get("generation")?,
+            kind: row.try_get("kind")?,
+            state: row.try_get("state")?,
+            verdict: row.try_get("verdict")?,
+            a: Who::read(row, "a_id", "a_name")?,
+            b: Who::read(row, "b_id", "b_name")?,
+            against_hand: row.try_get("against_hand")?,
+            search: row.try_get("search")?,
+            created_at: row.try_get("created_at")?,
+            planned_games: 2 * row.try_get::<u64, _>("planned_pairs")?,
+            games: row.try_get("games")?,
+            wins: row.try_get("wins")?,
+            draws: row.try_get("draws")?,
+            losses: row.try_get("losses")?,
+            forfeits: row.try_get("forfeits")?,
+            pentanomial: pairs.0,
+            elo: pairs.elo().into(),
+            superiority: pairs.superiority(),
+        })
+    }
+}
+
+/// A's Elo after the first so many games of a contest.
+#[derive(Serialize, ToSchema)]
+pub struct Narrowing {
+    pub games: u64,
+    #[serde(flatten)]
+    pub elo: Elo,
+}
+
+const CONTESTS: Listing = Listing {
+    table: "contests",
+    columns: "t.*, a.name AS a_name, b.name AS b_name, b.role IS 'hand' AS against_hand",
+    joins: "LEFT JOIN individuals a ON a.id = t.a_id LEFT JOIN individuals b ON b.id = t.b_id",
+    order: "t.id DESC",
+};
+
+impl Reader {
+    pub async fn ad_hoc_match(&self, id: ContestId) -> Result<Option<Contest>, StoreError> {
+        let conditions = ad_hoc().number("t.id = ?", Some(id.0));
+        Ok(self.rows(&CONTESTS, &conditions, Page::first(1)).await?.pop())
+    }
+
+    /// Newest first.
+    pub async fn ad_hoc_matches(&self, page: Page) -> Result<Listed<Contest>, StoreError> {
+        self.list(&CONTESTS, &ad_hoc(), page).await
+    }
+
+    /// Newest first, without the tournaments.
+    pub async fn contests(&self, run: RunId, kind: Option<ContestKind>, page: Page) -> Result<Listed<Contest>, StoreError> {
+        let conditions = Conditions::default()
+            .number("t.run_id = ?", Some(run.0))
+            .text("t.kind != ?", Some(ContestKind::Tournament))
+            .text("t.kind = ?", kind);
+        self.list(&CONTESTS, &conditions, page).await
+    }
+
+    /// The newest contests in which the individual is A.
+    pub async fn contests_of(&self, id: IndividualId, most: u32) -> Result<Vec<Contest>, StoreError> {
+        let conditions = Conditions::default().number("t.a_id = ?", Some(id.0));
+        self.rows(&CONTESTS, &conditions, Page::first(most)).await
+    }
+
+    /// For each of these champions and each yardstick, the proof whose result is published:
+    /// the largest finished one, or else the one under way. In order of champion, then yardstick.
+    pub async fn published_proofs(&self, champions: &[IndividualId]) -> Result<Vec<Contest>, StoreError> {
+        let conditions = Conditions::default().text(
+            "t.a_id IN (SELECT value FROM json_each(?)) AND +t.kind IN ('proof', 'final') AND t.games > 0",
+            Some(json_list(champions.iter().map(|id| id.0))),
+        );
+        let mut proofs: Vec<Contest> = self.rows(&CONTESTS, &conditions, Page::first(u32::MAX)).await?;
+        proofs.sort_by_key(|proof| {
+            let merit = (proof.state == RunState::Finished, proof.games);
+            (proof.a.id, proof.b.id, std::cmp::Reverse(merit))
+        });
+        proofs.dedup_by_key(|proof| (proof.a.id, proof.b.id));
+        Ok(proofs)
+    }
+
+    /// The contest's result at up to `points` evenly spaced moments.
+    pub async fn narrowing(&self, contest: &Contest, points: u64) -> Result<Vec<Narrowing>, StoreError> {
+        let ids = contest.id.games();
+        let pairs_a_step = (contest.games / 2).div_ceil(points).max(1);
+        // A is White in the even game of a pair, and Black in the odd one after it.
+        let counts: Vec<(i64, u8, u64)> = sqlx::query_as(
+            "SELECT (even.id - ?1) / 2 / ?3 AS step, even.outcome + 2 - odd.outcome AS half_points, count(*)
+             FROM games even JOIN games odd ON odd.id = even.id + 1
+             WHERE even.id BETWEEN ?1 AND ?2 AND even.id % 2 = 0
+             GROUP BY step, half_points ORDER BY step",
+        )
+        .bind(ids.start())
+        .bind(ids.end())
+        .bind(pairs_a_step.cast_signed())
+        .fetch_all(&self.pool)
+        .await?;
+        let mut pairs = Pentanomial::default();
+        let steps = counts.chunk_by(|one, other| one.0 == other.0).map(|step| {
+            for &(_, half_points, count) in step {
+                pairs.0[usize::from(half_points.min(4))] += count;
+            }
+            Narrowing { games: 2 * pairs.pairs(), elo: pairs.elo().into() }
+        });
+        Ok(steps.collect())
+    }
+}
+
+/// A deleted run's matches stay in the table until its rows have been purged.
+fn ad_hoc() -> Conditions {
+    Conditions::default().text("t.kind = ? AND +t.run_id IN (SELECT id FROM runs)", Some(ContestKind::Match))
+}

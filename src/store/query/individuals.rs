@@ -1,0 +1,176 @@
+//! Individuals: who they are, how they ranked and whom they came from.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use sqlx::{FromRow, Row, sqlite::SqliteRow};
+use utoipa::ToSchema;
+
+use super::{
+    Listed, MaybeElo, Page,
+    listing::{Conditions, Listing},
+    values::{json_list, undecodable},
+};
+use crate::{
+    eval::Weights,
+    store::{ContestId, IndividualId, Reader, Role, RunId, StoreError, codec},
+};
+
+/// A player of a run. The fields from `rank` on are its results in a tournament, if it played one.
+#[derive(Serialize, ToSchema)]
+pub struct Individual {
+    pub id: IndividualId,
+    pub run: RunId,
+    /// When it was made. Generation 0 holds `hand`, the other yardsticks and the starts.
+    pub generation: u32,
+    pub name: String,
+    pub role: Role,
+    /// How the strategy made it: `start`, `elite`, `child` or `average`.
+    pub origin: Option<String>,
+    pub parents: Vec<IndividualId>,
+    /// Whether it was ever crowned.
+    pub champion: bool,
+    /// False for `random` and for outside engines.
+    pub has_weights: bool,
+    /// From 1 among the members; null for an anchor.
+    pub rank: Option<u32>,
+    #[serde(flatten)]
+    pub elo: MaybeElo,
+    pub wins: Option<u32>,
+    pub draws: Option<u32>,
+    pub losses: Option<u32>,
+}
+
+impl FromRow<'_, SqliteRow> for Individual {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            run: row.try_get("run_id")?,
+            generation: row.try_get("generation")?,
+            name: row.try_get("name")?,
+            role: row.try_get("role")?,
+            origin: row.try_get("origin")?,
+            parents: serde_json::from_str(row.try_get("parents")?).map_err(undecodable)?,
+            champion: row.try_get("champion")?,
+            has_weights: row.try_get("has_weights")?,
+            rank: row.try_get("rank")?,
+            elo: MaybeElo::from_row(row)?,
+            wins: row.try_get("wins")?,
+            draws: row.try_get("draws")?,
+            losses: row.try_get("losses")?,
+        })
+    }
+}
+
+/// A's games against B in one tournament.
+#[derive(FromRow, Serialize, ToSchema)]
+pub struct Meeting {
+    pub a: IndividualId,
+    pub b: IndividualId,
+    pub wins: u32,
+    pub draws: u32,
+    pub losses: u32,
+}
+
+/// The columns of an [`Individual`], from the tables that hold it and its rating.
+/// Nobody is crowned before being made, which bounds the search for a crown.
+macro_rules! columns {
+    ($i:literal, $r:literal) => {
+        concat!(
+            $i, ".id, ", $i, ".run_id, ", $i, ".generation, name, role, origin, parents, ",
+            "weights IS NOT NULL AS has_weights, rank, elo, elo_low, elo_high, wins, draws, losses, ",
+            $i, ".id IS (SELECT individual_id FROM champions c WHERE c.run_id = ", $r,
+            ".run_id AND c.generation >= ", $i, ".generation ORDER BY c.generation LIMIT 1) AS champion"
+        )
+    };
+}
+
+const INDIVIDUALS: Listing = Listing {
+    table: "individuals",
+    columns: columns!("t", "t"),
+    joins: "LEFT JOIN ratings r
+            ON r.run_id = t.run_id AND r.generation = t.generation AND r.individual_id = t.id",
+    order: "t.id",
+};
+
+const STANDINGS: Listing = Listing {
+    table: "ratings",
+    columns: columns!("i", "t"),
+    joins: "JOIN individuals i ON i.id = t.individual_id",
+    order: "t.rank NULLS LAST, t.individual_id",
+};
+
+impl Reader {
+    pub async fn individual(&self, id: IndividualId) -> Result<Option<Individual>, StoreError> {
+        self.by_id(&INDIVIDUALS, id.0).await
+    }
+
+    /// Oldest first.
+    pub async fn individuals(&self, run: RunId, generation: Option<u32>, role: Option<Role>, page: Page) -> Result<Listed<Individual>, StoreError> {
+        let made_first = matches!(role, Some(Role::Hand | Role::Yardstick | Role::Start));
+        let conditions = of_generation(run, generation.or(made_first.then_some(0))).text("t.role = ?", role);
+        self.list(&INDIVIDUALS, &conditions, page).await
+    }
+
+    /// A generation's members by rank, then its anchors.
+    pub async fn standings(&self, run: RunId, generation: u32, page: Page) -> Result<Listed<Individual>, StoreError> {
+        self.list(&STANDINGS, &of_generation(run, Some(generation)), page).await
+    }
+
+    /// The best `top` of a generation and its anchors, and their games against each other.
+    pub async fn cross_table(&self, run: RunId, generation: u32, top: u32) -> Result<(Vec<Individual>, Vec<Meeting>), StoreError> {
+        let leaders = of_generation(run, Some(generation)).number("coalesce(t.rank, 0) <= ?", Some(top));
+        let players: Vec<Individual> = self.rows(&STANDINGS, &leaders, Page::first(u32::MAX)).await?;
+        let mut tournament = of_generation(run, Some(generation)).between("SELECT contest_id FROM generations t", "");
+        let tournament: Option<ContestId> = tournament.build_query_scalar().fetch_optional(&self.pool).await?;
+        let Some(games) = tournament.map(ContestId::games) else {
+            return Ok((players, Vec::new()));
+        };
+        let meetings = sqlx::query_as(
+            "WITH played AS MATERIALIZED (
+                 SELECT white_id, black_id, outcome FROM games INDEXED BY games_by_white
+                 WHERE white_id IN (SELECT value FROM json_each(?1)) AND id BETWEEN ?2 AND ?3
+                   AND +black_id IN (SELECT value FROM json_each(?1)))
+             SELECT a, b, sum(points = 2) AS wins, sum(points = 1) AS draws, sum(points = 0) AS losses
+             FROM (SELECT white_id AS a, black_id AS b, outcome AS points FROM played
+                   UNION ALL SELECT black_id, white_id, 2 - outcome FROM played)
+             GROUP BY a, b",
+        )
+        .bind(json_list(players.iter().map(|player| player.id.0)))
+        .bind(games.start())
+        .bind(games.end())
+        .fetch_all(&self.pool)
+        .await?;
+        Ok((players, meetings))
+    }
+
+    /// The individual, then its ancestors of up to `depth` generations, nearest first.
+    pub async fn ancestry(&self, individual: Individual, depth: u32, most: usize) -> Result<Vec<Individual>, StoreError> {
+        let mut seen = BTreeSet::from([individual.id]);
+        let mut family = vec![individual];
+        let mut visited = 0;
+        for _ in 0..depth {
+            let parents = family[visited..].iter().flat_map(|child| &child.parents);
+            let unseen = parents.filter(|id| seen.insert(**id)).take(most - family.len());
+            let ids: Vec<i64> = unseen.map(|id| id.0).collect();
+            if ids.is_empty() {
+                break;
+            }
+            visited = family.len();
+            let conditions = Conditions::default().text("t.id IN (SELECT value FROM json_each(?))", Some(json_list(ids)));
+            family.extend(self.rows(&INDIVIDUALS, &conditions, Page::first(u32::MAX)).await?);
+        }
+        Ok(family)
+    }
+
+    /// `None` also for a player that has no weights.
+    pub async fn weights(&self, id: IndividualId) -> Result<Option<Weights>, StoreError> {
+        let query = sqlx::query_scalar("SELECT weights FROM individuals WHERE id = ? AND weights IS NOT NULL");
+        let bytes: Option<Vec<u8>> = query.bind(id).fetch_optional(&self.pool).await?;
+        bytes.map(|bytes| codec::decode_weights(&bytes)).transpose()
+    }
+}
+
+fn of_generation(run: RunId, generation: Option<u32>) -> Conditions {
+    Conditions::default().number("t.run_id = ?", Some(run.0)).number("t.generation = ?", generation)
+}

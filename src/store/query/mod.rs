@@ -1,0 +1,26 @@
+//! What the API and the exports read.
+//!
+//! No query here may grow slow as games pile up: totals come from the rows that
+//! the writer keeps up, and games are reached only through ranges of an index.
+
+mod contests;
+mod events;
+mod games;
+mod generations;
+mod individuals;
+mod listing;
+mod openings;
+mod runs;
+mod search;
+mod values;
+
+pub use contests::{Contest, Narrowing};
+pub use events::{LogEntry, LogKind};
+pub use games::{Game, GameEnding, GameOutcome};
+pub use generations::{Gain, Generation};
+pub use individuals::{Individual, Meeting};
+pub use listing::{Listed, Page};
+pub use openings::{OpeningOrder, OpeningResults};
+pub use runs::{Reign, RunRow};
+pub use search::GameFilter;
+pub use values::{Elo, MaybeElo, OpeningKey, Time, Who};

@@ -1,0 +1,97 @@
+//! Runs, and the champions that they have crowned.
+
+use sqlx::{FromRow, Row, sqlite::SqliteRow};
+
+use super::{
+    Listed, Page, Time,
+    listing::{Conditions, Listing},
+    values::parsed,
+};
+use crate::{
+    eval::FeatureSet,
+    hive::GameType,
+    store::{IndividualId, Reader, RunId, RunState, StoreError},
+};
+
+pub struct RunRow {
+    pub id: RunId,
+    pub name: String,
+    pub state: RunState,
+    pub message: Option<String>,
+    /// The run file as JSON.
+    pub config: String,
+    pub game_type: GameType,
+    pub features: FeatureSet,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub generation: u32,
+    pub games: u64,
+    pub forfeits: u64,
+    pub cpu_seconds: f64,
+    pub elapsed_seconds: f64,
+}
+
+impl FromRow<'_, SqliteRow> for RunRow {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            name: row.try_get("name")?,
+            state: row.try_get("state")?,
+            message: row.try_get("message")?,
+            config: row.try_get("config")?,
+            game_type: parsed(row, "game_type")?,
+            features: parsed(row, "features")?,
+            created_at: row.try_get("created_at")?,
+            updated_at: row.try_get("updated_at")?,
+            generation: row.try_get("generation")?,
+            games: row.try_get("games")?,
+            forfeits: row.try_get("forfeits")?,
+            cpu_seconds: row.try_get("cpu_seconds")?,
+            elapsed_seconds: row.try_get("elapsed_seconds")?,
+        })
+    }
+}
+
+/// A champion, with the run's totals when it was crowned.
+#[derive(FromRow)]
+pub struct Reign {
+    pub id: IndividualId,
+    pub name: String,
+    pub generation: u32,
+    pub total_games: u64,
+    pub total_cpu_seconds: f64,
+}
+
+const RUNS: Listing = Listing { table: "runs", columns: "t.*", joins: "", order: "t.id DESC" };
+
+const REIGNS: Listing = Listing {
+    table: "champions",
+    columns: "i.id, i.name, t.generation, coalesce(g.total_games, 0) AS total_games,
+              coalesce(g.total_cpu_seconds, 0.0) AS total_cpu_seconds",
+    joins: "JOIN individuals i ON i.id = t.individual_id
+            LEFT JOIN generations g ON g.run_id = t.run_id AND g.generation = t.generation",
+    order: "t.generation DESC",
+};
+
+impl Reader {
+    pub async fn run_row(&self, id: RunId) -> Result<Option<RunRow>, StoreError> {
+        self.by_id(&RUNS, id.0).await
+    }
+
+    /// Newest first.
+    pub async fn run_rows(&self, state: Option<RunState>, page: Page) -> Result<Listed<RunRow>, StoreError> {
+        self.list(&RUNS, &Conditions::default().text("t.state = ?", state), page).await
+    }
+
+    /// The newest `most` champions, the reigning one first.
+    pub async fn reigns(&self, run: RunId, most: u32) -> Result<Vec<Reign>, StoreError> {
+        let conditions = Conditions::default().number("t.run_id = ?", Some(run.0));
+        self.rows(&REIGNS, &conditions, Page::first(most)).await
+    }
+
+    /// The report of the run's book as JSON. A run on random openings has none.
+    pub async fn book_report(&self, run: RunId) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query_scalar("SELECT report FROM books WHERE run_id = ?").bind(run);
+        Ok(query.fetch_optional(&self.pool).await?)
+    }
+}

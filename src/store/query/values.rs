@@ -1,0 +1,124 @@
+//! Small values that several kinds of row share.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use sqlx::{FromRow, Row, sqlite::SqliteRow};
+use utoipa::ToSchema;
+
+use crate::{stats::Estimate, store::IndividualId};
+
+/// An Elo figure with its 95% interval.
+#[derive(Clone, Copy, FromRow, Serialize, ToSchema)]
+pub struct Elo {
+    pub elo: f64,
+    pub elo_low: f64,
+    pub elo_high: f64,
+}
+
+impl From<Estimate> for Elo {
+    fn from(estimate: Estimate) -> Self {
+        Self { elo: estimate.elo, elo_low: estimate.low, elo_high: estimate.high }
+    }
+}
+
+/// An Elo figure with its 95% interval, or nulls if it has not been measured.
+#[derive(Clone, Copy, FromRow, Serialize, ToSchema)]
+pub struct MaybeElo {
+    pub elo: Option<f64>,
+    pub elo_low: Option<f64>,
+    pub elo_high: Option<f64>,
+}
+
+impl From<Option<Elo>> for MaybeElo {
+    fn from(rating: Option<Elo>) -> Self {
+        Self {
+            elo: rating.map(|rating| rating.elo),
+            elo_low: rating.map(|rating| rating.elo_low),
+            elo_high: rating.map(|rating| rating.elo_high),
+        }
+    }
+}
+
+/// An individual's id and name.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Who {
+    pub id: IndividualId,
+    pub name: String,
+}
+
+impl Who {
+    pub(super) fn read(row: &SqliteRow, id: &str, name: &str) -> sqlx::Result<Self> {
+        // The other side of an ad-hoc match may belong to a run that was deleted since.
+        let name: Option<String> = row.try_get(name)?;
+        Ok(Self { id: row.try_get(id)?, name: name.unwrap_or_else(|| "(deleted)".into()) })
+    }
+}
+
+/// A moment in UTC, to the second.
+#[derive(Clone, Copy, sqlx::Type, ToSchema)]
+#[sqlx(transparent)]
+#[schema(value_type = String, format = DateTime)]
+pub struct Time(pub i64);
+
+impl fmt::Display for Time {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        jiff::Timestamp::from_second(self.0 / 1000).unwrap_or_default().fmt(formatter)
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// The position that a book line reaches, as 16 hexadecimal digits.
+// Text, because JavaScript and spreadsheets would round a number of 64 bits.
+#[derive(Clone, Copy, sqlx::Type, ToSchema)]
+#[sqlx(transparent)]
+#[schema(value_type = String, pattern = "^[0-9a-fA-F]{16}$")]
+pub struct OpeningKey(pub i64);
+
+impl fmt::Display for OpeningKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+impl FromStr for OpeningKey {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match u64::from_str_radix(text, 16) {
+            Ok(key) if text.len() == 16 => Ok(Self(key.cast_signed())),
+            _ => Err("an opening's key is 16 hexadecimal digits"),
+        }
+    }
+}
+
+impl Serialize for OpeningKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for OpeningKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
+/// Reads a column that holds a value's name, such as a game type.
+pub(super) fn parsed<T: FromStr<Err: fmt::Display>>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
+    row.try_get::<&str, _>(column)?.parse().map_err(undecodable)
+}
+
+pub(super) fn undecodable(cause: impl fmt::Display) -> sqlx::Error {
+    sqlx::Error::Decode(cause.to_string().into())
+}
+
+/// A list of numbers as one parameter, for `IN (SELECT value FROM json_each(?))`.
+pub(super) fn json_list(numbers: impl IntoIterator<Item = i64>) -> String {
+    serde_json::Value::from_iter(numbers).to_string()
+}
