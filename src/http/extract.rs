@@ -40,7 +40,7 @@ impl FromRequestParts<App> for Id {
 
 impl App {
     pub async fn run(&self, id: RunId) -> Result<RunRow> {
-        self.reader().run_row(id).await?.ok_or_else(|| ApiError::not_found("run", id))
+        self.reader().find_run(id).await?.ok_or_else(|| ApiError::not_found("run", id))
     }
 }
 
@@ -63,7 +63,7 @@ impl<T> InRun<T> {
         let Some(found) = found else {
             return Ok(None);
         };
-        Ok(app.reader().run_row(run(&found)).await?.map(|run| Self(found, run)))
+        Ok(app.reader().find_run(run(&found)).await?.map(|run| Self(found, run)))
     }
 }
 

@@ -16,6 +16,7 @@ pub mod sheets;
 
 use std::sync::Arc;
 
+pub use extract::MAX_BODY_BYTES;
 pub use guard::token_from_environment;
 pub use server::{Options, Server};
 

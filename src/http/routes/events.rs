@@ -20,8 +20,8 @@ use crate::{
         relay::{MAX_STREAMS, Notice},
     },
     store::{
-        RunId,
-        query::{LogEntry, LogKind, RunRow},
+        LogKind, RunId,
+        query::{LogEntry, RunRow},
     },
 };
 

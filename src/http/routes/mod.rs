@@ -34,14 +34,14 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 pub use summary::shown_state;
 
 use super::{App, error::ApiError, listing::ListFormat};
-use crate::store::query::{LogKind, OpeningOrder};
+use crate::store::query::OpeningOrder;
 
 #[derive(OpenApi)]
 #[openapi(
     info(description = "Starts, steers and reads tuning runs. Lists are JSON arrays, with the total in \
         `X-Total-Count` and the next page in `Link`. Writes need the token if the server has one."),
     // utoipa collects the schemas of bodies by itself, but not those of parameters.
-    components(schemas(ApiError, ListFormat, LogKind, OpeningOrder, openings::Direction, games::GameFormat))
+    components(schemas(ApiError, ListFormat, OpeningOrder, openings::Direction, games::GameFormat))
 )]
 struct Document;
 

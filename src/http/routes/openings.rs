@@ -27,7 +27,7 @@ pub struct Pipeline {
 struct Stage {
     name: String,
     description: String,
-    kept: usize,
+    kept: u64,
     samples: Vec<Diagram>,
     dropped: Vec<Dropped>,
 }
@@ -35,17 +35,17 @@ struct Stage {
 #[derive(Serialize, ToSchema)]
 struct Dropped {
     reason: String,
-    count: usize,
+    count: u64,
     samples: Vec<Diagram>,
 }
 
 /// Shows each stage of the pipeline that made a run's book, with sample boards.
 #[utoipa::path(get, path = "/api/runs/{id}/book", params(("id" = i64, Path)), responses((status = OK, body = Pipeline)))]
 pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeline>> {
-    let Some(report) = app.reader().book_report(run.id).await? else {
+    let Some(book) = app.reader().stored_book(run.id).await? else {
         return Ok(Json(Pipeline { stages: Vec::new() }));
     };
-    let report: Report = serde_json::from_str(&report).map_err(ApiError::internal)?;
+    let report: Report = serde_json::from_str(&book.report).map_err(ApiError::internal)?;
     let stages = report.stages.into_iter().map(|stage| Stage {
         name: stage.name,
         description: stage.description,

@@ -153,7 +153,7 @@ pub fn formats(weights: &Weights) -> Vec<&'static str> {
 pub async fn champions(reader: &Reader, run: RunId, most: u32) -> Result<Vec<Champion>> {
     let reigns = reader.reigns(run, most).await?;
     let ids: Vec<IndividualId> = reigns.iter().map(|reign| reign.id).collect();
-    let proofs = reader.published_proofs(&ids).await?;
+    let proofs = reader.proofs_of(&ids).await?;
     let champion = |reign: Reign| {
         let first = proofs.partition_point(|proof| proof.a.id < reign.id);
         let yardsticks: Vec<Contest> = proofs[first..].iter().take_while(|proof| proof.a.id == reign.id).cloned().collect();

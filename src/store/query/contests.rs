@@ -119,7 +119,7 @@ impl Reader {
 
     /// For each of these champions and each yardstick, the proof whose result is published:
     /// the largest finished one, or else the one under way. In order of champion, then yardstick.
-    pub async fn published_proofs(&self, champions: &[IndividualId]) -> Result<Vec<Contest>, StoreError> {
+    pub async fn proofs_of(&self, champions: &[IndividualId]) -> Result<Vec<Contest>, StoreError> {
         let conditions = Conditions::default().text(
             "t.a_id IN (SELECT value FROM json_each(?)) AND +t.kind IN ('proof', 'final') AND t.games > 0",
             Some(json_list(champions.iter().map(|id| id.0))),

@@ -15,7 +15,7 @@ mod search;
 mod values;
 
 pub use contests::{Contest, Narrowing};
-pub use events::{LogEntry, LogKind};
+pub use events::LogEntry;
 pub use games::{Game, GameEnding, GameOutcome};
 pub use generations::{Gain, Generation};
 pub use individuals::{Individual, Meeting};

@@ -74,7 +74,7 @@ const REIGNS: Listing = Listing {
 };
 
 impl Reader {
-    pub async fn run_row(&self, id: RunId) -> Result<Option<RunRow>, StoreError> {
+    pub async fn find_run(&self, id: RunId) -> Result<Option<RunRow>, StoreError> {
         self.by_id(&RUNS, id.0).await
     }
 
@@ -87,11 +87,5 @@ impl Reader {
     pub async fn reigns(&self, run: RunId, most: u32) -> Result<Vec<Reign>, StoreError> {
         let conditions = Conditions::default().number("t.run_id = ?", Some(run.0));
         self.rows(&REIGNS, &conditions, Page::first(most)).await
-    }
-
-    /// The report of the run's book as JSON. A run on random openings has none.
-    pub async fn book_report(&self, run: RunId) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query_scalar("SELECT report FROM books WHERE run_id = ?").bind(run);
-        Ok(query.fetch_optional(&self.pool).await?)
     }
 }

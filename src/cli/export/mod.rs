@@ -1,0 +1,145 @@
+//! `hivetune export`
+
+mod lists;
+mod weights;
+
+use std::{
+    num::ParseIntError,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use anyhow::Context;
+use clap::{ValueEnum, error::ErrorKind};
+
+use crate::{
+    hive::GameType,
+    store::{
+        Reader, RunId,
+        query::{Page, RunRow},
+    },
+};
+
+/// Write a run's champion, any individual, or a run's results as a file
+///
+/// It only reads the data folder, so it works beside a running server. Exporting as `mzinga` into
+/// an existing Mzinga config replaces that game type's weights and keeps the rest.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hivetune export --out champion.json
+  hivetune export --run 2 --format mzinga --out MzingaEngineConfig.xml
+  hivetune export --individual 4711 --format profile
+  hivetune export games --generation 40 --out games.pgn
+  hivetune export --from MzingaEngineConfig.xml --game-type Base --format csv")]
+pub struct Args {
+    /// What to export
+    #[arg(value_enum, default_value = "weights", ignore_case = true)]
+    what: What,
+    #[command(flatten)]
+    data: super::serve::DataFolder,
+    /// The run; the latest by default
+    #[arg(long, value_name = "ID|latest")]
+    run: Option<RunChoice>,
+    /// This individual's weights instead of the champion's, or only its games
+    #[arg(long, value_name = "ID")]
+    individual: Option<i64>,
+    /// Only this generation's games, or its standings instead of the latest
+    #[arg(long, value_name = "N")]
+    generation: Option<u32>,
+    /// Convert a weights file or a built-in player instead of reading the data folder
+    #[arg(long, value_name = "PLAYER", conflicts_with_all = ["run", "individual", "generation"])]
+    from: Option<String>,
+    /// The game type to take from --from; by default its only one, or else Base+MLP
+    #[arg(long, value_name = "T", requires = "from")]
+    game_type: Option<GameType>,
+    /// Weights: json, mzinga, profile or csv. Games: csv, pgn or strings. By default, what the
+    /// extension of --out suggests, or else the first of these
+    #[arg(long)]
+    format: Option<String>,
+    /// The file to write, atomically; stdout by default
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum What {
+    /// The champion's weights, or an individual's, with their provenance
+    #[value(alias = "champion")]
+    Weights,
+    /// A row of CSV for each generation
+    Generations,
+    /// One generation's rating table as CSV
+    Standings,
+    /// The stored games, newest first
+    Games,
+}
+
+#[derive(Clone, Copy)]
+enum RunChoice {
+    Latest,
+    Id(RunId),
+}
+
+impl FromStr for RunChoice {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if text.eq_ignore_ascii_case("latest") {
+            return Ok(Self::Latest);
+        }
+        text.parse().map(|id| Self::Id(RunId(id)))
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    for (flag, given, fitting) in [
+        ("--from", args.from.is_some(), &[What::Weights][..]),
+        ("--individual", args.individual.is_some(), &[What::Weights, What::Games]),
+        ("--generation", args.generation.is_some(), &[What::Standings, What::Games]),
+    ] {
+        if given && !fitting.contains(&args.what) {
+            let names = fitting.iter().filter_map(What::to_possible_value);
+            let names: Vec<String> = names.map(|what| format!("`export {}`", what.get_name())).collect();
+            return Err(usage(format!("{flag} goes only with {}", names.join(" and "))));
+        }
+    }
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    match args.what {
+        What::Weights => runtime.block_on(weights::export(&args)),
+        _ => runtime.block_on(lists::export(&args)),
+    }
+}
+
+impl Args {
+    fn out(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|path| *path != Path::new("-"))
+    }
+
+    /// The data folder, and in it the run that was named, the individual's run, or the latest.
+    async fn open(&self) -> anyhow::Result<(Reader, RunRow)> {
+        let reader = Reader::open(&self.data.path).await?;
+        let folder = self.data.path.display();
+        let mut wanted = match self.run {
+            Some(RunChoice::Id(id)) => Some(id),
+            Some(RunChoice::Latest) | None => None,
+        };
+        if let Some(id) = self.individual {
+            let individual = reader.individual(crate::store::IndividualId(id)).await?;
+            let run = individual.with_context(|| format!("there is no individual {id} in {folder}"))?.run;
+            anyhow::ensure!(wanted.is_none_or(|wanted| wanted == run), "individual {id} belongs to run {run}");
+            wanted = Some(run);
+        }
+        let run = match wanted {
+            Some(id) => reader.find_run(id).await?.with_context(|| format!("there is no run {id} in {folder}"))?,
+            None => {
+                let mut latest = reader.run_rows(None, Page::first(1)).await?.rows;
+                latest.pop().with_context(|| format!("there are no runs in {folder}"))?
+            }
+        };
+        Ok((reader, run))
+    }
+}
+
+fn usage(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n")).into()
+}

@@ -1,8 +1,0 @@
-//! Arguments of a command that is not built yet.
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
-}

@@ -1,0 +1,95 @@
+//! Calls a server's API, and turns its refusals into errors.
+
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use serde_json::Value;
+use ureq::{Agent, http::Request};
+
+use crate::{formats::text::excerpt, http::token_from_environment};
+
+/// Creating a run may build its book first.
+const PATIENCE: Duration = Duration::from_secs(600);
+const ROWS_A_PAGE: usize = 200;
+
+pub struct Client {
+    agent: Agent,
+    url: String,
+    token: Option<String>,
+}
+
+impl Client {
+    pub fn new(server: &str) -> anyhow::Result<Self> {
+        let server = server.trim().trim_end_matches('/');
+        let url = if server.contains("://") { server.to_owned() } else { format!("http://{server}") };
+        ensure!(url.starts_with("http://"), "--server {server}: only http:// is spoken; reach a distant server through an SSH tunnel");
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            // The token is for this server alone.
+            .proxy(None)
+            .max_redirects(0)
+            .timeout_connect(Some(Duration::from_secs(10)))
+            .timeout_global(Some(PATIENCE));
+        Ok(Self { agent: config.build().into(), url, token: token_from_environment()? })
+    }
+
+    pub fn text(&self, path: &str) -> anyhow::Result<String> {
+        self.call("GET", path, None)
+    }
+
+    pub fn json(&self, path: &str) -> anyhow::Result<Value> {
+        self.parse(&self.text(path)?)
+    }
+
+    /// Every page of a list, as one array.
+    pub fn list(&self, path: &str) -> anyhow::Result<Value> {
+        let mut rows = Vec::new();
+        loop {
+            let Value::Array(page) = self.json(&format!("{path}?limit={ROWS_A_PAGE}&offset={}", rows.len()))? else {
+                bail!("{} is no hivetune server: {path} is not a list", self.url);
+            };
+            let is_last = page.len() < ROWS_A_PAGE;
+            rows.extend(page);
+            if is_last {
+                return Ok(rows.into());
+            }
+        }
+    }
+
+    pub fn send(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Value> {
+        match self.call(method, path, Some(body))? {
+            reply if reply.is_empty() => Ok(Value::Null),
+            reply => self.parse(&reply),
+        }
+    }
+
+    fn parse(&self, reply: &str) -> anyhow::Result<Value> {
+        serde_json::from_str(reply).map_err(|_| anyhow!("{} is no hivetune server: it answered {}", self.url, excerpt(reply)))
+    }
+
+    fn call(&self, method: &str, path: &str, body: Option<&Value>) -> anyhow::Result<String> {
+        let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let bad_url = || format!("--server {}", self.url);
+        let reply = match body {
+            None => self.agent.run(request.body(()).with_context(bad_url)?),
+            Some(body) => {
+                if let Some(token) = &self.token {
+                    request = request.header("authorization", format!("Bearer {token}"));
+                }
+                let request = request.header("content-type", "application/json").body(body.to_string());
+                self.agent.run(request.with_context(bad_url)?)
+            }
+        };
+        let mut reply = reply.with_context(|| {
+            format!("no answer from {}; start one with `hivetune serve`, or name it with --server", self.url)
+        })?;
+        let text = reply.body_mut().read_to_string().with_context(|| format!("the answer of {} broke off", self.url))?;
+        if reply.status().is_success() {
+            return Ok(text);
+        }
+        match serde_json::from_str::<Value>(&text).unwrap_or_default()["error"].as_str() {
+            Some(cause) => bail!("{cause}"),
+            None => bail!("{} answered {}", self.url, reply.status()),
+        }
+    }
+}

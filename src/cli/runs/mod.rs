@@ -1,0 +1,110 @@
+//! `hivetune runs`
+
+mod client;
+mod print;
+mod upload;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use serde_json::{Value, json};
+
+use client::Client;
+
+/// List and steer the runs of a running server
+///
+/// If the server has a token, give the same one in HIVETUNE_TOKEN.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hivetune runs create overnight.toml
+  hivetune runs list
+  hivetune runs share 2 3
+  hivetune runs --server http://127.0.0.1:9000 extend 2 100")]
+pub struct Args {
+    /// The server's address
+    #[arg(long, global = true, env = "HIVETUNE_SERVER", value_name = "URL", default_value = "http://127.0.0.1:8080")]
+    server: String,
+    /// Print the API's JSON instead of a table
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the runs, newest first (the default)
+    List,
+    /// Show a run and its champion's results
+    Show { id: u64 },
+    /// Start a run. Weights files that the run file names are sent along with it
+    Create {
+        /// A run file; without one, the defaults, until the run is stopped
+        #[arg(value_name = "RUN.toml")]
+        file: Option<PathBuf>,
+    },
+    /// Pause a run
+    Pause { id: u64 },
+    /// Resume a paused, stopped or failed run
+    Resume { id: u64 },
+    /// Stop a run and keep its results
+    Stop { id: u64 },
+    /// Give a run more generations; a finished run goes on
+    Extend { id: u64, generations: u32 },
+    /// Change a run's share of the workers
+    Share { id: u64, share: u32 },
+    /// Change a run's name
+    Rename { id: u64, name: String },
+    /// Start a new run with another's settings
+    Clone {
+        id: u64,
+        /// The new run's name
+        #[arg(long)]
+        name: Option<String>,
+        /// The new run's seed; with the same seed it plays the same games
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+    },
+    /// Delete a run with its games and weights, for good
+    Delete { id: u64 },
+    /// List the server's workers
+    Workers,
+    /// Print the scheduler's latest turns as CSV
+    Trace,
+    /// Print `ok` if the server answers and can read its database
+    Health,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let client = Client::new(&args.server)?;
+    let shown = |reply: Value, print: fn(&Value) -> String| {
+        if args.json { format!("{reply:#}\n") } else { print(&reply) }
+    };
+    let steer = |method, path: String, body| client.send(method, &path, &body).map(|run| shown(run, print::run));
+    let text = match args.action.unwrap_or(Action::List) {
+        Action::List => shown(client.list("/api/runs")?, print::runs),
+        Action::Show { id } => shown(client.json(&format!("/api/runs/{id}"))?, print::run),
+        Action::Create { file } => {
+            let config = file.map_or(Ok(json!({})), |file| upload::run_file(&file))?;
+            steer("POST", "/api/runs".into(), config)?
+        }
+        Action::Pause { id } => steer("POST", format!("/api/runs/{id}/pause"), json!({}))?,
+        Action::Resume { id } => steer("POST", format!("/api/runs/{id}/resume"), json!({}))?,
+        Action::Stop { id } => steer("POST", format!("/api/runs/{id}/stop"), json!({}))?,
+        Action::Extend { id, generations } => steer("POST", format!("/api/runs/{id}/extend"), json!({"generations": generations}))?,
+        Action::Share { id, share } => steer("PATCH", format!("/api/runs/{id}"), json!({"share": share}))?,
+        Action::Rename { id, name } => steer("PATCH", format!("/api/runs/{id}"), json!({"name": name}))?,
+        Action::Clone { id, name, seed } => steer("POST", format!("/api/runs/{id}/clone"), json!({"name": name, "seed": seed}))?,
+        Action::Delete { id } => {
+            client.send("DELETE", &format!("/api/runs/{id}"), &json!({}))?;
+            tracing::info!("deleted run {id}");
+            String::new()
+        }
+        Action::Workers => shown(client.json("/api/workers")?, print::workers),
+        Action::Trace => client.text("/api/scheduler/trace")?,
+        Action::Health => client.text("/healthz")?,
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}

@@ -1,0 +1,98 @@
+//! The API's replies as text for a terminal.
+
+use serde_json::Value;
+
+use crate::stats::Estimate;
+
+pub fn runs(runs: &Value) -> String {
+    let header = ["ID", "STATE", "GENERATION", "GAMES", "GAMES/S", "SHARE", "ELO AGAINST HAND", "NAME"];
+    table(header, items(runs).map(|run| {
+        [
+            plain(&run["id"]),
+            plain(&run["state"]),
+            generation(run),
+            plain(&run["games"]),
+            rounded(&run["games_per_second"]),
+            plain(&run["share"]),
+            elo(&run["champion"]),
+            plain(&run["name"]),
+        ]
+    }))
+}
+
+pub fn run(run: &Value) -> String {
+    let champion = &run["champion"];
+    let mut lines = vec![["name".into(), plain(&run["name"])], ["state".into(), plain(&run["state"])]];
+    if !run["message"].is_null() {
+        lines.push(["because".into(), plain(&run["message"])]);
+    }
+    lines.extend([
+        ["tunes".into(), format!("{} weights for {}", plain(&run["features"]), plain(&run["game_type"]))],
+        ["generation".into(), generation(run)],
+        ["games".into(), plain(&run["games"])],
+        ["share".into(), plain(&run["share"])],
+        ["champion".into(), format!("{} (individual {})", plain(&champion["name"]), plain(&champion["id"]))],
+    ]);
+    lines.extend(items(&champion["yardsticks"]).map(|proof| {
+        let (opponent, games, search) = (plain(&proof["b"]["name"]), &proof["games"], plain(&proof["search"]));
+        [String::new(), format!("{} Elo against {opponent}, {games} games at {search}", elo(proof))]
+    }));
+    table(["run", &plain(&run["id"])], lines.into_iter())
+}
+
+pub fn workers(workers: &Value) -> String {
+    let header = ["NAME", "HOST", "STATE", "THREADS", "GAMES/S", "FAULTS", "LAST CONTACT", "MESSAGE"];
+    table(header, items(workers).map(|worker| {
+        [
+            plain(&worker["name"]),
+            plain(&worker["host"]),
+            plain(&worker["state"]),
+            plain(&worker["threads"]),
+            rounded(&worker["games_per_second"]),
+            plain(&worker["faults"]),
+            plain(&worker["last_contact"]),
+            plain(&worker["message"]),
+        ]
+    }))
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// Control characters in other people's text would drive the terminal.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => "-".into(),
+        Value::String(text) => text.replace(char::is_control, " "),
+        other => other.to_string(),
+    }
+}
+
+fn rounded(value: &Value) -> String {
+    format!("{:.0}", value.as_f64().unwrap_or_default())
+}
+
+fn generation(run: &Value) -> String {
+    match run["generations"].as_u64() {
+        Some(limit) => format!("{}/{limit}", run["generation"]),
+        None => plain(&run["generation"]),
+    }
+}
+
+fn elo(rated: &Value) -> String {
+    match ["elo", "elo_low", "elo_high"].map(|key| rated[key].as_f64()) {
+        [Some(elo), Some(low), Some(high)] => Estimate { elo, low, high }.to_string(),
+        _ => "-".into(),
+    }
+}
+
+fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: Vec<[String; N]> = [header.map(String::from)].into_iter().chain(rows).collect();
+    let widths: [usize; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        let cells: Vec<String> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        format!("{}\n", cells.join("  ").trim_end())
+    };
+    rows.iter().map(line).collect()
+}
