@@ -7,6 +7,8 @@ use serde_json::{Map, Value, json};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::{
+    eval::FeatureSet,
+    hive::GameType,
     http::App,
     run::{Access, RunConfig},
 };
@@ -88,6 +90,14 @@ fn fields() -> Vec<Field> {
     let schemas = Schemas(named.into_iter().map(|(name, schema)| (name, json!(schema))).collect());
     let mut fields = Vec::new();
     schemas.collect("", &json!(RunConfig::schema()), &json!(RunConfig::default().complete()), &mut fields);
+    // These two are read in any letter case, so their schemas list no values.
+    for field in &mut fields {
+        match field.key.as_str() {
+            "game_type" => field.choices = Some(GameType::ALL.map(|choice| json!(choice)).into()),
+            "features" => field.choices = Some(FeatureSet::ALL.map(|choice| json!(choice)).into()),
+            _ => {}
+        }
+    }
     fields
 }
 

@@ -1,0 +1,12 @@
+//! The HTTP API, and the commands that stand on it, against the real binary.
+
+mod commands;
+mod events;
+mod exports;
+mod games;
+mod guard;
+mod results;
+mod runs;
+mod server;
+#[path = "../support/mod.rs"]
+mod support;
