@@ -2,7 +2,7 @@ use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 
-use crate::run::Service;
+use crate::{http, run::Service};
 
 pub(super) const DEFAULT_DATA: &str = "hivetune-data";
 
@@ -28,6 +28,8 @@ pub(super) struct Host {
     #[arg(long, env = "HIVETUNE_WORKERS", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(0..=1024))]
     workers: Option<u32>,
+    #[command(flatten)]
+    http: http::Options,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -50,15 +52,20 @@ impl Host {
             .build()?;
         let outcome = runtime.block_on(async {
             let shutdown = super::signals::watch().context("cannot watch for signals")?;
+            let server = http::Server::bind(&self.http).await?;
             let workers = self.workers.unwrap_or_else(cores);
             let service = Service::open(&self.data, workers).await?;
             if workers == 0 {
                 tracing::warn!("with --workers 0, games are played only by remote workers");
             }
+            let serving = server.serve(service.clone(), shutdown.clone());
+            let serving = tokio::spawn(serving);
 
             let outcome = shutdown.run_until_cancelled(work(&service)).await;
             shutdown.cancel();
+            let served = serving.await;
             service.close().await;
+            served??;
             outcome.transpose()
         });
         // A book that was being built for a new run is not worth waiting for.

@@ -16,7 +16,11 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/app");
 /// A file by its path, or the entry page for any URL that the dashboard's own router may know.
 pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Result<Response> {
     let path = uri.path().trim_start_matches('/');
-    let is_page = path.split('/').next() != Some("api") && !path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+    let is_page = path.split('/').next() != Some("api")
+        && !path
+            .rsplit('/')
+            .next()
+            .is_some_and(|name| name.contains('.'));
     let file = FILES
         .get_file(path)
         .or_else(|| FILES.get_file("index.html").filter(|_| is_page))
@@ -26,10 +30,17 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Result<Respo
     let mut hasher = DefaultHasher::new();
     file.contents().hash(&mut hasher);
     let tag = format!("W/\"{:x}\"", hasher.finish());
-    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+    if headers
+        .get(header::IF_NONE_MATCH)
+        .is_some_and(|known| *known == tag)
+    {
         return Ok((StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response());
     }
-    let media_type = match file.path().extension().and_then(|extension| extension.to_str()) {
+    let media_type = match file
+        .path()
+        .extension()
+        .and_then(|extension| extension.to_str())
+    {
         Some("html") => "text/html; charset=utf-8",
         Some("js" | "mjs") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -38,5 +49,10 @@ pub async fn serve(method: Method, uri: Uri, headers: HeaderMap) -> Result<Respo
         Some("json") => "application/json",
         _ => "text/plain; charset=utf-8",
     };
-    Ok(([(header::CONTENT_TYPE, media_type)], [(header::ETAG, tag)], file.contents()).into_response())
+    Ok((
+        [(header::CONTENT_TYPE, media_type)],
+        [(header::ETAG, tag)],
+        file.contents(),
+    )
+        .into_response())
 }

@@ -33,7 +33,11 @@ pub struct ApiError {
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, error: message.into(), field: None }
+        Self {
+            status,
+            error: message.into(),
+            field: None,
+        }
     }
 
     pub fn not_found(what: &str, id: impl Display) -> Self {
@@ -61,7 +65,11 @@ impl ApiError {
     fn about(status: StatusCode, field: &str, cause: impl Display) -> Self {
         match field {
             "" | "." | "?" => Self::new(status, cause.to_string()),
-            _ => Self { status, error: format!("{field}: {cause}"), field: Some(field.to_owned()) },
+            _ => Self {
+                status,
+                error: format!("{field}: {cause}"),
+                field: Some(field.to_owned()),
+            },
         }
     }
 }
@@ -70,7 +78,9 @@ impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let mut response = (self.status, Json(&self)).into_response();
         if self.status == StatusCode::UNAUTHORIZED {
-            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+            response
+                .headers_mut()
+                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
         response
     }

@@ -40,7 +40,10 @@ impl FromRequestParts<App> for Id {
 
 impl App {
     pub async fn run(&self, id: RunId) -> Result<RunRow> {
-        self.reader().find_run(id).await?.ok_or_else(|| ApiError::not_found("run", id))
+        self.reader()
+            .find_run(id)
+            .await?
+            .ok_or_else(|| ApiError::not_found("run", id))
     }
 }
 
@@ -63,7 +66,11 @@ impl<T> InRun<T> {
         let Some(found) = found else {
             return Ok(None);
         };
-        Ok(app.reader().find_run(run(&found)).await?.map(|run| Self(found, run)))
+        Ok(app
+            .reader()
+            .find_run(run(&found))
+            .await?
+            .map(|run| Self(found, run)))
     }
 }
 
@@ -103,27 +110,45 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
 pub fn pairs(uri: &Uri, wanted: impl Fn(&str) -> bool) -> Vec<&str> {
     let pairs = uri.query().unwrap_or_default().split('&');
     pairs
-        .filter(|pair| pair.split_once('=').is_some_and(|(key, value)| !value.is_empty() && wanted(key)))
+        .filter(|pair| {
+            pair.split_once('=')
+                .is_some_and(|(key, value)| !value.is_empty() && wanted(key))
+        })
         .collect()
 }
 
 pub fn parse_query<T: DeserializeOwned>(uri: &Uri, wanted: impl Fn(&str) -> bool) -> Result<T> {
-    let uri: Uri = format!("/?{}", pairs(uri, wanted).join("&")).parse().map_err(|error| ApiError::parameter("", error))?;
-    Query::try_from_uri(&uri).map(|Query(params)| params).map_err(|rejection| {
-        // axum gives the key and the cause only as text.
-        let text = rejection.body_text();
-        let detail = text.strip_prefix("Failed to deserialize query string: ").unwrap_or(&text);
-        let (key, cause) = detail.split_once(": ").unwrap_or(("", detail));
-        ApiError::parameter(key, cause)
-    })
+    let uri: Uri = format!("/?{}", pairs(uri, wanted).join("&"))
+        .parse()
+        .map_err(|error| ApiError::parameter("", error))?;
+    Query::try_from_uri(&uri)
+        .map(|Query(params)| params)
+        .map_err(|rejection| {
+            // axum gives the key and the cause only as text.
+            let text = rejection.body_text();
+            let detail = text
+                .strip_prefix("Failed to deserialize query string: ")
+                .unwrap_or(&text);
+            let (key, cause) = detail.split_once(": ").unwrap_or(("", detail));
+            ApiError::parameter(key, cause)
+        })
 }
 
 /// A parameter's value or its default, refused if it is out of range.
-pub fn within<T: PartialOrd + Display>(name: &str, value: Option<T>, default: T, range: RangeInclusive<T>) -> Result<T> {
+pub fn within<T: PartialOrd + Display>(
+    name: &str,
+    value: Option<T>,
+    default: T,
+    range: RangeInclusive<T>,
+) -> Result<T> {
     match value {
         Some(value) if !range.contains(&value) => Err(ApiError::parameter(
             name,
-            format!("{value} is not between {} and {}", range.start(), range.end()),
+            format!(
+                "{value} is not between {} and {}",
+                range.start(),
+                range.end()
+            ),
         )),
         value => Ok(value.unwrap_or(default)),
     }
@@ -140,16 +165,29 @@ impl FromRequest<App> for Body {
 
     async fn from_request(request: Request, app: &App) -> Result<Self> {
         let media_type = request.headers().get(header::CONTENT_TYPE);
-        let is_toml = media_type.and_then(|value| value.to_str().ok()).is_some_and(|value| value.contains("toml"));
+        let is_toml = media_type
+            .and_then(|value| value.to_str().ok())
+            .is_some_and(|value| value.contains("toml"));
         let read = tokio::time::timeout(BODY_DEADLINE, Bytes::from_request(request, app)).await;
         match read {
-            Ok(Ok(bytes)) => Ok(Self { text: text::decode(&bytes), is_toml }),
-            Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(ApiError::new(
-                rejection.status(),
-                format!("the body is larger than the limit of {} MB", MAX_BODY_BYTES >> 20),
-            )),
+            Ok(Ok(bytes)) => Ok(Self {
+                text: text::decode(&bytes),
+                is_toml,
+            }),
+            Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                Err(ApiError::new(
+                    rejection.status(),
+                    format!(
+                        "the body is larger than the limit of {} MB",
+                        MAX_BODY_BYTES >> 20
+                    ),
+                ))
+            }
             Ok(Err(rejection)) => Err(ApiError::new(rejection.status(), rejection.body_text())),
-            Err(_) => Err(ApiError::new(StatusCode::REQUEST_TIMEOUT, "the body took too long to arrive")),
+            Err(_) => Err(ApiError::new(
+                StatusCode::REQUEST_TIMEOUT,
+                "the body took too long to arrive",
+            )),
         }
     }
 }
@@ -157,7 +195,9 @@ impl FromRequest<App> for Body {
 impl Body {
     /// The body as the text of a JSON object. No body stands for an empty one.
     pub fn json(&self) -> Result<&str> {
-        let text = Some(self.text.trim()).filter(|text| !text.is_empty()).unwrap_or("{}");
+        let text = Some(self.text.trim())
+            .filter(|text| !text.is_empty())
+            .unwrap_or("{}");
         let cause = match serde_json::from_str::<serde::de::IgnoredAny>(text) {
             Ok(_) if text.starts_with('{') => return Ok(text),
             Ok(_) => "the body is not a JSON object".to_owned(),

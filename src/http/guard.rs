@@ -36,7 +36,9 @@ pub fn token_from_environment() -> anyhow::Result<Option<String>> {
         Err(env::VarError::NotUnicode(_)) => bail!("HIVETUNE_TOKEN is not text"),
     };
     ensure!(
-        token.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()),
+        token
+            .bytes()
+            .all(|byte| byte == b' ' || byte.is_ascii_graphic()),
         "HIVETUNE_TOKEN must be printable ASCII, because it travels in an HTTP header"
     );
     Ok(Some(token).filter(|token| !token.is_empty()))
@@ -56,7 +58,10 @@ impl Guard {
         Self {
             any_host: exposed && token.is_some(),
             token,
-            names: names.iter().filter_map(|name| host_name(without_scheme(name.trim()))).collect(),
+            names: names
+                .iter()
+                .filter_map(|name| host_name(without_scheme(name.trim())))
+                .collect(),
             own_name: exposed.then(|| gethostname::gethostname().to_string_lossy().to_lowercase()),
         }
     }
@@ -79,7 +84,10 @@ impl Guard {
             let site = without_scheme(&origin);
             let is_own = host.is_some_and(|host| host.eq_ignore_ascii_case(site));
             if !is_own && !host_name(site).is_some_and(|name| self.names.contains(&name)) {
-                return forbidden(format!("pages from the Origin {} may not use this server", excerpt(&origin)));
+                return forbidden(format!(
+                    "pages from the Origin {} may not use this server",
+                    excerpt(&origin)
+                ));
             }
         }
         match &self.token {
@@ -115,15 +123,25 @@ fn authorize(headers: &HeaderMap, token: &str) -> Result<(), ApiError> {
 }
 
 fn text(headers: &HeaderMap, name: HeaderName) -> Option<String> {
-    headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
+    headers
+        .get(name)
+        .map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
 }
 
 fn without_scheme(url: &str) -> &str {
-    url.split_once("://").map_or(url, |(_, rest)| rest).trim_end_matches('/')
+    url.split_once("://")
+        .map_or(url, |(_, rest)| rest)
+        .trim_end_matches('/')
 }
 
 fn host_name(authority: &str) -> Option<String> {
-    Some(authority.parse::<Authority>().ok()?.host().to_ascii_lowercase())
+    Some(
+        authority
+            .parse::<Authority>()
+            .ok()?
+            .host()
+            .to_ascii_lowercase(),
+    )
 }
 
 pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
@@ -134,7 +152,9 @@ pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next
     };
     tracing::debug!(%method, path = uri.path(), status = response.status().as_u16(), "request");
     for (name, value) in ALWAYS_SENT {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
     }
     response
 }

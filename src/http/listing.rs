@@ -44,7 +44,7 @@ impl Limit {
 #[into_params(parameter_in = Query)]
 pub struct Offset {
     /// How many rows to skip.
-    #[param(maximum = 4_294_967_295)]
+    #[param(maximum = 4_294_967_295u32)]
     offset: Option<u32>,
 }
 
@@ -79,7 +79,10 @@ impl<F: DeserializeOwned> FromRequestParts<App> for Listing<F> {
         let Offset { offset } = parse_query(&uri, |key| key == "offset")?;
         Ok(Self {
             filter: parse_query(&uri, |key| key != "limit" && key != "offset")?,
-            page: Page { limit: limit.or_default()?, offset: offset.unwrap_or(0) },
+            page: Page {
+                limit: limit.or_default()?,
+                offset: offset.unwrap_or(0),
+            },
             most: limit.given()?,
             uri,
         })
@@ -88,7 +91,10 @@ impl<F: DeserializeOwned> FromRequestParts<App> for Listing<F> {
 
 impl<F> Listing<F> {
     pub fn span(&self) -> Span {
-        Span { offset: self.page.offset, most: self.most }
+        Span {
+            offset: self.page.offset,
+            most: self.most,
+        }
     }
 
     pub fn reply<T: Serialize>(&self, listed: Listed<T>) -> Response {
@@ -111,7 +117,9 @@ pub fn page<T: Serialize>(rows: &[T], total: Option<u64>, next: Option<String>) 
     if let Some(total) = total {
         response.headers_mut().insert("x-total-count", total.into());
     }
-    if let Some(link) = next.and_then(|url| HeaderValue::try_from(format!("<{url}>; rel=\"next\"")).ok()) {
+    if let Some(link) =
+        next.and_then(|url| HeaderValue::try_from(format!("<{url}>; rel=\"next\"")).ok())
+    {
         response.headers_mut().insert(header::LINK, link);
     }
     response

@@ -45,7 +45,11 @@ pub struct Notice {
 
 impl Notice {
     async fn about(service: &Service, run: Option<RunId>, kind: &'static str) -> Self {
-        let bare = Self { kind, run, ..Self::default() };
+        let bare = Self {
+            kind,
+            run,
+            ..Self::default()
+        };
         let Some(id) = run else {
             return bare;
         };
@@ -63,7 +67,10 @@ impl Notice {
     }
 
     fn message(&self) -> String {
-        format!("data: {}\n\n", serde_json::to_string(self).unwrap_or_default())
+        format!(
+            "data: {}\n\n",
+            serde_json::to_string(self).unwrap_or_default()
+        )
     }
 }
 
@@ -80,7 +87,11 @@ pub struct Relay {
 impl Relay {
     pub fn start(service: Service, shutdown: CancellationToken) -> Self {
         let events = service.subscribe();
-        let relay = Self { service, batches: broadcast::Sender::new(BATCHES_KEPT), shutdown: shutdown.clone() };
+        let relay = Self {
+            service,
+            batches: broadcast::Sender::new(BATCHES_KEPT),
+            shutdown: shutdown.clone(),
+        };
         tokio::spawn(shutdown.run_until_cancelled_owned(relay.clone().forward(events)));
         relay
     }
@@ -119,17 +130,32 @@ impl Relay {
 
     /// The text of an event stream about one run or all, until the server stops.
     pub fn listen(&self, run: Option<RunId>) -> impl Stream<Item = String> + use<> {
-        let listener = Listener { service: self.service.clone(), batches: self.batches.subscribe(), run };
+        let listener = Listener {
+            service: self.service.clone(),
+            batches: self.batches.subscribe(),
+            run,
+        };
         let service = self.service.clone();
-        let hello = async move { format!("retry: 1000\n{}", Notice::about(&service, run, "hello").await.message()) };
+        let hello = async move {
+            format!(
+                "retry: 1000\n{}",
+                Notice::about(&service, run, "hello").await.message()
+            )
+        };
         let news = stream::unfold(listener, |mut listener| async move {
             let text = match time::timeout(PING_AFTER, listener.next()).await {
                 Ok(text) => text?,
-                Err(_) => Notice { kind: "ping", ..Notice::default() }.message(),
+                Err(_) => Notice {
+                    kind: "ping",
+                    ..Notice::default()
+                }
+                .message(),
             };
             Some((text, listener))
         });
-        stream::once(hello).chain(news).take_until(self.shutdown.clone().cancelled_owned())
+        stream::once(hello)
+            .chain(news)
+            .take_until(self.shutdown.clone().cancelled_owned())
     }
 }
 
@@ -145,11 +171,17 @@ impl Listener {
             let batch = match self.batches.recv().await {
                 Ok(batch) => batch,
                 Err(RecvError::Lagged(_)) => {
-                    return Some(Notice::about(&self.service, self.run, "hello").await.message());
+                    return Some(
+                        Notice::about(&self.service, self.run, "hello")
+                            .await
+                            .message(),
+                    );
                 }
                 Err(RecvError::Closed) => return None,
             };
-            let wanted = batch.iter().filter(|(run, _)| run.is_none() || self.run.is_none() || *run == self.run);
+            let wanted = batch
+                .iter()
+                .filter(|(run, _)| run.is_none() || self.run.is_none() || *run == self.run);
             let text: String = wanted.map(|(_, message)| message.as_str()).collect();
             if !text.is_empty() {
                 return Some(text);

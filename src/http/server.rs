@@ -25,19 +25,39 @@ const GRACE: Duration = Duration::from_secs(1);
 #[group(id = "http")]
 pub struct Options {
     /// Address of the API and the dashboard. Any but loopback needs HIVETUNE_TOKEN or --no-token
-    #[arg(long, env = "HIVETUNE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8080")]
+    #[arg(
+        long,
+        env = "HIVETUNE_LISTEN",
+        value_name = "ADDR",
+        default_value = "127.0.0.1:8080"
+    )]
     listen: String,
     /// Listen beyond loopback without HIVETUNE_TOKEN, so that anyone who can connect can write
     #[arg(long, env = "HIVETUNE_NO_TOKEN", value_parser = clap::builder::BoolishValueParser::new())]
     no_token: bool,
     /// A further host name that the server is reached by, such as a reverse proxy's
-    #[arg(long, env = "HIVETUNE_ALLOW_HOST", value_name = "NAME", value_delimiter = ',')]
+    #[arg(
+        long,
+        env = "HIVETUNE_ALLOW_HOST",
+        value_name = "NAME",
+        value_delimiter = ','
+    )]
     allow_host: Vec<String>,
     /// An engine that a run posted over HTTP may name as `uhp:COMMAND`; one a line in the variable
-    #[arg(long, env = "HIVETUNE_ALLOW_ENGINE", value_name = "COMMAND", value_delimiter = '\n')]
+    #[arg(
+        long,
+        env = "HIVETUNE_ALLOW_ENGINE",
+        value_name = "COMMAND",
+        value_delimiter = '\n'
+    )]
     allow_engine: Vec<String>,
     /// A weights file, folder or book that a run posted over HTTP may name; one a line in the variable
-    #[arg(long, env = "HIVETUNE_ALLOW_FILE", value_name = "PATH", value_delimiter = '\n')]
+    #[arg(
+        long,
+        env = "HIVETUNE_ALLOW_FILE",
+        value_name = "PATH",
+        value_delimiter = '\n'
+    )]
     allow_file: Vec<String>,
 }
 
@@ -93,14 +113,20 @@ impl Server {
             .fallback(dashboard::serve)
             .with_state(app)
             .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-            .layer(CatchPanicLayer::custom(|_| ApiError::internal("a handler panicked").into_response()))
-            .layer(middleware::from_fn_with_state(Arc::new(self.guard), guard::check))
+            .layer(CatchPanicLayer::custom(|_| {
+                ApiError::internal("a handler panicked").into_response()
+            }))
+            .layer(middleware::from_fn_with_state(
+                Arc::new(self.guard),
+                guard::check,
+            ))
             .layer(CompressionLayer::new().quality(CompressionLevel::Fastest));
         let listener = self.listener.tap_io(|connection| {
             // Without this, the end of a reply may wait 40 ms for an acknowledgement.
             let _ = connection.set_nodelay(true);
         });
-        let serving = axum::serve(listener, router).with_graceful_shutdown(shutdown.clone().cancelled_owned());
+        let serving = axum::serve(listener, router)
+            .with_graceful_shutdown(shutdown.clone().cancelled_owned());
         // A client that has stopped reading would hold up a graceful end for ever.
         let out_of_grace = async {
             shutdown.cancelled().await;
@@ -116,17 +142,30 @@ impl Server {
 impl Options {
     fn access(&self) -> anyhow::Result<Access> {
         let listed = |lines: &[String]| -> Vec<String> {
-            lines.iter().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
+            lines
+                .iter()
+                .map(|line| line.trim().to_owned())
+                .filter(|line| !line.is_empty())
+                .collect()
         };
-        let files: Vec<PathBuf> = listed(&self.allow_file).into_iter().map(PathBuf::from).collect();
+        let files: Vec<PathBuf> = listed(&self.allow_file)
+            .into_iter()
+            .map(PathBuf::from)
+            .collect();
         for file in &files {
-            file.metadata().with_context(|| format!("--allow-file {}", file.display()))?;
+            file.metadata()
+                .with_context(|| format!("--allow-file {}", file.display()))?;
         }
-        let engines = listed(&self.allow_engine).into_iter().map(|engine| match engine.strip_prefix("uhp:") {
-            Some(command) => command.to_owned(),
-            None => engine,
+        let engines = listed(&self.allow_engine).into_iter().map(|engine| {
+            match engine.strip_prefix("uhp:") {
+                Some(command) => command.to_owned(),
+                None => engine,
+            }
         });
-        Ok(Access::Listed { engines: engines.collect(), files })
+        Ok(Access::Listed {
+            engines: engines.collect(),
+            files,
+        })
     }
 }
 
@@ -135,7 +174,12 @@ async fn resolve(listen: &str) -> anyhow::Result<SocketAddr> {
     if let Ok(port) = listen.parse::<u16>() {
         return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
     }
-    let problem = || format!("--listen {listen}: expected an address and a port, such as 127.0.0.1:8080");
-    let addresses = tokio::net::lookup_host(listen).await.with_context(problem)?;
-    addresses.min_by_key(SocketAddr::is_ipv6).with_context(problem)
+    let problem =
+        || format!("--listen {listen}: expected an address and a port, such as 127.0.0.1:8080");
+    let addresses = tokio::net::lookup_host(listen)
+        .await
+        .with_context(problem)?;
+    addresses
+        .min_by_key(SocketAddr::is_ipv6)
+        .with_context(problem)
 }

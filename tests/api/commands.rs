@@ -22,12 +22,17 @@ fn the_runs_command_steers_a_server_and_sends_weights_files_along() {
         ("clone 1 --seed 7", "seed", "7"),
         ("show 2", "id", "2"),
     ] {
-        let run: Value = serde_json::from_str(&server.stdout(&format!("runs {words} --json"))).unwrap();
+        let run: Value =
+            serde_json::from_str(&server.stdout(&format!("runs {words} --json"))).unwrap();
         assert_eq!(run[key].to_string(), value, "{words}");
     }
     server.stdout("runs delete 2");
     let list = server.stdout("runs list");
-    let words: Vec<&str> = list.lines().skip(1).flat_map(str::split_whitespace).collect();
+    let words: Vec<&str> = list
+        .lines()
+        .skip(1)
+        .flat_map(str::split_whitespace)
+        .collect();
     assert_eq!(words, ["1", "stopped", "0/15", "0", "0", "4", "-", "day"]);
     assert_eq!(server.stdout("runs health"), "ok\n");
 }
@@ -37,7 +42,10 @@ fn the_runs_command_reports_refusals_and_a_server_that_is_gone() {
     let mut server = Server::start();
     assert!(server.stdout("runs workers").contains("active"));
     let refused = server.output("runs pause 8");
-    assert_eq!((refused.status.code(), stderr(&refused).trim()), (Some(1), "error: there is no run 8"));
+    assert_eq!(
+        (refused.status.code(), stderr(&refused).trim()),
+        (Some(1), "error: there is no run 8")
+    );
 
     server.process.kill().unwrap();
     server.process.wait().unwrap();

@@ -13,11 +13,15 @@ use crate::{
 
 fn listen(server: &Server, path: &str) -> impl Iterator<Item = Value> + use<> {
     let mut stream = TcpStream::connect(&server.address).unwrap();
-    stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+    stream
+        .set_read_timeout(Some(Duration::from_secs(120)))
+        .unwrap();
     // HTTP/1.0 has no chunks to take apart.
     write!(stream, "GET {path} HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
     let lines = BufReader::new(stream).lines().map(Result::unwrap);
-    lines.filter_map(|line| Some(serde_json::from_str(line.strip_prefix("data: ")?).unwrap())).take(500)
+    lines
+        .filter_map(|line| Some(serde_json::from_str(line.strip_prefix("data: ")?).unwrap()))
+        .take(500)
 }
 
 #[test]
@@ -28,7 +32,10 @@ fn a_stream_follows_a_run_to_its_end() {
     server.post("/api/runs", tiny_run(json!({}))).ok();
     let last = events.find(|event| event["state"] == "finished").unwrap();
     let run = server.json("/api/runs/1");
-    assert_eq!((&last["run"], &last["generation"], &last["games"]), (&run["id"], &json!(3), &run["games"]));
+    assert_eq!(
+        (&last["run"], &last["generation"], &last["games"]),
+        (&run["id"], &json!(3), &run["games"])
+    );
 }
 
 #[test]
@@ -48,7 +55,12 @@ fn open_streams_do_not_keep_the_server_from_stopping() {
     let mut server = Server::idle();
     let mut events = listen(&server, "/api/events");
     events.next().unwrap();
-    assert!(server.get("/metrics").text.contains("hivetune_event_streams 1"));
+    assert!(
+        server
+            .get("/metrics")
+            .text
+            .contains("hivetune_event_streams 1")
+    );
     server.process.signal("TERM");
     assert!(wait_for("the server to end", || server.process.try_wait().unwrap()).success());
 }

@@ -12,22 +12,38 @@ fn generations_standings_and_the_cross_table_agree_with_the_games() {
     let generations = server.all("/api/runs/1/generations?limit=2");
     assert_eq!(generations.len(), 3);
     let games = server.all("/api/runs/1/games?generation=3&kind=tournament");
-    let draws = games.iter().filter(|game| game["outcome"] == "draw").count();
+    let draws = games
+        .iter()
+        .filter(|game| game["outcome"] == "draw")
+        .count();
     assert_eq!(generations[2]["games"], games.len());
-    assert_eq!(generations[2]["draw_rate"], draws as f64 / games.len() as f64);
-    assert_eq!(server.json("/api/runs/1/curves?points=2")["generations"], json!([generations[0], generations[2]]));
+    assert_eq!(
+        generations[2]["draw_rate"],
+        draws as f64 / games.len() as f64
+    );
+    assert_eq!(
+        server.json("/api/runs/1/curves?points=2")["generations"],
+        json!([generations[0], generations[2]])
+    );
 
     let standings = server.all("/api/runs/1/standings?limit=4");
-    assert_eq!((&standings[0]["rank"], &standings[0]["elo"]), (&json!(1), &generations[2]["elo_max"]));
+    assert_eq!(
+        (&standings[0]["rank"], &standings[0]["elo"]),
+        (&json!(1), &generations[2]["elo_max"])
+    );
     let table = server.json("/api/runs/1/cross-table");
     assert_eq!(rows(&table["players"]), standings);
     for player in &standings {
         for result in ["wins", "draws", "losses"] {
-            let cells = rows(&table["cells"]).iter().filter(|cell| cell["a"] == player["id"]);
+            let cells = rows(&table["cells"])
+                .iter()
+                .filter(|cell| cell["a"] == player["id"]);
             assert_eq!(player[result], sum(cells, result));
         }
     }
-    server.get("/api/runs/1/standings?generation=4").refused(404, None, "generation 4");
+    server
+        .get("/api/runs/1/standings?generation=4")
+        .refused(404, None, "generation 4");
 }
 
 #[test]
@@ -37,11 +53,28 @@ fn the_champions_elo_is_that_of_its_largest_proof_and_of_its_file() {
     let champion = &server.json("/api/runs/1")["champion"];
     let proof = &server.json("/api/runs/1/contests?kind=final")[0];
     assert_eq!(champion["yardsticks"], json!([proof]));
-    assert_eq!((&champion["elo"], &champion["games"]), (&proof["elo"], &json!(8)));
-    assert_eq!(server.json("/api/runs/1/champion")["provenance"]["games"], 8);
-    assert_eq!(rows(&server.json("/api/runs/1/curves")["champions"]).last(), Some(champion));
-    assert_eq!(server.json(&format!("/api/individuals/{}", champion["id"]))["champion"], true);
-    assert!(server.get("/metrics").text.contains("hivetune_run_champion_elo{run=\"1\"}"));
+    assert_eq!(
+        (&champion["elo"], &champion["games"]),
+        (&proof["elo"], &json!(8))
+    );
+    assert_eq!(
+        server.json("/api/runs/1/champion")["provenance"]["games"],
+        8
+    );
+    assert_eq!(
+        rows(&server.json("/api/runs/1/curves")["champions"]).last(),
+        Some(champion)
+    );
+    assert_eq!(
+        server.json(&format!("/api/individuals/{}", champion["id"]))["champion"],
+        true
+    );
+    assert!(
+        server
+            .get("/metrics")
+            .text
+            .contains("hivetune_run_champion_elo{run=\"1\"}")
+    );
 }
 
 #[test]
@@ -49,9 +82,15 @@ fn a_weights_effect_depends_on_how_much_its_feature_varies() {
     let server = Server::after(json!({}));
     let hand = server.json("/api/individuals/1");
     assert!(hand["positions"].as_u64().unwrap() > 100);
-    assert_eq!(rows(&hand["weights"]).len(), rows(&server.json("/api/runs/1/features")).len());
+    assert_eq!(
+        rows(&hand["weights"]).len(),
+        rows(&server.json("/api/runs/1/features")).len()
+    );
     let effect = |name: &str| {
-        let weight = rows(&hand["weights"]).iter().find(|weight| weight["name"] == name).unwrap();
+        let weight = rows(&hand["weights"])
+            .iter()
+            .find(|weight| weight["name"] == name)
+            .unwrap();
         weight["end_effect"].as_f64().unwrap()
     };
     // Both weigh 1, but an ant has many more moves than a queen.
@@ -67,15 +106,26 @@ fn trajectories_and_ancestry_lead_back_to_the_start() {
     assert_eq!(paths["generations"], json!([1, 2, 3]));
     assert_eq!(paths["features"][0]["starts"][0]["start"], -100.0);
     assert_eq!(rows(&paths["features"][0]["mean"]["end"]).len(), 3);
-    server.get("/api/runs/1/trajectories?features=Wasp").refused(400, Some("features"), "Wasp");
+    server
+        .get("/api/runs/1/trajectories?features=Wasp")
+        .refused(400, Some("features"), "Wasp");
 
     let child = &server.json("/api/runs/1/individuals?generation=3&role=member")[5];
     let family = server.json(&format!("/api/individuals/{}/ancestry", child["id"]));
     let family = rows(&family);
     assert_eq!(family[0], *child);
     assert!(family.last().unwrap()["generation"].as_u64() <= Some(1));
-    for parent in family.iter().flat_map(|relative| rows(&relative["parents"])) {
-        assert_eq!(family.iter().filter(|relative| relative["id"] == *parent).count(), 1);
+    for parent in family
+        .iter()
+        .flat_map(|relative| rows(&relative["parents"]))
+    {
+        assert_eq!(
+            family
+                .iter()
+                .filter(|relative| relative["id"] == *parent)
+                .count(),
+            1
+        );
     }
 }
 
@@ -88,8 +138,14 @@ fn a_match_between_two_individuals_is_kept_apart_from_the_run() {
     let id = &server.post("/api/matches", config).ok().json()["id"];
     let played = server.finished(&format!("/api/matches/{id}"));
     let history = rows(&played["history"]);
-    assert_eq!((history.len(), &history[9]["games"], &history[9]["elo"]), (10, &json!(20), &played["elo"]));
+    assert_eq!(
+        (history.len(), &history[9]["games"], &history[9]["elo"]),
+        (10, &json!(20), &played["elo"])
+    );
     assert_eq!(server.json("/api/matches")[0]["id"], *id);
-    assert_eq!(server.all(&format!("/api/runs/1/games?contest={id}")).len(), 20);
+    assert_eq!(
+        server.all(&format!("/api/runs/1/games?contest={id}")).len(),
+        20
+    );
     assert_eq!(server.all("/api/runs/1/games"), games);
 }

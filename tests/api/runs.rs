@@ -6,22 +6,41 @@ use crate::server::{Server, rows, tiny_run};
 fn a_run_is_created_steered_cloned_and_deleted() {
     let server = Server::idle();
     let created = server.post("/api/runs", tiny_run(json!({"name": "first"})));
-    assert_eq!((created.status, created.header("location")), (201, Some("/api/runs/1")));
+    assert_eq!(
+        (created.status, created.header("location")),
+        (201, Some("/api/runs/1"))
+    );
     assert_eq!(created.json()["state"], "running");
-    for (action, state) in [("pause", "paused"), ("resume", "running"), ("stop", "stopped")] {
-        let run = server.request("POST", &format!("/api/runs/1/{action}"), &[], "").ok();
+    for (action, state) in [
+        ("pause", "paused"),
+        ("resume", "running"),
+        ("stop", "stopped"),
+    ] {
+        let run = server
+            .request("POST", &format!("/api/runs/1/{action}"), &[], "")
+            .ok();
         assert_eq!(run.json()["state"], state);
     }
-    let changed = server.request("PATCH", "/api/runs/1", &[], r#"{"share": 3}"#).ok();
+    let changed = server
+        .request("PATCH", "/api/runs/1", &[], r#"{"share": 3}"#)
+        .ok();
     assert_eq!(changed.json()["share"], 3);
 
-    let clone = server.post("/api/runs/1/clone", json!({"seed": 9})).ok().json();
-    assert_eq!((&clone["id"], &clone["seed"], &clone["game_type"]), (&json!(2), &json!(9), &json!("Base")));
+    let clone = server
+        .post("/api/runs/1/clone", json!({"seed": 9}))
+        .ok()
+        .json();
+    assert_eq!(
+        (&clone["id"], &clone["seed"], &clone["game_type"]),
+        (&json!(2), &json!(9), &json!("Base"))
+    );
     assert_eq!(server.json("/api/runs?state=stopped")[0]["id"], 1);
 
     assert_eq!(server.request("DELETE", "/api/runs/1", &[], "").status, 204);
     server.get("/api/runs/1").refused(404, None, "no run 1");
-    server.get("/api/individuals/1").refused(404, None, "no individual 1");
+    server
+        .get("/api/individuals/1")
+        .refused(404, None, "no individual 1");
     assert_eq!(rows(&server.json("/api/runs")).len(), 1);
 }
 
@@ -29,7 +48,9 @@ fn a_run_is_created_steered_cloned_and_deleted() {
 fn a_finished_run_goes_on_when_extended_whichever_limit_ended_it() {
     let server = Server::after(json!({"generations": null, "stop": {"games": 1}}));
     let ended_at = server.json("/api/runs/1")["generation"].as_u64().unwrap();
-    server.post("/api/runs/1/extend", json!({"generations": 2})).ok();
+    server
+        .post("/api/runs/1/extend", json!({"generations": 2}))
+        .ok();
     assert_eq!(server.finished("/api/runs/1")["generation"], ended_at + 2);
 }
 
@@ -38,36 +59,74 @@ fn a_bad_setting_is_refused_with_its_field() {
     let server = Server::idle();
     for (config, field) in [
         (json!({"search": {"depth": 200}}), "search.depth"),
-        (json!({"evolution": {"population": 1_000_000}}), "evolution.population"),
+        (
+            json!({"evolution": {"population": 1_000_000}}),
+            "evolution.population",
+        ),
         (json!({"seed": "one"}), "seed"),
-        (json!({"start": ["hand", {"name": "mine.json", "content": "{"}]}), "start[1]"),
+        (
+            json!({"start": ["hand", {"name": "mine.json", "content": "{"}]}),
+            "start[1]",
+        ),
     ] {
-        server.post("/api/runs", config).refused(422, Some(field), field);
+        server
+            .post("/api/runs", config)
+            .refused(422, Some(field), field);
     }
-    server.request("POST", "/api/runs", &[], "{").refused(400, None, "not JSON");
-    server.request("POST", "/api/runs", &[], "[]").refused(400, None, "not a JSON object");
-    server.request("POST", "/api/runs", &[], &" ".repeat((2 << 20) + 1)).refused(413, None, "2 MB");
+    server
+        .request("POST", "/api/runs", &[], "{")
+        .refused(400, None, "not JSON");
+    server
+        .request("POST", "/api/runs", &[], "[]")
+        .refused(400, None, "not a JSON object");
+    server
+        .request("POST", "/api/runs", &[], &" ".repeat((2 << 20) + 1))
+        .refused(413, None, "2 MB");
     assert_eq!(server.json("/api/runs"), json!([]));
 }
 
 #[test]
 fn a_bad_parameter_is_refused_with_its_name() {
     let server = Server::idle();
-    server.get("/api/runs?limit=1001").refused(400, Some("limit"), "between 1 and 1000");
-    server.get("/api/runs?offset=-1").refused(400, Some("offset"), "digit");
-    server.get("/api/runs?state=asleep").refused(400, Some("state"), "running");
-    server.get("/api/runs?stat=paused").refused(400, Some("stat"), "unknown");
-    server.get("/api/runs/first").refused(400, Some("id"), "number");
+    server
+        .get("/api/runs?limit=1001")
+        .refused(400, Some("limit"), "between 1 and 1000");
+    server
+        .get("/api/runs?offset=-1")
+        .refused(400, Some("offset"), "digit");
+    server
+        .get("/api/runs?state=asleep")
+        .refused(400, Some("state"), "running");
+    server
+        .get("/api/runs?stat=paused")
+        .refused(400, Some("stat"), "unknown");
+    server
+        .get("/api/runs/first")
+        .refused(400, Some("id"), "number");
     server.get("/api/rums").refused(404, None, "/api/rums");
-    server.request("PUT", "/api/runs", &[], "").refused(405, None, "PUT");
+    server
+        .request("PUT", "/api/runs", &[], "")
+        .refused(405, None, "PUT");
 }
 
 #[test]
 fn a_runs_own_run_file_starts_the_same_run() {
     let server = Server::idle();
     let first = server.post("/api/runs", tiny_run(json!({}))).ok().json();
-    let file = format!("\u{feff}{}", server.get("/api/runs/1/config").ok().text.replace('\n', "\r\n"));
-    let second = server.request("POST", "/api/runs", &[("content-type", "application/toml")], &file);
+    let file = format!(
+        "\u{feff}{}",
+        server
+            .get("/api/runs/1/config")
+            .ok()
+            .text
+            .replace('\n', "\r\n")
+    );
+    let second = server.request(
+        "POST",
+        "/api/runs",
+        &[("content-type", "application/toml")],
+        &file,
+    );
     assert_eq!(second.ok().json()["config"], first["config"]);
 }
 
@@ -94,8 +153,13 @@ fn every_setting_is_explained_and_every_preset_starts() {
 fn the_openapi_document_is_whole_and_the_manual_has_each_of_its_routes() {
     fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
         found.extend(value["$ref"].as_str());
-        let children = value.as_object().into_iter().flat_map(|table| table.values());
-        children.chain(value.as_array().into_iter().flatten()).for_each(|child| references(child, found));
+        let children = value
+            .as_object()
+            .into_iter()
+            .flat_map(|table| table.values());
+        children
+            .chain(value.as_array().into_iter().flatten())
+            .for_each(|child| references(child, found));
     }
     let document = Server::idle().json("/api/openapi.json");
     let mut found = Vec::new();

@@ -39,14 +39,23 @@ impl Reply {
 
     #[track_caller]
     pub fn ok(self) -> Self {
-        assert!((200..300).contains(&self.status), "{}: {}", self.status, self.text);
+        assert!(
+            (200..300).contains(&self.status),
+            "{}: {}",
+            self.status,
+            self.text
+        );
         self
     }
 
     #[track_caller]
     pub fn refused(&self, status: u16, field: Option<&str>, cause: &str) {
         let error = self.json();
-        assert_eq!((self.status, error["field"].as_str()), (status, field), "{error}");
+        assert_eq!(
+            (self.status, error["field"].as_str()),
+            (status, field),
+            "{error}"
+        );
         assert!(error["error"].as_str().unwrap().contains(cause), "{error}");
     }
 }
@@ -60,7 +69,10 @@ pub fn tiny_run(changes: Value) -> Value {
         "challenge": {"every": 1, "pairs": 6},
         "proof": {"pairs": 3, "final_pairs": 4, "search": search},
     });
-    config.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    config
+        .as_object_mut()
+        .unwrap()
+        .extend(changes.as_object().unwrap().clone());
     config
 }
 
@@ -91,14 +103,26 @@ impl Server {
         let log = folder.path().join("log");
         let mut command = hivetune();
         command.args(["serve", "--data", "data", "--listen", "127.0.0.1:0"]);
-        command.current_dir(&folder).stderr(File::create(&log).unwrap());
+        command
+            .current_dir(&folder)
+            .stderr(File::create(&log).unwrap());
         let mut process = Process::spawn(configure(&mut command));
         let address = wait_for("the server to listen", || {
             let log = fs::read_to_string(&log).unwrap();
             assert!(process.try_wait().unwrap().is_none(), "{log}");
-            Some(log.split_once("listening on http://")?.1.split_once('\n')?.0.to_owned())
+            Some(
+                log.split_once("listening on http://")?
+                    .1
+                    .split_once('\n')?
+                    .0
+                    .to_owned(),
+            )
         });
-        Self { process, address, folder }
+        Self {
+            process,
+            address,
+            folder,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -109,7 +133,9 @@ impl Server {
     pub fn command(&self, words: &str) -> Command {
         let mut command = hivetune();
         command.args(words.split(' ')).current_dir(&self.folder);
-        command.env("HIVETUNE_SERVER", &self.address).env("HIVETUNE_DATA", "data");
+        command
+            .env("HIVETUNE_SERVER", &self.address)
+            .env("HIVETUNE_DATA", "data");
         command
     }
 
@@ -120,18 +146,32 @@ impl Server {
     #[track_caller]
     pub fn stdout(&self, words: &str) -> String {
         let output = self.output(words);
-        assert!(output.status.success(), "{words}: {}", crate::support::stderr(&output));
+        assert!(
+            output.status.success(),
+            "{words}: {}",
+            crate::support::stderr(&output)
+        );
         crate::support::stdout(&output)
     }
 
     pub fn request(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Reply {
-        let agent: Agent = Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        let mut request = Request::builder().method(method).uri(format!("http://{}{path}", self.address));
+        let agent: Agent = Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .build()
+            .into();
+        let mut request = Request::builder()
+            .method(method)
+            .uri(format!("http://{}{path}", self.address));
         for (name, value) in headers {
             request = request.header(*name, *value);
         }
         let (head, mut body) = agent.run(request.body(body).unwrap()).unwrap().into_parts();
-        Reply { status: head.status.as_u16(), text: body.read_to_string().unwrap(), headers: head.headers }
+        Reply {
+            status: head.status.as_u16(),
+            text: body.read_to_string().unwrap(),
+            headers: head.headers,
+        }
     }
 
     pub fn get(&self, path: &str) -> Reply {

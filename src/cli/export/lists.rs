@@ -17,15 +17,31 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
     let format = format(args)?;
     let (reader, run) = args.open().await?;
     let generation = args.generation.unwrap_or(run.generation);
-    ensure!(generation <= run.generation, "run {} has rated only {} generations", run.id, run.generation);
+    ensure!(
+        generation <= run.generation,
+        "run {} has rated only {} generations",
+        run.id,
+        run.generation
+    );
     let mut sheet = match args.what {
         What::Generations => sheets::generations(&reader, run, Span::default()),
         What::Standings => sheets::standings(&reader, run.id, generation, Span::default()),
         What::Games | What::Weights => {
             let individual = args.individual.map(IndividualId);
-            let filter = GameFilter { generation: args.generation, individual, ..GameFilter::default() };
-            if format != GamesFormat::Csv && serde_json::from_str::<RunConfig>(&run.config)?.keep_moves.is_some() {
-                tracing::warn!("run {} has keep_moves, so its older games have no moves and are left out", run.id);
+            let filter = GameFilter {
+                generation: args.generation,
+                individual,
+                ..GameFilter::default()
+            };
+            if format != GamesFormat::Csv
+                && serde_json::from_str::<RunConfig>(&run.config)?
+                    .keep_moves
+                    .is_some()
+            {
+                tracing::warn!(
+                    "run {} has keep_moves, so its older games have no moves and are left out",
+                    run.id
+                );
             }
             sheets::games(&reader, run, filter, None, format)
         }
@@ -38,13 +54,17 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
     };
     let mut file = AtomicFile::create(path)?;
     while let Some(chunk) = sheet.chunks.try_next().await? {
-        file.write_all(chunk.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+        file.write_all(chunk.as_bytes())
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(file.commit()?)
 }
 
 fn format(args: &Args) -> anyhow::Result<GamesFormat> {
-    let extension = args.out().and_then(|path| path.extension()?.to_str()).map(str::to_lowercase);
+    let extension = args
+        .out()
+        .and_then(|path| path.extension()?.to_str())
+        .map(str::to_lowercase);
     let suggested = match (args.what, extension.as_deref()) {
         (What::Games, Some("pgn")) => "pgn",
         (What::Games, Some("txt" | "uhp")) => "strings",
@@ -55,7 +75,11 @@ fn format(args: &Args) -> anyhow::Result<GamesFormat> {
         (_, "csv") => Ok(GamesFormat::Csv),
         (What::Games, "pgn") => Ok(GamesFormat::Pgn),
         (What::Games, "strings") => Ok(GamesFormat::Strings),
-        (What::Games, _) => Err(usage(format!("--format {name}: games export as csv, pgn or strings"))),
-        _ => Err(usage(format!("--format {name}: generations and standings export only as csv"))),
+        (What::Games, _) => Err(usage(format!(
+            "--format {name}: games export as csv, pgn or strings"
+        ))),
+        _ => Err(usage(format!(
+            "--format {name}: generations and standings export only as csv"
+        ))),
     }
 }

@@ -15,7 +15,7 @@ use clap::{ValueEnum, error::ErrorKind};
 use crate::{
     hive::GameType,
     store::{
-        Reader, RunId,
+        IndividualId, Reader, RunId,
         query::{Page, RunRow},
     },
 };
@@ -35,8 +35,9 @@ pub struct Args {
     /// What to export
     #[arg(value_enum, default_value = "weights", ignore_case = true)]
     what: What,
-    #[command(flatten)]
-    data: super::serve::DataFolder,
+    /// The folder with the database
+    #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR", default_value = super::serve::DEFAULT_DATA)]
+    data: PathBuf,
     /// The run; the latest by default
     #[arg(long, value_name = "ID|latest")]
     run: Option<RunChoice>,
@@ -94,16 +95,31 @@ impl FromStr for RunChoice {
 pub fn run(args: Args) -> anyhow::Result<()> {
     for (flag, given, fitting) in [
         ("--from", args.from.is_some(), &[What::Weights][..]),
-        ("--individual", args.individual.is_some(), &[What::Weights, What::Games]),
-        ("--generation", args.generation.is_some(), &[What::Standings, What::Games]),
+        (
+            "--individual",
+            args.individual.is_some(),
+            &[What::Weights, What::Games],
+        ),
+        (
+            "--generation",
+            args.generation.is_some(),
+            &[What::Standings, What::Games],
+        ),
     ] {
         if given && !fitting.contains(&args.what) {
             let names = fitting.iter().filter_map(What::to_possible_value);
-            let names: Vec<String> = names.map(|what| format!("`export {}`", what.get_name())).collect();
-            return Err(usage(format!("{flag} goes only with {}", names.join(" and "))));
+            let names: Vec<String> = names
+                .map(|what| format!("`export {}`", what.get_name()))
+                .collect();
+            return Err(usage(format!(
+                "{flag} goes only with {}",
+                names.join(" and ")
+            )));
         }
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
     match args.what {
         What::Weights => runtime.block_on(weights::export(&args)),
         _ => runtime.block_on(lists::export(&args)),
@@ -117,23 +133,33 @@ impl Args {
 
     /// The data folder, and in it the run that was named, the individual's run, or the latest.
     async fn open(&self) -> anyhow::Result<(Reader, RunRow)> {
-        let reader = Reader::open(&self.data.path).await?;
-        let folder = self.data.path.display();
+        let reader = Reader::open(&self.data).await?;
+        let folder = self.data.display();
         let mut wanted = match self.run {
             Some(RunChoice::Id(id)) => Some(id),
             Some(RunChoice::Latest) | None => None,
         };
         if let Some(id) = self.individual {
-            let individual = reader.individual(crate::store::IndividualId(id)).await?;
-            let run = individual.with_context(|| format!("there is no individual {id} in {folder}"))?.run;
-            anyhow::ensure!(wanted.is_none_or(|wanted| wanted == run), "individual {id} belongs to run {run}");
+            let individual = reader.individual(IndividualId(id)).await?;
+            let run = individual
+                .with_context(|| format!("there is no individual {id} in {folder}"))?
+                .run;
+            anyhow::ensure!(
+                wanted.is_none_or(|wanted| wanted == run),
+                "individual {id} belongs to run {run}"
+            );
             wanted = Some(run);
         }
         let run = match wanted {
-            Some(id) => reader.find_run(id).await?.with_context(|| format!("there is no run {id} in {folder}"))?,
+            Some(id) => reader
+                .find_run(id)
+                .await?
+                .with_context(|| format!("there is no run {id} in {folder}"))?,
             None => {
                 let mut latest = reader.run_rows(None, Page::first(1)).await?.rows;
-                latest.pop().with_context(|| format!("there are no runs in {folder}"))?
+                latest
+                    .pop()
+                    .with_context(|| format!("there are no runs in {folder}"))?
             }
         };
         Ok((reader, run))

@@ -21,8 +21,15 @@ pub struct Client {
 impl Client {
     pub fn new(server: &str) -> anyhow::Result<Self> {
         let server = server.trim().trim_end_matches('/');
-        let url = if server.contains("://") { server.to_owned() } else { format!("http://{server}") };
-        ensure!(url.starts_with("http://"), "--server {server}: only http:// is spoken; reach a distant server through an SSH tunnel");
+        let url = if server.contains("://") {
+            server.to_owned()
+        } else {
+            format!("http://{server}")
+        };
+        ensure!(
+            url.starts_with("http://"),
+            "--server {server}: only http:// is spoken; reach a distant server through an SSH tunnel"
+        );
         let config = Agent::config_builder()
             .http_status_as_error(false)
             // The token is for this server alone.
@@ -30,7 +37,11 @@ impl Client {
             .max_redirects(0)
             .timeout_connect(Some(Duration::from_secs(10)))
             .timeout_global(Some(PATIENCE));
-        Ok(Self { agent: config.build().into(), url, token: token_from_environment()? })
+        Ok(Self {
+            agent: config.build().into(),
+            url,
+            token: token_from_environment()?,
+        })
     }
 
     pub fn text(&self, path: &str) -> anyhow::Result<String> {
@@ -45,7 +56,9 @@ impl Client {
     pub fn list(&self, path: &str) -> anyhow::Result<Value> {
         let mut rows = Vec::new();
         loop {
-            let Value::Array(page) = self.json(&format!("{path}?limit={ROWS_A_PAGE}&offset={}", rows.len()))? else {
+            let Value::Array(page) =
+                self.json(&format!("{path}?limit={ROWS_A_PAGE}&offset={}", rows.len()))?
+            else {
                 bail!("{} is no hivetune server: {path} is not a list", self.url);
             };
             let is_last = page.len() < ROWS_A_PAGE;
@@ -64,11 +77,19 @@ impl Client {
     }
 
     fn parse(&self, reply: &str) -> anyhow::Result<Value> {
-        serde_json::from_str(reply).map_err(|_| anyhow!("{} is no hivetune server: it answered {}", self.url, excerpt(reply)))
+        serde_json::from_str(reply).map_err(|_| {
+            anyhow!(
+                "{} is no hivetune server: it answered {}",
+                self.url,
+                excerpt(reply)
+            )
+        })
     }
 
     fn call(&self, method: &str, path: &str, body: Option<&Value>) -> anyhow::Result<String> {
-        let mut request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let mut request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
         let bad_url = || format!("--server {}", self.url);
         let reply = match body {
             None => self.agent.run(request.body(()).with_context(bad_url)?),
@@ -76,14 +97,22 @@ impl Client {
                 if let Some(token) = &self.token {
                     request = request.header("authorization", format!("Bearer {token}"));
                 }
-                let request = request.header("content-type", "application/json").body(body.to_string());
+                let request = request
+                    .header("content-type", "application/json")
+                    .body(body.to_string());
                 self.agent.run(request.with_context(bad_url)?)
             }
         };
         let mut reply = reply.with_context(|| {
-            format!("no answer from {}; start one with `hivetune serve`, or name it with --server", self.url)
+            format!(
+                "no answer from {}; start one with `hivetune serve`, or name it with --server",
+                self.url
+            )
         })?;
-        let text = reply.body_mut().read_to_string().with_context(|| format!("the answer of {} broke off", self.url))?;
+        let text = reply
+            .body_mut()
+            .read_to_string()
+            .with_context(|| format!("the answer of {} broke off", self.url))?;
         if reply.status().is_success() {
             return Ok(text);
         }

@@ -24,7 +24,13 @@ use client::Client;
   hivetune runs --server http://127.0.0.1:9000 extend 2 100")]
 pub struct Args {
     /// The server's address
-    #[arg(long, global = true, env = "HIVETUNE_SERVER", value_name = "URL", default_value = "http://127.0.0.1:8080")]
+    #[arg(
+        long,
+        global = true,
+        env = "HIVETUNE_SERVER",
+        value_name = "URL",
+        default_value = "http://127.0.0.1:8080"
+    )]
     server: String,
     /// Print the API's JSON instead of a table
     #[arg(long, global = true)]
@@ -80,9 +86,17 @@ enum Action {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let client = Client::new(&args.server)?;
     let shown = |reply: Value, print: fn(&Value) -> String| {
-        if args.json { format!("{reply:#}\n") } else { print(&reply) }
+        if args.json {
+            format!("{reply:#}\n")
+        } else {
+            print(&reply)
+        }
     };
-    let steer = |method, path: String, body| client.send(method, &path, &body).map(|run| shown(run, print::run));
+    let steer = |method, path: String, body| {
+        client
+            .send(method, &path, &body)
+            .map(|run| shown(run, print::run))
+    };
     let text = match args.action.unwrap_or(Action::List) {
         Action::List => shown(client.list("/api/runs")?, print::runs),
         Action::Show { id } => shown(client.json(&format!("/api/runs/{id}"))?, print::run),
@@ -93,10 +107,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Action::Pause { id } => steer("POST", format!("/api/runs/{id}/pause"), json!({}))?,
         Action::Resume { id } => steer("POST", format!("/api/runs/{id}/resume"), json!({}))?,
         Action::Stop { id } => steer("POST", format!("/api/runs/{id}/stop"), json!({}))?,
-        Action::Extend { id, generations } => steer("POST", format!("/api/runs/{id}/extend"), json!({"generations": generations}))?,
-        Action::Share { id, share } => steer("PATCH", format!("/api/runs/{id}"), json!({"share": share}))?,
-        Action::Rename { id, name } => steer("PATCH", format!("/api/runs/{id}"), json!({"name": name}))?,
-        Action::Clone { id, name, seed } => steer("POST", format!("/api/runs/{id}/clone"), json!({"name": name, "seed": seed}))?,
+        Action::Extend { id, generations } => steer(
+            "POST",
+            format!("/api/runs/{id}/extend"),
+            json!({"generations": generations}),
+        )?,
+        Action::Share { id, share } => {
+            steer("PATCH", format!("/api/runs/{id}"), json!({"share": share}))?
+        }
+        Action::Rename { id, name } => {
+            steer("PATCH", format!("/api/runs/{id}"), json!({"name": name}))?
+        }
+        Action::Clone { id, name, seed } => steer(
+            "POST",
+            format!("/api/runs/{id}/clone"),
+            json!({"name": name, "seed": seed}),
+        )?,
         Action::Delete { id } => {
             client.send("DELETE", &format!("/api/runs/{id}"), &json!({}))?;
             tracing::info!("deleted run {id}");

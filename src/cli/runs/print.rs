@@ -5,55 +5,106 @@ use serde_json::Value;
 use crate::stats::Estimate;
 
 pub fn runs(runs: &Value) -> String {
-    let header = ["ID", "STATE", "GENERATION", "GAMES", "GAMES/S", "SHARE", "ELO AGAINST HAND", "NAME"];
-    table(header, items(runs).map(|run| {
-        [
-            plain(&run["id"]),
-            plain(&run["state"]),
-            generation(run),
-            plain(&run["games"]),
-            rounded(&run["games_per_second"]),
-            plain(&run["share"]),
-            elo(&run["champion"]),
-            plain(&run["name"]),
-        ]
-    }))
+    let header = [
+        "ID",
+        "STATE",
+        "GENERATION",
+        "GAMES",
+        "GAMES/S",
+        "SHARE",
+        "ELO AGAINST HAND",
+        "NAME",
+    ];
+    table(
+        header,
+        items(runs).map(|run| {
+            [
+                plain(&run["id"]),
+                plain(&run["state"]),
+                generation(run),
+                plain(&run["games"]),
+                rounded(&run["games_per_second"]),
+                plain(&run["share"]),
+                elo(&run["champion"]),
+                plain(&run["name"]),
+            ]
+        }),
+    )
 }
 
 pub fn run(run: &Value) -> String {
     let champion = &run["champion"];
-    let mut lines = vec![["name".into(), plain(&run["name"])], ["state".into(), plain(&run["state"])]];
+    let mut lines = vec![
+        ["name".into(), plain(&run["name"])],
+        ["state".into(), plain(&run["state"])],
+    ];
     if !run["message"].is_null() {
         lines.push(["because".into(), plain(&run["message"])]);
     }
     lines.extend([
-        ["tunes".into(), format!("{} weights for {}", plain(&run["features"]), plain(&run["game_type"]))],
+        [
+            "tunes".into(),
+            format!(
+                "{} weights for {}",
+                plain(&run["features"]),
+                plain(&run["game_type"])
+            ),
+        ],
         ["generation".into(), generation(run)],
         ["games".into(), plain(&run["games"])],
         ["share".into(), plain(&run["share"])],
-        ["champion".into(), format!("{} (individual {})", plain(&champion["name"]), plain(&champion["id"]))],
+        [
+            "champion".into(),
+            format!(
+                "{} (individual {})",
+                plain(&champion["name"]),
+                plain(&champion["id"])
+            ),
+        ],
     ]);
     lines.extend(items(&champion["yardsticks"]).map(|proof| {
-        let (opponent, games, search) = (plain(&proof["b"]["name"]), &proof["games"], plain(&proof["search"]));
-        [String::new(), format!("{} Elo against {opponent}, {games} games at {search}", elo(proof))]
+        let (opponent, games, search) = (
+            plain(&proof["b"]["name"]),
+            &proof["games"],
+            plain(&proof["search"]),
+        );
+        [
+            String::new(),
+            format!(
+                "{} Elo against {opponent}, {games} games at {search}",
+                elo(proof)
+            ),
+        ]
     }));
     table(["run", &plain(&run["id"])], lines.into_iter())
 }
 
 pub fn workers(workers: &Value) -> String {
-    let header = ["NAME", "HOST", "STATE", "THREADS", "GAMES/S", "FAULTS", "LAST CONTACT", "MESSAGE"];
-    table(header, items(workers).map(|worker| {
-        [
-            plain(&worker["name"]),
-            plain(&worker["host"]),
-            plain(&worker["state"]),
-            plain(&worker["threads"]),
-            rounded(&worker["games_per_second"]),
-            plain(&worker["faults"]),
-            plain(&worker["last_contact"]),
-            plain(&worker["message"]),
-        ]
-    }))
+    let header = [
+        "NAME",
+        "HOST",
+        "STATE",
+        "THREADS",
+        "GAMES/S",
+        "FAULTS",
+        "LAST CONTACT",
+        "MESSAGE",
+    ];
+    table(
+        header,
+        items(workers).map(|worker| {
+            [
+                plain(&worker["name"]),
+                plain(&worker["host"]),
+                plain(&worker["state"]),
+                plain(&worker["threads"]),
+                rounded(&worker["games_per_second"]),
+                plain(&worker["faults"]),
+                plain(&worker["last_contact"]),
+                plain(&worker["message"]),
+            ]
+        }),
+    )
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -89,9 +140,18 @@ fn elo(rated: &Value) -> String {
 
 fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
     let rows: Vec<[String; N]> = [header.map(String::from)].into_iter().chain(rows).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    });
     let line = |row: &[String; N]| {
-        let cells: Vec<String> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        let cells: Vec<String> = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("{cell:width$}"))
+            .collect();
         format!("{}\n", cells.join("  ").trim_end())
     };
     rows.iter().map(line).collect()

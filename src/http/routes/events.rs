@@ -44,8 +44,15 @@ fn stream(app: &App, run: Option<RunId>) -> Result<Response> {
         return Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, message));
     }
     // Without the second header, nginx holds the messages back.
-    let headers = [("content-type", "text/event-stream"), ("x-accel-buffering", "no")];
-    Ok((headers, Body::from_stream(app.relay.listen(run).map(Ok::<_, Infallible>))).into_response())
+    let headers = [
+        ("content-type", "text/event-stream"),
+        ("x-accel-buffering", "no"),
+    ];
+    Ok((
+        headers,
+        Body::from_stream(app.relay.listen(run).map(Ok::<_, Infallible>)),
+    )
+        .into_response())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -58,6 +65,14 @@ pub struct LogFilter {
 /// Lists a run's event log, newest first.
 #[utoipa::path(get, path = "/api/runs/{id}/log", params(("id" = i64, Path), LogFilter, Limit, Offset),
     responses((status = OK, body = [LogEntry])))]
-pub async fn list_log(State(app): State<App>, run: RunRow, listing: Listing<LogFilter>) -> Result<Response> {
-    Ok(listing.reply(app.reader().log(run.id, listing.filter.kind, listing.page).await?))
+pub async fn list_log(
+    State(app): State<App>,
+    run: RunRow,
+    listing: Listing<LogFilter>,
+) -> Result<Response> {
+    Ok(listing.reply(
+        app.reader()
+            .log(run.id, listing.filter.kind, listing.page)
+            .await?,
+    ))
 }

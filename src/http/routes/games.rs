@@ -56,9 +56,21 @@ pub async fn list_games(State(app): State<App>, run: RunRow, uri: Uri) -> Result
     let filter: GameFilter = parse_query(&uri, |key| key != "format" && key != "limit")?;
     if let Some(format) = params.download() {
         let stem = format!("{} games", run.name);
-        return Ok(download::sheet(&stem, sheets::games(app.reader(), run, filter, limit.given()?, format)));
+        return Ok(download::sheet(
+            &stem,
+            sheets::games(app.reader(), run, filter, limit.given()?, format),
+        ));
     }
-    let found = app.reader().find_games(run.id, &filter, limit.or_default()?).await?;
+    let found = app
+        .reader()
+        .find_games(run.id, &filter, limit.or_default()?)
+        .await?;
     let total = app.reader().count_games(run.id, &filter).await?;
-    Ok(listing::page(&found.games, total, found.next.map(|before| listing::next_page(&uri, "before", before))))
+    Ok(listing::page(
+        &found.games,
+        total,
+        found
+            .next
+            .map(|before| listing::next_page(&uri, "before", before)),
+    ))
 }

@@ -26,10 +26,17 @@ pub struct GenerationParams {
 /// Lists a run's generations, oldest first.
 #[utoipa::path(get, path = "/api/runs/{id}/generations", params(("id" = i64, Path), GenerationParams, Limit, Offset),
     responses((status = OK, content(([Generation] = "application/json"), (String = "text/csv")))))]
-pub async fn list_generations(State(app): State<App>, run: RunRow, listing: Listing<GenerationParams>) -> Result<Response> {
+pub async fn list_generations(
+    State(app): State<App>,
+    run: RunRow,
+    listing: Listing<GenerationParams>,
+) -> Result<Response> {
     if listing.filter.format == Some(ListFormat::Csv) {
         let stem = format!("{} generations", run.name);
-        return Ok(download::sheet(&stem, sheets::generations(app.reader(), run, listing.span())));
+        return Ok(download::sheet(
+            &stem,
+            sheets::generations(app.reader(), run, listing.span()),
+        ));
     }
     Ok(listing.reply(app.reader().generations(&run, listing.page).await?))
 }
@@ -54,7 +61,11 @@ pub struct Curves {
 /// Gives a run's whole history, thinned for a chart.
 #[utoipa::path(get, path = "/api/runs/{id}/curves", params(("id" = i64, Path), CurveParams),
     responses((status = OK, body = Curves)))]
-pub async fn get_curves(State(app): State<App>, run: RunRow, Params(params): Params<CurveParams>) -> Result<Json<Curves>> {
+pub async fn get_curves(
+    State(app): State<App>,
+    run: RunRow,
+    Params(params): Params<CurveParams>,
+) -> Result<Json<Curves>> {
     let points = within("points", params.points, 1000, 2..=2000)?;
     Ok(Json(Curves {
         generations: app.reader().thinned_generations(&run, points).await?,
@@ -74,13 +85,24 @@ pub struct StandingsParams {
 /// Lists a generation's members by rank, then its anchors.
 #[utoipa::path(get, path = "/api/runs/{id}/standings", params(("id" = i64, Path), StandingsParams, Limit, Offset),
     responses((status = OK, content(([Individual] = "application/json"), (String = "text/csv")))))]
-pub async fn list_standings(State(app): State<App>, run: RunRow, listing: Listing<StandingsParams>) -> Result<Response> {
+pub async fn list_standings(
+    State(app): State<App>,
+    run: RunRow,
+    listing: Listing<StandingsParams>,
+) -> Result<Response> {
     let generation = rated(&run, listing.filter.generation)?;
     if listing.filter.format == Some(ListFormat::Csv) {
         let stem = format!("{} standings {generation}", run.name);
-        return Ok(download::sheet(&stem, sheets::standings(app.reader(), run.id, generation, listing.span())));
+        return Ok(download::sheet(
+            &stem,
+            sheets::standings(app.reader(), run.id, generation, listing.span()),
+        ));
     }
-    Ok(listing.reply(app.reader().standings(run.id, generation, listing.page).await?))
+    Ok(listing.reply(
+        app.reader()
+            .standings(run.id, generation, listing.page)
+            .await?,
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -106,16 +128,26 @@ pub struct CrossTable {
 /// Shows who beat whom in a generation's tournament.
 #[utoipa::path(get, path = "/api/runs/{id}/cross-table", params(("id" = i64, Path), CrossTableParams),
     responses((status = OK, body = CrossTable)))]
-pub async fn get_cross_table(State(app): State<App>, run: RunRow, Params(params): Params<CrossTableParams>) -> Result<Json<CrossTable>> {
+pub async fn get_cross_table(
+    State(app): State<App>,
+    run: RunRow,
+    Params(params): Params<CrossTableParams>,
+) -> Result<Json<CrossTable>> {
     let generation = rated(&run, params.generation)?;
     let top = within("top", params.top, 20, 1..=100)?;
     let (players, cells) = app.reader().cross_table(run.id, generation, top).await?;
-    Ok(Json(CrossTable { generation, players, cells }))
+    Ok(Json(CrossTable {
+        generation,
+        players,
+        cells,
+    }))
 }
 
 fn rated(run: &RunRow, generation: Option<u32>) -> Result<u32> {
     match generation {
-        Some(generation) if generation > run.generation => Err(ApiError::not_found("rated generation", generation)),
+        Some(generation) if generation > run.generation => {
+            Err(ApiError::not_found("rated generation", generation))
+        }
         generation => Ok(generation.unwrap_or(run.generation)),
     }
 }

@@ -39,9 +39,17 @@ pub struct IndividualFilter {
 /// Lists a run's individuals, oldest first.
 #[utoipa::path(get, path = "/api/runs/{id}/individuals", params(("id" = i64, Path), IndividualFilter, Limit, Offset),
     responses((status = OK, body = [Individual])))]
-pub async fn list_individuals(State(app): State<App>, run: RunRow, listing: Listing<IndividualFilter>) -> Result<Response> {
+pub async fn list_individuals(
+    State(app): State<App>,
+    run: RunRow,
+    listing: Listing<IndividualFilter>,
+) -> Result<Response> {
     let IndividualFilter { generation, role } = listing.filter;
-    Ok(listing.reply(app.reader().individuals(run.id, generation, role, listing.page).await?))
+    Ok(listing.reply(
+        app.reader()
+            .individuals(run.id, generation, role, listing.page)
+            .await?,
+    ))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,12 +71,18 @@ pub struct IndividualDetail {
 /// Shows an individual with its weights and their effect on the score.
 #[utoipa::path(get, path = "/api/individuals/{id}", params(("id" = i64, Path)),
     responses((status = OK, body = IndividualDetail)))]
-pub async fn get_individual(State(app): State<App>, InRun(individual, run): InRun<Individual>) -> Result<Json<IndividualDetail>> {
+pub async fn get_individual(
+    State(app): State<App>,
+    InRun(individual, run): InRun<Individual>,
+) -> Result<Json<IndividualDetail>> {
     let mut detail = IndividualDetail {
         game_type: run.game_type.to_string(),
         features: run.features.to_string(),
         formats: Vec::new(),
-        contests: app.reader().contests_of(individual.id, MOST_CONTESTS).await?,
+        contests: app
+            .reader()
+            .contests_of(individual.id, MOST_CONTESTS)
+            .await?,
         positions: 0,
         weights: None,
         run_name: run.name.clone(),
@@ -96,9 +110,17 @@ pub struct AncestryParams {
 /// Lists an individual and up to 199 of its ancestors, nearest first.
 #[utoipa::path(get, path = "/api/individuals/{id}/ancestry", params(("id" = i64, Path), AncestryParams),
     responses((status = OK, body = [Individual])))]
-pub async fn get_ancestry(State(app): State<App>, InRun(individual, _): InRun<Individual>, Params(params): Params<AncestryParams>) -> Result<Json<Vec<Individual>>> {
+pub async fn get_ancestry(
+    State(app): State<App>,
+    InRun(individual, _): InRun<Individual>,
+    Params(params): Params<AncestryParams>,
+) -> Result<Json<Vec<Individual>>> {
     let depth = within("depth", params.depth, 4, 1..=50)?;
-    Ok(Json(app.reader().ancestry(individual, depth, MOST_ANCESTORS).await?))
+    Ok(Json(
+        app.reader()
+            .ancestry(individual, depth, MOST_ANCESTORS)
+            .await?,
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -111,30 +133,62 @@ pub struct ExportParams {
 
 fn format_names() -> Object {
     let names = FORMATS.iter().map(|format| format.name);
-    ObjectBuilder::new().schema_type(Type::String).enum_values(Some(names)).default(Some("json".into())).build()
+    ObjectBuilder::new()
+        .schema_type(Type::String)
+        .enum_values(Some(names))
+        .default(Some("json".into()))
+        .build()
 }
 
 impl ExportParams {
     fn file(&self, champion: &Champion) -> Result<Response> {
-        let format = Format::find(self.format.as_deref().unwrap_or("json")).map_err(|error| ApiError::parameter("format", error))?;
-        let text = format.write(&champion.export()).map_err(ApiError::conflict)?;
-        let stem = if format.name == "profile" { format!("{} profile", champion.name) } else { champion.name.clone() };
-        Ok(download::file(&stem, format.extension, format.media_type, text))
+        let format = Format::find(self.format.as_deref().unwrap_or("json"))
+            .map_err(|error| ApiError::parameter("format", error))?;
+        let text = format
+            .write(&champion.export())
+            .map_err(ApiError::conflict)?;
+        let stem = if format.name == "profile" {
+            format!("{} profile", champion.name)
+        } else {
+            champion.name.clone()
+        };
+        Ok(download::file(
+            &stem,
+            format.extension,
+            format.media_type,
+            text,
+        ))
     }
 }
 
 /// Gives the weights of a run's champion as a file, with their provenance.
 #[utoipa::path(get, path = "/api/runs/{id}/champion", params(("id" = i64, Path), ExportParams),
     responses((status = OK, content((Object = "application/json"), (String = "application/xml"), (String = "text/csv")))))]
-pub async fn export_champion(State(app): State<App>, run: RunRow, Params(params): Params<ExportParams>) -> Result<Response> {
+pub async fn export_champion(
+    State(app): State<App>,
+    run: RunRow,
+    Params(params): Params<ExportParams>,
+) -> Result<Response> {
     let champion = app.reader().champion(run.id).await?;
-    params.file(&champion.ok_or_else(|| ApiError::conflict(format!("run {} has no champion yet", run.id)))?)
+    params.file(
+        &champion
+            .ok_or_else(|| ApiError::conflict(format!("run {} has no champion yet", run.id)))?,
+    )
 }
 
 /// Gives an individual's weights as a file, with their provenance.
 #[utoipa::path(get, path = "/api/individuals/{id}/weights", params(("id" = i64, Path), ExportParams),
     responses((status = OK, content((Object = "application/json"), (String = "application/xml"), (String = "text/csv")))))]
-pub async fn export_individual(State(app): State<App>, InRun(individual, _): InRun<Individual>, Params(params): Params<ExportParams>) -> Result<Response> {
+pub async fn export_individual(
+    State(app): State<App>,
+    InRun(individual, _): InRun<Individual>,
+    Params(params): Params<ExportParams>,
+) -> Result<Response> {
     let weights = app.reader().exportable(individual.id).await?;
-    params.file(&weights.ok_or_else(|| ApiError::conflict(format!("individual {} plays without weights", individual.id)))?)
+    params.file(&weights.ok_or_else(|| {
+        ApiError::conflict(format!(
+            "individual {} plays without weights",
+            individual.id
+        ))
+    })?)
 }

@@ -33,7 +33,11 @@ pub fn pieces(board: &Board) -> Vec<PlacedPiece> {
     layout.sort_by_key(|placed| placed.level);
     layout
         .into_iter()
-        .map(|placed| PlacedPiece { piece: placed.piece.to_string(), cell: placed.hex.into(), level: placed.level })
+        .map(|placed| PlacedPiece {
+            piece: placed.piece.to_string(),
+            cell: placed.hex.into(),
+            level: placed.level,
+        })
         .collect()
 }
 
@@ -46,6 +50,9 @@ pub struct Diagram {
 
 impl From<&Board> for Diagram {
     fn from(board: &Board) -> Self {
-        Self { game: board.to_string(), pieces: pieces(board) }
+        Self {
+            game: board.to_string(),
+            pieces: pieces(board),
+        }
     }
 }

@@ -35,13 +35,24 @@ pub struct ContestFilter {
 /// Lists a run's challenges, proofs and matches, newest first.
 #[utoipa::path(get, path = "/api/runs/{id}/contests", params(("id" = i64, Path), ContestFilter, Limit, Offset),
     responses((status = OK, body = [Contest])))]
-pub async fn list_contests(State(app): State<App>, run: RunRow, listing: Listing<ContestFilter>) -> Result<Response> {
-    Ok(listing.reply(app.reader().contests(run.id, listing.filter.kind, listing.page).await?))
+pub async fn list_contests(
+    State(app): State<App>,
+    run: RunRow,
+    listing: Listing<ContestFilter>,
+) -> Result<Response> {
+    Ok(listing.reply(
+        app.reader()
+            .contests(run.id, listing.filter.kind, listing.page)
+            .await?,
+    ))
 }
 
 /// Lists the ad-hoc matches, newest first.
 #[utoipa::path(get, path = "/api/matches", params(Limit, Offset), responses((status = OK, body = [Contest])))]
-pub async fn list_matches(State(app): State<App>, listing: Listing<Unfiltered>) -> Result<Response> {
+pub async fn list_matches(
+    State(app): State<App>,
+    listing: Listing<Unfiltered>,
+) -> Result<Response> {
     Ok(listing.reply(app.reader().ad_hoc_matches(listing.page).await?))
 }
 
@@ -64,7 +75,10 @@ pub struct Match {
 #[utoipa::path(get, path = "/api/matches/{id}", params(("id" = i64, Path)), responses((status = OK, body = Match)))]
 pub async fn get_match(State(app): State<App>, Id(id): Id) -> Result<Json<Match>> {
     let contest = find(&app, ContestId(id)).await?;
-    Ok(Json(Match { history: app.reader().narrowing(&contest, HISTORY_POINTS).await?, contest }))
+    Ok(Json(Match {
+        history: app.reader().narrowing(&contest, HISTORY_POINTS).await?,
+        contest,
+    }))
 }
 
 /// Stops a match and keeps its games.
@@ -76,5 +90,8 @@ pub async fn stop_match(State(app): State<App>, Id(id): Id) -> Result<Json<Conte
 }
 
 async fn find(app: &App, id: ContestId) -> Result<Contest> {
-    app.reader().ad_hoc_match(id).await?.ok_or_else(|| ApiError::not_found("match", id))
+    app.reader()
+        .ad_hoc_match(id)
+        .await?
+        .ok_or_else(|| ApiError::not_found("match", id))
 }

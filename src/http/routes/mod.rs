@@ -88,25 +88,48 @@ pub fn router() -> Router<App> {
     add_what_all_routes_share(&mut document);
     let document = Bytes::from(document.to_json().unwrap_or_default());
     router
-        .route("/api/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], document)))
+        .route(
+            "/api/openapi.json",
+            get(([(header::CONTENT_TYPE, "application/json")], document)),
+        )
         .method_not_allowed_fallback(async |method: Method| {
-            ApiError::new(StatusCode::METHOD_NOT_ALLOWED, format!("this route does not take {method}"))
+            ApiError::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                format!("this route does not take {method}"),
+            )
         })
 }
 
 fn add_what_all_routes_share(document: &mut openapi::OpenApi) {
     let components = document.components.get_or_insert_default();
-    components.add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    components.add_security_scheme(
+        "token",
+        SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)),
+    );
     let error = ResponseBuilder::new()
         .description("The request failed")
-        .content("application/json", Content::new(Some(Ref::from_schema_name("Error"))))
+        .content(
+            "application/json",
+            Content::new(Some(Ref::from_schema_name("Error"))),
+        )
         .build();
-    let optional_token = vec![SecurityRequirement::new("token", [""; 0]), SecurityRequirement::default()];
+    let optional_token = vec![
+        SecurityRequirement::new("token", [""; 0]),
+        SecurityRequirement::default(),
+    ];
     for item in document.paths.paths.values_mut() {
-        let operations = [(&mut item.get, false), (&mut item.post, true), (&mut item.patch, true), (&mut item.delete, true)];
+        let operations = [
+            (&mut item.get, false),
+            (&mut item.post, true),
+            (&mut item.patch, true),
+            (&mut item.delete, true),
+        ];
         for (operation, writes) in operations {
             if let Some(operation) = operation {
-                operation.responses.responses.insert("default".into(), error.clone().into());
+                operation
+                    .responses
+                    .responses
+                    .insert("default".into(), error.clone().into());
                 operation.security = writes.then(|| optional_token.clone());
             }
         }

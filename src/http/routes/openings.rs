@@ -54,15 +54,25 @@ pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeli
         dropped: stage
             .dropped
             .into_iter()
-            .map(|dropped| Dropped { reason: dropped.reason, count: dropped.count, samples: diagrams(&dropped.samples) })
+            .map(|dropped| Dropped {
+                reason: dropped.reason,
+                count: dropped.count,
+                samples: diagrams(&dropped.samples),
+            })
             .collect(),
     });
-    Ok(Json(Pipeline { stages: stages.collect() }))
+    Ok(Json(Pipeline {
+        stages: stages.collect(),
+    }))
 }
 
 /// A line that was dropped for being illegal has no board to draw.
 fn diagrams(games: &[String]) -> Vec<Diagram> {
-    games.iter().filter_map(|game| game.parse::<Board>().ok()).map(|board| Diagram::from(&board)).collect()
+    games
+        .iter()
+        .filter_map(|game| game.parse::<Board>().ok())
+        .map(|board| Diagram::from(&board))
+        .collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
@@ -94,17 +104,28 @@ struct Opening {
 /// Lists the tournament results of each line of a run's book.
 #[utoipa::path(get, path = "/api/runs/{id}/openings", params(("id" = i64, Path), OpeningParams, Limit, Offset),
     responses((status = OK, content(([Opening] = "application/json"), (String = "text/csv")))))]
-pub async fn list_openings(State(app): State<App>, run: RunRow, listing: Listing<OpeningParams>) -> Result<Response> {
+pub async fn list_openings(
+    State(app): State<App>,
+    run: RunRow,
+    listing: Listing<OpeningParams>,
+) -> Result<Response> {
     let sort = listing.filter.sort.unwrap_or_default();
     let descending = listing.filter.order != Some(Direction::Asc);
     if listing.filter.format == Some(ListFormat::Csv) {
         let sheet = sheets::openings(app.reader(), &run, sort, descending, listing.span());
         return Ok(download::sheet(&format!("{} openings", run.name), sheet));
     }
-    let Listed { rows, total } = app.reader().opening_results(run.id, sort, descending, listing.page).await?;
+    let Listed { rows, total } = app
+        .reader()
+        .opening_results(run.id, sort, descending, listing.page)
+        .await?;
     let drawn = |results: OpeningResults| {
-        let board = Board::from_moves(run.game_type, results.moves()?).map_err(ApiError::internal)?;
-        Ok(Opening { results, diagram: Diagram::from(&board) })
+        let board =
+            Board::from_moves(run.game_type, results.moves()?).map_err(ApiError::internal)?;
+        Ok(Opening {
+            results,
+            diagram: Diagram::from(&board),
+        })
     };
     let rows = rows.into_iter().map(drawn).collect::<Result<_>>()?;
     Ok(listing.reply(Listed { rows, total }))

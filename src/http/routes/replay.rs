@@ -60,42 +60,82 @@ struct Position {
 /// Shows a game with every position, or gives it as a file.
 #[utoipa::path(get, path = "/api/games/{id}", params(("id" = i64, Path), GameParams),
     responses((status = OK, content((Replay = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
-pub async fn get_game(State(app): State<App>, InRun(game, run): InRun<Game>, Params(params): Params<GameParams>) -> Result<Response> {
+pub async fn get_game(
+    State(app): State<App>,
+    InRun(game, run): InRun<Game>,
+    Params(params): Params<GameParams>,
+) -> Result<Response> {
     if let Some(format) = params.download() {
         if format != GamesFormat::Csv {
             moves(&game)?;
         }
-        let only = GameFilter { contest: Some(game.contest), before: Some(game.id + 1), ..GameFilter::default() };
+        let only = GameFilter {
+            contest: Some(game.contest),
+            before: Some(game.id + 1),
+            ..GameFilter::default()
+        };
         let stem = format!("game {}", game.id);
-        return Ok(download::sheet(&stem, sheets::games(app.reader(), run, only, Some(1), format)));
+        return Ok(download::sheet(
+            &stem,
+            sheets::games(app.reader(), run, only, Some(1), format),
+        ));
     }
-    let judges = [app.reader().weights(game.white.id).await?, app.reader().weights(game.black.id).await?];
-    tokio::task::spawn_blocking(move || Ok(Json(replay(game, &run, &judges)?).into_response())).await?
+    let judges = [
+        app.reader().weights(game.white.id).await?,
+        app.reader().weights(game.black.id).await?,
+    ];
+    tokio::task::spawn_blocking(move || Ok(Json(replay(game, &run, &judges)?).into_response()))
+        .await?
 }
 
 fn replay(game: Game, run: &RunRow, judges: &[Option<Weights>; 2]) -> Result<Replay> {
     let position = |board: &Board| {
-        let [white_score, black_score] = judges.each_ref().map(|weights| score(weights.as_ref()?, board));
+        let [white_score, black_score] = judges
+            .each_ref()
+            .map(|weights| score(weights.as_ref()?, board));
         let pieces = layout::pieces(board);
-        Position { ply: board.ply(), played: None, piece: None, from: None, to: None, pieces, white_score, black_score }
+        Position {
+            ply: board.ply(),
+            played: None,
+            piece: None,
+            from: None,
+            to: None,
+            pieces,
+            white_score,
+            black_score,
+        }
     };
     let mut board = Board::new(run.game_type);
     let mut positions = vec![position(&board)];
     for &next in game.moves.iter().flatten() {
         let piece = next.piece().map(|piece| piece.to_string());
         let cell = |position: &Position| {
-            position.pieces.iter().find(|placed| Some(&placed.piece) == piece.as_ref()).map(|placed| placed.cell)
+            position
+                .pieces
+                .iter()
+                .find(|placed| Some(&placed.piece) == piece.as_ref())
+                .map(|placed| placed.cell)
         };
         let (played, from) = (board.move_string(next), positions.last().and_then(cell));
         board.play(next).map_err(ApiError::internal)?;
         let after = position(&board);
-        positions.push(Position { played: Some(played), from, to: cell(&after), piece, ..after });
+        positions.push(Position {
+            played: Some(played),
+            from,
+            to: cell(&after),
+            piece,
+            ..after
+        });
     }
     Ok(Replay {
         game_type: run.game_type.to_string(),
         game: game.has_moves.then(|| board.to_string()),
         positions: game.has_moves.then_some(positions),
-        hand: run.game_type.pieces().map(|piece| piece.to_string()).collect(),
+        hand: run
+            .game_type
+            .pieces()
+            .map(|piece| piece.to_string())
+            .collect(),
         summary: game,
     })
 }
@@ -133,12 +173,21 @@ struct Term {
 /// Splits the score of one position of a game into its terms.
 #[utoipa::path(get, path = "/api/games/{id}/terms", params(("id" = i64, Path), TermParams),
     responses((status = OK, body = Terms)))]
-pub async fn get_terms(State(app): State<App>, InRun(game, run): InRun<Game>, Params(params): Params<TermParams>) -> Result<Json<Terms>> {
+pub async fn get_terms(
+    State(app): State<App>,
+    InRun(game, run): InRun<Game>,
+    Params(params): Params<TermParams>,
+) -> Result<Json<Terms>> {
     let moves = moves(&game)?;
     let ply = within("ply", Some(params.ply as usize), 0, 0..=moves.len())?;
     let by = params.by.unwrap_or(game.white.id);
-    let weights = app.reader().weights(by).await?.ok_or_else(|| ApiError::not_found("set of weights for individual", by))?;
-    let board = Board::from_moves(run.game_type, moves[..ply].iter().copied()).map_err(ApiError::internal)?;
+    let weights = app
+        .reader()
+        .weights(by)
+        .await?
+        .ok_or_else(|| ApiError::not_found("set of weights for individual", by))?;
+    let board = Board::from_moves(run.game_type, moves[..ply].iter().copied())
+        .map_err(ApiError::internal)?;
     let mut terms = weights.terms(&board);
     terms.retain(|term| term.score != 0.0);
     terms.sort_by(|one, other| other.score.abs().total_cmp(&one.score.abs()));
@@ -149,7 +198,12 @@ pub async fn get_terms(State(app): State<App>, InRun(game, run): InRun<Game>, Pa
         weight: term.weight,
         score: term.score,
     });
-    Ok(Json(Terms { ply: params.ply, by, score: score(&weights, &board), terms: terms.collect() }))
+    Ok(Json(Terms {
+        ply: params.ply,
+        by,
+        score: score(&weights, &board),
+        terms: terms.collect(),
+    }))
 }
 
 fn score(weights: &Weights, board: &Board) -> Option<f64> {
@@ -157,6 +211,11 @@ fn score(weights: &Weights, board: &Board) -> Option<f64> {
 }
 
 fn moves(game: &Game) -> Result<&[Move]> {
-    let dropped = || ApiError::conflict(format!("the moves of game {} were dropped by the run's keep_moves", game.id));
+    let dropped = || {
+        ApiError::conflict(format!(
+            "the moves of game {} were dropped by the run's keep_moves",
+            game.id
+        ))
+    };
     game.moves.as_deref().ok_or_else(dropped)
 }

@@ -42,7 +42,10 @@ struct Extension {
 /// Lists the runs, newest first.
 #[utoipa::path(get, path = "/api/runs", params(RunFilter, Limit, Offset), responses((status = OK, body = [Run])))]
 pub async fn list_runs(State(app): State<App>, listing: Listing<RunFilter>) -> Result<Response> {
-    let Listed { rows, total } = app.reader().run_rows(listing.filter.state, listing.page).await?;
+    let Listed { rows, total } = app
+        .reader()
+        .run_rows(listing.filter.state, listing.page)
+        .await?;
     let mut runs = Vec::new();
     for row in rows {
         runs.push(Run::of(&app, row).await?);
@@ -56,7 +59,11 @@ pub async fn list_runs(State(app): State<App>, listing: Listing<RunFilter>) -> R
 /// It may name only the engines and files that the server's operator has listed.
 #[utoipa::path(post, path = "/api/runs", request_body = RunConfig, responses((status = CREATED, body = Run)))]
 pub async fn create_run(State(app): State<App>, body: Body) -> Result<Response> {
-    let config = if body.is_toml { RunConfig::from_toml(&body.text)? } else { RunConfig::from_json(body.json()?.as_bytes())? };
+    let config = if body.is_toml {
+        RunConfig::from_toml(&body.text)?
+    } else {
+        RunConfig::from_json(body.json()?.as_bytes())?
+    };
     created(&app, app.service.create(config, &app.access).await?).await
 }
 
@@ -113,12 +120,22 @@ pub async fn extend_run(State(app): State<App>, run: RunRow, body: Body) -> Resu
     let config = summary::config(&run)?;
     let change = if run.state == RunState::Finished {
         // Another of its limits may be the one that ended it, and would end it again at once.
-        Change { generations: Some(run.generation.saturating_add(more)), stop: Some(Default::default()), ..Change::default() }
+        Change {
+            generations: Some(run.generation.saturating_add(more)),
+            stop: Some(Default::default()),
+            ..Change::default()
+        }
     } else {
         let limit = config.generations.ok_or_else(|| {
-            ApiError::conflict(format!("run {} has no limit of generations to extend; PATCH can set one", run.id))
+            ApiError::conflict(format!(
+                "run {} has no limit of generations to extend; PATCH can set one",
+                run.id
+            ))
         })?;
-        Change { generations: Some(limit.saturating_add(more)), ..Change::default() }
+        Change {
+            generations: Some(limit.saturating_add(more)),
+            ..Change::default()
+        }
     };
     app.service.change(run.id, change).await?;
     reread(&app, run.id).await
@@ -137,7 +154,12 @@ pub async fn clone_run(State(app): State<App>, run: RunRow, body: Body) -> Resul
 pub async fn get_run_file(run: RunRow) -> Result<Response> {
     let text = toml::to_string(&summary::config(&run)?)
         .map_err(|error| ApiError::conflict(format!("TOML cannot hold these settings: {error}")))?;
-    Ok(download::file(&format!("{} run", run.name), "toml", download::TEXT, text))
+    Ok(download::file(
+        &format!("{} run", run.name),
+        "toml",
+        download::TEXT,
+        text,
+    ))
 }
 
 async fn reread(app: &App, id: RunId) -> Result<Json<Run>> {

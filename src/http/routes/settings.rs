@@ -56,8 +56,14 @@ pub async fn get_settings(State(app): State<App>) -> Json<Settings> {
     Json(Settings {
         fields: fields(),
         presets: presets(),
-        engines: engines.iter().map(|command| format!("uhp:{command}")).collect(),
-        files: files.iter().map(|path| path.display().to_string()).collect(),
+        engines: engines
+            .iter()
+            .map(|command| format!("uhp:{command}"))
+            .collect(),
+        files: files
+            .iter()
+            .map(|path| path.display().to_string())
+            .collect(),
     })
 }
 
@@ -87,9 +93,19 @@ fn presets() -> Vec<Preset> {
 fn fields() -> Vec<Field> {
     let mut named = Vec::new();
     RunConfig::schemas(&mut named);
-    let schemas = Schemas(named.into_iter().map(|(name, schema)| (name, json!(schema))).collect());
+    let schemas = Schemas(
+        named
+            .into_iter()
+            .map(|(name, schema)| (name, json!(schema)))
+            .collect(),
+    );
     let mut fields = Vec::new();
-    schemas.collect("", &json!(RunConfig::schema()), &json!(RunConfig::default().complete()), &mut fields);
+    schemas.collect(
+        "",
+        &json!(RunConfig::schema()),
+        &json!(RunConfig::default().complete()),
+        &mut fields,
+    );
     // These two are read in any letter case, so their schemas list no values.
     for field in &mut fields {
         match field.key.as_str() {
@@ -108,9 +124,17 @@ impl Schemas {
     /// Adds a field for each key under `schema` that is not itself a table of known keys.
     fn collect(&self, key: &str, schema: &Value, default: &Value, fields: &mut Vec<Field>) {
         let schema = self.resolve(schema);
-        if let Some(table) = schema["properties"].as_object().filter(|table| !table.is_empty()) {
+        if let Some(table) = schema["properties"]
+            .as_object()
+            .filter(|table| !table.is_empty())
+        {
             for (name, inner) in table {
-                self.collect(format!("{key}.{name}").trim_start_matches('.'), inner, &default[name], fields);
+                self.collect(
+                    format!("{key}.{name}").trim_start_matches('.'),
+                    inner,
+                    &default[name],
+                    fields,
+                );
             }
             return;
         }
@@ -119,7 +143,10 @@ impl Schemas {
         fields.push(Field {
             key: key.to_owned(),
             r#type: kind.unwrap_or("object").to_owned(),
-            description: schema["description"].as_str().unwrap_or_default().replace('\n', " "),
+            description: schema["description"]
+                .as_str()
+                .unwrap_or_default()
+                .replace('\n', " "),
             default: default.clone(),
             choices: schema["enum"].as_array().cloned(),
             minimum: schema["minimum"].as_f64(),
@@ -129,8 +156,15 @@ impl Schemas {
 
     /// Looks through references and optional references. The outermost description wins.
     fn resolve(&self, schema: &Value) -> Value {
-        let referred = schema["$ref"].as_str().and_then(|path| self.0.get(path.rsplit('/').next()?));
-        let not_null = || schema["oneOf"].as_array()?.iter().find(|choice| choice["type"] != "null");
+        let referred = schema["$ref"]
+            .as_str()
+            .and_then(|path| self.0.get(path.rsplit('/').next()?));
+        let not_null = || {
+            schema["oneOf"]
+                .as_array()?
+                .iter()
+                .find(|choice| choice["type"] != "null")
+        };
         let Some(inner) = referred.or_else(not_null) else {
             return schema.clone();
         };

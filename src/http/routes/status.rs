@@ -18,7 +18,10 @@ use crate::{
 pub async fn get_health(State(app): State<App>) -> Result<&'static str> {
     match app.reader().find_run(RunId(0)).await {
         Ok(_) => Ok("ok\n"),
-        Err(error) => Err(ApiError::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())),
+        Err(error) => Err(ApiError::new(
+            StatusCode::SERVICE_UNAVAILABLE,
+            error.to_string(),
+        )),
     }
 }
 
@@ -70,19 +73,54 @@ pub struct Worker {
 
 impl From<WorkerStatus> for Worker {
     fn from(status: WorkerStatus) -> Self {
-        let WorkerStatus { name, host, remote, threads, state, message, games, games_per_second, faults, last_contact, load } = status;
-        Self { name, host, remote, threads, state, message, games, games_per_second, faults, last_contact: Time(last_contact), load }
+        let WorkerStatus {
+            name,
+            host,
+            remote,
+            threads,
+            state,
+            message,
+            games,
+            games_per_second,
+            faults,
+            last_contact,
+            load,
+        } = status;
+        Self {
+            name,
+            host,
+            remote,
+            threads,
+            state,
+            message,
+            games,
+            games_per_second,
+            faults,
+            last_contact: Time(last_contact),
+            load,
+        }
     }
 }
 
 /// Lists the local and remote workers.
 #[utoipa::path(get, path = "/api/workers", responses((status = OK, body = [Worker])))]
 pub async fn list_workers(State(app): State<App>) -> Json<Vec<Worker>> {
-    Json(app.service.workers().into_iter().map(Worker::from).collect())
+    Json(
+        app.service
+            .workers()
+            .into_iter()
+            .map(Worker::from)
+            .collect(),
+    )
 }
 
 /// Gives the scheduler's latest turns: who ran, with what credit and lag.
 #[utoipa::path(get, path = "/api/scheduler/trace", responses((status = OK, body = String, content_type = "text/csv")))]
 pub async fn get_scheduler_trace(State(app): State<App>) -> Response {
-    download::file("scheduler trace", "csv", download::CSV, app.service.trace_csv())
+    download::file(
+        "scheduler trace",
+        "csv",
+        download::CSV,
+        app.service.trace_csv(),
+    )
 }

@@ -133,8 +133,12 @@ impl Run {
 }
 
 pub fn config(run: &RunRow) -> Result<RunConfig> {
-    serde_json::from_str(&run.config)
-        .map_err(|error| ApiError::internal(format!("the stored settings of run {} are damaged: {error}", run.id)))
+    serde_json::from_str(&run.config).map_err(|error| {
+        ApiError::internal(format!(
+            "the stored settings of run {} are damaged: {error}",
+            run.id
+        ))
+    })
 }
 
 /// A full disk pauses a run, and also keeps that from being written down.
@@ -146,7 +150,11 @@ pub fn shown_state(run: &RunRow, live: &Live) -> RunState {
 }
 
 pub fn formats(weights: &Weights) -> Vec<&'static str> {
-    FORMATS.iter().filter(|format| format.can_hold(weights)).map(|format| format.name).collect()
+    FORMATS
+        .iter()
+        .filter(|format| format.can_hold(weights))
+        .map(|format| format.name)
+        .collect()
 }
 
 /// The run's newest `most` champions, oldest first.
@@ -156,7 +164,11 @@ pub async fn champions(reader: &Reader, run: RunId, most: u32) -> Result<Vec<Cha
     let proofs = reader.proofs_of(&ids).await?;
     let champion = |reign: Reign| {
         let first = proofs.partition_point(|proof| proof.a.id < reign.id);
-        let yardsticks: Vec<Contest> = proofs[first..].iter().take_while(|proof| proof.a.id == reign.id).cloned().collect();
+        let yardsticks: Vec<Contest> = proofs[first..]
+            .iter()
+            .take_while(|proof| proof.a.id == reign.id)
+            .cloned()
+            .collect();
         let against_hand = yardsticks.iter().find(|proof| proof.against_hand);
         Champion {
             id: reign.id,
@@ -175,26 +187,47 @@ pub async fn champions(reader: &Reader, run: RunId, most: u32) -> Result<Vec<Cha
 fn progress(run: &RunRow, config: &RunConfig) -> Option<f64> {
     let shares = [
         (run.state == RunState::Finished).then_some(1.0),
-        config.generations.map(|limit| f64::from(run.generation) / f64::from(limit)),
-        config.stop.games.map(|limit| run.games as f64 / limit as f64),
-        config.stop.minutes.map(|limit| run.elapsed_seconds / 60.0 / f64::from(limit)),
+        config
+            .generations
+            .map(|limit| f64::from(run.generation) / f64::from(limit)),
+        config
+            .stop
+            .games
+            .map(|limit| run.games as f64 / limit as f64),
+        config
+            .stop
+            .minutes
+            .map(|limit| run.elapsed_seconds / 60.0 / limit),
     ];
-    shares.into_iter().flatten().reduce(f64::max).map(|share| share.min(1.0))
+    shares
+        .into_iter()
+        .flatten()
+        .reduce(f64::max)
+        .map(|share| share.min(1.0))
 }
 
 async fn trend(reader: &Reader, run: &RunRow, champion: Option<&Champion>) -> Result<Trend> {
     let window = (run.generation / 4).min(250);
-    let gain = if window < 5 { None } else { reader.gain(run.id, run.generation, window).await? };
+    let gain = if window < 5 {
+        None
+    } else {
+        reader.gain(run.id, run.generation, window).await?
+    };
     let elo = gain.map(|gain| Elo {
         elo: gain.elo,
         elo_low: gain.elo - 1.96 * gain.standard_error,
         elo_high: gain.elo + 1.96 * gain.standard_error,
     });
-    let newly_crowned = champion.is_some_and(|champion| champion.generation + window > run.generation);
+    let newly_crowned =
+        champion.is_some_and(|champion| champion.generation + window > run.generation);
     let state = match elo {
         None => TrendState::Early,
         Some(gain) if gain.elo_low > 0.0 || newly_crowned => TrendState::Improving,
         Some(_) => TrendState::Flat,
     };
-    Ok(Trend { state, generations: window, elo: elo.into() })
+    Ok(Trend {
+        state,
+        generations: window,
+        elo: elo.into(),
+    })
 }

@@ -7,8 +7,15 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     eval::{FeatureSet, Weight},
     formats::text::excerpt,
-    http::{App, error::{ApiError, Result}, extract::{Params, within}},
-    store::{Role, query::{Page, RunRow, Who}},
+    http::{
+        App,
+        error::{ApiError, Result},
+        extract::{Params, within},
+    },
+    store::{
+        Role,
+        query::{Page, RunRow, Who},
+    },
 };
 
 const MOST_TRAJECTORIES: usize = 16;
@@ -50,7 +57,10 @@ struct Series {
 
 impl FromIterator<Weight> for Series {
     fn from_iter<I: IntoIterator<Item = Weight>>(weights: I) -> Self {
-        let (start, end) = weights.into_iter().map(|weight| (weight.start, weight.end)).unzip();
+        let (start, end) = weights
+            .into_iter()
+            .map(|weight| (weight.start, weight.end))
+            .unzip();
         Self { start, end }
     }
 }
@@ -66,25 +76,48 @@ struct StartingWeight {
 /// Follows some weights through a run's generations.
 #[utoipa::path(get, path = "/api/runs/{id}/trajectories", params(("id" = i64, Path), TrajectoryParams),
     responses((status = OK, body = Trajectories)))]
-pub async fn get_trajectories(State(app): State<App>, run: RunRow, Params(params): Params<TrajectoryParams>) -> Result<Json<Trajectories>> {
+pub async fn get_trajectories(
+    State(app): State<App>,
+    run: RunRow,
+    Params(params): Params<TrajectoryParams>,
+) -> Result<Json<Trajectories>> {
     let points = within("points", params.points, 500, 2..=2000)?;
     let indexes = feature_indexes(run.features, &params.features)?;
     let reader = app.reader();
     let history = reader.trajectory(&run, points).await?;
     let mut starts = Vec::new();
-    for start in reader.individuals(run.id, None, Some(Role::Start), Page::first(MOST_STARTS)).await?.rows {
-        let who = Who { id: start.id, name: start.name };
-        starts.extend(reader.weights(start.id).await?.map(|weights| (who, weights)));
+    for start in reader
+        .individuals(run.id, None, Some(Role::Start), Page::first(MOST_STARTS))
+        .await?
+        .rows
+    {
+        let who = Who {
+            id: start.id,
+            name: start.name,
+        };
+        starts.extend(
+            reader
+                .weights(start.id)
+                .await?
+                .map(|weights| (who, weights)),
+        );
     }
     let trajectory = |index: usize| Trajectory {
         name: &run.features.features()[index].name,
         mean: history.iter().map(|(_, mean, _)| mean.get(index)).collect(),
-        champion: history.iter().map(|(_, _, champion)| champion.get(index)).collect(),
+        champion: history
+            .iter()
+            .map(|(_, _, champion)| champion.get(index))
+            .collect(),
         starts: starts
             .iter()
             .map(|(who, weights)| {
                 let Weight { start, end } = weights.get(index);
-                StartingWeight { who: who.clone(), start, end }
+                StartingWeight {
+                    who: who.clone(),
+                    start,
+                    end,
+                }
             })
             .collect(),
     };
@@ -96,11 +129,18 @@ pub async fn get_trajectories(State(app): State<App>, run: RunRow, Params(params
 
 fn feature_indexes(set: FeatureSet, names: &str) -> Result<Vec<usize>> {
     if names.split(',').count() > MOST_TRAJECTORIES {
-        return Err(ApiError::parameter("features", format!("at most {MOST_TRAJECTORIES} at a time")));
+        return Err(ApiError::parameter(
+            "features",
+            format!("at most {MOST_TRAJECTORIES} at a time"),
+        ));
     }
     let find = |name: &str| {
-        set.find(name.trim())
-            .ok_or_else(|| ApiError::parameter("features", format!("the {set} set has no feature {}", excerpt(name))))
+        set.find(name.trim()).ok_or_else(|| {
+            ApiError::parameter(
+                "features",
+                format!("the {set} set has no feature {}", excerpt(name)),
+            )
+        })
     };
     names.split(',').map(find).collect()
 }

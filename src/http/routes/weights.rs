@@ -45,7 +45,12 @@ impl From<&'static Feature> for FeatureInfo {
     responses((status = OK, body = [FeatureInfo])))]
 pub async fn list_features(run: RunRow) -> Json<Vec<FeatureInfo>> {
     let features = run.features.features().iter();
-    Json(features.filter(|feature| feature.applies_to(run.game_type)).map(Into::into).collect())
+    Json(
+        features
+            .filter(|feature| feature.applies_to(run.game_type))
+            .map(Into::into)
+            .collect(),
+    )
 }
 
 /// A weight and its effect: the weight times the standard deviation of what it multiplies, over
@@ -61,17 +66,29 @@ pub struct WeightEffect {
 }
 
 /// The number of positions sampled, and each weight with its effect on them.
-pub async fn effects(reader: &Reader, run: &RunRow, weights: Weights) -> Result<(usize, Vec<WeightEffect>)> {
+pub async fn effects(
+    reader: &Reader,
+    run: &RunRow,
+    weights: Weights,
+) -> Result<(usize, Vec<WeightEffect>)> {
     let (game_type, set) = (run.game_type, weights.set());
-    let games = reader.recent_moves(game_type, Some(run.id), SAMPLED_GAMES).await?;
+    let games = reader
+        .recent_moves(game_type, Some(run.id), SAMPLED_GAMES)
+        .await?;
     let sample = tokio::task::spawn_blocking(move || Sample::of(set, game_type, &games)).await?;
-    let applying = weights.iter().filter(|(feature, _)| feature.applies_to(game_type));
+    let applying = weights
+        .iter()
+        .filter(|(feature, _)| feature.applies_to(game_type));
     let effects = applying.map(|(feature, Weight { start, end })| WeightEffect {
         feature: feature.into(),
         start,
         end,
-        start_effect: sample.deviation(feature, 0).map(|deviation| start * deviation),
-        end_effect: sample.deviation(feature, 1).map(|deviation| end * deviation),
+        start_effect: sample
+            .deviation(feature, 0)
+            .map(|deviation| start * deviation),
+        end_effect: sample
+            .deviation(feature, 1)
+            .map(|deviation| end * deviation),
     });
     Ok((sample.positions, effects.collect()))
 }
@@ -88,7 +105,13 @@ impl Sample {
         // Blended, these weights equal the share that a position gives to the start weights.
         let mut probe = Weights::zero(set);
         for index in 0..set.features().len() {
-            probe.put(index, Weight { start: 1.0, end: 0.0 });
+            probe.put(
+                index,
+                Weight {
+                    start: 1.0,
+                    end: 0.0,
+                },
+            );
         }
         let mut sample = Self::default();
         for moves in games {
@@ -106,7 +129,11 @@ impl Sample {
 
     fn add(&mut self, probe: &Weights, board: &Board) {
         self.positions += 1;
-        for term in probe.terms(board).into_iter().filter(|term| term.value != 0) {
+        for term in probe
+            .terms(board)
+            .into_iter()
+            .filter(|term| term.value != 0)
+        {
             let sums = self.sums.entry(&term.feature.name).or_default();
             for ((sum, squares), share) in sums.iter_mut().zip([term.weight, 1.0 - term.weight]) {
                 let value = f64::from(term.value) * share;
@@ -117,9 +144,11 @@ impl Sample {
     }
 
     fn deviation(&self, feature: &Feature, phase: usize) -> Option<f64> {
-        let (sum, squares) = self.sums.get(feature.name.as_str()).map_or((0.0, 0.0), |sums| sums[phase]);
+        let (sum, squares) = self
+            .sums
+            .get(feature.name.as_str())
+            .map_or((0.0, 0.0), |sums| sums[phase]);
         let count = self.positions as f64;
         (self.positions > 0).then(|| (squares / count - (sum / count).powi(2)).max(0.0).sqrt())
     }
 }
-

@@ -45,12 +45,20 @@ const GAMES: &[Column<(Game, Option<String>)>] = &[
     ("fault", |(game, _)| game.fault.as_deref().into()),
     ("plies", |(game, _)| game.plies.into()),
     ("opening_plies", |(game, _)| game.opening_plies.into()),
-    ("opening", |(game, _)| game.opening.map(|key| key.to_string()).into()),
+    ("opening", |(game, _)| {
+        game.opening.map(|key| key.to_string()).into()
+    }),
     ("game", |(_, game_string)| game_string.as_deref().into()),
 ];
 
 /// The run's games that pass the filter, newest first.
-pub fn games(reader: &Reader, run: RunRow, filter: GameFilter, most: Option<u32>, format: GamesFormat) -> Sheet {
+pub fn games(
+    reader: &Reader,
+    run: RunRow,
+    filter: GameFilter,
+    most: Option<u32>,
+    format: GamesFormat,
+) -> Sheet {
     let (reader, run) = (reader.clone(), Arc::new(run));
     let first = Some((filter, most.unwrap_or(u32::MAX)));
     let pages = stream::try_unfold(first, move |state| {
@@ -59,30 +67,53 @@ pub fn games(reader: &Reader, run: RunRow, filter: GameFilter, most: Option<u32>
             let Some((filter, left)) = state.filter(|(_, left)| *left > 0) else {
                 return Ok(None);
             };
-            let found = reader.find_games(run.id, &filter, left.min(ROWS_A_PAGE)).await?;
+            let found = reader
+                .find_games(run.id, &filter, left.min(ROWS_A_PAGE))
+                .await?;
             let left = left - u32::try_from(found.games.len())?;
-            let next = found.next.map(|before| (GameFilter { before: Some(before), ..filter }, left));
+            let next = found.next.map(|before| {
+                (
+                    GameFilter {
+                        before: Some(before),
+                        ..filter
+                    },
+                    left,
+                )
+            });
             let text = tokio::task::spawn_blocking(move || {
-                let texts = found.games.into_iter().map(|game| write_game(&run, game, format));
+                let texts = found
+                    .games
+                    .into_iter()
+                    .map(|game| write_game(&run, game, format));
                 texts.collect::<anyhow::Result<String>>()
             });
             Ok(Some((text.await??, next)))
         }
     });
     let header = (format == GamesFormat::Csv).then(|| Ok(header(GAMES)));
-    Sheet { extension: format.extension(), chunks: stream::iter(header).chain(pages).boxed() }
+    Sheet {
+        extension: format.extension(),
+        chunks: stream::iter(header).chain(pages).boxed(),
+    }
 }
 
 /// A game whose moves were dropped is still a row of CSV, but nothing in the other formats.
 fn write_game(run: &RunRow, mut game: Game, format: GamesFormat) -> anyhow::Result<String> {
-    let board = game.moves.take().map(|moves| Board::from_moves(run.game_type, moves));
-    let board = board.transpose().with_context(|| format!("stored game {} is damaged", game.id))?;
+    let board = game
+        .moves
+        .take()
+        .map(|moves| Board::from_moves(run.game_type, moves));
+    let board = board
+        .transpose()
+        .with_context(|| format!("stored game {} is damaged", game.id))?;
     Ok(match (format, board) {
         (GamesFormat::Csv, board) => line(GAMES, &(game, board.map(|board| board.to_string()))),
         (GamesFormat::Strings, Some(board)) => format!("{board}\n"),
         (GamesFormat::Pgn, Some(board)) => {
             let ending = game.ending.name().replace('_', " ");
-            let termination = game.fault.map_or(ending.clone(), |fault| format!("{ending}: {fault}"));
+            let termination = game
+                .fault
+                .map_or(ending.clone(), |fault| format!("{ending}: {fault}"));
             let tags = [
                 ("Event", format!("{} ({})", run.name, game.kind)),
                 ("Round", game.generation.to_string()),

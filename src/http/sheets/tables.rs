@@ -39,7 +39,9 @@ const GENERATIONS: &[Column<Generation>] = &[
     ("forfeits", |row| row.forfeits.into()),
     ("total_games", |row| row.total_games.into()),
     ("total_cpu_seconds", |row| row.total_cpu_seconds.into()),
-    ("total_elapsed_seconds", |row| row.total_elapsed_seconds.into()),
+    ("total_elapsed_seconds", |row| {
+        row.total_elapsed_seconds.into()
+    }),
 ];
 
 const STANDINGS: &[Column<Individual>] = &[
@@ -86,13 +88,22 @@ pub fn standings(reader: &Reader, run: RunId, generation: u32, span: Span) -> Sh
     })
 }
 
-pub fn openings(reader: &Reader, run: &RunRow, sort: OpeningOrder, descending: bool, span: Span) -> Sheet {
+pub fn openings(
+    reader: &Reader,
+    run: &RunRow,
+    sort: OpeningOrder,
+    descending: bool,
+    span: Span,
+) -> Sheet {
     let (reader, id, game_type) = (reader.clone(), run.id, run.game_type);
     // One page, which the size of a book bounds: the order changes as the run goes on.
     csv(OPENINGS, span, u32::MAX, move |page| {
         let reader = reader.clone();
         async move {
-            let rows = reader.opening_results(id, sort, descending, page).await?.rows;
+            let rows = reader
+                .opening_results(id, sort, descending, page)
+                .await?
+                .rows;
             let with_game = move |row: OpeningResults| {
                 let game = Board::from_moves(game_type, row.moves()?)?.to_string();
                 Ok((row, game))
@@ -102,7 +113,12 @@ pub fn openings(reader: &Reader, run: &RunRow, sort: OpeningOrder, descending: b
     })
 }
 
-fn csv<T, Rows>(columns: &'static [Column<T>], span: Span, rows_a_page: u32, read: impl Fn(Page) -> Rows + Send + 'static) -> Sheet
+fn csv<T, Rows>(
+    columns: &'static [Column<T>],
+    span: Span,
+    rows_a_page: u32,
+    read: impl Fn(Page) -> Rows + Send + 'static,
+) -> Sheet
 where
     Rows: Future<Output = anyhow::Result<Vec<T>>> + Send + 'static,
 {
@@ -115,9 +131,21 @@ where
                 return Ok(None);
             };
             let rows = rows.await?;
-            let next = if rows.len() < limit as usize { end } else { offset + limit };
-            Ok(Some((rows.iter().map(|row| line(columns, row)).collect(), next)))
+            let next = if rows.len() < limit as usize {
+                end
+            } else {
+                offset + limit
+            };
+            Ok(Some((
+                rows.iter().map(|row| line(columns, row)).collect(),
+                next,
+            )))
         }
     });
-    Sheet { extension: "csv", chunks: stream::once(ready(Ok(header(columns)))).chain(pages).boxed() }
+    Sheet {
+        extension: "csv",
+        chunks: stream::once(ready(Ok(header(columns))))
+            .chain(pages)
+            .boxed(),
+    }
 }

@@ -94,7 +94,10 @@ const CONTESTS: Listing = Listing {
 impl Reader {
     pub async fn ad_hoc_match(&self, id: ContestId) -> Result<Option<Contest>, StoreError> {
         let conditions = ad_hoc().number("t.id = ?", Some(id.0));
-        Ok(self.rows(&CONTESTS, &conditions, Page::first(1)).await?.pop())
+        Ok(self
+            .rows(&CONTESTS, &conditions, Page::first(1))
+            .await?
+            .pop())
     }
 
     /// Newest first.
@@ -103,7 +106,12 @@ impl Reader {
     }
 
     /// Newest first, without the tournaments.
-    pub async fn contests(&self, run: RunId, kind: Option<ContestKind>, page: Page) -> Result<Listed<Contest>, StoreError> {
+    pub async fn contests(
+        &self,
+        run: RunId,
+        kind: Option<ContestKind>,
+        page: Page,
+    ) -> Result<Listed<Contest>, StoreError> {
         let conditions = Conditions::default()
             .number("t.run_id = ?", Some(run.0))
             .text("t.kind != ?", Some(ContestKind::Tournament))
@@ -112,7 +120,11 @@ impl Reader {
     }
 
     /// The newest contests in which the individual is A.
-    pub async fn contests_of(&self, id: IndividualId, most: u32) -> Result<Vec<Contest>, StoreError> {
+    pub async fn contests_of(
+        &self,
+        id: IndividualId,
+        most: u32,
+    ) -> Result<Vec<Contest>, StoreError> {
         let conditions = Conditions::default().number("t.a_id = ?", Some(id.0));
         self.rows(&CONTESTS, &conditions, Page::first(most)).await
     }
@@ -124,7 +136,9 @@ impl Reader {
             "t.a_id IN (SELECT value FROM json_each(?)) AND +t.kind IN ('proof', 'final') AND t.games > 0",
             Some(json_list(champions.iter().map(|id| id.0))),
         );
-        let mut proofs: Vec<Contest> = self.rows(&CONTESTS, &conditions, Page::first(u32::MAX)).await?;
+        let mut proofs: Vec<Contest> = self
+            .rows(&CONTESTS, &conditions, Page::first(u32::MAX))
+            .await?;
         proofs.sort_by_key(|proof| {
             let merit = (proof.state == RunState::Finished, proof.games);
             (proof.a.id, proof.b.id, std::cmp::Reverse(merit))
@@ -134,7 +148,11 @@ impl Reader {
     }
 
     /// The contest's result at up to `points` evenly spaced moments.
-    pub async fn narrowing(&self, contest: &Contest, points: u64) -> Result<Vec<Narrowing>, StoreError> {
+    pub async fn narrowing(
+        &self,
+        contest: &Contest,
+        points: u64,
+    ) -> Result<Vec<Narrowing>, StoreError> {
         let ids = contest.id.games();
         let pairs_a_step = (contest.games / 2).div_ceil(points).max(1);
         // A is White in the even game of a pair, and Black in the odd one after it.
@@ -154,7 +172,10 @@ impl Reader {
             for &(_, half_points, count) in step {
                 pairs.0[usize::from(half_points.min(4))] += count;
             }
-            Narrowing { games: 2 * pairs.pairs(), elo: pairs.elo().into() }
+            Narrowing {
+                games: 2 * pairs.pairs(),
+                elo: pairs.elo().into(),
+            }
         });
         Ok(steps.collect())
     }
@@ -162,5 +183,8 @@ impl Reader {
 
 /// A deleted run's matches stay in the table until its rows have been purged.
 fn ad_hoc() -> Conditions {
-    Conditions::default().text("t.kind = ? AND +t.run_id IN (SELECT id FROM runs)", Some(ContestKind::Match))
+    Conditions::default().text(
+        "t.kind = ? AND +t.run_id IN (SELECT id FROM runs)",
+        Some(ContestKind::Match),
+    )
 }

@@ -18,12 +18,24 @@ pub struct LogEntry {
     pub message: String,
 }
 
-const EVENTS: Listing = Listing { table: "events", columns: "t.*", joins: "", order: "t.id DESC" };
+const EVENTS: Listing = Listing {
+    table: "events",
+    columns: "t.*",
+    joins: "",
+    order: "t.id DESC",
+};
 
 impl Reader {
     /// Newest first.
-    pub async fn log(&self, run: RunId, kind: Option<LogKind>, page: Page) -> Result<Listed<LogEntry>, StoreError> {
-        let conditions = Conditions::default().number("t.run_id = ?", Some(run.0)).text("t.kind = ?", kind);
+    pub async fn log(
+        &self,
+        run: RunId,
+        kind: Option<LogKind>,
+        page: Page,
+    ) -> Result<Listed<LogEntry>, StoreError> {
+        let conditions = Conditions::default()
+            .number("t.run_id = ?", Some(run.0))
+            .text("t.kind = ?", kind);
         self.list(&EVENTS, &conditions, page).await
     }
 }

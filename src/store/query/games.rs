@@ -86,7 +86,12 @@ pub enum GameEnding {
 }
 
 impl GameEnding {
-    pub(super) const ALL: [Self; 4] = [Self::Surrounded, Self::Repetition, Self::PlyLimit, Self::Forfeit];
+    pub(super) const ALL: [Self; 4] = [
+        Self::Surrounded,
+        Self::Repetition,
+        Self::PlyLimit,
+        Self::Forfeit,
+    ];
 
     pub fn name(self) -> &'static str {
         codec::ENDINGS[self as usize]
@@ -112,7 +117,10 @@ impl FromRow<'_, SqliteRow> for Game {
             opening_plies: row.try_get("opening_plies")?,
             opening: row.try_get("opening")?,
             has_moves: moves.is_some(),
-            moves: moves.map(codec::decode_moves).transpose().map_err(undecodable)?,
+            moves: moves
+                .map(codec::decode_moves)
+                .transpose()
+                .map_err(undecodable)?,
         })
     }
 }
@@ -133,23 +141,41 @@ impl Reader {
     }
 
     pub(super) async fn games_by_id(&self, ids: Vec<i64>) -> Result<Vec<Game>, StoreError> {
-        let conditions = Conditions::default().text("t.id IN (SELECT value FROM json_each(?))", Some(json_list(ids)));
+        let conditions = Conditions::default().text(
+            "t.id IN (SELECT value FROM json_each(?))",
+            Some(json_list(ids)),
+        );
         self.rows(&GAMES, &conditions, Page::first(u32::MAX)).await
     }
 
     /// The moves of the newest tournament games that still have them, newest first.
     /// Other games are left out so that no opening of a proof finds its way into a book.
-    pub async fn recent_moves(&self, game_type: GameType, run: Option<RunId>, limit: u32) -> Result<Vec<Vec<Move>>, StoreError> {
+    pub async fn recent_moves(
+        &self,
+        game_type: GameType,
+        run: Option<RunId>,
+        limit: u32,
+    ) -> Result<Vec<Vec<Move>>, StoreError> {
         let mut query = Conditions::default()
             .text("+c.kind = ?", Some(ContestKind::Tournament))
-            .text("+c.run_id IN (SELECT id FROM runs WHERE game_type = ?)", Some(game_type))
+            .text(
+                "+c.run_id IN (SELECT id FROM runs WHERE game_type = ?)",
+                Some(game_type),
+            )
             .number("c.run_id = ?", run.map(|run| run.0))
             .between(
                 "SELECT m.moves FROM contests c
                  CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21",
                 "ORDER BY c.id DESC, m.game_id DESC LIMIT ",
             );
-        let games: Vec<Vec<u8>> = query.push_bind(limit).build_query_scalar().fetch_all(&self.pool).await?;
-        games.iter().map(|bytes| codec::decode_moves(bytes)).collect()
+        let games: Vec<Vec<u8>> = query
+            .push_bind(limit)
+            .build_query_scalar()
+            .fetch_all(&self.pool)
+            .await?;
+        games
+            .iter()
+            .map(|bytes| codec::decode_moves(bytes))
+            .collect()
     }
 }

@@ -62,44 +62,79 @@ const GENERATIONS: Listing = Listing {
 
 impl Reader {
     /// Oldest first.
-    pub async fn generations(&self, run: &RunRow, page: Page) -> Result<Listed<Generation>, StoreError> {
+    pub async fn generations(
+        &self,
+        run: &RunRow,
+        page: Page,
+    ) -> Result<Listed<Generation>, StoreError> {
         let conditions = Conditions::default()
             .number("t.run_id = ?", Some(run.id.0))
             .number("t.generation > ?", Some(page.offset))
             .number("t.generation <= ?", Some(run.generation));
-        let rows = self.rows(&GENERATIONS, &conditions, Page::first(page.limit)).await?;
-        Ok(Listed { rows, total: run.generation.into() })
+        let rows = self
+            .rows(&GENERATIONS, &conditions, Page::first(page.limit))
+            .await?;
+        Ok(Listed {
+            rows,
+            total: run.generation.into(),
+        })
     }
 
     /// At most `points` generations, evenly spaced from the first to the last.
-    pub async fn thinned_generations(&self, run: &RunRow, points: u32) -> Result<Vec<Generation>, StoreError> {
-        self.rows(&GENERATIONS, &thinned(run, points), Page::first(points)).await
+    pub async fn thinned_generations(
+        &self,
+        run: &RunRow,
+        points: u32,
+    ) -> Result<Vec<Generation>, StoreError> {
+        self.rows(&GENERATIONS, &thinned(run, points), Page::first(points))
+            .await
     }
 
     /// The population's mean Elo in at most `points` generations.
-    pub async fn sparkline(&self, run: &RunRow, points: u32) -> Result<Vec<(u32, f64)>, StoreError> {
-        let mut query = thinned(run, points).between("SELECT generation, elo_mean FROM generations t", "ORDER BY generation");
+    pub async fn sparkline(
+        &self,
+        run: &RunRow,
+        points: u32,
+    ) -> Result<Vec<(u32, f64)>, StoreError> {
+        let mut query = thinned(run, points).between(
+            "SELECT generation, elo_mean FROM generations t",
+            "ORDER BY generation",
+        );
         Ok(query.build_query_as().fetch_all(&self.pool).await?)
     }
 
     /// The population's mean weights and the champion's, in at most `points` generations.
-    pub async fn trajectory(&self, run: &RunRow, points: u32) -> Result<Vec<(u32, Weights, Weights)>, StoreError> {
+    pub async fn trajectory(
+        &self,
+        run: &RunRow,
+        points: u32,
+    ) -> Result<Vec<(u32, Weights, Weights)>, StoreError> {
         let mut query = thinned(run, points).between(
             "SELECT t.generation, mean_weights, weights
              FROM generations t CROSS JOIN individuals i ON i.id = t.champion_id",
             "ORDER BY t.generation",
         );
-        let rows: Vec<(u32, Vec<u8>, Vec<u8>)> = query.build_query_as().fetch_all(&self.pool).await?;
+        let rows: Vec<(u32, Vec<u8>, Vec<u8>)> =
+            query.build_query_as().fetch_all(&self.pool).await?;
         rows.iter()
             .map(|(generation, mean, champion)| {
-                Ok((*generation, codec::decode_weights(mean)?, codec::decode_weights(champion)?))
+                Ok((
+                    *generation,
+                    codec::decode_weights(mean)?,
+                    codec::decode_weights(champion)?,
+                ))
             })
             .collect()
     }
 
     /// Compares the `window` generations up to `last` with the `window` before them.
     /// The error comes from the scatter within each, so `window` is at least 2.
-    pub async fn gain(&self, run: RunId, last: u32, window: u32) -> Result<Option<Gain>, StoreError> {
+    pub async fn gain(
+        &self,
+        run: RunId,
+        last: u32,
+        window: u32,
+    ) -> Result<Option<Gain>, StoreError> {
         let moments: Vec<(f64, f64)> = sqlx::query_as(
             "SELECT avg(elo_mean), avg(elo_mean * elo_mean) FROM generations
              WHERE run_id = ?1 AND generation > ?2 - 2 * ?3 AND generation <= ?2
@@ -113,7 +148,8 @@ impl Reader {
         let [earlier, later] = moments[..] else {
             return Ok(None);
         };
-        let variance_of_mean = |(mean, square): (f64, f64)| (square - mean * mean).max(0.0) / f64::from(window - 1);
+        let variance_of_mean =
+            |(mean, square): (f64, f64)| (square - mean * mean).max(0.0) / f64::from(window - 1);
         Ok(Some(Gain {
             elo: later.0 - earlier.0,
             standard_error: (variance_of_mean(earlier) + variance_of_mean(later)).sqrt(),
@@ -122,15 +158,19 @@ impl Reader {
 }
 
 fn thinned(run: &RunRow, points: u32) -> Conditions {
-    Conditions::default().number("t.run_id = ?", Some(run.id.0)).text(
-        "t.generation IN (SELECT value FROM json_each(?))",
-        Some(json_list(evenly_spaced(run.generation, points))),
-    )
+    Conditions::default()
+        .number("t.run_id = ?", Some(run.id.0))
+        .text(
+            "t.generation IN (SELECT value FROM json_each(?))",
+            Some(json_list(evenly_spaced(run.generation, points))),
+        )
 }
 
 fn evenly_spaced(last: u32, points: u32) -> impl Iterator<Item = i64> {
     let (last, points) = (i64::from(last), i64::from(points.min(last)));
-    (0..points).rev().map(move |back| last - back * (last - 1) / (points - 1).max(1))
+    (0..points)
+        .rev()
+        .map(move |back| last - back * (last - 1) / (points - 1).max(1))
 }
 
 #[cfg(test)]

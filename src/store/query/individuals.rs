@@ -106,23 +106,48 @@ impl Reader {
     }
 
     /// Oldest first.
-    pub async fn individuals(&self, run: RunId, generation: Option<u32>, role: Option<Role>, page: Page) -> Result<Listed<Individual>, StoreError> {
+    pub async fn individuals(
+        &self,
+        run: RunId,
+        generation: Option<u32>,
+        role: Option<Role>,
+        page: Page,
+    ) -> Result<Listed<Individual>, StoreError> {
         let made_first = matches!(role, Some(Role::Hand | Role::Yardstick | Role::Start));
-        let conditions = of_generation(run, generation.or(made_first.then_some(0))).text("t.role = ?", role);
+        let conditions =
+            of_generation(run, generation.or(made_first.then_some(0))).text("t.role = ?", role);
         self.list(&INDIVIDUALS, &conditions, page).await
     }
 
     /// A generation's members by rank, then its anchors.
-    pub async fn standings(&self, run: RunId, generation: u32, page: Page) -> Result<Listed<Individual>, StoreError> {
-        self.list(&STANDINGS, &of_generation(run, Some(generation)), page).await
+    pub async fn standings(
+        &self,
+        run: RunId,
+        generation: u32,
+        page: Page,
+    ) -> Result<Listed<Individual>, StoreError> {
+        self.list(&STANDINGS, &of_generation(run, Some(generation)), page)
+            .await
     }
 
     /// The best `top` of a generation and its anchors, and their games against each other.
-    pub async fn cross_table(&self, run: RunId, generation: u32, top: u32) -> Result<(Vec<Individual>, Vec<Meeting>), StoreError> {
-        let leaders = of_generation(run, Some(generation)).number("coalesce(t.rank, 0) <= ?", Some(top));
-        let players: Vec<Individual> = self.rows(&STANDINGS, &leaders, Page::first(u32::MAX)).await?;
-        let mut tournament = of_generation(run, Some(generation)).between("SELECT contest_id FROM generations t", "");
-        let tournament: Option<ContestId> = tournament.build_query_scalar().fetch_optional(&self.pool).await?;
+    pub async fn cross_table(
+        &self,
+        run: RunId,
+        generation: u32,
+        top: u32,
+    ) -> Result<(Vec<Individual>, Vec<Meeting>), StoreError> {
+        let leaders =
+            of_generation(run, Some(generation)).number("coalesce(t.rank, 0) <= ?", Some(top));
+        let players: Vec<Individual> = self
+            .rows(&STANDINGS, &leaders, Page::first(u32::MAX))
+            .await?;
+        let mut tournament = of_generation(run, Some(generation))
+            .between("SELECT contest_id FROM generations t", "");
+        let tournament: Option<ContestId> = tournament
+            .build_query_scalar()
+            .fetch_optional(&self.pool)
+            .await?;
         let Some(games) = tournament.map(ContestId::games) else {
             return Ok((players, Vec::new()));
         };
@@ -145,32 +170,49 @@ impl Reader {
     }
 
     /// The individual, then its ancestors of up to `depth` generations, nearest first.
-    pub async fn ancestry(&self, individual: Individual, depth: u32, most: usize) -> Result<Vec<Individual>, StoreError> {
+    pub async fn ancestry(
+        &self,
+        individual: Individual,
+        depth: u32,
+        most: usize,
+    ) -> Result<Vec<Individual>, StoreError> {
         let mut seen = BTreeSet::from([individual.id]);
         let mut family = vec![individual];
         let mut visited = 0;
         for _ in 0..depth {
             let parents = family[visited..].iter().flat_map(|child| &child.parents);
-            let unseen = parents.filter(|id| seen.insert(**id)).take(most - family.len());
+            let unseen = parents
+                .filter(|id| seen.insert(**id))
+                .take(most - family.len());
             let ids: Vec<i64> = unseen.map(|id| id.0).collect();
             if ids.is_empty() {
                 break;
             }
             visited = family.len();
-            let conditions = Conditions::default().text("t.id IN (SELECT value FROM json_each(?))", Some(json_list(ids)));
-            family.extend(self.rows(&INDIVIDUALS, &conditions, Page::first(u32::MAX)).await?);
+            let conditions = Conditions::default().text(
+                "t.id IN (SELECT value FROM json_each(?))",
+                Some(json_list(ids)),
+            );
+            family.extend(
+                self.rows(&INDIVIDUALS, &conditions, Page::first(u32::MAX))
+                    .await?,
+            );
         }
         Ok(family)
     }
 
     /// `None` also for a player that has no weights.
     pub async fn weights(&self, id: IndividualId) -> Result<Option<Weights>, StoreError> {
-        let query = sqlx::query_scalar("SELECT weights FROM individuals WHERE id = ? AND weights IS NOT NULL");
+        let query = sqlx::query_scalar(
+            "SELECT weights FROM individuals WHERE id = ? AND weights IS NOT NULL",
+        );
         let bytes: Option<Vec<u8>> = query.bind(id).fetch_optional(&self.pool).await?;
         bytes.map(|bytes| codec::decode_weights(&bytes)).transpose()
     }
 }
 
 fn of_generation(run: RunId, generation: Option<u32>) -> Conditions {
-    Conditions::default().number("t.run_id = ?", Some(run.0)).number("t.generation = ?", generation)
+    Conditions::default()
+        .number("t.run_id = ?", Some(run.0))
+        .number("t.generation = ?", generation)
 }

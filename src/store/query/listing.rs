@@ -34,13 +34,15 @@ enum Bound {
 impl Conditions {
     /// Adds a condition, unless its value is absent.
     pub fn number(mut self, sql: &'static str, value: Option<impl Into<i64>>) -> Self {
-        self.0.extend(value.map(|value| (sql, Bound::Number(value.into()))));
+        self.0
+            .extend(value.map(|value| (sql, Bound::Number(value.into()))));
         self
     }
 
     /// Adds a condition, unless its value is absent.
     pub fn text(mut self, sql: &'static str, value: Option<impl ToString>) -> Self {
-        self.0.extend(value.map(|value| (sql, Bound::Text(value.to_string()))));
+        self.0
+            .extend(value.map(|value| (sql, Bound::Text(value.to_string()))));
         self
     }
 
@@ -72,31 +74,54 @@ pub(super) struct Listing<'a> {
 
 impl Reader {
     /// Joins come after the page is cut, so that skipped rows cost only a step in an index.
-    pub(super) async fn rows<T>(&self, listing: &Listing<'_>, conditions: &Conditions, page: Page) -> Result<Vec<T>, StoreError>
+    pub(super) async fn rows<T>(
+        &self,
+        listing: &Listing<'_>,
+        conditions: &Conditions,
+        page: Page,
+    ) -> Result<Vec<T>, StoreError>
     where
         T: for<'r> FromRow<'r, SqliteRow> + Send + Unpin,
     {
-        let Listing { table, columns, joins, order } = listing;
+        let Listing {
+            table,
+            columns,
+            joins,
+            order,
+        } = listing;
         let mut query = conditions.between(
             &format!("SELECT {columns} FROM (SELECT * FROM {table} t"),
             &format!("ORDER BY {order} LIMIT "),
         );
-        query.push_bind(page.limit).push(" OFFSET ").push_bind(page.offset);
+        query
+            .push_bind(page.limit)
+            .push(" OFFSET ")
+            .push_bind(page.offset);
         query.push(format!(") t {joins} ORDER BY {order}"));
         Ok(query.build_query_as().fetch_all(&self.pool).await?)
     }
 
-    pub(super) async fn list<T>(&self, listing: &Listing<'_>, conditions: &Conditions, page: Page) -> Result<Listed<T>, StoreError>
+    pub(super) async fn list<T>(
+        &self,
+        listing: &Listing<'_>,
+        conditions: &Conditions,
+        page: Page,
+    ) -> Result<Listed<T>, StoreError>
     where
         T: for<'r> FromRow<'r, SqliteRow> + Send + Unpin,
     {
         let rows = self.rows(listing, conditions, page).await?;
-        let mut count = conditions.between(&format!("SELECT count(*) FROM {} t", listing.table), "");
+        let mut count =
+            conditions.between(&format!("SELECT count(*) FROM {} t", listing.table), "");
         let total = count.build_query_scalar().fetch_one(&self.pool).await?;
         Ok(Listed { rows, total })
     }
 
-    pub(super) async fn by_id<T>(&self, listing: &Listing<'_>, id: i64) -> Result<Option<T>, StoreError>
+    pub(super) async fn by_id<T>(
+        &self,
+        listing: &Listing<'_>,
+        id: i64,
+    ) -> Result<Option<T>, StoreError>
     where
         T: for<'r> FromRow<'r, SqliteRow> + Send + Unpin,
     {

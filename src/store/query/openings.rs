@@ -47,7 +47,13 @@ pub enum OpeningOrder {
 }
 
 impl Reader {
-    pub async fn opening_results(&self, run: RunId, sort: OpeningOrder, descending: bool, page: Page) -> Result<Listed<OpeningResults>, StoreError> {
+    pub async fn opening_results(
+        &self,
+        run: RunId,
+        sort: OpeningOrder,
+        descending: bool,
+        page: Page,
+    ) -> Result<Listed<OpeningResults>, StoreError> {
         let column = match sort {
             OpeningOrder::Pairs => "pairs",
             OpeningOrder::WhiteScore => "white_score",
@@ -65,6 +71,11 @@ impl Reader {
             joins: "",
             order: &format!("t.{column} {direction}, t.pairs DESC, t.key"),
         };
-        self.list(&listing, &Conditions::default().number("t.run_id = ?", Some(run.0)), page).await
+        self.list(
+            &listing,
+            &Conditions::default().number("t.run_id = ?", Some(run.0)),
+            page,
+        )
+        .await
     }
 }

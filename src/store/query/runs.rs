@@ -62,7 +62,12 @@ pub struct Reign {
     pub total_cpu_seconds: f64,
 }
 
-const RUNS: Listing = Listing { table: "runs", columns: "t.*", joins: "", order: "t.id DESC" };
+const RUNS: Listing = Listing {
+    table: "runs",
+    columns: "t.*",
+    joins: "",
+    order: "t.id DESC",
+};
 
 const REIGNS: Listing = Listing {
     table: "champions",
@@ -79,8 +84,17 @@ impl Reader {
     }
 
     /// Newest first.
-    pub async fn run_rows(&self, state: Option<RunState>, page: Page) -> Result<Listed<RunRow>, StoreError> {
-        self.list(&RUNS, &Conditions::default().text("t.state = ?", state), page).await
+    pub async fn run_rows(
+        &self,
+        state: Option<RunState>,
+        page: Page,
+    ) -> Result<Listed<RunRow>, StoreError> {
+        self.list(
+            &RUNS,
+            &Conditions::default().text("t.state = ?", state),
+            page,
+        )
+        .await
     }
 
     /// The newest `most` champions, the reigning one first.

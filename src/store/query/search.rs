@@ -55,7 +55,12 @@ impl GameFilter {
     }
 
     /// Each lane's index, and the conditions that select a range of it.
-    fn lanes(&self, run: RunId, by_player: bool, shared: &Conditions) -> Vec<(&'static str, Conditions)> {
+    fn lanes(
+        &self,
+        run: RunId,
+        by_player: bool,
+        shared: &Conditions,
+    ) -> Vec<(&'static str, Conditions)> {
         let player = self.individual.map(|individual| individual.0);
         let lane = |index, sql| (index, shared.clone().number(sql, player));
         if by_player {
@@ -70,29 +75,55 @@ impl GameFilter {
         }
         let shared = shared.number("g.run_id = ?", Some(run.0));
         let open: Vec<_> = match (self.ending, self.outcome) {
-            (Some(_), None) => GameOutcome::ALL.map(|outcome| ("g.outcome = ?", outcome as i64)).into(),
-            (None, _) => GameEnding::ALL.map(|ending| ("g.ending = ?", ending as i64)).into(),
+            (Some(_), None) => GameOutcome::ALL
+                .map(|outcome| ("g.outcome = ?", outcome as i64))
+                .into(),
+            (None, _) => GameEnding::ALL
+                .map(|ending| ("g.ending = ?", ending as i64))
+                .into(),
             (Some(_), Some(_)) => return vec![("INDEXED BY games_by_result", shared)],
         };
         open.into_iter()
-            .map(|(sql, value)| ("INDEXED BY games_by_result", shared.clone().number(sql, Some(value))))
+            .map(|(sql, value)| {
+                (
+                    "INDEXED BY games_by_result",
+                    shared.clone().number(sql, Some(value)),
+                )
+            })
             .collect()
     }
 }
 
 impl Reader {
     /// How many games pass the filter, if the contests' totals can tell.
-    pub async fn count_games(&self, run: RunId, filter: &GameFilter) -> Result<Option<u64>, StoreError> {
+    pub async fn count_games(
+        &self,
+        run: RunId,
+        filter: &GameFilter,
+    ) -> Result<Option<u64>, StoreError> {
         if filter.by_result() || filter.individual.is_some() || filter.opening.is_some() {
             return Ok(None);
         }
-        let mut query = filter.contests(run).between("SELECT coalesce(sum(c.games), 0) FROM contests c", "");
-        Ok(Some(query.build_query_scalar().fetch_one(&self.pool).await?))
+        let mut query = filter
+            .contests(run)
+            .between("SELECT coalesce(sum(c.games), 0) FROM contests c", "");
+        Ok(Some(
+            query.build_query_scalar().fetch_one(&self.pool).await?,
+        ))
     }
 
-    pub async fn find_games(&self, run: RunId, filter: &GameFilter, limit: u32) -> Result<FoundGames, StoreError> {
-        let last = filter.before.map_or(i64::MAX, |before| before.saturating_sub(1));
-        let contests = filter.contests(run).number("c.id <= ?", Some(ContestId::of_game(last).0));
+    pub async fn find_games(
+        &self,
+        run: RunId,
+        filter: &GameFilter,
+        limit: u32,
+    ) -> Result<FoundGames, StoreError> {
+        let last = filter
+            .before
+            .map_or(i64::MAX, |before| before.saturating_sub(1));
+        let contests = filter
+            .contests(run)
+            .number("c.id <= ?", Some(ContestId::of_game(last).0));
         let by_player = self.player_narrows_most(filter).await?;
         let floor = match filter.opening {
             Some(_) if !by_player => self.scan_floor(&contests).await?,
@@ -101,24 +132,41 @@ impl Reader {
         let shared = contests
             .number("c.id >= ?", floor.map(|floor| floor.0))
             .number("g.id <= min(((c.id + 1) << 21) - 1, ?)", Some(last))
-            .number("g.outcome = ?", filter.outcome.map(|outcome| outcome as i64))
+            .number(
+                "g.outcome = ?",
+                filter.outcome.map(|outcome| outcome as i64),
+            )
             .number("g.ending = ?", filter.ending.map(|ending| ending as i64))
             .number("g.opening = ?", filter.opening.map(|opening| opening.0));
         let mut ids: Vec<i64> = Vec::new();
         for (index, conditions) in filter.lanes(run, by_player, &shared) {
             let mut query = conditions.between(
-                &format!("SELECT g.id FROM contests c CROSS JOIN games g {index} ON g.id >= c.id << 21"),
+                &format!(
+                    "SELECT g.id FROM contests c CROSS JOIN games g {index} ON g.id >= c.id << 21"
+                ),
                 "ORDER BY c.id DESC, g.id DESC LIMIT ",
             );
             query.push_bind(limit + 1);
-            ids.extend(query.build_query_scalar::<i64>().fetch_all(&self.pool).await?);
+            ids.extend(
+                query
+                    .build_query_scalar::<i64>()
+                    .fetch_all(&self.pool)
+                    .await?,
+            );
         }
         ids.sort_unstable_by(|one, other| other.cmp(one));
         ids.dedup();
         let more = ids.len() > limit as usize;
         ids.truncate(limit as usize);
-        let next = if more { ids.last().copied() } else { floor.map(|floor| *floor.games().start()) };
-        Ok(FoundGames { games: self.games_by_id(ids).await?, next })
+        let next = if more {
+            ids.last().copied()
+        } else {
+            floor.map(|floor| *floor.games().start())
+        };
+        Ok(FoundGames {
+            games: self.games_by_id(ids).await?,
+            next,
+        })
     }
 
     /// Most individuals play a few hundred games. `hand` plays in every generation, so any other
@@ -127,7 +175,10 @@ impl Reader {
         let Some(id) = filter.individual else {
             return Ok(false);
         };
-        let is_hand = self.individual(id).await?.is_some_and(|individual| individual.role == Role::Hand);
+        let is_hand = self
+            .individual(id)
+            .await?
+            .is_some_and(|individual| individual.role == Role::Hand);
         Ok(!(is_hand && (filter.by_result() || filter.opening.is_some())))
     }
 
@@ -139,6 +190,9 @@ impl Reader {
             ") WHERE newer >= ",
         );
         query.push_bind(MOST_SCANNED).push(" LIMIT 1");
-        Ok(query.build_query_scalar().fetch_optional(&self.pool).await?)
+        Ok(query
+            .build_query_scalar()
+            .fetch_optional(&self.pool)
+            .await?)
     }
 }

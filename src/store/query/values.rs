@@ -18,7 +18,11 @@ pub struct Elo {
 
 impl From<Estimate> for Elo {
     fn from(estimate: Estimate) -> Self {
-        Self { elo: estimate.elo, elo_low: estimate.low, elo_high: estimate.high }
+        Self {
+            elo: estimate.elo,
+            elo_low: estimate.low,
+            elo_high: estimate.high,
+        }
     }
 }
 
@@ -51,7 +55,10 @@ impl Who {
     pub(super) fn read(row: &SqliteRow, id: &str, name: &str) -> sqlx::Result<Self> {
         // The other side of an ad-hoc match may belong to a run that was deleted since.
         let name: Option<String> = row.try_get(name)?;
-        Ok(Self { id: row.try_get(id)?, name: name.unwrap_or_else(|| "(deleted)".into()) })
+        Ok(Self {
+            id: row.try_get(id)?,
+            name: name.unwrap_or_else(|| "(deleted)".into()),
+        })
     }
 }
 
@@ -63,7 +70,9 @@ pub struct Time(pub i64);
 
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        jiff::Timestamp::from_second(self.0 / 1000).unwrap_or_default().fmt(formatter)
+        jiff::Timestamp::from_second(self.0 / 1000)
+            .unwrap_or_default()
+            .fmt(formatter)
     }
 }
 
@@ -105,12 +114,17 @@ impl Serialize for OpeningKey {
 
 impl<'de> Deserialize<'de> for OpeningKey {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(de::Error::custom)
     }
 }
 
 /// Reads a column that holds a value's name, such as a game type.
-pub(super) fn parsed<T: FromStr<Err: fmt::Display>>(row: &SqliteRow, column: &str) -> sqlx::Result<T> {
+pub(super) fn parsed<T: FromStr<Err: fmt::Display>>(
+    row: &SqliteRow,
+    column: &str,
+) -> sqlx::Result<T> {
     row.try_get::<&str, _>(column)?.parse().map_err(undecodable)
 }
 
