@@ -1,0 +1,196 @@
+// The JSON that the dashboard reads, for the type checker. /api/openapi.json explains each field.
+declare namespace Api {
+  type Elo = { elo: number; elo_low: number; elo_high: number };
+  type MaybeElo = { elo: number | null; elo_low: number | null; elo_high: number | null };
+  type Tally = { wins: number; draws: number; losses: number };
+  type Who = { id: number; name: string };
+  type Hex = { q: number; r: number };
+  type Piece = Hex & { piece: string; level: number };
+  type Sample = { game: string; pieces: Piece[] };
+  type Config = { [key: string]: unknown };
+  type Totals = { total_games: number; total_cpu_seconds: number };
+  type Phases<T> = { start: T; end: T };
+
+  type Status = {
+    version: string;
+    token_required: boolean;
+    threads: number;
+    broker: string | null;
+  };
+  type Worker = {
+    name: string;
+    host: string;
+    remote: boolean;
+    threads: number;
+    state: string;
+    message: string | null;
+    games: number;
+    games_per_second: number;
+    faults: number;
+    last_contact: string;
+    load: number | null;
+  };
+  type Event = { kind: string; run: number | null };
+
+  type Setting = {
+    key: string;
+    type: string;
+    description: string;
+    default: unknown;
+    choices: string[] | null;
+    minimum: number | null;
+    maximum: number | null;
+  };
+  type Preset = { name: string; description: string; config: Config };
+  type Settings = { fields: Setting[]; presets: Preset[]; engines: string[]; files: string[] };
+
+  interface Contest extends Elo, Tally {
+    id: number;
+    run: number;
+    generation: number;
+    kind: string;
+    state: string;
+    verdict: string | null;
+    a: Who;
+    b: Who;
+    search: string;
+    created_at: string;
+    planned_games: number;
+    games: number;
+    forfeits: number;
+    superiority: number;
+  }
+  type Match = Contest & { history: (Elo & { games: number })[] };
+  type Champion = Who & MaybeElo & { generation: number; games: number; yardsticks: Contest[] };
+  interface Run {
+    id: number;
+    name: string;
+    state: string;
+    message: string | null;
+    activity: string | null;
+    game_type: string;
+    features: string;
+    seed: number;
+    share: number;
+    generation: number;
+    generations: number | null;
+    progress: number | null;
+    seconds_left: number | null;
+    games: number;
+    games_per_second: number;
+    forfeits: number;
+    cpu_seconds: number;
+    elapsed_seconds: number;
+    champion: Champion | null;
+    sparkline: [number, number][];
+    trend: MaybeElo & { state: string; generations: number };
+    formats: string[];
+    config: Config;
+  }
+  interface Generation extends Elo, Totals {
+    generation: number;
+    elo_min: number;
+    elo_median: number;
+    elo_max: number;
+    diversity: number;
+    draw_rate: number;
+    white_score: number;
+    mean_plies: number;
+  }
+  type Curves = { generations: Generation[]; champions: (Champion & Totals)[] };
+  type LogEntry = { id: number; at: string; kind: string; message: string };
+
+  interface Individual extends Who, MaybeElo {
+    run: number;
+    generation: number;
+    role: string;
+    origin: string | null;
+    parents: number[];
+    champion: boolean;
+    has_weights: boolean;
+    rank: number | null;
+    wins: number | null;
+    draws: number | null;
+    losses: number | null;
+  }
+  type Feature = {
+    name: string;
+    meaning: string;
+    bug: string | null;
+    metric: string;
+    scale: number;
+  };
+  type Weight = Feature &
+    Phases<number> & { start_effect: number | null; end_effect: number | null };
+  interface Profile extends Individual {
+    run_name: string;
+    game_type: string;
+    features: string;
+    formats: string[];
+    contests: Contest[];
+    positions: number;
+    weights: Weight[] | null;
+  }
+  type CrossTable = {
+    generation: number;
+    players: Individual[];
+    cells: (Tally & { a: number; b: number })[];
+  };
+  type Trajectory = {
+    name: string;
+    mean: Phases<number[]>;
+    champion: Phases<number[]>;
+    starts: (Who & Phases<number>)[];
+  };
+  type Trajectories = { generations: number[]; features: Trajectory[] };
+
+  interface Game {
+    id: number;
+    run: number;
+    generation: number;
+    kind: string;
+    white: Who;
+    black: Who;
+    outcome: string;
+    ending: string;
+    fault: string | null;
+    plies: number;
+    opening_plies: number;
+    has_moves: boolean;
+  }
+  interface Position {
+    ply: number;
+    move: string | null;
+    piece: string | null;
+    from: Hex | null;
+    to: Hex | null;
+    pieces: Piece[];
+    white_score: number | null;
+    black_score: number | null;
+  }
+  type Replay = Game & {
+    game_type: string;
+    game: string | null;
+    positions: Position[] | null;
+    hand: string[];
+  };
+  type Term = { name: string; meaning: string; value: number; weight: number; score: number };
+  type Terms = { ply: number; score: number | null; terms: Term[] };
+
+  type Dropped = { reason: string; count: number; samples: Sample[] };
+  type Stage = {
+    name: string;
+    description: string;
+    kept: number;
+    samples: Sample[];
+    dropped: Dropped[];
+  };
+  interface Opening extends Sample {
+    key: string;
+    pairs: number;
+    white_score: number;
+    draw_rate: number;
+    alike_rate: number;
+    mean_plies: number;
+  }
+}

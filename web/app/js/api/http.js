@@ -1,0 +1,104 @@
+// Requests to the server: errors, paging and the token.
+
+/** @typedef {Record<string, string | number | null | undefined>} Query */
+
+const TIMEOUT_MS = 60_000;
+
+export class ApiError extends Error {
+  /**
+   * @param {number} status 0 if the server did not answer
+   * @param {string} message
+   * @param {string | null} [field] the setting at fault
+   */
+  constructor(status, message, field = null) {
+    super(message);
+    this.status = status;
+    this.field = field;
+  }
+}
+
+/** A path with the parts of a query that have a value. @param {string} path @param {Query} [query] */
+export function url(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
+  const text = new URLSearchParams(given.map(([key, value]) => [key, String(value)])).toString();
+  return text ? `${path}?${text.replaceAll("%2C", ",")}` : path;
+}
+
+/** @param {string} address @param {RequestInit} [options] */
+async function request(address, options) {
+  let response, text;
+  try {
+    response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+    text = await response.text();
+  } catch {
+    throw new ApiError(0, "The server is not answering.");
+  }
+  const { status, headers } = response;
+  const body = text && headers.get("content-type")?.includes("json") ? JSON.parse(text) : text;
+  if (response.ok) return { body, headers };
+  // A proxy answers in its own words, and in place of a server that has gone.
+  if (!body.error) throw new ApiError(status > 501 ? 0 : status, `The server answered ${status}.`);
+  throw new ApiError(status, body.error, body.field);
+}
+
+/** @param {string} path @param {Query} [query] */
+export async function get(path, query) {
+  return (await request(url(path, query))).body;
+}
+
+/** @template T @typedef {{rows: T[], more: boolean}} Pages */
+
+/** The first pages of a list. @param {string} path @param {Query} query @param {number} count */
+export async function getPages(path, query, count) {
+  /** @type {string | undefined} */
+  let next = url(path, query);
+  const rows = [];
+  for (let page = 0; next && page < count; page++) {
+    const { body, headers } = await request(next);
+    rows.push(...body);
+    next = headers.get("link")?.match(/<([^>]+)>;\s*rel="next"/)?.[1];
+  }
+  return { rows, more: Boolean(next) };
+}
+
+/** A whole list. @param {string} path @param {Query} [query] */
+export async function getAll(path, query) {
+  return (await getPages(path, { ...query, limit: 1000 }, Infinity)).rows;
+}
+
+/** @typedef {(refused: boolean) => Promise<string | null>} TokenPrompt */
+
+/** @type {TokenPrompt} */
+let promptForToken = async () => null;
+
+/** Held in memory alone, so that closing or reloading the page forgets it. @type {string | null} */
+let token = null;
+
+/** @param {TokenPrompt} prompt */
+export function useTokenPrompt(prompt) {
+  promptForToken = prompt;
+}
+
+/**
+ * A write. Asks for the token until the server takes it or the user gives up.
+ * @param {string} method @param {string} path @param {unknown} [body]
+ */
+export async function send(method, path, body = {}) {
+  /** @type {Api.Status} */
+  const status = await get("/api/status");
+  for (let refused = false; ; refused = true) {
+    if (refused || (status.token_required && !token)) {
+      token = await promptForToken(refused);
+      if (!token) throw new ApiError(401, "Nothing was changed: this server needs its token.");
+    }
+    const headers = new Headers({ "Content-Type": "application/json" });
+    if (token) headers.set("Authorization", `Bearer ${token}`);
+    try {
+      // No time limit: a new run may first build its book.
+      return (await request(path, { method, headers, body: JSON.stringify(body), signal: null }))
+        .body;
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 401)) throw error;
+    }
+  }
+}

@@ -1,0 +1,67 @@
+// Each route that the dashboard uses, with the type of its answer.
+
+import { get, getAll, getPages, send } from "./http.js";
+
+/** @import { Pages, Query } from "./http.js" */
+
+/** @type {() => Promise<Api.Status>} */
+export const status = () => get("/api/status");
+/** @type {() => Promise<Api.Worker[]>} */
+export const workers = () => get("/api/workers");
+/** @type {() => Promise<Api.Settings>} */
+export const settings = () => get("/api/settings");
+
+/** @type {() => Promise<Api.Run[]>} */
+export const runs = () => getAll("/api/runs");
+/** @type {(id: number) => Promise<Api.Run>} */
+export const run = (id) => get(`/api/runs/${id}`);
+/** @type {(config: Api.Config) => Promise<Api.Run>} */
+export const createRun = (config) => send("POST", "/api/runs", config);
+/** @type {(id: number, action: string, body?: object) => Promise<Api.Run>} */
+export const actOnRun = (id, action, body) => send("POST", `/api/runs/${id}/${action}`, body);
+/** @type {(id: number, change: object) => Promise<Api.Run>} */
+export const changeRun = (id, change) => send("PATCH", `/api/runs/${id}`, change);
+/** @type {(id: number) => Promise<void>} */
+export const deleteRun = (id) => send("DELETE", `/api/runs/${id}`);
+
+/** @type {(run: number) => Promise<string>} */
+export const runFile = (run) => get(`/api/runs/${run}/config`);
+/** @type {(run: number, points?: number) => Promise<Api.Curves>} */
+export const curves = (run, points = 500) => get(`/api/runs/${run}/curves`, { points });
+/** @type {(run: number, query?: Query) => Promise<Api.Individual[]>} */
+export const standings = (run, query) => getAll(`/api/runs/${run}/standings`, query);
+/** @type {(run: number, query: Query) => Promise<Api.CrossTable>} */
+export const crossTable = (run, query) => get(`/api/runs/${run}/cross-table`, query);
+/** @type {(run: number, query: Query) => Promise<Api.Individual[]>} */
+export const individuals = (run, query) => getAll(`/api/runs/${run}/individuals`, query);
+/** @type {(run: number, pages: number) => Promise<Pages<Api.Contest>>} */
+export const contests = (run, pages) => getPages(`/api/runs/${run}/contests`, { limit: 20 }, pages);
+/** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.LogEntry>>} */
+export const log = (run, query, pages) => getPages(`/api/runs/${run}/log`, query, pages);
+/** @type {(run: number, query: Query) => Promise<Api.Trajectories>} */
+export const trajectories = (run, query) => get(`/api/runs/${run}/trajectories`, query);
+/** @type {(run: number) => Promise<{stages: Api.Stage[]}>} */
+export const book = (run) => get(`/api/runs/${run}/book`);
+/** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.Opening>>} */
+export const openings = (run, query, pages) => getPages(`/api/runs/${run}/openings`, query, pages);
+
+/** @type {(id: number) => Promise<Api.Profile>} */
+export const individual = (id) => get(`/api/individuals/${id}`);
+/** @type {(id: number, depth: number) => Promise<Api.Individual[]>} */
+export const ancestry = (id, depth) => get(`/api/individuals/${id}/ancestry`, { depth });
+
+/** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.Game>>} */
+export const games = (run, query, pages) => getPages(`/api/runs/${run}/games`, query, pages);
+/** @type {(id: number) => Promise<Api.Replay>} */
+export const game = (id) => get(`/api/games/${id}`);
+/** @type {(id: number, ply: number, by: number) => Promise<Api.Terms>} */
+export const terms = (id, ply, by) => get(`/api/games/${id}/terms`, { ply, by });
+
+/** @type {(pages: number) => Promise<Pages<Api.Contest>>} */
+export const matches = (pages) => getPages("/api/matches", { limit: 20 }, pages);
+/** @type {(id: number) => Promise<Api.Match>} */
+export const match = (id) => get(`/api/matches/${id}`);
+/** @type {(config: object) => Promise<Api.Contest>} */
+export const startMatch = (config) => send("POST", "/api/matches", config);
+/** @type {(id: number) => Promise<Api.Contest>} */
+export const stopMatch = (id) => send("POST", `/api/matches/${id}/stop`);

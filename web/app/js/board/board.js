@@ -1,0 +1,83 @@
+// Tiles and whole positions as SVG.
+
+import { counted } from "../text/numbers.js";
+import { svg } from "../ui/dom.js";
+import { bugShape, describePiece } from "./bugs.js";
+import { boxAround, centreOf, hexPath, RADIUS } from "./geometry.js";
+
+const TILE = hexPath(RADIUS - 2.5);
+
+/** @param {Api.Hex & {level?: number}} hex */
+function placeAt(hex) {
+  const { x, y } = centreOf(hex);
+  return `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
+}
+
+/** @param {string} piece such as "wA1" @param {string} [transform] */
+function tile(piece, transform) {
+  const number = piece.slice(2);
+  return svg(
+    "g",
+    { class: `tile ${piece[0] === "w" ? "white" : "black"}`, transform, "data-piece": piece },
+    svg("title", {}, `${describePiece(piece)} (${piece})`),
+    svg("path", { class: "face", d: TILE }),
+    bugShape(piece[1], 0.68),
+    number && svg("text", { x: -33, y: 22 }, number),
+  );
+}
+
+/** One tile by itself. @param {string} piece */
+export function tileIcon(piece) {
+  return svg(
+    "svg",
+    {
+      class: "tile-icon",
+      viewBox: "-45 -50 90 100",
+      role: "img",
+      "aria-label": describePiece(piece),
+    },
+    tile(piece),
+  );
+}
+
+/** The piles of two or more, each from the ground up. @param {Api.Piece[]} pieces lowest first */
+export function stacksOf(pieces) {
+  return pieces
+    .filter((piece) => piece.level === 1)
+    .map(({ q, r }) => pieces.filter((piece) => piece.q === q && piece.r === r));
+}
+
+/** @param {Api.Piece[]} stack */
+function heightMark(stack) {
+  return svg(
+    "g",
+    { class: "height", transform: `${placeAt(stack[stack.length - 1])} translate(31 -27)` },
+    svg("circle", { r: 13 }),
+    svg("text", { y: 6 }, stack.length),
+  );
+}
+
+/**
+ * @param {{pieces: Api.Piece[], piece?: string | null, from?: Api.Hex | null}} position with the last move, if any
+ * @param {import("./geometry.js").Box} [box]
+ */
+export function board({ pieces, piece, from }, box = boxAround(pieces)) {
+  const moved = pieces.find((each) => each.piece === piece);
+  return svg(
+    "svg",
+    {
+      class: "board",
+      viewBox: `${box.x} ${box.y} ${box.width} ${box.height}`,
+      role: "img",
+      "aria-label": `A hive of ${counted(pieces.length, "piece")}`,
+    },
+    svg(
+      "g",
+      {},
+      pieces.map((each) => tile(each.piece, placeAt(each))),
+    ),
+    from && svg("path", { class: "moved-from", d: hexPath(RADIUS - 6), transform: placeAt(from) }),
+    moved && svg("path", { class: "moved-to", d: TILE, transform: placeAt(moved) }),
+    stacksOf(pieces).map(heightMark),
+  );
+}

@@ -1,0 +1,75 @@
+// Chooses any individual of any run.
+
+import * as api from "../../api/routes.js";
+import { labelled, setOptions } from "../../ui/controls.js";
+import { h } from "../../ui/dom.js";
+import { toastError } from "../../ui/toast.js";
+
+/** @import { Option } from "../../ui/controls.js" */
+
+/** A run's champions, newest first, and the players it was given. @param {number} run @returns {Promise<Option[]>} */
+async function notables(run) {
+  const [{ champions }, given] = await Promise.all([
+    api.curves(run, 2),
+    api.individuals(run, { generation: 0 }),
+  ]);
+  /** @type {Map<number, string>} */
+  const names = new Map();
+  champions
+    .toReversed()
+    .forEach(({ id, name }, i) => names.set(id, `${name} (${i ? "past " : ""}champion)`));
+  for (const { id, name, role } of given) names.set(id, role === name ? name : `${name} (${role})`);
+  return [...names];
+}
+
+/**
+ * @param {string} side
+ * @param {Api.Run[]} runs
+ * @param {Api.Individual} first who is chosen to begin with
+ * @param {(id: number) => void} changed
+ */
+export async function individualPicker(side, runs, first, changed) {
+  const [run, who] = [h("select"), h("select")];
+  const generation = h("input", { type: "number", min: 0, max: 1e9, placeholder: "Champions" });
+  setOptions(
+    run,
+    runs.map(({ id, name }) => [id, `#${id} ${name}`]),
+    first.run,
+  );
+  let latest = 0;
+
+  /** @returns {Promise<Option[]>} */
+  async function candidates() {
+    if (generation.value === "") return notables(Number(run.value));
+    const members = await api.individuals(Number(run.value), {
+      generation: generation.valueAsNumber,
+    });
+    return members.map(({ id, name, rank }) => [id, rank ? `${name} (rank ${rank})` : name]);
+  }
+
+  async function narrow() {
+    if (!generation.reportValidity()) return;
+    const request = ++latest;
+    const options = await candidates();
+    if (request !== latest) return;
+    setOptions(who, options.length ? options : [["", "Nobody in that generation"]], null);
+    if (options.length) changed(Number(who.value));
+  }
+
+  const options = await candidates();
+  setOptions(
+    who,
+    options.some(([id]) => id === first.id) ? options : [[first.id, first.name], ...options],
+    first.id,
+  );
+  run.onchange = generation.onchange = () => narrow().catch(toastError);
+  who.onchange = () => changed(Number(who.value));
+  return h(
+    "fieldset",
+    { class: "row filters" },
+    h("legend", {}, side),
+    labelled("Run", run),
+    labelled("Generation", generation),
+    labelled("Individual", who),
+  );
+}

@@ -1,0 +1,114 @@
+// How a run's book was made, and how each of its openings has played.
+
+import { url } from "../../api/http.js";
+import * as api from "../../api/routes.js";
+import { board } from "../../board/board.js";
+import { amount, count, percent } from "../../text/numbers.js";
+import { capital, spaced } from "../../text/words.js";
+import { h } from "../../ui/dom.js";
+import { pagedTable } from "../../ui/paged-table.js";
+import { button, card, meter, nothing } from "../../ui/parts.js";
+import { orderOf } from "../../ui/table.js";
+import { copy } from "../../ui/toast.js";
+import { runShell } from "../run/shell.js";
+
+/** @param {Api.Sample} sample */
+const movesOf = (sample) => sample.game.split(";").slice(3).join("; ");
+
+/** @param {Api.Sample} sample */
+function thumbnail(sample) {
+  const label = `Copy the game string of ${movesOf(sample)}`;
+  return button(board(sample), () => copy(sample.game, "game string"), {
+    class: "thumbnail",
+    title: label,
+    "aria-label": label,
+  });
+}
+
+/** @param {Api.Sample[]} samples */
+const gallery = (samples) => h("div", { class: "gallery" }, samples.map(thumbnail));
+
+/** @param {Api.Stage[]} stages */
+function pipeline(stages) {
+  if (stages.length === 0)
+    return nothing("This run has no book: each pair starts from a few seeded random moves.");
+  const most = Math.max(1, ...stages.map((stage) => stage.kept));
+  const items = stages.map(({ name, description, kept, samples, dropped }) =>
+    h(
+      "li",
+      {},
+      h(
+        "div",
+        {},
+        h("h3", {}, spaced(name)),
+        h("p", { class: "note" }, capital(description)),
+        h("p", {}, h("b", {}, count(kept)), " kept"),
+        meter(kept / most, "Share kept"),
+      ),
+      gallery(samples),
+      dropped.map(({ reason, count: many, samples }) =>
+        h("details", {}, h("summary", {}, `${count(many)} dropped: ${reason}`), gallery(samples)),
+      ),
+    ),
+  );
+  return h("ol", { class: "pipeline" }, items);
+}
+
+/** @param {number} run @returns {import("../../ui/table.js").Column<Api.Opening>[]} */
+const columns = (run) => [
+  { label: "Position", kind: "picture", value: (row) => row.key, show: thumbnail },
+  {
+    label: "Moves",
+    kind: "picture",
+    value: (row) => row.game,
+    show: (row) =>
+      h(
+        "a",
+        { class: "line-of-moves", href: `/runs/${run}/games?opening=${row.key}` },
+        movesOf(row),
+      ),
+  },
+  { label: "Pairs", value: (row) => row.pairs, format: count },
+  { label: "White's score", key: "white_score", value: (row) => row.white_score, format: percent },
+  { label: "Draws", key: "draw_rate", value: (row) => row.draw_rate, format: percent },
+  { label: "Told nothing", key: "alike_rate", value: (row) => row.alike_rate, format: percent },
+  { label: "Mean plies", value: (row) => row.mean_plies, format: amount },
+];
+
+/** @type {import("../../app/router.js").Page} */
+export async function openingsPage(view) {
+  const run = view.id;
+  const order = () => {
+    const { key, descending } = orderOf("openings");
+    return key ? { sort: key, order: descending ? "desc" : "asc" } : {};
+  };
+  /** @type {import("../../ui/table.js").TableOptions<Api.Opening>} */
+  const options = {
+    name: "openings",
+    columns: columns(run),
+    empty: "No line of a book has been played.",
+    csv: () => url(`/api/runs/${run}/openings`, { ...order(), format: "csv" }),
+    sorted: () => results.restart(),
+  };
+  const [shell, book, results] = await Promise.all([
+    runShell(view, "Openings"),
+    api.book(run),
+    pagedTable(view, options, (pages) => api.openings(run, { ...order(), limit: 15 }, pages), {
+      on: ["generation"],
+      run,
+      every: 5000,
+    }),
+  ]);
+  const note = "A pair tells nothing when the same colour wins both games, or both are drawn.";
+  return [
+    shell,
+    card(
+      {
+        title: "How the book was made",
+        note: "Each stage keeps some of the last one's lines. Click a board to copy its game string.",
+      },
+      pipeline(book.stages),
+    ),
+    card({ title: "Results by opening", note }, results.node),
+  ];
+}

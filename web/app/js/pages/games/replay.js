@@ -1,0 +1,128 @@
+// One game, a position at a time.
+
+import * as api from "../../api/routes.js";
+import { numberParam, setParams } from "../../app/address.js";
+import { chart } from "../../charts/chart.js";
+import { counted, signed } from "../../text/numbers.js";
+import { spaced } from "../../text/words.js";
+import { h } from "../../ui/dom.js";
+import { button, card, download, linkButton, nothing, pageHead, whoLink } from "../../ui/parts.js";
+import { copy } from "../../ui/toast.js";
+import { moveList, stepper } from "./stepping.js";
+import { tabletop } from "./tabletop.js";
+import { termsCard } from "./terms.js";
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  surrounded: "by surrounding",
+  repetition: "by repetition",
+  ply_limit: "at the ply limit",
+  forfeit: "by forfeit",
+};
+
+/** @param {Api.Replay} game */
+function heading(game) {
+  const text = game.game;
+  const result = `${spaced(game.outcome)} ${ENDINGS[game.ending] ?? ""} after ${counted(game.plies, "ply", "plies")}`;
+  const source = h("a", { href: `/runs/${game.run}/games` }, `Run #${game.run}`);
+  return pageHead(
+    h(
+      "span",
+      {},
+      whoLink(game.white),
+      h("span", { class: "muted" }, " against "),
+      whoLink(game.black),
+    ),
+    [`${result} · `, source, ` · generation ${game.generation} · ${game.kind}`],
+    [
+      text && button("Copy game string", () => copy(text, "game string")),
+      text && download("Download PGN", `/api/games/${game.id}?format=pgn`, ""),
+      linkButton("Colours swapped", `/games/${game.id + (game.id % 2 ? -1 : 1)}`),
+    ],
+  );
+}
+
+/** @param {Api.Replay} game @param {Api.Position[]} positions @returns {import("../../charts/plot.js").Plot} */
+function scorePlot(game, positions) {
+  const series = /** @type {const} */ (["white", "black"]).map((side, i) => ({
+    name: `${spaced(side)}, ${game[side].name}`,
+    color: i,
+    dash: i,
+    points: positions.flatMap((position) => {
+      const score = position[`${side}_score`];
+      return score === null ? [] : [{ x: position.ply, y: score }];
+    }),
+  }));
+  return {
+    series,
+    x: "Ply",
+    y: "Score for White (score units)",
+    format: signed,
+    rule: { y: 0, label: "even" },
+  };
+}
+
+/** @type {import("../../app/router.js").Page} */
+export async function replayPage(view) {
+  const game = await api.game(view.id);
+  const { positions } = game;
+  view.setTitle(`${game.white.name} against ${game.black.name}`);
+  const head = h(
+    "div",
+    {},
+    heading(game),
+    game.fault && h("p", { class: "notice", "data-state": "failed" }, game.fault),
+  );
+  if (!positions)
+    return [head, nothing("This game's moves are no longer kept; see keep_moves in the run file.")];
+
+  const last = positions.length - 1;
+  let ply = Math.min(numberParam("ply") ?? game.opening_plies, last);
+  let saving = 0;
+  const table = tabletop(game, positions);
+  const steps = stepper(view, last, () => ply, go);
+  const moves = moveList(positions, game.opening_plies, go);
+  const scores = chart({
+    height: 200,
+    empty: "Neither player has weights to score with.",
+    pick: go,
+  });
+  const plot = scorePlot(game, positions);
+  const terms = await termsCard(view, game, () => ply);
+
+  function draw() {
+    for (const part of [table, steps, moves]) part.show(ply);
+    scores.update({ ...plot, cursor: ply });
+  }
+
+  /** @param {number} wanted */
+  function go(wanted) {
+    ply = Math.max(0, Math.min(last, wanted));
+    draw();
+    terms.refresh();
+    // Browsers limit how often the address may change, and a held key would pass the limit.
+    clearTimeout(saving);
+    saving = setTimeout(() => view.signal.aborted || setParams({ ply }), 150);
+  }
+
+  draw();
+  const note = "Each player's own view, with no search. Click to jump.";
+  return [
+    head,
+    h(
+      "div",
+      { class: "replay" },
+      h("section", { class: "card", "aria-label": "Board" }, table.node, steps.node),
+      h(
+        "div",
+        { class: "stack" },
+        card({ title: "Score", note }, scores.node),
+        card(
+          { title: "Moves", note: "The opening, in grey, was given to the players." },
+          moves.node,
+        ),
+      ),
+    ),
+    terms.node,
+  ];
+}

@@ -1,0 +1,113 @@
+// The front page: every run, and who is playing its games.
+
+import * as api from "../../api/routes.js";
+import { RUN_EVENTS } from "../../app/view.js";
+import { tileIcon } from "../../board/board.js";
+import { sparkline } from "../../charts/small.js";
+import { amount, count, counted, duration } from "../../text/numbers.js";
+import { h, patch } from "../../ui/dom.js";
+import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
+import { table } from "../../ui/table.js";
+import { runProgress } from "../run/shell.js";
+import { workersCard } from "./workers.js";
+
+/** @type {import("../../ui/table.js").Column<Api.Run>[]} */
+const COLUMNS = [
+  {
+    label: "Run",
+    value: (run) => run.name,
+    kind: "prose",
+    show: (run) => [
+      h("a", { class: "run-name", href: `/runs/${run.id}` }, run.name),
+      h("small", { class: "under" }, `#${run.id} · ${run.game_type} · ${run.features}`),
+    ],
+  },
+  {
+    label: "State",
+    value: (run) => run.state,
+    show: (run) => h("span", { title: run.message }, badge(run.state)),
+  },
+  {
+    label: "Champion's Elo",
+    key: "elo",
+    help: "Against hand, from fresh games, with its 95% interval",
+    value: (run) => run.champion?.elo ?? null,
+    show: ({ champion }) =>
+      champion?.games
+        ? [
+            eloText(champion),
+            h("small", { class: "under" }, `${counted(champion.games, "game")} against hand`),
+          ]
+        : h("span", { class: "muted" }, "Not measured yet"),
+  },
+  { label: "Elo low", value: (run) => run.champion?.elo_low ?? null, kind: "csv" },
+  { label: "Elo high", value: (run) => run.champion?.elo_high ?? null, kind: "csv" },
+  {
+    label: "Curve",
+    key: "population_elo",
+    value: (run) => run.sparkline.at(-1)?.[1] ?? null,
+    show: (run) => sparkline(run.sparkline, "The population's mean Elo by generation"),
+  },
+  { label: "Generation", value: (run) => run.generation, show: runProgress },
+  { label: "Time left", key: "seconds_left", value: (run) => run.seconds_left, format: duration },
+  { label: "Games", value: (run) => run.games, format: count },
+  {
+    label: "Games/s",
+    key: "games_per_second",
+    value: (run) => (run.state === "running" ? run.games_per_second : null),
+    format: amount,
+  },
+];
+
+function welcome() {
+  return h(
+    "section",
+    { class: "card blank" },
+    h("div", { class: "parade" }, ["wQ", "bA", "wG", "bS", "wB", "bM", "wL", "bP"].map(tileIcon)),
+    h("h2", {}, "No runs yet"),
+    h(
+      "p",
+      {},
+      "A run evolves the weights of a Hive evaluator by self-play, then measures its champion on fresh games. The defaults are a good place to begin.",
+    ),
+    linkButton("Start your first run", "/new", "primary"),
+    h(
+      "p",
+      { class: "note" },
+      "A script can start one too, with ",
+      h("code", {}, "POST /api/runs"),
+      ".",
+    ),
+  );
+}
+
+/** @type {import("../../app/router.js").Page} */
+export async function overviewPage(view) {
+  view.setTitle("Runs");
+  const runs = table({ name: "runs", columns: COLUMNS, empty: "", fold: 30 });
+  const [list, blank, summary] = [card({ title: "All runs" }, runs.node), welcome(), h("span")];
+  list.classList.add("runs");
+
+  /** @param {Api.Run[]} rows */
+  function draw(rows) {
+    const running = rows.filter((run) => run.state === "running").length;
+    list.hidden = rows.length === 0;
+    blank.hidden = !list.hidden;
+    patch(
+      summary,
+      rows.length > 0 && `${counted(rows.length, "run")}, ${running || "none"} running`,
+    );
+    runs.update(rows);
+  }
+
+  const [workers] = await Promise.all([
+    workersCard(view),
+    view.follow(api.runs, draw, { on: RUN_EVENTS }),
+  ]);
+  return [
+    pageHead("Runs", summary, linkButton("New run", "/new", "primary")),
+    blank,
+    list,
+    workers,
+  ];
+}

@@ -1,0 +1,96 @@
+// What all of a run's pages share: its name, state, controls and tabs.
+
+import * as api from "../../api/routes.js";
+import { RUN_EVENTS } from "../../app/view.js";
+import { amount, count, duration } from "../../text/numbers.js";
+import { h, patch } from "../../ui/dom.js";
+import { badge, facts, meter, pageHead, tabs } from "../../ui/parts.js";
+import { runActions } from "./actions.js";
+
+const TABS = ["Progress", "Standings", "Weights", "Games", "Openings", "Log", "Config"];
+
+/** @type {Record<string, string>} */
+const ACTIVITIES = {
+  tournament: "playing a tournament",
+  challenge: "testing a challenger",
+  proof: "measuring the champion",
+  final: "taking the final measure",
+  match: "playing a match",
+};
+
+/** @param {Api.Run} run */
+export function runProgress({ generation, generations, progress }) {
+  return h(
+    "span",
+    { class: "run-progress" },
+    h(
+      "span",
+      {},
+      count(generation),
+      generations !== null && h("span", { class: "muted" }, ` of ${count(generations)}`),
+    ),
+    progress !== null && meter(progress, "Progress"),
+  );
+}
+
+/** @param {Api.Run} run */
+function summary(run) {
+  const running = run.state === "running";
+  const doing = running && run.activity && ACTIVITIES[run.activity];
+  const about = [
+    `Run #${run.id}`,
+    run.game_type,
+    `${run.features} features`,
+    `share ${run.share}`,
+    doing,
+  ];
+  /** @type {[string, import("../../ui/dom.js").Child][]} */
+  const figures = [
+    ["Generation", runProgress(run)],
+    ["Time left", duration(run.seconds_left)],
+    ["Games", count(run.games)],
+    ["Games a second", amount(running ? run.games_per_second : null)],
+    ["Running time", duration(run.elapsed_seconds)],
+    ["CPU time", duration(run.cpu_seconds)],
+  ];
+  if (run.forfeits)
+    figures.push([
+      "Forfeits",
+      h("a", { href: `/runs/${run.id}/log?kind=fault` }, count(run.forfeits)),
+    ]);
+  return [
+    pageHead(
+      [h("span", {}, run.name), " ", badge(run.state)],
+      about.filter(Boolean).join(" · "),
+      runActions(run),
+    ),
+    facts(figures),
+    run.message && h("p", { class: "notice", "data-state": run.state }, run.message),
+  ];
+}
+
+/**
+ * @param {import("../../app/view.js").View} view
+ * @param {string} tab
+ * @param {(run: Api.Run) => void} [changed] called with each reading of the run
+ */
+export async function runShell(view, tab, changed) {
+  const head = h("div", { class: "run-head" });
+  /** @param {Api.Run} run */
+  const draw = (run) => {
+    view.setTitle(`${run.name} · ${tab}`);
+    patch(head, summary(run));
+    changed?.(run);
+  };
+  await view.follow(() => api.run(view.id), draw, { on: RUN_EVENTS, run: view.id });
+  const base = `/runs/${view.id}`;
+  return h(
+    "div",
+    {},
+    head,
+    tabs(
+      "This run",
+      TABS.map((name, i) => [i ? `${base}/${name.toLowerCase()}` : base, name]),
+    ),
+  );
+}

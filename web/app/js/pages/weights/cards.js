@@ -1,0 +1,70 @@
+// One individual's weights: the heat map, and tables of the numbers behind it.
+
+import { signedBar } from "../../charts/small.js";
+import { counted, signed } from "../../text/numbers.js";
+import { h, patch } from "../../ui/dom.js";
+import { card } from "../../ui/parts.js";
+import { table } from "../../ui/table.js";
+import { byEffect, effectOf, largestEffect } from "./effects.js";
+import { heatMaps, numbersChoice } from "./heat-map.js";
+
+/** @type {import("../../ui/table.js").Column<{name: string, meaning: string}>} */
+export const FEATURE_COLUMN = {
+  label: "Feature",
+  kind: "prose",
+  value: (feature) => feature.name,
+  show: (feature) => [feature.name, h("small", { class: "under" }, feature.meaning)],
+};
+
+/** @param {(name: string) => void} [pick] called with the feature of a cell that is clicked */
+export function weightsCards(pick) {
+  /** @type {Api.Profile} */
+  let shown;
+  let largest = 1;
+  /** @param {Api.Weight} weight */
+  const meanEffect = (weight) => (effectOf(weight, "start") + effectOf(weight, "end")) / 2;
+  /** @type {import("../../ui/table.js").Column<Api.Weight>[]} */
+  const columns = [
+    FEATURE_COLUMN,
+    { label: "Start weight", value: (weight) => weight.start, format: signed },
+    { label: "End weight", value: (weight) => weight.end, format: signed },
+    { label: "Start effect", value: (weight) => weight.start_effect, format: signed },
+    { label: "End effect", value: (weight) => weight.end_effect, format: signed },
+    {
+      label: "Mean effect",
+      value: meanEffect,
+      show: (weight) => signedBar(meanEffect(weight) / largest),
+    },
+  ];
+  const others = table({ name: "other_weights", columns, empty: "" });
+  const all = table({ name: "weights", columns, empty: "This player has no weights.", fold: 8 });
+  const [maps, note] = [h("div"), h("span")];
+  const numbers = numbersChoice(() => update(shown));
+  const mapCard = card({ title: "Weights by bug", note, tools: numbers.node }, maps);
+  const othersCard = card({ title: "Weights that belong to no bug" }, others.node);
+  const allCard = card(
+    { title: "What matters most", note: "Every weight, the largest effect first." },
+    all.node,
+  );
+
+  /** @param {Api.Profile} profile */
+  function update(profile) {
+    shown = profile;
+    const weights = profile.weights ?? [];
+    const bugless = weights.filter((weight) => !weight.bug);
+    largest = largestEffect(weights);
+    mapCard.hidden = bugless.length === weights.length;
+    othersCard.hidden = mapCard.hidden || bugless.length === 0;
+    patch(
+      note,
+      profile.positions
+        ? `Colour shows the effect: the weight times how much its feature varies, over ${counted(profile.positions, "position")} from this run's games.`
+        : "There are no games to measure effects on, so colour shows each weight against its typical size.",
+    );
+    patch(maps, heatMaps(weights, { numbers: numbers.value(), pick }));
+    others.update(bugless);
+    all.update(byEffect(weights));
+  }
+
+  return { nodes: [mapCard, othersCard, allCard], update };
+}

@@ -1,0 +1,148 @@
+// One individual: its results, weights, ancestry and games.
+
+import * as api from "../../api/routes.js";
+import { numberParam } from "../../app/address.js";
+import { count, counted, DASH, elo } from "../../text/numbers.js";
+import { record, spaced } from "../../text/words.js";
+import { contestColumns } from "../../ui/columns.js";
+import { labelled, paramSelect } from "../../ui/controls.js";
+import { h, patch } from "../../ui/dom.js";
+import {
+  badge,
+  card,
+  eloText,
+  facts,
+  linkButton,
+  nothing,
+  pageHead,
+  weightsDownloads,
+} from "../../ui/parts.js";
+import { table } from "../../ui/table.js";
+import { gamesTable } from "../games/table.js";
+import { weightsCards } from "./cards.js";
+
+/** @type {[number, string][]} */
+const DEPTHS = [4, 10, 50].map((depth) => [depth, `${depth} generations`]);
+
+/** @param {Api.Profile} profile */
+function summary(profile) {
+  const { id, run } = profile;
+  const where = [
+    h("a", { href: `/runs/${run}` }, profile.run_name),
+    ` · ${profile.game_type} · ${profile.features} features`,
+  ];
+  const tools = [
+    linkButton("Compare or play a match", `/compare/individuals?a=${id}`),
+    profile.has_weights && linkButton("Start a run from it", `/new?start=individual:${id}`),
+  ];
+  return [
+    pageHead(
+      [h("span", {}, profile.name), " ", badge(profile.champion ? "champion" : profile.role)],
+      where,
+      tools,
+    ),
+    facts([
+      ["Generation", count(profile.generation)],
+      ["Origin", profile.origin ? spaced(profile.origin) : DASH],
+      ["Rank", count(profile.rank)],
+      ["Tournament Elo", eloText(profile)],
+      ["Won / drawn / lost", record(profile)],
+    ]),
+    profile.has_weights &&
+      h(
+        "div",
+        { class: "row" },
+        h("span", { class: "muted" }, "Download"),
+        weightsDownloads(`/api/individuals/${id}/weights`, profile.formats),
+      ),
+  ];
+}
+
+/** Ancestors in rows, by how many steps back they first appear. @param {Api.Individual[]} family itself first */
+function lineage([self, ...ancestors]) {
+  if (self.parents.length === 0) return nothing("It has no parents: it was given to the run.");
+  const unplaced = new Map(ancestors.map((each) => [each.id, each]));
+  /** @type {HTMLElement[]} */
+  const rows = [];
+  for (let level = [self]; unplaced.size && level.length;) {
+    const ids = [...new Set(level.flatMap((each) => each.parents))];
+    level = ids.flatMap((id) => unplaced.get(id) ?? []);
+    for (const id of ids) unplaced.delete(id);
+    const chips = level.map((each) =>
+      h(
+        "a",
+        { class: "chip", href: `/individuals/${each.id}`, title: spaced(each.origin ?? each.role) },
+        each.name,
+        each.elo !== null && h("small", {}, elo(each.elo)),
+      ),
+    );
+    const title = ["Parents", "Grandparents"][rows.length] ?? `${rows.length + 1} steps back`;
+    const size =
+      level.length < ids.length
+        ? `${level.length} of ${ids.length}`
+        : counted(ids.length, "individual");
+    if (level.length)
+      rows.push(
+        h(
+          "details",
+          { open: rows.length === 0 || level.length < 9 },
+          h("summary", {}, `${title} `, h("small", {}, size)),
+          h("div", { class: "chips" }, chips),
+        ),
+      );
+  }
+  return rows;
+}
+
+/** @type {import("../../app/router.js").Page} */
+export async function individualPage(view) {
+  const first = await api.individual(view.id);
+  const { id, run } = first;
+  view.setTitle(first.name);
+  const [head, family] = [h("div", { class: "run-head" }), h("div")];
+  const cards = weightsCards();
+  const contests = table({
+    name: "contests",
+    columns: contestColumns,
+    empty: "It has played no challenge, proof or match.",
+    fold: 10,
+  });
+
+  /** @param {Api.Profile} profile */
+  function draw(profile) {
+    patch(head, summary(profile));
+    cards.update(profile);
+    contests.update(profile.contests);
+  }
+
+  const [games, refreshFamily] = await Promise.all([
+    gamesTable(view, run, () => ({ individual: id }), 10),
+    view.follow(
+      () => api.ancestry(id, numberParam("depth") ?? 4),
+      (all) => patch(family, lineage(all)),
+      { on: [], run },
+    ),
+    view.follow(() => api.individual(id), draw, {
+      on: ["champion", "generation", "match"],
+      run,
+      every: 5000,
+    }),
+  ]);
+  const depth = labelled("Back", paramSelect("depth", DEPTHS, refreshFamily));
+  return [
+    head,
+    ...cards.nodes,
+    card({ title: "Challenges, proofs and matches" }, contests.node),
+    card(
+      { title: "Ancestry", note: "Each with its Elo in its own tournament.", tools: depth },
+      family,
+    ),
+    card(
+      {
+        title: "Games",
+        tools: linkButton("Filter these games", `/runs/${run}/games?individual=${id}`, "small"),
+      },
+      games.node,
+    ),
+  ];
+}

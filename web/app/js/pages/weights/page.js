@@ -1,0 +1,48 @@
+// What a run has learned: its champion's weights, and how they got there.
+
+import * as api from "../../api/routes.js";
+import { url } from "../../api/http.js";
+import { h, patch } from "../../ui/dom.js";
+import { linkButton, nothing, whoLink } from "../../ui/parts.js";
+import { runShell } from "../run/shell.js";
+import { weightsCards } from "./cards.js";
+import { trajectoriesCard } from "./trajectories.js";
+
+/** @type {import("../../app/router.js").Page} */
+export async function weightsPage(view) {
+  const intro = h("div", { class: "row spread" });
+  const cards = weightsCards((name) => trajectories.add(name));
+  /** @type {Api.Weight[]} */
+  let weights = [];
+
+  async function load() {
+    const { champion } = await api.run(view.id);
+    return champion && api.individual(champion.id);
+  }
+
+  /** @param {Api.Profile | null} champion */
+  function draw(champion) {
+    if (!champion) return;
+    weights = champion.weights ?? [];
+    patch(
+      intro,
+      h(
+        "p",
+        {},
+        "The weights of the champion, ",
+        whoLink(champion),
+        ". Click a cell to follow it through the generations.",
+      ),
+      linkButton("Compare with another", url("/compare/individuals", { a: champion.id }), "small"),
+    );
+    cards.update(champion);
+  }
+
+  const [shell] = await Promise.all([
+    runShell(view, "Weights"),
+    view.follow(load, draw, { on: ["champion", "generation"], run: view.id, every: 5000 }),
+  ]);
+  if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
+  const trajectories = await trajectoriesCard(view, weights);
+  return [shell, intro, ...cards.nodes, trajectories.node];
+}

@@ -1,0 +1,42 @@
+// Names and statistics in plain words.
+
+import { count, percent } from "./numbers.js";
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** "ply_limit" and "PlyLimit" become "Ply limit". @param {string} name */
+export const spaced = (name) =>
+  capital(
+    name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[_.]/g, " ")
+      .toLowerCase(),
+  );
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {Record<keyof Api.Tally, number | null>} tally */
+export const record = ({ wins, draws, losses }) =>
+  wins === null ? "–" : [wins, draws, losses].map(count).join(" / ");
+
+/** @param {Api.Tally} tally */
+export const scoreOf = ({ wins, draws, losses }) => (wins + draws / 2) / (wins + draws + losses);
+
+/** Which side of zero the whole 95% interval is on. @param {Api.Contest} contest */
+export function standing(contest) {
+  if (contest.games === 0) return "unknown";
+  if (contest.elo_low > 0) return "stronger";
+  return contest.elo_high < 0 ? "weaker" : "unclear";
+}
+
+/** How sure it is that A is the stronger. @param {Api.Contest} contest */
+export function certainty(contest) {
+  const chance = contest.superiority;
+  const side = standing(contest);
+  if (side === "unknown") return "No games yet";
+  if (side === "unclear") return `Too close to call: ${percent(chance)} likely to be stronger`;
+  const sure = side === "stronger" ? chance : 1 - chance;
+  return `${sure > 0.999 ? "Over 99.9%" : percent(sure)} likely to be ${side}`;
+}

@@ -1,0 +1,82 @@
+// Columns that several tables share.
+
+import { count, DASH, elo, interval } from "../text/numbers.js";
+import { record, spaced } from "../text/words.js";
+import { h } from "./dom.js";
+import { badge, whoLink } from "./parts.js";
+
+/** @import { Column } from "./table.js" */
+
+/** @template R @param {string} label @param {(row: R) => Api.Who} who @returns {Column<R>} */
+export function whoColumn(label, who) {
+  return { label, value: (row) => who(row).name, show: (row) => whoLink(who(row)) };
+}
+
+/** @template R @param {(row: R) => Api.MaybeElo | null} rating @returns {Column<R>[]} */
+export function eloColumns(rating) {
+  /** @param {R} row */
+  const bounds = (row) => {
+    const known = rating(row);
+    return h("span", { class: "muted" }, known ? interval(known) : DASH);
+  };
+  return [
+    { label: "Elo", value: (row) => rating(row)?.elo ?? null, format: elo },
+    {
+      label: "95% interval",
+      key: "elo_low",
+      value: (row) => rating(row)?.elo_low ?? null,
+      format: elo,
+      show: bounds,
+    },
+    { label: "Elo high", value: (row) => rating(row)?.elo_high ?? null, kind: "csv" },
+  ];
+}
+
+/** @type {Column<Record<keyof Api.Tally, number | null>>[]} */
+export const recordColumns = [
+  {
+    label: "Won / drawn / lost",
+    key: "wins",
+    value: (row) => row.wins,
+    format: count,
+    show: record,
+  },
+  { label: "Draws", value: (row) => row.draws, kind: "csv" },
+  { label: "Losses", value: (row) => row.losses, kind: "csv" },
+];
+
+/** @param {Api.Contest} contest */
+export const gamesOf = (contest) => `/runs/${contest.run}/games?contest=${contest.id}`;
+
+/** @type {Column<Api.Contest>[]} */
+export const contestColumns = [
+  {
+    label: "Kind",
+    value: (row) => row.kind,
+    show: (row) =>
+      row.kind === "match"
+        ? h("a", { href: `/matches/${row.id}` }, `Match ${row.id}`)
+        : spaced(row.kind),
+  },
+  whoColumn("Player", (row) => row.a),
+  whoColumn("Opponent", (row) => row.b),
+  ...eloColumns((/** @type {Api.Contest} */ row) => (row.games ? row : null)),
+  {
+    label: "Games",
+    value: (row) => row.games,
+    format: count,
+    show: (row) => h("a", { href: gamesOf(row) }, count(row.games)),
+  },
+  ...recordColumns,
+  { label: "Search", value: (row) => row.search },
+  {
+    label: "Result",
+    value: (row) => row.verdict ?? row.state,
+    show: (row) =>
+      h(
+        "span",
+        { title: row.verdict },
+        badge(row.verdict === "won" || row.verdict === "lost" ? row.verdict : row.state),
+      ),
+  },
+];
