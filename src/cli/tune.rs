@@ -13,7 +13,7 @@ use super::serve::Host;
 use crate::{
     formats::{Format, atomic::AtomicFile, text},
     run::{
-        Change, RunConfig, Service, ServiceError,
+        Change, EventKind, RunConfig, Service, ServiceError,
         config::{Plan, defaults::TUNE_GENERATIONS},
     },
     store::{Reader, Run, RunId, RunState},
@@ -126,8 +126,9 @@ async fn go_on(service: &Service, run: &Run, config: RunConfig) -> Result<(), Se
         Ok(()) => tracing::info!(run = %id, "going on after generation {generation}"),
         Err(ServiceError::WrongState(_)) => tracing::info!(
             run = %id,
-            "already finished at generation {generation}, so its champion is exported again; \
-             a larger --generations extends it, and another --seed starts a new run"
+            "already finished ({}), so its champion is exported again; a larger --generations \
+             or [stop] limit extends it, and another --seed starts a new run",
+            run.message.as_deref().unwrap_or_default()
         ),
         Err(error) => return Err(error),
     }
@@ -160,7 +161,7 @@ async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<Run>
             while events
                 .recv()
                 .await
-                .is_ok_and(|it| it.kind != crate::run::EventKind::State)
+                .is_ok_and(|it| it.kind != EventKind::State)
             {}
         };
         // Either way it is time to look again.

@@ -3,60 +3,22 @@
 //! This is the only place where a run's settings make us read a file or start a command.
 //! Everything is then copied into the database, so the run needs the files no more.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{
-    ConfigError, ServiceError,
+    Access, ConfigError, ServiceError,
     config::{Named, Plan, PlayerSource},
 };
 use crate::{
     arena::Player,
     eval::{FeatureSet, Weights},
-    formats::{self, Loaded, WeightsFile, book, text::excerpt},
+    formats::{self, Loaded, WeightsFile, book},
     openings,
     store::{Individual, IndividualId, NewIndividual, Reader, Role, RunId, StoredBook},
 };
 
 /// Enough for the largest population and its champion.
 const MAX_STARTS: usize = 1001;
-
-/// Which files and engines a run's settings may name.
-#[derive(Clone, Debug)]
-pub enum Access {
-    /// For the user who started the process.
-    Any,
-    /// For clients of the API: only exactly these commands and paths.
-    Listed {
-        engines: Vec<String>,
-        files: Vec<PathBuf>,
-    },
-}
-
-impl Access {
-    fn check(&self, named: &Named) -> Result<(), String> {
-        let Self::Listed { engines, files } = self else {
-            return Ok(());
-        };
-        let refusal = |what: &str, flag| {
-            let what = excerpt(what);
-            format!("`{what}` is not one that the server's operator has listed with {flag}")
-        };
-        match *named {
-            Named::Engine(command) => {
-                let is_it = |listed: &String| listed.trim_start_matches("uhp:").trim() == command;
-                if !engines.iter().any(is_it) {
-                    return Err(format!("the engine {}", refusal(command, "--allow-engine")));
-                }
-            }
-            Named::File(path) if !files.iter().any(|listed| listed == path) => {
-                let path = path.to_string_lossy();
-                return Err(format!("the file {}", refusal(&path, "--allow-file")));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-}
 
 #[derive(Default)]
 pub struct Cast {

@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 use super::{
     ConfigError, ServiceError,
     config::{MAX_TRIAL_PAIRS, SearchConfig, within},
-    session::{Entry, Halt, Session},
+    entry::Entry,
+    session::{Halt, Session},
     trial::Trial,
 };
 use crate::{

@@ -3,8 +3,11 @@
 //! A run is a function of its settings and seed. Every step first looks in the store for
 //! what it has done already, so starting, resuming and recovering are one path.
 
+mod access;
 mod cast;
 pub mod config;
+mod context;
+mod entry;
 mod evolution;
 mod matches;
 mod news;
@@ -13,7 +16,7 @@ mod session;
 mod supervisor;
 mod trial;
 
-pub use cast::Access;
+pub use access::Access;
 pub use config::{ConfigError, RunConfig, StopConfig};
 pub use matches::MatchConfig;
 pub use news::{Event, EventKind, Live};

@@ -4,52 +4,22 @@
 //! workers can be given the next contest before the last one is on disk. Nothing is
 //! announced until it is committed, and what a crash loses is simply played again.
 
-use std::{collections::BTreeSet, path::PathBuf, time::Duration};
+use std::{collections::BTreeSet, time::Duration};
 
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{EventKind, news::News};
+use super::{EventKind, context::Context, entry::Entry};
 use crate::{
     arena::PairResult,
-    formats::Format,
-    store::{
-        Contest, ContestId, ContestKind, Generation, Individual, LogKind, PlayedPair, Reader,
-        RunId, RunState, Store, StoreError, Write,
-    },
-    worker::{Lane, Order, Pool},
+    store::{ContestKind, LogKind, Reader, RunId, StoreError, Write},
+    worker::{Lane, Order},
 };
 
+pub const NEEDS_LOCAL_WORKERS: &str = "games with an outside engine or a time limit are played \
+    only on the server's own workers, and it was started with --workers 0";
+
 const SAVE_EVERY: Duration = Duration::from_millis(500);
-
-/// What all runs of a service share.
-#[derive(Clone)]
-pub struct Context {
-    pub store: Store,
-    pub pool: Pool,
-    pub news: News,
-}
-
-impl Context {
-    /// Where a run's current champion is kept on disk.
-    pub fn champion_file(&self, run: RunId) -> PathBuf {
-        let folder = self.store.folder().join("champions");
-        folder.join(format!("run-{run}.json"))
-    }
-
-    /// The database is the record, so a file that cannot be written ends no run.
-    pub async fn write_champion_file(&self, run: RunId) {
-        let write = async {
-            if let Some(champion) = self.store.reader().champion(run).await? {
-                Format::find("json")?.replace(&champion.export(), &self.champion_file(run))?;
-            }
-            anyhow::Ok(())
-        };
-        if let Err(error) = write.await {
-            tracing::warn!(%run, "the champion's file is out of date: {error}");
-        }
-    }
-}
 
 /// Why a session ends early.
 pub enum Halt {
@@ -63,19 +33,6 @@ impl From<StoreError> for Halt {
     fn from(error: StoreError) -> Self {
         Self::Store(error)
     }
-}
-
-/// Something to be written.
-pub enum Entry {
-    Pairs(Contest, Vec<PlayedPair>),
-    /// A contest is complete, perhaps with a verdict.
-    End(ContestId, Option<&'static str>),
-    Rated(Generation),
-    Crowned(Individual),
-    DropMoves(u32),
-    Log(LogKind, String),
-    /// The run is complete, for this reason.
-    Finished(String),
 }
 
 pub struct Session<'a> {
@@ -223,46 +180,6 @@ impl<'a> Session<'a> {
         }
         for kind in kinds {
             news.announce(run, kind);
-        }
-    }
-}
-
-pub const NEEDS_LOCAL_WORKERS: &str = "games with an outside engine or a time limit are played \
-    only on the server's own workers, and it was started with --workers 0";
-
-impl Entry {
-    async fn write(&self, run: RunId, write: &mut Write) -> Result<(), StoreError> {
-        match self {
-            Self::Pairs(contest, pairs) => write.add_pairs(contest, pairs).await,
-            Self::End(id, verdict) => write.end_contest(*id, RunState::Finished, *verdict).await,
-            Self::Rated(generation) => write.add_generation(run, generation).await,
-            Self::Crowned(champion) => write.crown(champion).await,
-            Self::DropMoves(generation) => write.drop_moves(run, *generation).await,
-            Self::Log(kind, line) => write.log(run, *kind, line).await,
-            Self::Finished(why) => {
-                write
-                    .set_run_state(run, RunState::Finished, Some(why))
-                    .await
-            }
-        }
-    }
-
-    /// Logs a saved entry, and returns the event that it makes.
-    fn report(&self, run: RunId) -> EventKind {
-        match self {
-            Self::Log(LogKind::Fault | LogKind::Warning, line) => tracing::warn!(%run, "{line}"),
-            Self::Log(_, line) => tracing::info!(%run, "{line}"),
-            Self::Finished(why) => tracing::info!(%run, "finished: {why}"),
-            Self::Rated(Generation { number, elo, .. }) => {
-                tracing::debug!(%run, "generation {number}: mean Elo {}", elo.mean);
-            }
-            _ => {}
-        }
-        match self {
-            Self::Rated(_) => EventKind::Generation,
-            Self::Crowned(_) | Self::Log(LogKind::Proof, _) => EventKind::Champion,
-            Self::Finished(_) => EventKind::State,
-            _ => EventKind::Progress,
         }
     }
 }

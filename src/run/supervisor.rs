@@ -10,8 +10,10 @@ use tokio::{runtime::Handle, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    EventKind, evolution, matches,
-    session::{Context, Halt, Session},
+    EventKind,
+    context::Context,
+    evolution, matches,
+    session::{Halt, Session},
 };
 use crate::{
     store::{ContestId, RunId, RunState, StoreError},
@@ -79,7 +81,7 @@ async fn supervise(task: Task, context: &Context, lane: &Lane, interrupt: &Cance
     loop {
         let cause = match attempt(task, context, lane, interrupt).await {
             Ok(()) | Err(Halt::Interrupted) => return,
-            Err(Halt::Store(error)) if error.is_out_of_room() => Err(error),
+            Err(Halt::Store(error)) if error.may_pass() => Err(error),
             Err(Halt::Store(error)) => Ok(error.to_string()),
             Err(Halt::Failed(cause)) => Ok(cause),
         };
@@ -148,7 +150,7 @@ fn stall(task: Task, context: &Context, error: &StoreError) {
         pulse.stalled.replace(cause.clone())
     });
     if earlier.is_none() {
-        tracing::warn!(%run, "paused: {cause}; it goes on by itself when there is room");
+        tracing::warn!(%run, "paused: {cause}; it goes on by itself when it can write again");
         context.news.announce(run, EventKind::State);
     }
 }

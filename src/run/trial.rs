@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::session::{Entry, Halt, Session};
+use super::{
+    entry::Entry,
+    session::{Halt, Session},
+};
 use crate::{
     arena::{Pair, PairResult},
     openings::{Opening, Series},

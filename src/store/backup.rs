@@ -6,7 +6,8 @@ use sqlx::{ConnectOptions, Connection};
 
 use super::{
     StoreError,
-    open::{DATABASE, check, inspect, options},
+    inspect::{check, inspect},
+    open::{DATABASE, options},
 };
 
 /// Copies the database of `folder` to `out` and returns the copy's size in bytes.

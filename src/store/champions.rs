@@ -1,4 +1,4 @@
-//! The hall of fame, and an individual as it is exported.
+//! A run's champions, and an individual as it is exported.
 
 use super::{Contest, Individual, IndividualId, Reader, RunId, StoreError, Write};
 use crate::{
@@ -27,18 +27,6 @@ impl Champion {
 }
 
 impl Reader {
-    /// Every champion of a run, oldest first.
-    pub async fn hall_of_fame(&self, run: RunId) -> Result<Vec<Individual>, StoreError> {
-        let rows = sqlx::query(
-            "SELECT individuals.* FROM champions JOIN individuals ON id = individual_id
-             WHERE champions.run_id = ? ORDER BY champions.generation",
-        )
-        .bind(run)
-        .fetch_all(&self.pool)
-        .await?;
-        rows.iter().map(Individual::read).collect()
-    }
-
     /// An individual's largest finished proof against each yardstick, with that yardstick's
     /// name. `hand` comes first.
     pub async fn published_proofs(

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use libsqlite3_sys::{SQLITE_CORRUPT, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOTADB};
+use libsqlite3_sys::{SQLITE_BUSY, SQLITE_CORRUPT, SQLITE_FULL, SQLITE_IOERR, SQLITE_NOTADB};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -54,6 +54,15 @@ impl StoreError {
     /// or a file size limit as an I/O error rather than as a full disk.
     pub fn is_out_of_room(&self) -> bool {
         matches!(self, Self::Sql(error) if matches!(code(error), Some(SQLITE_FULL | SQLITE_IOERR)))
+    }
+
+    /// Whether waiting may help: for room, or for another program to let go of the database.
+    pub fn may_pass(&self) -> bool {
+        match self {
+            Self::Sql(sqlx::Error::PoolTimedOut) => true,
+            Self::Sql(error) => self.is_out_of_room() || code(error) == Some(SQLITE_BUSY),
+            _ => false,
+        }
     }
 
     pub(super) fn file(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {

@@ -36,7 +36,6 @@ pub struct Run {
     pub generation: u32,
     pub champion_id: IndividualId,
     pub games: u64,
-    pub forfeits: u64,
     pub elapsed_seconds: f64,
 }
 

@@ -144,7 +144,7 @@ impl Registry {
 
     fn busy_seconds(&self) -> f64 {
         let playing = self.playing_since.iter().flatten().map(Instant::elapsed);
-        (self.busy + playing.sum()).as_secs_f64()
+        (self.busy + playing.sum::<Duration>()).as_secs_f64()
     }
 
     fn speed_and_load(&mut self) -> (f64, f64) {

@@ -5,11 +5,7 @@
 use super::Evolution;
 use crate::{
     openings::Purpose,
-    run::{
-        config::PlayerSource,
-        session::{Entry, Halt},
-        trial::Trial,
-    },
+    run::{config::PlayerSource, entry::Entry, session::Halt, trial::Trial},
     store::{
         Contest, ContestKind, Individual, IndividualId, LogKind, NewContest, Role, RunState,
         StoreError,
@@ -24,7 +20,7 @@ impl Evolution<'_, '_> {
         if earlier.as_ref().is_some_and(is_finished) {
             return Ok(());
         }
-        let champion = self.champion().clone();
+        let champion = self.champion.clone();
         let guess = self.checkpoint.strategy.recommend();
         let guess = self.bear(&guess, Role::Challenger, "best");
         let stored = self
@@ -69,7 +65,7 @@ impl Evolution<'_, '_> {
             let line = format!("new champion {new}, after {games} games against {old}");
             self.session.note(Entry::Log(LogKind::Champion, line));
             self.session.note(Entry::Crowned(challenger.clone()));
-            self.champions.push(challenger);
+            self.champion = challenger;
         }
         Ok(())
     }
@@ -91,7 +87,7 @@ impl Evolution<'_, '_> {
         yardstick: &Individual,
     ) -> Result<(), Halt> {
         let is_final = kind == ContestKind::Final;
-        let (champion, proof) = (self.champion().clone(), &self.plan.proof);
+        let (champion, proof) = (self.champion.clone(), &self.plan.proof);
         let pairs = if is_final {
             proof.final_pairs
         } else {

@@ -5,15 +5,19 @@
 //! generation again, skipping the pairs and steps that the store has already.
 
 mod championship;
+mod hall;
 mod pairings;
 mod standings;
 mod tournament;
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
     config::Plan,
-    session::{Entry, Halt, Session},
+    entry::Entry,
+    session::{Halt, Session},
 };
 use crate::{
     arena::{Pair, Player, Search},
@@ -23,17 +27,19 @@ use crate::{
     openings::{Source, Tallies},
     search,
     store::{
-        Contest, ContestKind, Individual, LogKind, NewIndividual, Role, Run, RunState, StoreError,
+        Contest, ContestKind, Individual, IndividualId, LogKind, NewIndividual, Role, Run,
+        RunState, StoreError,
     },
 };
-use standings::Ladder;
+use hall::Hall;
 
 /// What passes from one generation to the next. This is a stored format.
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     /// As it is after this generation's `ask`.
     strategy: Strategy,
-    ladder: Ladder,
+    /// As it is before this generation's tournament.
+    hall: Hall,
     /// Generations up to this one have had their moves dropped.
     moves_dropped: u32,
 }
@@ -46,8 +52,9 @@ struct Evolution<'s, 'a> {
     tallies: Tallies,
     /// `hand`, the starts and the other yardsticks.
     cast: Vec<Individual>,
-    /// Oldest first, and never empty.
-    champions: Vec<Individual>,
+    champion: Individual,
+    /// The champions that the checkpoint's hall names.
+    hall: BTreeMap<IndividualId, Individual>,
     checkpoint: Checkpoint,
     generation: u32,
     /// This generation's members, in the strategy's order, then its challenger if it has one.
@@ -103,17 +110,27 @@ impl<'s, 'a> Evolution<'s, 'a> {
             .map(|stored| book::parse(&stored.book).map_err(|_| StoreError::Unreadable("a book")))
             .transpose()?;
         let cast = reader.load_generation(run.id, 0).await?;
-        let (generation, checkpoint) = match reader.checkpoint(run.id).await? {
+        let (generation, checkpoint): (_, Checkpoint) = match reader.checkpoint(run.id).await? {
             Some((generation, json)) => {
                 let unreadable = |_| StoreError::Unreadable("a checkpoint");
                 (generation, serde_json::from_str(&json).map_err(unreadable)?)
             }
             None => (0, first_checkpoint(&plan, &cast)),
         };
+        let load = async |id| {
+            let found = reader.load_individual(id).await?;
+            let individual = found.map(|(individual, _)| individual);
+            individual.ok_or(StoreError::Unreadable("a champion"))
+        };
+        let mut hall = BTreeMap::new();
+        for id in checkpoint.hall.champions() {
+            hall.insert(id, load(id).await?);
+        }
         Ok(Self {
             openings: Source::new(plan.game_type, plan.seed, book.as_ref()),
             tallies: reader.tallies(run.id).await?,
-            champions: reader.hall_of_fame(run.id).await?,
+            champion: load(run.champion_id).await?,
+            hall,
             individuals: reader.load_generation(run.id, generation).await?,
             earlier: reader.contests_of_generation(run.id, generation).await?,
             totals_before: (run.games, run.elapsed_seconds),
@@ -130,6 +147,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
         self.generation += 1;
         self.earlier.clear();
         self.drop_old_moves();
+        self.admit_champion();
         let offspring = self.checkpoint.strategy.ask(&mut self.stream("offspring"));
         let members = (offspring.iter().zip(1..))
             .map(|(child, number)| self.bear(child, Role::Member, &number.to_string()))
@@ -158,14 +176,14 @@ impl<'s, 'a> Evolution<'s, 'a> {
             || self.has_earlier(ContestKind::Challenge)
         {
             self.challenge().await?;
-            let reign = self.generation - self.champion().generation;
+            let reign = self.generation - self.champion.generation;
             if self.plan.stop.plateau.is_some_and(|most| reign >= most) {
                 ending.get_or_insert(format!("no new champion in {reign} generations"));
             }
         }
         if ending.is_some() || self.has_earlier(ContestKind::Final) {
             self.prove(ContestKind::Final).await?;
-        } else if self.champion().generation == self.generation {
+        } else if self.champion.generation == self.generation {
             self.prove(ContestKind::Proof).await?;
         }
         Ok(ending)
@@ -184,6 +202,17 @@ impl<'s, 'a> Evolution<'s, 'a> {
     fn totals(&self) -> (u64, f64) {
         let (games, seconds) = self.session.totals();
         (self.totals_before.0 + games, self.totals_before.1 + seconds)
+    }
+
+    /// A start that is `hand` itself would only double that anchor.
+    fn admit_champion(&mut self) {
+        if self.champion.player != self.hand().player {
+            let hall = &mut self.checkpoint.hall;
+            hall.admit(self.champion.id);
+            self.hall.insert(self.champion.id, self.champion.clone());
+            self.hall
+                .retain(|&id, _| hall.champions().any(|it| it == id));
+        }
     }
 
     /// A few generations at a time, in case the setting has just been made.
@@ -235,10 +264,6 @@ impl<'s, 'a> Evolution<'s, 'a> {
         &self.cast[0]
     }
 
-    fn champion(&self) -> &Individual {
-        &self.champions[self.champions.len() - 1]
-    }
-
     fn has_earlier(&self, kind: ContestKind) -> bool {
         self.earlier.iter().any(|contest| contest.kind == kind)
     }
@@ -268,7 +293,7 @@ fn first_checkpoint(plan: &Plan, cast: &[Individual]) -> Checkpoint {
     let scales = plan.features.gene_scales(plan.game_type);
     Checkpoint {
         strategy: Strategy::new(&plan.evolution, scales, &starts),
-        ladder: Ladder::default(),
+        hall: Hall::default(),
         moves_dropped: 0,
     }
 }

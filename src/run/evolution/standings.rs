@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::pairings::Pairing;
+use super::{hall::Hall, pairings::Pairing};
 use crate::{
     eval::{FeatureSet, Weights},
     hive::{Color, GameType},
@@ -13,38 +11,13 @@ use crate::{
     store::{IndividualId, OpeningResult, Rating, Spread, StoredPair},
 };
 
-/// All the pairs that anchors have played against each other, in any generation.
-///
-/// Anchors never change, so these results stay valid and grow precise. When `hand` hardly
-/// wins a game against the population, the champions in between carry the scale.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Ladder(Vec<(IndividualId, IndividualId, Pentanomial)>);
-
-impl Ladder {
-    fn add(&mut self, a: IndividualId, b: IndividualId, half_points: u8) {
-        let (a, b, half_points) = if a < b {
-            (a, b, half_points)
-        } else {
-            (b, a, 4 - half_points)
-        };
-        let place = self
-            .0
-            .binary_search_by_key(&(a, b), |rung| (rung.0, rung.1));
-        let index = place.unwrap_or_else(|index| {
-            self.0.insert(index, (a, b, Pentanomial::default()));
-            index
-        });
-        self.0[index].2.add(half_points);
-    }
-}
-
 /// Rates `players`, of whom the first `members` are no anchors, with `hand` at 0.
 pub fn rate(
     players: &[IndividualId],
     members: usize,
     hand: IndividualId,
     results: &[(Pairing, StoredPair)],
-    ladder: &mut Ladder,
+    hall: &mut Hall,
 ) -> (Vec<Rating>, Spread) {
     let mut games = vec![[0; 3]; players.len()];
     let mut encounters = Vec::with_capacity(results.len());
@@ -58,7 +31,7 @@ pub fn rate(
             total += half_points;
         }
         if a.min(b) >= members {
-            ladder.add(players[a], players[b], total);
+            hall.add_pair(players[a], players[b], total);
         } else {
             let mut pairs = Pentanomial::default();
             pairs.add(total);
@@ -67,7 +40,7 @@ pub fn rate(
     }
 
     let mut numbers: BTreeMap<_, _> = players.iter().copied().zip(0..).collect();
-    for &(a, b, pairs) in &ladder.0 {
+    for &(a, b, pairs) in hall.ladder() {
         let [a, b] = [a, b].map(|id| {
             let next = numbers.len();
             *numbers.entry(id).or_insert(next)
@@ -189,7 +162,7 @@ mod tests {
         let ids: Vec<_> = (0..truth.len() as i64).map(IndividualId).collect();
         let (mut covered, mut errors) = (0, Vec::new());
         for seed in 0..20 {
-            let (mut random, mut ladder) = (seed::stream(seed, "test", [0, 0]), Ladder::default());
+            let (mut random, mut hall) = (seed::stream(seed, "test", [0, 0]), Hall::default());
             let mut generation = || {
                 let drawn = pairings(&TournamentConfig::default(), MEMBERS as u32, 4, &mut random);
                 let play = |pairing: Pairing| {
@@ -203,7 +176,7 @@ mod tests {
                     (pairing, StoredPair { outcomes, plies: 0 })
                 };
                 let results: Vec<_> = drawn.into_iter().map(play).collect();
-                rate(&ids, MEMBERS, ids[MEMBERS], &results, &mut ladder)
+                rate(&ids, MEMBERS, ids[MEMBERS], &results, &mut hall)
                     .1
                     .mean
             };

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rand::RngExt;
-
 use super::{
     Evolution,
     pairings::{Pairing, pairings},
@@ -12,7 +10,7 @@ use super::{
 use crate::{
     arena::{Pair, Player},
     openings::{Opening, Tallies},
-    run::session::{Entry, Halt},
+    run::{entry::Entry, session::Halt},
     store::{
         Contest, ContestKind, Generation, Individual, NewContest, NewIndividual, PlayedPair, Role,
         StoreError, StoredPair,
@@ -120,8 +118,8 @@ impl Evolution<'_, '_> {
         let pairings = schedule.pairings.iter().copied();
         let results: Vec<_> = pairings.zip(results.into_iter().flatten()).collect();
         let (members, hand) = (ids.len() - schedule.anchors.len(), self.hand().id);
-        let ladder = &mut self.checkpoint.ladder;
-        let (ratings, elo) = standings::rate(&ids, members, hand, &results, ladder);
+        let hall = &mut self.checkpoint.hall;
+        let (ratings, elo) = standings::rate(&ids, members, hand, &results, hall);
         let fitness: Vec<_> = ratings[..members].iter().map(|it| it.elo.elo).collect();
         self.checkpoint.strategy.tell(&fitness);
         if is_rated {
@@ -179,28 +177,14 @@ impl Evolution<'_, '_> {
         })
     }
 
-    /// `hand`, the newest two champions of earlier generations, and older ones at random.
     fn anchors(&self) -> Vec<Individual> {
-        let mut champions: Vec<_> = (self.champions.iter())
-            .filter(|it| it.generation < self.generation && it.player != self.hand().player)
-            .collect();
-        let mut random = self.stream("anchors");
-        let mut anchors = vec![self.hand().clone()];
-        for pick in 0..self
-            .plan
-            .tournament
-            .hall_of_fame
-            .min(champions.len() as u32)
-        {
-            let left = champions.len() as u32;
-            let index = if pick < 2 {
-                left - 1
-            } else {
-                random.random_range(0..left)
-            };
-            anchors.push(champions.remove(index as usize).clone());
-        }
-        anchors
+        let most = self.plan.tournament.hall_of_fame;
+        let picked = self.checkpoint.hall.pick(most, &mut self.stream("anchors"));
+        let champions = picked.iter().map(|id| &self.hall[id]);
+        std::iter::once(self.hand())
+            .chain(champions)
+            .cloned()
+            .collect()
     }
 
     /// Orders the pairs that have no result yet.

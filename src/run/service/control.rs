@@ -8,7 +8,7 @@ use super::ServiceError;
 use crate::{
     run::{
         RunConfig,
-        session::Context,
+        context::Context,
         supervisor::{Supervisor, Task},
     },
     store::{Reader, Run, RunId, RunState, StoreError},

@@ -2,19 +2,22 @@
 
 mod commands;
 mod control;
+mod creation;
 mod error;
+mod matches;
 
 use std::{path::Path, sync::Arc};
 
 use tokio::sync::{Mutex, broadcast};
 use tokio_util::sync::CancellationToken;
 
-pub use commands::{Change, Duplicate};
+pub use commands::Change;
 use control::Control;
+pub use creation::Duplicate;
 pub use error::ServiceError;
 
 use super::{
-    Access, Event, Live, MatchConfig, RunConfig, cast::Cast, config::Plan, session::Context,
+    Access, Event, Live, MatchConfig, RunConfig, cast::Cast, config::Plan, context::Context,
 };
 use crate::{
     store::{ContestId, Reader, RunId, Store},

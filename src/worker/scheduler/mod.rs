@@ -9,18 +9,19 @@
 //! A job is charged at an estimate when it is picked, so that many workers asking at once
 //! do not all get the same client, and the charge is corrected when its cost is known.
 
+mod account;
 mod simulation;
 #[cfg(test)]
 mod tests;
 mod trace;
 
 use std::{
-    cmp::Ordering,
     collections::{BTreeMap, BTreeSet, VecDeque},
     fmt,
     time::Duration,
 };
 
+use account::{Account, VirtualTime};
 pub use simulation::{Load, simulate};
 pub use trace::{TraceLine, trace_csv};
 
@@ -52,58 +53,6 @@ impl fmt::Display for Client {
 pub struct Turn {
     pub client: Client,
     charged: i128,
-}
-
-/// Microseconds for each unit of share. It stays a fraction because rounding would break
-/// the ties that shares which divide each other produce all the time.
-#[derive(Clone, Copy, Default)]
-struct VirtualTime {
-    micros: i128,
-    shares: i128,
-}
-
-impl Ord for VirtualTime {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.micros * other.shares).cmp(&(other.micros * self.shares))
-    }
-}
-
-impl PartialOrd for VirtualTime {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for VirtualTime {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for VirtualTime {}
-
-#[derive(Clone, Copy)]
-struct Account {
-    /// Where its charges have brought it.
-    start: VirtualTime,
-    /// What its next job should cost.
-    estimate: i128,
-    used: i128,
-    ready: bool,
-}
-
-impl Account {
-    fn deadline(&self) -> VirtualTime {
-        VirtualTime {
-            micros: self.start.micros + self.estimate,
-            ..self.start
-        }
-    }
-
-    fn charge(&mut self, micros: i128) {
-        self.start.micros += micros;
-        self.used += micros;
-    }
 }
 
 /// Picking takes a time logarithmic in the number of clients.

@@ -1,0 +1,38 @@
+//! What all runs of a service share.
+
+use std::path::PathBuf;
+
+use super::news::News;
+use crate::{
+    formats::Format,
+    store::{RunId, Store},
+    worker::Pool,
+};
+
+#[derive(Clone)]
+pub struct Context {
+    pub store: Store,
+    pub pool: Pool,
+    pub news: News,
+}
+
+impl Context {
+    /// Where a run's current champion is kept on disk.
+    pub fn champion_file(&self, run: RunId) -> PathBuf {
+        let folder = self.store.folder().join("champions");
+        folder.join(format!("run-{run}.json"))
+    }
+
+    /// The database is the record, so a file that cannot be written ends no run.
+    pub async fn write_champion_file(&self, run: RunId) {
+        let write = async {
+            if let Some(champion) = self.store.reader().champion(run).await? {
+                Format::find("json")?.replace(&champion.export(), &self.champion_file(run))?;
+            }
+            anyhow::Ok(())
+        };
+        if let Err(error) = write.await {
+            tracing::warn!(%run, "the champion's file is out of date: {error}");
+        }
+    }
+}

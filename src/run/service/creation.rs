@@ -1,0 +1,108 @@
+//! The commands that make a run.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{Control, ServiceError};
+use crate::{
+    arena::Limit,
+    run::{
+        ConfigError, EventKind, RunConfig,
+        cast::Cast,
+        config::{Plan, PlayerSource},
+        session::NEEDS_LOCAL_WORKERS,
+    },
+    search,
+    store::{
+        LogKind, NewRun, Role, RunId,
+        RunState::{Paused, Running},
+    },
+};
+
+const MAX_OPEN_RUNS: usize = 100;
+
+/// How a clone differs from the run that it copies.
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Duplicate {
+    pub name: Option<String>,
+    /// With the same seed, a clone plays the same games.
+    pub seed: Option<u64>,
+}
+
+impl Control {
+    pub async fn check_room_for_a_run(&self) -> Result<(), ServiceError> {
+        let open = self.reader().runs_in_state(Running).await?.len()
+            + self.reader().runs_in_state(Paused).await?.len();
+        if open < MAX_OPEN_RUNS {
+            return Ok(());
+        }
+        Err(ServiceError::TooMany(format!(
+            "{MAX_OPEN_RUNS} runs are running or paused, which is the limit; stop or delete one"
+        )))
+    }
+
+    pub async fn create(
+        &mut self,
+        plan: Plan,
+        cast: Cast,
+        from_tune: bool,
+    ) -> Result<RunId, ServiceError> {
+        self.check_room_for_a_run().await?;
+        let searches = [
+            plan.selection_search,
+            plan.challenge_search,
+            plan.proof_search,
+        ];
+        let is_local = searches.iter().any(|it| matches!(it.limit, Limit::Time(_)))
+            || cast.individuals.iter().any(|it| it.player.is_engine());
+        if is_local && self.context.pool.stats().threads == 0 {
+            return Err(ConfigError::new("", NEEDS_LOCAL_WORKERS).into());
+        }
+
+        let mut write = self.context.store.write().await?;
+        let run = NewRun {
+            name: &plan.name,
+            config: plan.to_json(),
+            game_type: plan.game_type,
+            features: plan.features,
+            from_tune,
+            signature: search::signature(),
+            book: cast.book.as_ref(),
+        };
+        let run = write.add_run(run).await?;
+        let individuals = write.add_individuals(run, 0, cast.individuals).await?;
+        if let Some(first) = individuals.iter().find(|it| it.role == Role::Start) {
+            write.crown(first).await?;
+        }
+        // The settings go out with every listing, so they should not carry whole files.
+        // `tune` has to find them again as they were given.
+        if !from_tune {
+            let mut config = RunConfig::clone(&plan);
+            let sources = config.start.iter_mut().chain(&mut config.proof.yardsticks);
+            let uploads = sources.filter(|it| matches!(it, PlayerSource::Upload { .. }));
+            for (source, index) in uploads.zip(cast.uploads) {
+                *source = PlayerSource::Name(format!("individual:{}", individuals[index].id));
+            }
+            write
+                .set_run_config(run, &plan.name, &config.to_json())
+                .await?;
+        }
+        write.log(run, LogKind::State, "started").await?;
+        for warning in &cast.warnings {
+            tracing::warn!(%run, "{warning}");
+            write.log(run, LogKind::Warning, warning).await?;
+        }
+        write.commit().await?;
+        tracing::info!(%run, name = plan.name, "started");
+        self.conclude(run, EventKind::State, Ok(run)).await
+    }
+
+    pub async fn duplicate(&mut self, run: RunId, with: Duplicate) -> Result<RunId, ServiceError> {
+        let mut config = self.run(run).await?.settings()?;
+        config.name = with.name.unwrap_or(config.name);
+        config.seed = with.seed.unwrap_or(config.seed);
+        let cast = Cast::copy(run, self.reader()).await?;
+        self.create(Plan::new(config)?, cast, false).await
+    }
+}
