@@ -1,0 +1,94 @@
+// A real `hivetune serve` on loopback, with a data folder of its own.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** Allows for a very busy machine. */
+export const PATIENCE_MS = 120_000;
+
+/** Polls until `check` gives a value that is true. @template T @param {string} what @param {() => T | Promise<T>} check */
+export async function waitFor(what, check) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
+    const value = await check();
+    if (value) return value;
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+export class Server {
+  folder = mkdtempSync(join(tmpdir(), "hivetune-"));
+  /** Port 0 until the first start. A restart takes the same port again. */
+  url = "http://127.0.0.1:0";
+  /** @type {import("node:child_process").ChildProcess | undefined} */
+  #child;
+
+  /** @param {string} binary @param {{token?: string, workers?: number}} [options] */
+  constructor(binary, { token, workers = 1 } = {}) {
+    this.binary = binary;
+    this.token = token;
+    this.workers = workers;
+  }
+
+  async start() {
+    const outside = Object.entries(process.env).filter(([name]) => !name.startsWith("HIVETUNE_"));
+    const env = { ...Object.fromEntries(outside), HIVETUNE_TOKEN: this.token };
+    const flags = [
+      "--data",
+      join(this.folder, "data"),
+      "--listen",
+      new URL(this.url).host,
+      "--workers",
+      String(this.workers),
+    ];
+    const child = (this.#child = spawn(this.binary, ["serve", ...flags], {
+      env,
+      stdio: ["ignore", "ignore", "pipe"],
+    }));
+    let log = "";
+    child.stderr.on("data", (text) => (log += text));
+    await once(child, "spawn");
+    this.url = await waitFor("the server", () => {
+      if (child.exitCode !== null) throw new Error(`the server ended: ${log}`);
+      return log.match(/listening on (http:\/\/[\d.:]+)\s/)?.[1];
+    });
+    return this;
+  }
+
+  /** Ends it without warning, as a crash would. */
+  async kill() {
+    if (this.#child?.kill("SIGKILL")) await once(this.#child, "exit");
+  }
+
+  async remove() {
+    await this.kill();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** A GET, or a POST if there is a body. @param {string} path @param {object} [body] */
+  async call(path, body) {
+    const headers = {
+      "Content-Type": "application/json",
+      ...(this.token && { Authorization: `Bearer ${this.token}` }),
+    };
+    const response = await fetch(
+      this.url + path,
+      body && { method: "POST", headers, body: JSON.stringify(body) },
+    );
+    if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
+    return response.json();
+  }
+
+  /** Starts a run and waits for its end. @param {object} config */
+  async finishRun(config) {
+    const { id } = await this.call("/api/runs", config);
+    return waitFor("the run to finish", async () => {
+      const run = await this.call(`/api/runs/${id}`);
+      if (run.state === "failed") throw new Error(`the run failed: ${run.message}`);
+      return run.state === "finished" && run;
+    });
+  }
+}

@@ -1,0 +1,86 @@
+// What the browser tests share: a server, a watched page and a tiny run.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import { launchChromium } from "../scripts/chromium.js";
+import { PATIENCE_MS, Server } from "../scripts/server.js";
+
+export { waitFor } from "../scripts/server.js";
+
+export const BINARY =
+  process.env.HIVETUNE_BINARY ??
+  fileURLToPath(new URL("../../target/debug/hivetune", import.meta.url));
+
+const SEARCH = { depth: 1, quiescence: 0 };
+
+export const TINY = {
+  generations: 4,
+  max_plies: 80,
+  search: SEARCH,
+  evolution: { population: 8 },
+  tournament: { pairs: 2 },
+  challenge: { every: 1, pairs: 20 },
+  proof: { pairs: 5, final_pairs: 10, search: SEARCH },
+  openings: { build: 0 },
+};
+
+const browser = await launchChromium();
+after(() => browser.close());
+
+export async function serve(test, options) {
+  const server = new Server(BINARY, options);
+  test.after(() => server.remove());
+  return server.start();
+}
+
+/**
+ * Runs `steps` on a page, and fails on any console error, alert or request to another host.
+ * Chromium itself logs each refused request: `expected` names those that the steps bring about.
+ */
+export async function visit(server, path, steps, { expected, ...options } = {}) {
+  const page = await browser.newPage({ baseURL: server.url, ...options });
+  const trouble = [];
+  page.setDefaultTimeout(PATIENCE_MS);
+  page.on("pageerror", (error) => trouble.push(error.stack));
+  page.on("dialog", (dialog) => trouble.push(`alert: ${dialog.message()}`) && dialog.dismiss());
+  page.on(
+    "request",
+    (request) => request.url().includes(server.url) || trouble.push(request.url()),
+  );
+  page.on("console", (message) => {
+    const text = message.text();
+    const foreseen = text.startsWith("Failed to load resource") && expected?.test(text);
+    if (message.type() === "error" && !foreseen) trouble.push(`${text} ${message.location().url}`);
+  });
+  try {
+    await page.goto(path);
+    await steps(page);
+  } finally {
+    await page.close();
+    assert.deepEqual(trouble, []);
+  }
+}
+
+export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+export const follow = (scope, name) =>
+  scope.getByRole("link", { name, exact: true }).first().click();
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+export const input = (page, label) => page.getByLabel(label, { exact: true });
+export const shownState = (page, state) => page.locator(`h1 [data-state=${state}]`).waitFor();
+
+/** The first number of one of the figures under a page's heading. */
+export async function figure(page, name) {
+  const text = await page.locator(`dt:text-is("${name}") + dd`).innerText();
+  return parseInt(text.replaceAll(",", ""));
+}
+
+/** Clicks something that downloads a file, and gives the file. */
+export async function download(server, target) {
+  const [file] = await Promise.all([target.page().waitForEvent("download"), target.click()]);
+  const path = join(server.folder, file.suggestedFilename());
+  await file.saveAs(path);
+  return { path, text: readFileSync(path, "utf8") };
+}
