@@ -31,7 +31,9 @@ const gallery = (samples) => h("div", { class: "gallery" }, samples.map(thumbnai
 /** @param {Api.Stage[]} stages */
 function pipeline(stages) {
   if (stages.length === 0)
-    return nothing("This run has no book: each pair starts from a few seeded random moves.");
+    return nothing(
+      "This run has no book: each pair starts from a few seeded random moves. To use one, set build or book under Openings when you start a run.",
+    );
   const most = Math.max(1, ...stages.map((stage) => stage.kept));
   const items = stages.map(({ name, description, kept, samples, dropped }) =>
     h(
@@ -86,7 +88,7 @@ export async function openingsPage(view) {
   const options = {
     name: "openings",
     columns: columns(run),
-    empty: "No line of a book has been played.",
+    empty: "Results are kept only for the lines of a book, and none has been played.",
     csv: () => url(`/api/runs/${run}/openings`, { ...order(), format: "csv" }),
     sorted: () => results.restart(),
   };

@@ -13,6 +13,8 @@ import { settingEditor } from "./setting.js";
 
 const BASICS = ["name", "game_type", "features", "generations", "search.depth", "seed"];
 const PLAYERS = ["start", "proof.yardsticks"];
+/** The order of the folds. Any other table follows. */
+const TABLES = ["general", "stop", "search", "evolution", "tournament", "challenge", "proof"];
 
 /** @param {Api.Config} config @param {string} key such as "search.depth" */
 function lookUp(config, key) {
@@ -76,7 +78,7 @@ const grid = (editors) =>
 function folds(editors) {
   /** @param {Editor} editor */
   const tableOf = ({ key }) => (key.includes(".") ? key.split(".")[0] : "general");
-  return [...new Set(editors.map(tableOf))].map((name) =>
+  return [...new Set([...TABLES, ...editors.map(tableOf)])].map((name) =>
     h(
       "details",
       {},

@@ -73,6 +73,7 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
   function add(added) {
     set([...new Set([...(untouched ? [] : players), ...added])]);
     untouched = false;
+    menu.value = "";
   }
 
   /** @param {File} file */
@@ -81,12 +82,12 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
     await Promise.all([...(upload.files ?? [])].map(load)).then(add, toastError);
     upload.value = "";
   };
-  setOptions(menu, known, "champion");
+  setOptions(menu, [["", "Choose another…"], ...known], "");
   const tools = h(
     "div",
     { class: "row" },
     menu,
-    button("Add", () => add([menu.value])),
+    button("Add", () => menu.value && add([menu.value])),
     button("Upload…", () => upload.click()),
     upload,
   );

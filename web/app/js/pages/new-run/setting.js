@@ -36,7 +36,9 @@ function parse({ key, type }, text) {
 /** @param {Api.Setting} setting */
 function controlFor(setting) {
   const { type, minimum, maximum } = setting;
-  const placeholder = textOf(setting.default);
+  const placeholder = setting.key.startsWith("challenge.search.")
+    ? "As in Search"
+    : textOf(setting.default);
   const choices = type === "boolean" ? ["true", "false"] : setting.choices;
   if (choices) {
     const select = h("select");
