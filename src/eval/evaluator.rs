@@ -1,44 +1,56 @@
 //! Weights compiled to integers, so that every processor searches alike.
 
 use super::{Score, Weight, Weights};
-use crate::hive::{Board, Bug, Color, GameType, Metric, Piece, Tallies, cpu};
-
-/// A weight for each metric of each bug of the player to move, then of the opponent.
-type Row<T> = [[T; 8]; 16];
+use crate::hive::{Board, Color, GameType, Tallies, cpu};
 
 /// Scores positions of one game type by one set of weights.
 #[derive(Clone)]
 pub struct Evaluator {
     pinned: Tallies,
-    /// The blended weights for each number of pieces in hand.
-    rows: Vec<Row<i32>>,
+    /// Whether any weight needs more than the plain metrics.
+    rich: bool,
+    /// For each number of pieces in hand, and each word of the tallies that is needed:
+    /// the weights of its bytes for the player to move, and for the opponent.
+    weights: Vec<[[i32; 8]; 2]>,
     /// The weight in the file that one unit of score stands for.
     unit: f64,
 }
 
 impl Evaluator {
     pub fn new(weights: &Weights, game_type: GameType) -> Evaluator {
+        let used = || {
+            weights
+                .applying_to(game_type)
+                .filter(|(_, weight)| weight.size() > 0.0)
+        };
         // Dividing by a power of two is exact, and keeps the sums below finite.
-        let sizes = weights
-            .applying_to(game_type)
-            .map(|(_, weight)| weight.start.abs().max(weight.end.abs()));
-        let largest = power_of_two_above(sizes.fold(0.0, f64::max) / 4.0);
-        let mut sums: Row<Weight> = Default::default();
-        for (feature, weight) in weights.applying_to(game_type) {
-            for (kind, metric, sign) in feature.parts(Color::White) {
-                sums[kind][metric].start += f64::from(sign) * weight.start / largest;
-                sums[kind][metric].end += f64::from(sign) * weight.end / largest;
+        let largest =
+            power_of_two_above(used().fold(0.0, |size, (_, weight)| weight.size().max(size)) / 4.0);
+        let mut sums = [[[Weight::default(); 8]; 2]; Tallies::WORDS];
+        let (mut highest_score, mut rich) = (0.0, false);
+        for (feature, weight) in used() {
+            for (side, bug, metric, sign) in feature.parts(Color::White) {
+                let sum = &mut sums[metric.word(bug)][side.index()][metric.byte()];
+                sum.start += f64::from(sign) * weight.start / largest;
+                sum.end += f64::from(sign) * weight.end / largest;
+                highest_score +=
+                    weight.size() / largest * f64::from(metric.most() * u32::from(bug.copies()));
+                rich |= metric.word(bug) >= Tallies::PLAIN_WORDS;
             }
         }
-        let unit = power_of_two_above(highest_score(&sums) / Score::HEURISTIC_LIMIT);
+        let unit = power_of_two_above(highest_score / Score::HEURISTIC_LIMIT);
         let pieces = game_type.pieces().count();
         let row = |in_hand: usize| {
             let start_share = in_hand as f64 / pieces as f64;
-            sums.map(|metrics| metrics.map(|weight| nearest(weight.blend(start_share) / unit)))
+            let quantised = move |weight: Weight| nearest(weight.blend(start_share) / unit);
+            sums[..words(rich)]
+                .iter()
+                .map(move |sides| sides.map(|bytes| bytes.map(quantised)))
         };
         Evaluator {
             pinned: Tallies::pinned(game_type),
-            rows: (0..=pieces).map(row).collect(),
+            rich,
+            weights: (0..=pieces).flat_map(row).collect(),
             unit: unit * largest,
         }
     }
@@ -48,18 +60,29 @@ impl Evaluator {
     /// # Panics
     /// May panic if the board is of another game type.
     pub fn evaluate(&self, board: &Board) -> Score {
+        if self.rich {
+            self.sum::<true>(board)
+        } else {
+            self.sum::<false>(board)
+        }
+    }
+
+    #[inline(always)]
+    fn sum<const RICH: bool>(&self, board: &Board) -> Score {
         cpu::fastest(
             #[inline(always)]
             || {
-                let tallies = self.pinned.measure(board);
-                let row = &self.rows[board.pieces_in_hand() as usize];
-                let mover = Piece::first(board.turn(), Bug::QueenBee).kind();
+                let tallies = self.pinned.measure::<RICH>(board);
+                let row =
+                    &self.weights[board.pieces_in_hand() as usize * words(RICH)..][..words(RICH)];
                 let mut lanes = [0_i32; 8];
-                for (kind, weights) in row.iter().enumerate() {
-                    let counts = tallies.of_kind(kind ^ mover);
-                    for metric in 0..8 {
-                        let term = weights[metric].wrapping_mul(i32::from(counts[metric]));
-                        lanes[metric] = lanes[metric].wrapping_add(term);
+                for (word, sides) in row.iter().enumerate() {
+                    for (weights, color) in sides.iter().zip([board.turn(), board.turn().other()]) {
+                        let counts = tallies.word(color, word);
+                        for byte in 0..8 {
+                            let term = weights[byte].wrapping_mul(i32::from(counts[byte]));
+                            lanes[byte] = lanes[byte].wrapping_add(term);
+                        }
                     }
                 }
                 Score(lanes.into_iter().fold(0, i32::wrapping_add))
@@ -76,24 +99,12 @@ impl Evaluator {
     }
 }
 
-/// A bound on the size of any position's score.
-fn highest_score(sums: &Row<Weight>) -> f64 {
-    let mut most = [1.0; 8];
-    most[Metric::QuietMoves as usize] = 66.0;
-    for metric in [
-        Metric::NoisyMoves,
-        Metric::FriendlyNeighbors,
-        Metric::EnemyNeighbors,
-    ] {
-        most[metric as usize] = 6.0;
+const fn words(rich: bool) -> usize {
+    if rich {
+        Tallies::WORDS
+    } else {
+        Tallies::PLAIN_WORDS
     }
-    let mut highest = 0.0;
-    for (weights, bug) in sums.iter().zip(Bug::ALL.into_iter().cycle()) {
-        for (weight, most) in weights.iter().zip(most) {
-            highest += weight.start.abs().max(weight.end.abs()) * most * f64::from(bug.copies());
-        }
-    }
-    highest
 }
 
 /// A power of two above `size`, and at most twice it unless it is all but 0.

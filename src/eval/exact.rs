@@ -37,13 +37,15 @@ impl Weights {
     pub fn terms(&self, board: &Board) -> Vec<Term> {
         let (game_type, turn) = (board.game_type(), board.turn());
         let in_progress = board.ply() > 0 && board.surrounded().is_none();
-        let tallies = in_progress.then(|| Tallies::pinned(game_type).measure(board));
+        let tallies = in_progress.then(|| Tallies::pinned(game_type).measure::<true>(board));
         let start_share = f64::from(board.pieces_in_hand()) / game_type.pieces().count() as f64;
         let term = |(feature, weight): (&'static Feature, Weight)| {
             let value = tallies.map_or(0, |tallies| {
                 let parts = feature.parts(turn);
                 parts
-                    .map(|(kind, metric, sign)| sign * i32::from(tallies.of_kind(kind)[metric]))
+                    .map(|(color, bug, metric, sign)| {
+                        sign * i32::from(tallies.word(color, metric.word(bug))[metric.byte()])
+                    })
                     .sum()
             });
             let weight = weight.blend(start_share);

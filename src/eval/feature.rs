@@ -5,7 +5,7 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use super::table;
-use crate::hive::{Bug, Color, GameType, Metric, Piece};
+use crate::hive::{Bug, Color, GameType, Metric};
 
 /// A number measured of a position, which one weight multiplies.
 #[derive(Debug, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Feature {
     /// The key in weights files, such as `QueenBee.EnemyNeighborWeight`.
     pub name: String,
     pub meaning: String,
-    /// The bug that it measures; none for a total over a player's pieces.
+    /// The bug that it measures; none for a feature of a player as a whole.
     pub bug: Option<Bug>,
     /// The last part of the name.
     pub metric: &'static str,
@@ -43,26 +43,26 @@ impl Feature {
         self.bug.is_none_or(|bug| game_type.has(bug))
     }
 
-    /// The tallies that make up the feature's value, each as a kind of piece, a
-    /// metric and a sign.
-    pub(super) fn parts(&self, turn: Color) -> impl Iterator<Item = (usize, usize, i32)> {
+    /// The tallies that make up the feature's value, each with its sign.
+    pub(super) fn parts(&self, turn: Color) -> impl Iterator<Item = (Color, Bug, Metric, i32)> {
         let sign = move |color| match self.owner {
             Owner::Both => Some(if color == Color::White { 1 } else { -1 }),
             Owner::Player => (color == turn).then_some(1),
             Owner::Opponent => (color != turn).then_some(1),
         };
+        let bugs = match &self.bug {
+            Some(bug) => std::slice::from_ref(bug),
+            None if self.sums[0].is_of_player() => &Bug::ALL[..1],
+            None => &Bug::ALL,
+        };
         let colors = Color::ALL
             .into_iter()
             .filter_map(move |color| Some((color, sign(color)?)));
         colors.flat_map(move |(color, sign)| {
-            let bugs = Bug::ALL
-                .into_iter()
-                .filter(|&bug| self.bug.is_none_or(|own| own == bug));
-            bugs.flat_map(move |bug| {
-                let kind = Piece::first(color, bug).kind();
+            bugs.iter().flat_map(move |&bug| {
                 self.sums
                     .iter()
-                    .map(move |&metric| (kind, metric as usize, sign))
+                    .map(move |&metric| (color, bug, metric, sign))
             })
         })
     }
@@ -86,6 +86,8 @@ pub enum FeatureSet {
     Classic,
     /// Seven metrics for each bug, scored exactly as Mzinga 0.16 does.
     Mzinga,
+    /// The `mzinga` features and more, about the queens' safety and about pins.
+    Rich,
 }
 
 /// Text that names no feature set.
@@ -94,12 +96,13 @@ pub enum FeatureSet {
 pub struct ParseFeatureSetError(String);
 
 impl FeatureSet {
-    pub const ALL: [FeatureSet; 2] = [FeatureSet::Classic, FeatureSet::Mzinga];
+    pub const ALL: [FeatureSet; 3] = [FeatureSet::Classic, FeatureSet::Mzinga, FeatureSet::Rich];
 
     fn name(self) -> &'static str {
         match self {
             FeatureSet::Classic => "classic",
             FeatureSet::Mzinga => "mzinga",
+            FeatureSet::Rich => "rich",
         }
     }
 

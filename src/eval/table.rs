@@ -93,10 +93,141 @@ const NEIGHBORS: Row = row(
     [30.0, 10.0],
 );
 
+const GUARDING: Row = row(
+    "BesideOwnQueenWeight",
+    &[Metric::BesideOwnQueen],
+    "{} on top of a cell beside their own queen",
+    [0.0, 25.0],
+);
+const BESIEGING: Row = row(
+    "BesideEnemyQueenWeight",
+    &[Metric::BesideEnemyQueen],
+    "{} on top of a cell beside the enemy queen",
+    [25.0, 25.0],
+);
+const LOCKED: Row = row(
+    "IsLockedWeight",
+    &[Metric::Locked],
+    "uncovered {} that hold the hive together",
+    [30.0, 15.0],
+);
+const MOVED_LAST: Row = row(
+    "MovedLastWeight",
+    &[Metric::MovedLast],
+    "{} placed, moved or thrown by the last move",
+    [20.0, 20.0],
+);
+const CAN_ATTACK: Row = row(
+    "CanAttackWeight",
+    &[Metric::CanAttack],
+    "{} on the board with a noisy move",
+    [15.0, 15.0],
+);
+const PINNING: Row = row(
+    "IsPinningWeight",
+    &[Metric::Pinning],
+    "{} alone on a cell whose one neighbour has an enemy at its bottom",
+    [15.0, 15.0],
+);
+const CLIMBING: Row = row(
+    "IsClimbingWeight",
+    &[Metric::Climbing],
+    "{} on top of another piece",
+    [0.0, 40.0],
+);
+const CLOSENESS: Row = row(
+    "ClosenessWeight",
+    &[Metric::Closeness],
+    "5 less the distance from {} to the enemy queen, or 0 if further",
+    [0.0, 10.0],
+);
+
+const THREE: Row = row(
+    "ThreeNeighborsWeight",
+    &[Metric::ThreeNeighbors],
+    "{} with exactly three neighbours",
+    [25.0, 25.0],
+);
+const FOUR: Row = row(
+    "FourNeighborsWeight",
+    &[Metric::FourNeighbors],
+    "{} with exactly four neighbours",
+    [40.0, 40.0],
+);
+const FIVE: Row = row(
+    "FiveNeighborsWeight",
+    &[Metric::FiveNeighbors],
+    "{} with exactly five neighbours",
+    [60.0, 60.0],
+);
+const FREE_GUARDS: Row = row(
+    "FreeGuardWeight",
+    &[Metric::FreeGuards],
+    "friends on the ground beside {} that have a move",
+    [30.0, 30.0],
+);
+const FREE_BESIEGERS: Row = row(
+    "FreeBesiegerWeight",
+    &[Metric::FreeBesiegers],
+    "enemies on top of a cell beside {} that are not locked",
+    [15.0, 15.0],
+);
+const OPEN_CELLS: Row = row(
+    "OpenCellWeight",
+    &[Metric::OpenCells],
+    "empty cells beside {} that a piece could slide from",
+    [15.0, 15.0],
+);
+const UNDER_ENEMY: Row = row(
+    "UnderEnemyWeight",
+    &[Metric::UnderEnemy],
+    "{} in a stack with an enemy on top",
+    [60.0, 60.0],
+);
+const RESCUABLE: Row = row(
+    "IsRescuableWeight",
+    &[Metric::Rescuable],
+    "{} that their own side could throw if they were neither locked nor moved last",
+    [40.0, 40.0],
+);
+const STUCK: Row = row(
+    "StuckNeighborWeight",
+    &[Metric::StuckNeighbors],
+    "pieces beside {} that have no move",
+    [15.0, 15.0],
+);
+const SIEGE: Row = row(
+    "SiegeWeight",
+    &[Metric::Siege],
+    "the square of: neighbours of {}, less free guards, plus enemies that can attack, capped at 6",
+    [3.0, 3.0],
+);
+
+const SPOTS: Row = row(
+    "SpotWeight",
+    &[Metric::Spots],
+    "cells on which {} in hand could be placed",
+    [4.0, 4.0],
+);
+const STRANDED: Row = row(
+    "StrandedWeight",
+    &[Metric::Stranded],
+    "{} in hand with no cell to be placed on",
+    [10.0, 10.0],
+);
+const FREEDOM: Row = row(
+    "FreedomWeight",
+    &[Metric::Freedom],
+    "4 × log₂(1 + spots + moves of {} on the board), rounded down and capped at 32",
+    [10.0, 10.0],
+);
+
 pub fn features(set: FeatureSet) -> &'static [Feature] {
     static CLASSIC: LazyLock<Vec<Feature>> = LazyLock::new(classic);
     static MZINGA: LazyLock<Vec<Feature>> = LazyLock::new(mzinga);
+    static RICH: LazyLock<Vec<Feature>> = LazyLock::new(rich);
     match set {
+        FeatureSet::Rich => &RICH,
         FeatureSet::Classic => &CLASSIC,
         FeatureSet::Mzinga => &MZINGA,
     }
@@ -121,6 +252,40 @@ fn mzinga() -> Vec<Feature> {
             .map(|row| row.feature(Owner::Both, Some(bug)))
     };
     Bug::ALL.into_iter().flat_map(of_bug).collect()
+}
+
+fn rich() -> Vec<Feature> {
+    let mut features = mzinga();
+    let mut add =
+        |rows: &[Row], owner, bug| features.extend(rows.iter().map(|row| row.feature(owner, bug)));
+    for bug in Bug::ALL {
+        if bug != Bug::QueenBee {
+            add(&[GUARDING, BESIEGING], Owner::Both, Some(bug));
+        }
+        add(
+            &[LOCKED, MOVED_LAST, CAN_ATTACK, PINNING],
+            Owner::Both,
+            Some(bug),
+        );
+        if matches!(bug, Bug::Beetle | Bug::Mosquito) {
+            add(&[CLIMBING, CLOSENESS], Owner::Both, Some(bug));
+        }
+    }
+    let safety = [
+        THREE,
+        FOUR,
+        FIVE,
+        FREE_GUARDS,
+        FREE_BESIEGERS,
+        OPEN_CELLS,
+        UNDER_ENEMY,
+        RESCUABLE,
+        STUCK,
+        SIEGE,
+    ];
+    add(&safety, Owner::Both, Some(Bug::QueenBee));
+    add(&[SPOTS, STRANDED, FREEDOM], Owner::Both, None);
+    features
 }
 
 impl Row {

@@ -14,6 +14,10 @@ pub struct Weight {
 }
 
 impl Weight {
+    pub(super) fn size(self) -> f64 {
+        self.start.abs().max(self.end.abs())
+    }
+
     pub(super) fn blend(self, start_share: f64) -> f64 {
         // A constant weight stays exact.
         if self.start == self.end {

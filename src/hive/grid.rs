@@ -171,6 +171,16 @@ impl Grid {
         self.level[piece.index()]
     }
 
+    /// The piece on top of each occupied neighbour of `cell`.
+    #[inline(always)]
+    pub fn tops_around(&self, cell: Cell) -> Pieces {
+        let (occupied, mut tops) = (self.site(cell).occupied(), Pieces::NONE);
+        for dir in Dir::ALL {
+            tops |= Pieces::one_if(occupied.has(dir), self.top(cell.step(dir)));
+        }
+        tops
+    }
+
     /// The piece right under `piece`.
     pub fn below(&self, piece: Piece) -> Option<Piece> {
         self.climbers.has(piece).then(|| self.below[piece.index()])

@@ -1,4 +1,4 @@
-//! What can be measured of each piece: the raw material of the evaluator.
+//! Measures the plain metrics of each piece.
 //!
 //! The definitions are Mzinga's. Each player's moves are counted as if it were
 //! that player's turn, and throws of enemy pieces count for nobody.
@@ -10,33 +10,13 @@ use super::grid::{IN_BOX, IN_HAND};
 use super::piece::Pieces;
 use super::reach::Target;
 use super::throws::Throws;
-use super::{Board, Bug, Color, GameType, Piece};
-
-/// One measurement of a piece. Its value is a byte of a word, so that adding
-/// words adds all measurements at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Metric {
-    InPlay,
-    /// Neighbours are counted at the piece's own level.
-    FriendlyNeighbors,
-    EnemyNeighbors,
-    InHand,
-    /// It has no move. That includes a piece in hand that is not the next of its bug.
-    Pinned,
-    Covered,
-    NoisyMoves,
-    QuietMoves,
-}
-
-impl Metric {
-    #[inline(always)]
-    const fn times(self, count: u32) -> u64 {
-        (count as u64) << (8 * self as u32)
-    }
-}
+use super::{Board, Bug, Color, Metric, Piece};
 
 /// Marks, in [`ON_GROUND`], a piece whose neighbours form several groups.
 const BRIDGE: u32 = 1 << 31;
+/// Marks a piece whose one neighbour is an enemy.
+const PINNING: u32 = 1 << 30;
+const MARKS: u32 = BRIDGE | PINNING;
 
 /// By colour and by footing: the first four metrics of a piece that is not a climber.
 static ON_GROUND: [[u32; IN_BOX + 1]; 2] = table![[0; IN_BOX + 1]; 2, |color| table![0; IN_BOX + 1, |footing| {
@@ -50,7 +30,8 @@ static ON_GROUND: [[u32; IN_BOX + 1]; 2] = table![[0; IN_BOX + 1]; 2, |color| ta
             + Metric::FriendlyNeighbors.times(by_color[color])
             + Metric::EnemyNeighbors.times(by_color[1 - color]),
     };
-    metrics as u32 | if occupied.groups() > 1 { BRIDGE } else { 0 }
+    let pinning = occupied.len() == 1 && by_color[color] == 0;
+        metrics as u32 | (BRIDGE * (occupied.groups() > 1) as u32) | (PINNING * pinning as u32)
 }]];
 
 /// The metrics of every piece of a position.
@@ -71,40 +52,25 @@ impl Metrics {
             FriendlyNeighbors,
             EnemyNeighbors,
         ]
-        .map(|metric| self.0[piece.index()].to_le_bytes()[metric as usize])
+        .map(|metric| self.0[piece.index()].to_le_bytes()[metric.byte()])
     }
 }
 
-/// The metrics summed over the pieces of each [`Piece::kind`]. Three ants have
-/// fewer than 256 moves, so no sum outgrows its byte.
-#[derive(Clone, Copy)]
-pub struct Tallies([u64; 16]);
-
-impl Tallies {
-    /// The tallies with every piece pinned, which [`Tallies::measure`] starts from.
-    pub fn pinned(game_type: GameType) -> Tallies {
-        let mut tallies = [0; 16];
-        for piece in game_type.pieces() {
-            tallies[piece.kind()] += Metric::Pinned.times(1);
-        }
-        Tallies(tallies)
-    }
-
-    /// The tallies of `board`, given the pinned ones of its game type.
-    #[inline(always)]
-    pub fn measure(mut self, board: &Board) -> Tallies {
-        board.measure(
-            #[inline(always)]
-            |piece, change| self.0[piece.kind()] = self.0[piece.kind()].wrapping_add(change),
-        );
-        self
-    }
-
-    /// The sums for one kind, indexed by [`Metric`].
-    #[inline(always)]
-    pub fn of_kind(&self, kind: usize) -> [u8; 8] {
-        self.0[kind].to_le_bytes()
-    }
+/// What the `rich` metrics reuse of the work on the plain ones.
+pub(super) struct Activity {
+    /// Pieces on top that do not hold the hive together, the frozen one included.
+    pub liftable: Pieces,
+    /// Pieces whose cell touches only one other, with an enemy at its bottom.
+    pub pinning: Pieces,
+    /// Pieces in play that have a move, and that have a noisy one.
+    pub mobile: Pieces,
+    pub attackers: Pieces,
+    /// Pieces beside a thrower of their own colour that has room to throw.
+    pub beside_thrower: Pieces,
+    /// The moves of each colour's pieces in play.
+    pub movements: [u32; 2],
+    /// The enemy queen of each colour.
+    pub targets: [Option<Target>; 2],
 }
 
 impl Board {
@@ -123,15 +89,16 @@ impl Board {
 
     /// Reports how each piece differs from being merely pinned, in several wrapping steps.
     #[inline(always)]
-    fn measure(&self, mut add: impl FnMut(Piece, u64)) {
-        let bridges = self.measure_places(&mut add);
+    pub(super) fn measure(&self, mut add: impl FnMut(Piece, u64)) -> Activity {
+        let [bridges, pinning] = self.measure_places(&mut add);
         self.measure_stacks(&mut add);
         self.measure_placements(self.ply(), &mut add);
         self.measure_placements(self.ply() + 1, &mut add);
-        self.measure_movements(
-            self.grid.liftable_given(self.pieces - self.frozen, bridges),
-            &mut add,
-        );
+        let liftable = self.grid.liftable_given(self.pieces, bridges);
+        Activity {
+            pinning,
+            ..self.measure_movements(liftable, &mut add)
+        }
     }
 
     #[inline(always)]
@@ -139,20 +106,21 @@ impl Board {
         ON_GROUND[piece.color().index()][self.grid.footing(piece).min(IN_BOX)]
     }
 
-    /// Measures every piece as if none had climbed, and returns those whose
-    /// neighbours form several groups, which it sees in passing.
+    /// Measures every piece as if none had climbed, and returns those marked
+    /// [`BRIDGE`] and those marked [`PINNING`], which it sees in passing.
     #[inline(always)]
-    fn measure_places(&self, add: &mut impl FnMut(Piece, u64)) -> Pieces {
-        let mut bridges = Pieces::NONE;
+    fn measure_places(&self, add: &mut impl FnMut(Piece, u64)) -> [Pieces; 2] {
+        let [mut bridges, mut pinning] = [Pieces::NONE; 2];
         for_each_bug!(|bug| for color in Color::ALL {
             for earlier in 0..bug.copies() {
                 let piece = Piece::nth(color, bug, earlier);
                 let metrics = self.on_ground(piece);
                 bridges |= Pieces::one_if(metrics & BRIDGE != 0, piece);
-                add(piece, u64::from(metrics & !BRIDGE));
+                pinning |= Pieces::one_if(metrics & PINNING != 0, piece);
+                add(piece, u64::from(metrics & !MARKS));
             }
         });
-        bridges
+        [bridges, pinning]
     }
 
     #[inline(always)]
@@ -172,7 +140,7 @@ impl Board {
             }
             add(
                 piece,
-                metrics.wrapping_sub(u64::from(self.on_ground(piece) & !BRIDGE)),
+                metrics.wrapping_sub(u64::from(self.on_ground(piece) & !MARKS)),
             );
         }
         for piece in grid.covered {
@@ -192,31 +160,45 @@ impl Board {
     }
 
     #[inline(always)]
-    fn measure_movements(&self, liftable: Pieces, add: &mut impl FnMut(Piece, u64)) {
+    fn measure_movements(&self, liftable: Pieces, add: &mut impl FnMut(Piece, u64)) -> Activity {
         let throws = [
             Throws::new(self, Color::White),
             Throws::new(self, Color::Black),
         ];
-        let (mut movers, mut victims, mut targets) = (Pieces::NONE, Pieces::NONE, [None; 2]);
+        let [mut movers, mut beside_thrower, mut mobile, mut attackers] = [Pieces::NONE; 4];
+        let (mut targets, mut movements) = ([None; 2], [0; 2]);
         for color in Color::ALL {
             if let Some(queen) = self.queen(color) {
-                movers |= liftable & Pieces::of_color(color);
-                victims |= liftable & Pieces::of_color(color) & throws[color.index()].victims();
+                movers |= (liftable - self.frozen) & Pieces::of_color(color);
+                beside_thrower |= Pieces::of_color(color) & throws[color.index()].victims();
                 targets[color.other().index()] = Some(Target::new(&self.grid, queen));
             }
         }
         self.each_reach(
             movers,
-            victims,
+            movers & beside_thrower,
             |piece| &throws[piece.color().index()],
             #[inline(always)]
             |piece, reach| {
                 let target = targets[piece.color().index()];
                 let (all, beside) = reach.count(&self.grid, target);
                 let arrives = target.is_some_and(|target| !self.stands_beside(piece, target.cell));
-                add(piece, moves(all, beside * u32::from(arrives)));
+                let noisy = beside * u32::from(arrives);
+                add(piece, moves(all, noisy));
+                mobile |= Pieces::one_if(all > 0, piece);
+                attackers |= Pieces::one_if(noisy > 0, piece);
+                movements[piece.color().index()] += all;
             },
         );
+        Activity {
+            liftable,
+            pinning: Pieces::NONE,
+            mobile,
+            attackers,
+            beside_thrower,
+            movements,
+            targets,
+        }
     }
 }
 

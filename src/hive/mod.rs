@@ -36,8 +36,10 @@ mod perft;
 mod piece;
 mod placement;
 mod reach;
+mod rich;
 mod roaming;
 mod shape;
+mod tallies;
 mod throws;
 mod zobrist;
 
@@ -49,11 +51,11 @@ pub use game_type::{GameType, ParseGameTypeError};
 pub use layout::{Hex, Placed};
 pub use legality::IllegalMove;
 pub use metrics::Metrics;
-pub(crate) use metrics::{Metric, Tallies};
 pub use moves::{Move, MoveList};
 pub use notation::{ParseMoveError, PlayError};
 pub use outcome::Outcome;
 pub use piece::{ParsePieceError, Piece};
+pub(crate) use tallies::{Metric, Tallies};
 
 /// The start of a user's text, short enough for an error message.
 fn excerpt(text: &str) -> String {

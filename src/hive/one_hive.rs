@@ -5,7 +5,7 @@
 //! region, so the neighbours alone decide.
 
 use super::Piece;
-use super::dirs::{Dir, Dirs};
+use super::dirs::Dirs;
 use super::grid::Grid;
 use super::piece::Pieces;
 
@@ -77,12 +77,7 @@ impl Search<'_> {
     fn visit(&mut self, piece: Piece) -> Pieces {
         let earlier = self.visited;
         self.visited |= Pieces::one(piece);
-        let cell = self.grid.cell(piece);
-        let around = self.grid.site(cell).occupied();
-        let mut neighbors = Pieces::NONE;
-        for dir in Dir::ALL {
-            neighbors |= Pieces::one_if(around.has(dir), self.grid.top(cell.step(dir)));
-        }
+        let neighbors = self.grid.tops_around(self.grid.cell(piece));
         let mut touched = neighbors;
         // The root's first branch has nothing before it to be cut from.
         let mut can_cut = !earlier.is_empty();

@@ -38,7 +38,7 @@ impl Piece {
 
     /// The piece of this bug that is placed first.
     #[inline]
-    pub(crate) const fn first(color: Color, bug: Bug) -> Piece {
+    pub(super) const fn first(color: Color, bug: Bug) -> Piece {
         Piece(color as u8 * 16 + FIRST_OF_BUG[bug.index()])
     }
 
@@ -79,7 +79,7 @@ impl Piece {
 
     /// A number below 16 that is the same for pieces of one colour and bug.
     #[inline]
-    pub(crate) const fn kind(self) -> usize {
+    pub(super) const fn kind(self) -> usize {
         const KINDS: [u8; Piece::SLOTS] = table![0; Piece::SLOTS, |piece| (piece / 16 * 8 + BUG_OF_PIECE[piece % 16].index()) as u8];
         KINDS[self.index()] as usize % 16
     }

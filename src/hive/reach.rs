@@ -22,7 +22,7 @@ pub struct Reach {
 pub struct Target {
     pub cell: Cell,
     /// The empty neighbours that a piece from afar can slide into.
-    open: Dirs,
+    pub open: Dirs,
 }
 
 impl Target {

@@ -1,0 +1,135 @@
+//! The metrics, and their sums by colour and bug: the raw material of the evaluator.
+
+use super::{Board, Bug, Color, GameType, Piece};
+
+/// Something counted of a piece or of a player. Each is one byte of a word, so that
+/// adding words adds eight metrics at once. `docs/features.md` defines them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Metric {
+    // Of a piece, as Mzinga counts.
+    InPlay,
+    FriendlyNeighbors,
+    EnemyNeighbors,
+    InHand,
+    Pinned,
+    Covered,
+    NoisyMoves,
+    QuietMoves,
+    // Of a piece, in the `rich` set only.
+    BesideOwnQueen,
+    BesideEnemyQueen,
+    Locked,
+    MovedLast,
+    Climbing,
+    CanAttack,
+    Pinning,
+    Closeness,
+    // Of a player, in the `rich` set only.
+    ThreeNeighbors,
+    FourNeighbors,
+    FiveNeighbors,
+    FreeGuards,
+    FreeBesiegers,
+    OpenCells,
+    UnderEnemy,
+    Rescuable,
+    StuckNeighbors,
+    Siege,
+    Spots,
+    Stranded,
+    Freedom,
+}
+
+impl Metric {
+    /// A word that holds `count` of this metric.
+    #[inline(always)]
+    pub(super) const fn times(self, count: u32) -> u64 {
+        (count as u64) << (8 * self.byte())
+    }
+
+    #[inline(always)]
+    pub const fn byte(self) -> usize {
+        self as usize % 8
+    }
+
+    pub const fn is_of_player(self) -> bool {
+        self as usize >= 16
+    }
+
+    /// Which of a colour's words holds this metric of `bug`. A player's metrics ignore the bug.
+    #[inline(always)]
+    pub const fn word(self, bug: Bug) -> usize {
+        match self as usize / 8 {
+            block @ (0 | 1) => 8 * block + bug.index(),
+            block => 14 + block,
+        }
+    }
+
+    /// No piece or player has more.
+    pub const fn most(self) -> u32 {
+        match self {
+            Metric::QuietMoves | Metric::Spots | Metric::Freedom | Metric::Siege => 66,
+            Metric::Stranded => 14,
+            Metric::FriendlyNeighbors
+            | Metric::EnemyNeighbors
+            | Metric::NoisyMoves
+            | Metric::Closeness
+            | Metric::FreeGuards
+            | Metric::FreeBesiegers
+            | Metric::OpenCells
+            | Metric::StuckNeighbors => 6,
+            _ => 1,
+        }
+    }
+}
+
+/// Each colour's metrics, summed by bug. Three ants have fewer than 256 moves, so
+/// no sum outgrows its byte.
+#[derive(Clone, Copy)]
+pub struct Tallies([[u64; Tallies::WORDS]; 2]);
+
+impl Tallies {
+    pub const WORDS: usize = 18;
+    /// The words before this hold Mzinga's metrics.
+    pub const PLAIN_WORDS: usize = 8;
+
+    /// The tallies with every piece pinned, which [`Tallies::measure`] starts from.
+    pub fn pinned(game_type: GameType) -> Tallies {
+        let mut tallies = Tallies([[0; Tallies::WORDS]; 2]);
+        game_type
+            .pieces()
+            .for_each(|piece| tallies.count(piece, Metric::Pinned, 1));
+        tallies
+    }
+
+    /// The tallies of `board`, given the pinned ones of its game type. Without `RICH`
+    /// only the plain words are measured.
+    #[inline(always)]
+    pub fn measure<const RICH: bool>(mut self, board: &Board) -> Tallies {
+        let activity = board.measure(
+            #[inline(always)]
+            |piece, change| self.add(piece, 0, change),
+        );
+        if RICH {
+            board.measure_rich(&activity, &mut self);
+        }
+        self
+    }
+
+    /// One word of a colour, indexed by [`Metric::byte`].
+    #[inline(always)]
+    pub fn word(&self, color: Color, word: usize) -> [u8; 8] {
+        self.0[color.index()][word].to_le_bytes()
+    }
+
+    #[inline(always)]
+    pub(super) fn count(&mut self, piece: Piece, metric: Metric, count: u32) {
+        self.add(piece, metric.word(Bug::QueenBee), metric.times(count));
+    }
+
+    #[inline(always)]
+    fn add(&mut self, piece: Piece, queens_word: usize, change: u64) {
+        let word = &mut self.0[piece.color().index()][queens_word + piece.bug().index()];
+        *word = word.wrapping_add(change);
+    }
+}
