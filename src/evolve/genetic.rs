@@ -4,77 +4,74 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
-use super::settings::Crossover;
-use super::{Offspring, Origin, Settings};
+use super::ranking::{blend, select, shares};
+use super::settings::{Crossover, Noise};
+use super::{Origin, Proposal, Round};
 use crate::seed::Stream;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Genetic {
-    settings: Settings,
-    scales: Vec<f64>,
-    /// Multiplying all weights changes no move, so every parent is brought to this
-    /// size, the first start's, and a mutation always means the same.
-    size: f64,
-    /// The generations told so far.
-    generation: u32,
     /// The starts, until the first generation is asked for.
     population: Vec<Vec<f64>>,
-    /// Places in `population`, the fittest first.
-    ranking: Vec<usize>,
-    /// A moving average of each generation's selected individuals.
-    smoothed: Vec<f64>,
+    /// The places in `population` that may become parents, the fittest first.
+    selected: Vec<usize>,
+    /// The best guess, from the last generation told.
+    centre: Vec<f64>,
 }
 
 impl Genetic {
-    pub fn new(settings: &Settings, scales: Vec<f64>, starts: &[Vec<f64>]) -> Genetic {
-        let population = if starts.is_empty() {
-            vec![vec![0.0; scales.len()]]
-        } else {
-            starts.to_vec()
-        };
-        let size = size_of(&population[0], &scales);
+    pub fn new(starts: Vec<Vec<f64>>) -> Genetic {
         Genetic {
-            settings: settings.clone(),
-            size: if size.is_normal() {
-                size.min(1e150)
-            } else {
-                1.0
-            },
-            scales,
-            generation: 0,
-            smoothed: population[0].clone(),
-            population,
-            ranking: Vec::new(),
+            centre: starts[0].clone(),
+            population: starts,
+            selected: Vec::new(),
         }
     }
 
-    pub fn ask(&mut self, stream: &mut Stream) -> Vec<Offspring> {
-        let wanted = self.settings.population as usize;
-        let mut generation = self.survivors();
+    pub fn ask(
+        &mut self,
+        round: &Round,
+        newcomers: Vec<Proposal>,
+        stream: &mut Stream,
+    ) -> Vec<Proposal> {
+        let settings = round.settings;
+        let wanted = settings.population as usize;
+        let elite = |&place: &usize| Proposal {
+            point: self.population[place].clone(),
+            origin: Origin::Elite,
+            parents: vec![place],
+        };
+        let mut generation = newcomers;
+        generation.extend(
+            self.selected
+                .iter()
+                .take(settings.elites as usize)
+                .map(elite),
+        );
         generation.truncate(wanted);
-        let brood = if self.settings.mirrored { 2 } else { 1 };
-        let of_all = self.average_of_selected();
+        let brood = if settings.mirrored { 2 } else { 1 };
         while generation.len() < wanted {
-            let (mut genes, parents) = if self.ranking.is_empty() {
-                let start = generation.len() / brood % self.population.len();
-                (self.population[start].clone(), Vec::new())
-            } else if self.settings.parents == 0 && self.settings.crossover == Crossover::Average {
-                (of_all.clone(), self.selected().to_vec())
+            let (mut point, parents) = if self.selected.is_empty() {
+                (
+                    self.population[generation.len() / brood % self.population.len()].clone(),
+                    Vec::new(),
+                )
             } else {
-                self.cross(stream)
+                self.cross(round, stream)
             };
-            self.normalise(&mut genes);
-            let mutation = self.mutation(stream);
+            round.space.settle(&mut point);
+            let mutation = mutation(round, &point, stream);
             for sign in [1.0, -1.0]
                 .into_iter()
                 .take(brood.min(wanted - generation.len()))
             {
-                let genes = genes
+                let point = point
                     .iter()
                     .zip(&mutation)
-                    .map(|(gene, change)| gene + sign * change);
-                generation.push(Offspring {
-                    genes: genes.collect(),
+                    .map(|(value, change)| value + sign * change)
+                    .collect();
+                generation.push(Proposal {
+                    point,
                     origin: Origin::Child,
                     parents: parents.clone(),
                 });
@@ -82,160 +79,84 @@ impl Genetic {
         }
         self.population = generation
             .iter()
-            .map(|offspring| offspring.genes.clone())
+            .map(|proposal| proposal.point.clone())
             .collect();
         generation
     }
 
-    pub fn tell(&mut self, fitness: &[f64]) {
-        assert_eq!(
-            fitness.len(),
-            self.population.len(),
-            "one fitness for each individual"
+    /// Returns the new best guess, and the places that it comes from.
+    pub fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
+        self.selected = select(fitness, round.settings.selection);
+        let average = blend(
+            &self.population,
+            &self.selected,
+            &shares(self.selected.len()),
         );
-        self.ranking = (0..fitness.len()).collect();
-        self.ranking
-            .sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
-        if self.generation == 0 {
-            // Starts may come in any units.
-            let mut population = std::mem::take(&mut self.population);
-            population
-                .iter_mut()
-                .for_each(|genes| self.normalise(genes));
-            self.population = population;
+        // Later generations differ by less than their luck, so each is trusted less.
+        let trust = round.learning_rate();
+        for (centre, average) in self.centre.iter_mut().zip(average) {
+            *centre += trust * (average - *centre);
         }
-        self.generation += 1;
-        // Early generations improve fast, and an average over them would lag.
-        let window = self.settings.smoothing.min(1 + self.generation / 8);
-        let average = self.average_of_selected();
-        for (smoothed, gene) in self.smoothed.iter_mut().zip(average) {
-            *smoothed += (gene - *smoothed) / f64::from(window);
-        }
-    }
-
-    pub fn recommend(&self) -> Offspring {
-        Offspring {
-            genes: self.smoothed.clone(),
-            origin: Origin::Average,
-            parents: self.selected().to_vec(),
-        }
-    }
-
-    /// Those who enter the next generation unchanged: the starts, and later the elites.
-    fn survivors(&self) -> Vec<Offspring> {
-        let copy = |place: usize, origin, parents| Offspring {
-            genes: self.population[place].clone(),
-            origin,
-            parents,
-        };
-        if self.ranking.is_empty() {
-            (0..self.population.len())
-                .map(|place| copy(place, Origin::Start(place), Vec::new()))
-                .collect()
-        } else {
-            let elites = self.ranking.iter().take(self.settings.elites as usize);
-            elites
-                .map(|&place| copy(place, Origin::Elite, vec![place]))
-                .collect()
-        }
-    }
-
-    fn selected(&self) -> &[usize] {
-        let count = (self.settings.selection * self.ranking.len() as f64).ceil() as usize;
-        &self.ranking[..count]
-    }
-
-    /// A better rank counts for more, by the logarithmic weights usual in evolution strategies.
-    fn average_of_selected(&self) -> Vec<f64> {
-        let selected = self.selected();
-        let share = |rank: usize| libm::log((selected.len() as f64 + 0.5) / (rank as f64 + 1.0));
-        self.average(
-            selected
-                .iter()
-                .enumerate()
-                .map(|(rank, &place)| (place, share(rank))),
-        )
-    }
-
-    fn average(&self, shares: impl Iterator<Item = (usize, f64)> + Clone) -> Vec<f64> {
-        let total: f64 = shares.clone().map(|(_, share)| share).sum();
-        let mut average = vec![0.0; self.scales.len()];
-        for (place, share) in shares {
-            for (sum, gene) in average.iter_mut().zip(&self.population[place]) {
-                *sum += gene * (share / total);
-            }
-        }
-        average
+        round.space.settle(&mut self.centre);
+        (self.centre.clone(), self.selected.clone())
     }
 
     /// Draws parents from the selected, and combines them.
-    fn cross(&self, stream: &mut Stream) -> (Vec<f64>, Vec<usize>) {
-        let mut parents = self.selected().to_vec();
-        if self.settings.parents > 0 {
-            let count = parents.len().min(self.settings.parents as usize);
+    fn cross(&self, round: &Round, stream: &mut Stream) -> (Vec<f64>, Vec<usize>) {
+        let mut parents = self.selected.clone();
+        let count = parents.len().min(round.settings.parents as usize);
+        if count > 0 {
             for place in 0..count {
                 let drawn = stream.random_range(place as u32..parents.len() as u32);
                 parents.swap(place, drawn as usize);
             }
             parents.truncate(count);
         }
-        let genes = match self.settings.crossover {
-            Crossover::Average => self.average(parents.iter().map(|&place| (place, 1.0))),
-            Crossover::Uniform => (0..self.scales.len())
-                .step_by(2)
-                .flat_map(|gene| {
-                    let parent = parents[stream.random_range(0..parents.len() as u32) as usize];
-                    self.population[parent].iter().skip(gene).take(2).copied()
-                })
-                .collect(),
-        };
-        (genes, parents)
-    }
-
-    fn normalise(&self, genes: &mut [f64]) {
-        let size = size_of(genes, &self.scales);
-        if size.is_normal() {
-            genes
-                .iter_mut()
-                .for_each(|gene| *gene = *gene / size * self.size);
-        }
-    }
-
-    fn mutation(&self, stream: &mut Stream) -> Vec<f64> {
-        let Settings {
-            mutation,
-            mutation_half_life,
-            mutation_rate,
-            coupling,
-            ..
-        } = self.settings;
-        let age = match mutation_half_life {
-            0 => 0.0,
-            half_life => f64::from(self.generation) / f64::from(half_life),
-        };
-        // It shrinks with the square root of time, so a long run never freezes.
-        let step = self.size * mutation / (1.0 + 3.0 * age).sqrt();
-        let mut changes = Vec::with_capacity(self.scales.len());
-        for scales in self.scales.chunks(2) {
-            let step = if stream.random::<f64>() < mutation_rate {
-                step
-            } else {
-                0.0
-            };
-            let shared = coupling.sqrt() * stream.sample::<f64, _>(StandardNormal);
-            for scale in scales {
-                let own = (1.0 - coupling).sqrt() * stream.sample::<f64, _>(StandardNormal);
-                changes.push(step * scale * (shared + own));
+        let point = match round.settings.crossover {
+            Crossover::Average if count == 0 => self.centre.clone(),
+            Crossover::Average => {
+                blend(&self.population, &parents, &vec![1.0 / count as f64; count])
             }
-        }
-        changes
+            Crossover::Uniform => {
+                let group = round.space.group();
+                let from_a_parent = |first| {
+                    let parent = parents[stream.random_range(0..parents.len() as u32) as usize];
+                    self.population[parent]
+                        .iter()
+                        .skip(first)
+                        .take(group)
+                        .copied()
+                };
+                (0..self.centre.len())
+                    .step_by(group)
+                    .flat_map(from_a_parent)
+                    .collect()
+            }
+        };
+        (point, parents)
     }
 }
 
-/// The root mean square of the genes, each in units of its scale.
-fn size_of(genes: &[f64], scales: &[f64]) -> f64 {
-    let length = genes.iter().zip(scales).fold(0.0, |length, (gene, scale)| {
-        libm::hypot(length, gene / scale)
-    });
-    length / (genes.len() as f64).sqrt()
+fn mutation(round: &Round, point: &[f64], stream: &mut Stream) -> Vec<f64> {
+    let settings = round.settings;
+    let mut changes = Vec::with_capacity(point.len());
+    for values in point.chunks(round.space.group()) {
+        let step = if stream.random::<f64>() < settings.mutation_rate {
+            round.step()
+        } else {
+            0.0
+        };
+        let shared = settings.coupling.sqrt() * stream.sample::<f64, _>(StandardNormal);
+        for value in values {
+            let own = (1.0 - settings.coupling).sqrt() * stream.sample::<f64, _>(StandardNormal);
+            changes.push(match settings.noise {
+                Noise::Scaled => step * (shared + own),
+                // A weight of 0 would stay 0 for ever.
+                Noise::Proportional => {
+                    step * stream.random_range(-1.0..1.0) * value.abs().max(0.001)
+                }
+            });
+        }
+    }
+    changes
 }

@@ -4,14 +4,25 @@
 //! fitness. A strategy's whole state is serialisable, and all chance comes from
 //! the stream that it is handed, so it resumes to the same result.
 
+mod cma_es;
 mod genetic;
+mod ranking;
 mod settings;
+mod space;
+mod spsa;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 
 use crate::seed::Stream;
+use cma_es::CmaEs;
 use genetic::Genetic;
-pub use settings::{SettingError, Settings};
+use settings::Kind;
+pub use settings::Settings;
+use space::Space;
+pub use space::{Gene, Meaning};
+use spsa::Spsa;
 
 /// A vector to be measured, and where it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +35,7 @@ pub struct Offspring {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// One of the starting vectors, unchanged.
+    /// One of the starting vectors, unchanged but for its frozen and bounded genes.
     Start(usize),
     /// One of the best of the generation before, unchanged.
     Elite,
@@ -34,33 +45,180 @@ pub enum Origin {
     Average,
 }
 
+/// A strategy with its whole state. This is a stored format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Strategy {
+    settings: Settings,
+    space: Space,
+    method: Method,
+    /// The generations told so far.
+    generation: u32,
+    /// The starts, until the first generation is asked for.
+    starts: Vec<Vec<f64>>,
+    /// A moving average of the method's best guesses, and the places that the last came from.
+    guess: Vec<f64>,
+    parents: Vec<usize>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Strategy {
+enum Method {
     Genetic(Genetic),
+    CmaEs(CmaEs),
+    Spsa(Spsa),
+}
+
+/// An [`Offspring`] as a point of the [`Space`].
+struct Proposal {
+    point: Vec<f64>,
+    origin: Origin,
+    parents: Vec<usize>,
+}
+
+/// What a method needs to know of the generation at hand.
+struct Round<'a> {
+    settings: &'a Settings,
+    space: &'a Space,
+    generation: u32,
+    /// The places that the last best guess came from.
+    parents: &'a [usize],
+}
+
+impl Round<'_> {
+    fn step(&self) -> f64 {
+        self.settings.mutation * self.fading(self.settings.mutation_half_life)
+    }
+
+    fn learning_rate(&self) -> f64 {
+        self.settings.learning_rate * self.fading(self.settings.learning_half_life)
+    }
+
+    /// It falls with the square root of time, so a long run never freezes.
+    fn fading(&self, half_life: u32) -> f64 {
+        let age = if half_life == 0 {
+            0.0
+        } else {
+            f64::from(self.generation) / f64::from(half_life)
+        };
+        1.0 / (1.0 + 3.0 * age).sqrt()
+    }
 }
 
 impl Strategy {
-    /// `scales` has each gene's typical size; genes come in pairs of start and end.
-    pub fn new(settings: &Settings, scales: Vec<f64>, starts: &[Vec<f64>]) -> Strategy {
-        Strategy::Genetic(Genetic::new(settings, scales, starts))
+    /// At least one of the `genes` must have a scale. With no start, all begin at 0.
+    pub fn new(
+        settings: &Settings,
+        genes: Vec<Gene>,
+        meaning: Meaning,
+        starts: &[Vec<f64>],
+    ) -> Strategy {
+        let starts = if starts.is_empty() {
+            vec![vec![0.0; genes.len()]]
+        } else {
+            starts.to_vec()
+        };
+        let space = Space::new(genes, meaning, starts[0].clone());
+        let mut points = Vec::from_iter(starts.iter().map(|genes| space.point(genes)));
+        points.iter_mut().for_each(|point| space.settle(point));
+        let guess = points[0].clone();
+        let method = match settings.strategy {
+            Kind::Genetic => Method::Genetic(Genetic::new(points)),
+            Kind::CmaEs => Method::CmaEs(CmaEs::new(guess.clone(), settings.mutation)),
+            Kind::Spsa => Method::Spsa(Spsa::new(guess.clone())),
+        };
+        Strategy {
+            settings: settings.clone(),
+            space,
+            method,
+            generation: 0,
+            starts,
+            guess,
+            parents: Vec::new(),
+        }
     }
 
     /// The next generation.
     pub fn ask(&mut self, stream: &mut Stream) -> Vec<Offspring> {
-        let Strategy::Genetic(genetic) = self;
-        genetic.ask(stream)
+        let (settings, space) = (&self.settings, &self.space);
+        let round = Round {
+            settings,
+            space,
+            generation: self.generation,
+            parents: &self.parents,
+        };
+        let starts = std::mem::take(&mut self.starts);
+        let proposals = match &mut self.method {
+            Method::Genetic(genetic) => {
+                let newcomer = |(place, genes): (usize, &Vec<f64>)| {
+                    let mut point = space.point(genes);
+                    space.settle(&mut point);
+                    Proposal {
+                        point,
+                        origin: Origin::Start(place),
+                        parents: Vec::new(),
+                    }
+                };
+                genetic.ask(
+                    &round,
+                    starts.iter().enumerate().map(newcomer).collect(),
+                    stream,
+                )
+            }
+            Method::CmaEs(cma_es) => cma_es.ask(&round, stream),
+            Method::Spsa(spsa) => spsa.ask(&round, stream),
+        };
+        let born = |Proposal {
+                        point,
+                        origin,
+                        parents,
+                    }| {
+            let genes = match origin {
+                Origin::Start(place) => space.confine(&starts[place]),
+                _ => space.genes(&point),
+            };
+            Offspring {
+                genes,
+                origin,
+                parents,
+            }
+        };
+        proposals.into_iter().map(born).collect()
     }
 
     /// The fitness of each vector of the last [`Strategy::ask`]; higher is better.
     pub fn tell(&mut self, fitness: &[f64]) {
-        let Strategy::Genetic(genetic) = self;
-        genetic.tell(fitness);
+        assert_eq!(
+            fitness.len(),
+            self.settings.population as usize,
+            "one fitness for each individual"
+        );
+        let (settings, space) = (&self.settings, &self.space);
+        let round = Round {
+            settings,
+            space,
+            generation: self.generation,
+            parents: &self.parents,
+        };
+        let (latest, parents) = match &mut self.method {
+            Method::Genetic(genetic) => genetic.tell(&round, fitness),
+            Method::CmaEs(cma_es) => cma_es.tell(&round, fitness),
+            Method::Spsa(spsa) => spsa.tell(&round, fitness),
+        };
+        self.generation += 1;
+        self.parents = parents;
+        // Early generations improve fast, and an average over many of them would lag.
+        let window = self.settings.smoothing.min(1 + self.generation / 8);
+        for (guess, latest) in self.guess.iter_mut().zip(latest) {
+            *guess += (latest - *guess) / f64::from(window);
+        }
     }
 
     /// The best guess so far. Its parents are places in the last generation told.
     pub fn recommend(&self) -> Offspring {
-        let Strategy::Genetic(genetic) = self;
-        genetic.recommend()
+        Offspring {
+            genes: self.space.genes(&self.guess),
+            origin: Origin::Average,
+            parents: self.parents.clone(),
+        }
     }
 }

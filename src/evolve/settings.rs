@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-/// How the genetic algorithm breeds each generation.
+/// How a run breeds each generation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schema(as = EvolutionConfig)]
 pub struct Settings {
+    pub strategy: Kind,
     /// Individuals in each generation.
     pub population: u32,
     /// The share of a generation, from the top, that may become parents.
@@ -22,6 +23,7 @@ pub struct Settings {
     pub mutation: f64,
     /// The generations after which mutations are half as large; 0 keeps their size.
     pub mutation_half_life: u32,
+    pub noise: Noise,
     /// The chance that a feature of a child mutates.
     pub mutation_rate: f64,
     /// How much a weight's start and end mutate together, from 0 (apart) to 1 (as one).
@@ -30,6 +32,10 @@ pub struct Settings {
     pub mirrored: bool,
     /// How many of the best pass to the next generation unchanged.
     pub elites: u32,
+    /// How far the best guess moves towards a generation's best at first; 1 is all the way.
+    pub learning_rate: f64,
+    /// The generations after which it moves half as far; 0 keeps the rate.
+    pub learning_half_life: u32,
     /// The generations that the challenger for the title is averaged over.
     pub smoothing: u32,
 }
@@ -43,9 +49,33 @@ pub enum Crossover {
     Uniform,
 }
 
+/// `genetic` is the genetic algorithm. `cma_es` and `spsa` begin from the first start
+/// alone, and ignore the settings about parents, crossover, elites and kinds of mutation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = StrategyKind)]
+pub enum Kind {
+    Genetic,
+    CmaEs,
+    Spsa,
+}
+
+/// `scaled` mutations are normal, and sized by each feature's typical weight.
+/// `proportional` ones are uniform, and sized by the weight itself, as in Mzinga's Trainer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Noise {
+    Scaled,
+    Proportional,
+}
+
 impl Default for Settings {
     fn default() -> Settings {
         Settings {
+            strategy: Kind::Genetic,
+            noise: Noise::Scaled,
+            learning_rate: 1.0,
+            learning_half_life: 0,
             population: 128,
             selection: 0.5,
             parents: 0,
@@ -79,6 +109,7 @@ impl Settings {
         within("mutation_rate", self.mutation_rate, 0.0..=1.0)?;
         within("coupling", self.coupling, 0.0..=1.0)?;
         within("elites", self.elites.into(), 0.0..=population - 1.0)?;
+        within("learning_rate", self.learning_rate, 0.0..=10.0)?;
         within("smoothing", self.smoothing.into(), 1.0..=10_000.0)
     }
 }

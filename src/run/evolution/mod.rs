@@ -22,7 +22,7 @@ use super::{
 use crate::{
     arena::{Pair, Player, Search},
     eval::Weights,
-    evolve::{Offspring, Origin, Strategy},
+    evolve::{Gene, Meaning, Offspring, Origin, Strategy},
     formats::book,
     openings::{Source, Tallies},
     search,
@@ -291,8 +291,9 @@ fn first_checkpoint(plan: &Plan, cast: &[Individual]) -> Checkpoint {
         .filter_map(|start| Some(start.weights()?.genes(plan.game_type)))
         .collect();
     let scales = plan.features.gene_scales(plan.game_type);
+    let genes = scales.into_iter().map(Gene::free).collect();
     Checkpoint {
-        strategy: Strategy::new(&plan.evolution, scales, &starts),
+        strategy: Strategy::new(&plan.evolution, genes, Meaning::Weights, &starts),
         hall: Hall::default(),
         moves_dropped: 0,
     }

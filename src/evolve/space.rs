@@ -1,0 +1,131 @@
+//! What a strategy may change, how far, and in what steps.
+
+use serde::{Deserialize, Serialize};
+
+/// One number that evolves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gene {
+    /// Its typical size, which mutations are in proportion to. 0 freezes it at the
+    /// value that it has in the first start.
+    pub scale: f64,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+}
+
+impl Gene {
+    pub const fn free(scale: f64) -> Gene {
+        Gene {
+            scale,
+            low: None,
+            high: None,
+        }
+    }
+}
+
+/// What the genes stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    /// An evaluator's weights, in pairs of start and end. Multiplying all of them
+    /// changes no move, so steps are in proportion to the size of the first start.
+    Weights,
+    /// Unrelated numbers, such as an engine's options.
+    Options,
+}
+
+/// Maps genes to points and back. Strategies work on points, whose coordinates are
+/// the genes that are not frozen, each in units of its scale.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Space {
+    genes: Vec<Gene>,
+    meaning: Meaning,
+    /// The first start.
+    base: Vec<f64>,
+    unit: f64,
+}
+
+impl Space {
+    pub fn new(genes: Vec<Gene>, meaning: Meaning, base: Vec<f64>) -> Space {
+        let mut space = Space {
+            genes,
+            meaning,
+            base,
+            unit: 1.0,
+        };
+        let size = size_of(&space.point(&space.base));
+        // With genes frozen, the rest may all be 0, and say nothing of the file's units.
+        let size = if size.is_normal() {
+            size
+        } else {
+            size_of(&space.base) / TYPICAL_WEIGHT
+        };
+        if meaning == Meaning::Weights && size.is_normal() {
+            space.unit = size.min(1e150);
+        }
+        space
+    }
+
+    /// How many neighbouring coordinates belong to one feature.
+    pub fn group(&self) -> usize {
+        if self.meaning == Meaning::Weights {
+            2
+        } else {
+            1
+        }
+    }
+
+    fn tuned(&self) -> impl Iterator<Item = (usize, &Gene)> {
+        self.genes
+            .iter()
+            .enumerate()
+            .filter(|(_, gene)| gene.scale > 0.0)
+    }
+
+    pub fn point(&self, genes: &[f64]) -> Vec<f64> {
+        self.tuned()
+            .map(|(index, gene)| genes[index] / (gene.scale * self.unit))
+            .collect()
+    }
+
+    pub fn genes(&self, point: &[f64]) -> Vec<f64> {
+        let mut genes = self.base.clone();
+        for ((index, gene), coordinate) in self.tuned().zip(point) {
+            genes[index] = coordinate * gene.scale * self.unit;
+        }
+        self.confine(&genes)
+    }
+
+    /// `genes` with the frozen ones put back, and the others within their bounds.
+    pub fn confine(&self, genes: &[f64]) -> Vec<f64> {
+        let mut confined = self.base.clone();
+        for (index, gene) in self.tuned() {
+            confined[index] = genes[index]
+                .max(gene.low.unwrap_or(-1e300))
+                .min(gene.high.unwrap_or(1e300));
+        }
+        confined
+    }
+
+    /// Brings a point within the bounds or, where the overall size means nothing, to
+    /// the size of the first start, so that a step always means the same.
+    pub fn settle(&self, point: &mut Vec<f64>) {
+        let is_free = |gene: &Gene| gene.scale > 0.0 && gene.low.is_none() && gene.high.is_none();
+        if self.meaning == Meaning::Options || !self.genes.iter().all(is_free) {
+            *point = self.point(&self.genes(point));
+        } else if size_of(point).is_normal() {
+            let size = size_of(point);
+            point.iter_mut().for_each(|coordinate| *coordinate /= size);
+        }
+    }
+}
+
+/// The root mean square of `hand`'s weights.
+const TYPICAL_WEIGHT: f64 = 19.0;
+
+/// The root mean square, safe from overflow.
+fn size_of(values: &[f64]) -> f64 {
+    values
+        .iter()
+        .fold(0.0, |length, &value| libm::hypot(length, value))
+        / (values.len() as f64).sqrt()
+}

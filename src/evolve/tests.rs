@@ -1,0 +1,177 @@
+use rand::RngExt;
+use rand_distr::StandardNormal;
+
+use super::settings::{Crossover, Kind};
+use super::*;
+use crate::seed;
+
+const KINDS: [Kind; 3] = [Kind::Genetic, Kind::CmaEs, Kind::Spsa];
+const OPTIMUM: [f64; 6] = [3.0, -200.0, 0.02, 15.0, -1.0, 0.0];
+const SCALES: [f64; 6] = [1.0, 100.0, 0.01, 10.0, 1.0, 5.0];
+
+fn settings(strategy: Kind) -> Settings {
+    Settings {
+        strategy,
+        population: 41,
+        mutation: 0.5,
+        ..Settings::default()
+    }
+}
+
+fn options(settings: &Settings, genes: [Gene; 6]) -> Strategy {
+    Strategy::new(
+        settings,
+        genes.to_vec(),
+        Meaning::Options,
+        &[vec![0.0, 0.0, 0.0, 0.0, 0.0, 7.0]],
+    )
+}
+
+/// The squared distance to the optimum in units of scale; it is 22 at the start.
+fn loss(genes: &[f64]) -> f64 {
+    let misses = genes
+        .iter()
+        .zip(OPTIMUM)
+        .zip(SCALES)
+        .map(|((gene, best), scale)| (gene - best) / scale);
+    misses.map(|miss| miss * miss).sum()
+}
+
+/// Runs the `generations` on the loss with noise, and returns every offspring.
+fn evolve(
+    strategy: &mut Strategy,
+    generations: std::ops::Range<u64>,
+    loss: impl Fn(&[f64]) -> f64,
+) -> Vec<Offspring> {
+    let mut all = Vec::new();
+    for generation in generations {
+        let stream = &mut seed::stream(1, "test", [generation, 0]);
+        let offspring = strategy.ask(stream);
+        let noisy =
+            |child: &Offspring| stream.sample::<f64, _>(StandardNormal) - loss(&child.genes);
+        strategy.tell(&Vec::from_iter(offspring.iter().map(noisy)));
+        all.extend(offspring);
+    }
+    all
+}
+
+#[test]
+fn each_strategy_finds_the_optimum_of_a_noisy_problem() {
+    let two_parents = |crossover| Settings {
+        parents: 2,
+        crossover,
+        ..settings(Kind::Genetic)
+    };
+    let variants = [
+        two_parents(Crossover::Average),
+        two_parents(Crossover::Uniform),
+    ];
+    for settings in KINDS.map(settings).into_iter().chain(variants) {
+        let mut strategy = options(&settings, SCALES.map(Gene::free));
+        evolve(&mut strategy, 0..150, loss);
+        let left = loss(&strategy.recommend().genes);
+        assert!(left < 0.2, "{left} with {settings:?}");
+    }
+}
+
+#[test]
+fn each_strategy_resumes_from_its_saved_state_to_the_same_result() {
+    for kind in KINDS {
+        let mut unbroken = options(&settings(kind), SCALES.map(Gene::free));
+        let mut broken = unbroken.clone();
+        evolve(&mut unbroken, 0..12, loss);
+        for generation in 0..12 {
+            evolve(&mut broken, generation..generation + 1, loss);
+            broken = serde_json::from_str(&serde_json::to_string(&broken).unwrap()).unwrap();
+        }
+        assert_eq!(broken.recommend(), unbroken.recommend(), "{kind:?}");
+    }
+}
+
+#[test]
+fn frozen_genes_stay_and_bounded_ones_end_at_their_bound() {
+    for kind in KINDS {
+        let mut genes = SCALES.map(Gene::free);
+        (genes[0].high, genes[1].low, genes[5].scale) = (Some(1.0), Some(-50.0), 0.0);
+        let mut strategy = options(&settings(kind), genes);
+        for child in evolve(&mut strategy, 0..100, loss) {
+            assert!(
+                child.genes[0] <= 1.0 && child.genes[1] >= -50.0 && child.genes[5] == 7.0,
+                "{child:?}"
+            );
+        }
+        let best = strategy.recommend().genes;
+        assert!(best[0] > 0.7 && best[1] < -20.0, "{kind:?}: {best:?}");
+    }
+}
+
+#[test]
+fn weights_find_the_right_direction_in_any_units() {
+    let length = |genes: &[f64]| {
+        genes
+            .iter()
+            .zip(SCALES)
+            .map(|(gene, scale)| (gene / scale).powi(2))
+            .sum::<f64>()
+            .sqrt()
+    };
+    let turned = |genes: &[f64]| {
+        loss(&Vec::from_iter(
+            genes
+                .iter()
+                .map(|gene| gene * length(&OPTIMUM) / length(genes)),
+        ))
+    };
+    for (kind, unit) in KINDS.into_iter().zip([1e6, 1e-6, 1.0]) {
+        let start = SCALES.map(|scale| scale * unit).to_vec();
+        let mut strategy = Strategy::new(
+            &settings(kind),
+            SCALES.map(Gene::free).to_vec(),
+            Meaning::Weights,
+            std::slice::from_ref(&start),
+        );
+        evolve(&mut strategy, 0..100, turned);
+        let best = strategy.recommend().genes;
+        assert!(turned(&best) < 0.2, "{kind:?}: {best:?}");
+        assert!(
+            (length(&best) / length(&start) - 1.0).abs() < 0.05,
+            "{kind:?}: {best:?}"
+        );
+    }
+}
+
+#[test]
+fn the_genetic_algorithm_keeps_starts_and_elites_and_names_parents() {
+    let settings = Settings {
+        population: 8,
+        elites: 2,
+        parents: 2,
+        ..Settings::default()
+    };
+    let starts = [vec![1.0, 2.0], vec![-3e6, 1e6]];
+    let mut strategy = Strategy::new(
+        &settings,
+        vec![Gene::free(1.0); 2],
+        Meaning::Weights,
+        &starts,
+    );
+    let stream = &mut seed::stream(1, "test", [0, 0]);
+    let first = strategy.ask(stream);
+    assert_eq!(
+        (first[1].origin, &first[1].genes),
+        (Origin::Start(1), &starts[1])
+    );
+    strategy.tell(&[0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+    let second = strategy.ask(stream);
+    assert_eq!(
+        (second[0].origin, &second[0].genes),
+        (Origin::Elite, &first[7].genes)
+    );
+    assert_eq!(second[1].parents, [6]);
+    for child in &second[2..] {
+        assert!(
+            child.parents.len() == 2 && child.parents.iter().all(|&place| place >= 4),
+            "{child:?}"
+        );
+    }
+}
