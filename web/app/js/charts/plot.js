@@ -25,6 +25,7 @@ import { extent, linear, pathThrough, ticks } from "./scale.js";
  * @property {(value: number) => string} format writes a y value for the read-out
  * @property {boolean} [fractional] whether x may fall between whole numbers
  * @property {{y: number, label: string}} [rule] a level to compare with
+ * @property {number[]} [events] values of x to mark on the axis
  * @property {number} [cursor] an x to point at
  */
 
@@ -75,8 +76,8 @@ export function frameOf({ series, rule }, width, height) {
 
 /** @param {Plot} plot @param {Frame} frame */
 function axes(plot, { left, right, top, bottom, x, y, xRange, yRange }) {
-  const yTicks = ticks(yRange, (bottom - top) / 30);
-  const xTicks = ticks(xRange, (right - left) / 60, plot.fractional ? 0 : 1);
+  const yTicks = ticks(yRange, Math.min(8, (bottom - top) / 22));
+  const xTicks = ticks(xRange, Math.min(12, (right - left) / 50), plot.fractional ? 0 : 1);
   /** @param {string} text @param {number} x @param {number} y @param {string} anchor @param {string} [kind] */
   const label = (text, x, y, anchor, kind) =>
     svg("text", { x, y, "text-anchor": anchor, class: kind }, text);
@@ -95,10 +96,6 @@ function axes(plot, { left, right, top, bottom, x, y, xRange, yRange }) {
     xTicks.map((value) => label(tick(value), x(value), bottom + 17, "middle")),
     label(plot.y, 0, 12, "start", "title"),
     label(plot.x, (left + right) / 2, bottom + 35, "middle", "title"),
-    plot.rule && [
-      svg("path", { class: "rule", d: `M${left} ${y(plot.rule.y)}H${right}` }),
-      label(plot.rule.label, right, y(plot.rule.y) - 5, "end", "halo"),
-    ],
   );
 }
 
@@ -111,9 +108,8 @@ function curve(series, { x, y, top, bottom, xRange }) {
         { ...point, x: points[i + 1]?.x ?? Math.max(point.x, until) },
       ])
     : points;
-  /** @param {"y" | "low" | "high"} key @returns {Range[]} */
-  const edge = (key) =>
-    held.map((point) => [x(point.x), Math.max(top, Math.min(bottom, y(point[key] ?? point.y)))]);
+  /** @param {"y" | "low" | "high"} key @returns {Range[]} */ const edge = (key, along = held) =>
+    along.map((point) => [x(point.x), Math.max(top, Math.min(bottom, y(point[key] ?? point.y)))]);
   const banded = points.some((point) => point.low !== undefined);
   const size = points.length > 60 ? 2.5 : 4.5;
   const marked = steps || loose || points.length === 1 ? points : [];
@@ -121,22 +117,30 @@ function curve(series, { x, y, top, bottom, xRange }) {
     (point) =>
       `M${x(point.x)} ${y(point.y) - size}l${size} ${size} ${-size} ${size} ${-size} ${-size}z`,
   );
+  // The last step may have no length, and so no band to show its interval.
+  const whisker = [...edge("low", marked.slice(-1)), ...edge("high", marked.slice(-1))];
   return svg(
     "g",
     penOf(series),
     banded &&
       svg("path", { class: "band", d: pathThrough([...edge("high"), ...edge("low").reverse()]) }),
     !loose && svg("path", { class: "line", d: pathThrough(edge("y")) }),
+    svg("path", { class: "whisker", d: pathThrough(whisker) }),
     svg("path", { class: "marks", d: diamonds.join("") }),
   );
 }
 
 /** @param {Plot} plot @param {Frame} frame */
 export function drawPlot(plot, frame) {
-  const { top, bottom, x } = frame;
+  const { left, right, top, bottom, x, y } = frame;
+  const { rule, events = [] } = plot;
   return [
     axes(plot, frame),
+    rule && svg("path", { class: "rule", d: `M${left} ${y(rule.y)}H${right}` }),
+    svg("path", { class: "events", d: events.map((at) => `M${x(at)} ${bottom}v-6`).join("") }),
     ...plot.series.map((series) => curve(series, frame)),
+    rule &&
+      svg("text", { class: "halo", x: right, y: y(rule.y) - 5, "text-anchor": "end" }, rule.label),
     plot.cursor !== undefined &&
       svg("path", { class: "cursor", d: `M${x(plot.cursor)} ${top}V${bottom}` }),
   ];

@@ -67,12 +67,14 @@ export const nothing = (...words) => h("p", { class: "nothing" }, ...words);
 export const meter = (share, label) =>
   h("progress", { value: share.toFixed(3), "aria-label": label });
 
-/** @param {[string, Child][]} figures each a name and its value */
+/** @param {[string, Child][]} figures each a name and its value; false leaves it out */
 export function facts(figures) {
   return h(
     "dl",
     { class: "facts" },
-    figures.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+    figures.map(
+      ([name, value]) => value !== false && h("div", {}, h("dt", {}, name), h("dd", {}, value)),
+    ),
   );
 }
 

@@ -77,7 +77,7 @@ export function sideBySide() {
         [a, b].map((weights, i) =>
           heatMap(weights, phase, {
             numbers: numbers.value(),
-            caption: `${"AB"[i]}: ${pair[i].name}, ${phase} weights`,
+            caption: `${"AB"[i]}: ${pair[i].name}, at the ${phase}`,
           }),
         ),
       ),

@@ -28,6 +28,9 @@ function thumbnail(sample) {
 /** @param {Api.Sample[]} samples */
 const gallery = (samples) => h("div", { class: "gallery" }, samples.map(thumbnail));
 
+/** @param {string} title @param {Api.Sample[]} samples */
+const folded = (title, samples) => h("details", {}, h("summary", {}, title), gallery(samples));
+
 /** @param {Api.Stage[]} stages */
 function pipeline(stages) {
   if (stages.length === 0)
@@ -35,7 +38,10 @@ function pipeline(stages) {
       "This run has no book: each pair starts from a few seeded random moves. To use one, set build or book under Openings when you start a run.",
     );
   const most = Math.max(1, ...stages.map((stage) => stage.kept));
-  const items = stages.map(({ name, description, kept, samples, dropped }) =>
+  /** Whether a stage's samples are those of the stage before. @param {number} i */
+  const repeats = (i) =>
+    i > 0 && String(stages[i].samples.map(movesOf)) === String(stages[i - 1].samples.map(movesOf));
+  const items = stages.map(({ name, description, kept, samples, dropped }, i) =>
     h(
       "li",
       {},
@@ -47,9 +53,13 @@ function pipeline(stages) {
         h("p", {}, h("b", {}, count(kept)), " kept"),
         meter(kept / most, "Share kept"),
       ),
-      gallery(samples),
-      dropped.map(({ reason, count: many, samples }) =>
-        h("details", {}, h("summary", {}, `${count(many)} dropped: ${reason}`), gallery(samples)),
+      h(
+        "div",
+        {},
+        repeats(i) ? folded("The same samples pass", samples) : gallery(samples),
+        dropped.map((group) =>
+          folded(`${count(group.count)} dropped: ${group.reason}`, group.samples),
+        ),
       ),
     ),
   );

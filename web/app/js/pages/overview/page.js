@@ -4,11 +4,11 @@ import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
 import { tileIcon } from "../../board/board.js";
 import { sparkline } from "../../charts/small.js";
-import { amount, count, counted, duration } from "../../text/numbers.js";
+import { amount, count, counted } from "../../text/numbers.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
-import { runProgress } from "../run/shell.js";
+import { runProgress, timeLeft } from "../run/shell.js";
 import { workersCard } from "./workers.js";
 
 /** @type {import("../../ui/table.js").Column<Api.Run>[]} */
@@ -49,7 +49,7 @@ const COLUMNS = [
     show: (run) => sparkline(run.sparkline, "The population's mean Elo by generation"),
   },
   { label: "Generation", value: (run) => run.generation, show: runProgress },
-  { label: "Time left", key: "seconds_left", value: (run) => run.seconds_left, format: duration },
+  { label: "Time left", key: "seconds_left", value: (run) => run.seconds_left, format: timeLeft },
   { label: "Games", value: (run) => run.games, format: count },
   {
     label: "Games/s",

@@ -26,7 +26,18 @@ export function measure(contest, peers) {
   return h(
     "div",
     { class: "measure" },
-    h("div", {}, h("span", { class: "under" }, "Against ", whoLink(contest.b)), eloText(contest)),
+    h(
+      "div",
+      {},
+      h(
+        "span",
+        { class: "under" },
+        "Against ",
+        whoLink(contest.b),
+        contest.b.name === "hand" && ", the built-in guess",
+      ),
+      eloText(contest),
+    ),
     intervalBar(contest, peers),
     h(
       "p",

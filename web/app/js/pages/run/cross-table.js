@@ -8,8 +8,8 @@ import { button, nothing, whoLink } from "../../ui/parts.js";
 
 /** @param {Api.Tally} tally */
 function points({ wins, draws, losses }) {
-  const whole = wins + Math.floor(draws / 2);
-  return `${draws % 2 ? `${whole || ""}½` : whole}/${wins + draws + losses}`;
+  const wholes = [wins, losses].map((won) => won + Math.floor(draws / 2));
+  return wholes.map((whole) => (draws % 2 ? `${whole || ""}½` : whole)).join("–");
 }
 
 /** @param {Api.CrossTable | null} cross */

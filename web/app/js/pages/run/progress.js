@@ -88,7 +88,8 @@ export async function progressPage(view) {
         points: championPoints(curves, axis),
       },
     ];
-    strength.update({ ...ELO_AXIS, ...axis.title, series });
+    const events = curves.champions.filter(({ generation }) => generation > 0).map(axis.of);
+    strength.update({ ...ELO_AXIS, ...axis.title, series, events });
     for (const { title, unit, read, plot, chart } of gauges) {
       const points = curves.generations.map((each) => ({ x: axis.of(each), ...read(each) }));
       chart.update({

@@ -18,6 +18,10 @@ const ACTIVITIES = {
   match: "playing a match",
 };
 
+/** The estimate leaves out the last challenge and proof. @param {number | null} seconds */
+export const timeLeft = (seconds) =>
+  seconds !== null && seconds < 1 ? "Finishing" : duration(seconds);
+
 /** @param {Api.Run} run */
 export function runProgress({ generation, generations, progress }) {
   return h(
@@ -36,7 +40,8 @@ export function runProgress({ generation, generations, progress }) {
 /** @param {Api.Run} run */
 function summary(run) {
   const running = run.state === "running";
-  const doing = running && run.activity && ACTIVITIES[run.activity];
+  const finished = run.state === "finished";
+  const doing = finished ? run.message : running && run.activity && ACTIVITIES[run.activity];
   const about = [
     `Run #${run.id}`,
     run.game_type,
@@ -44,28 +49,26 @@ function summary(run) {
     `share ${run.share}`,
     doing,
   ];
-  /** @type {[string, import("../../ui/dom.js").Child][]} */
-  const figures = [
+  const figures = facts([
     ["Generation", runProgress(run)],
-    ["Time left", duration(run.seconds_left)],
+    ["Time left", run.seconds_left !== null && timeLeft(run.seconds_left)],
     ["Games", count(run.games)],
-    ["Games a second", amount(running ? run.games_per_second : null)],
+    ["Games a second", running && amount(run.games_per_second)],
     ["Running time", duration(run.elapsed_seconds)],
     ["CPU time", duration(run.cpu_seconds)],
-  ];
-  if (run.forfeits)
-    figures.push([
+    [
       "Forfeits",
-      h("a", { href: `/runs/${run.id}/log?kind=fault` }, count(run.forfeits)),
-    ]);
+      run.forfeits > 0 && h("a", { href: `/runs/${run.id}/log?kind=fault` }, count(run.forfeits)),
+    ],
+  ]);
   return [
     pageHead(
       [h("span", {}, run.name), " ", badge(run.state)],
       about.filter(Boolean).join(" · "),
       runActions(run),
     ),
-    facts(figures),
-    run.message && h("p", { class: "notice", "data-state": run.state }, run.message),
+    figures,
+    !finished && run.message && h("p", { class: "notice", "data-state": run.state }, run.message),
   ];
 }
 

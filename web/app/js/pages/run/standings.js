@@ -78,7 +78,7 @@ export async function standingsPage(view) {
     card(
       {
         title: "Cross-table",
-        note: "The leaders and anchors: points that each row took from each column, out of their games. Blank pairs did not meet.",
+        note: "The leaders and anchors, with the row's points first. A blank means that the two did not meet.",
       },
       grid,
     ),

@@ -5,7 +5,7 @@ import { counted, signed } from "../../text/numbers.js";
 import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
-import { byEffect, effectOf, largestEffect } from "./effects.js";
+import { byEffect, effectOf } from "./effects.js";
 import { heatMaps, numbersChoice } from "./heat-map.js";
 
 /** @type {import("../../ui/table.js").Column<{name: string, meaning: string}>} */
@@ -52,7 +52,7 @@ export function weightsCards(pick) {
     shown = profile;
     const weights = profile.weights ?? [];
     const bugless = weights.filter((weight) => !weight.bug);
-    largest = largestEffect(weights);
+    largest = Math.max(...weights.map((weight) => Math.abs(meanEffect(weight)))) || 1;
     mapCard.hidden = bugless.length === weights.length;
     othersCard.hidden = mapCard.hidden || bugless.length === 0;
     patch(
@@ -60,6 +60,7 @@ export function weightsCards(pick) {
       profile.positions
         ? `Colour shows the effect: the weight times how much its feature varies, over ${counted(profile.positions, "position")} from this run's games.`
         : "There are no games to measure effects on, so colour shows each weight against its typical size.",
+      pick && " Click a cell for its trajectory.",
     );
     patch(maps, heatMaps(weights, { numbers: numbers.value(), pick }));
     others.update(bugless);

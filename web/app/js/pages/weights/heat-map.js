@@ -51,6 +51,8 @@ export function heatMap(weights, phase, { numbers, caption = CAPTIONS[phase], pi
   const columns = [...new Set(ofBugs.map(columnOf))];
   const cells = new Map(ofBugs.map((weight) => [`${weight.bug} ${columnOf(weight)}`, weight]));
   const largest = largestEffect(weights);
+  /** Finer digits of an effect than this are noise beside the largest. */
+  const grain = 10 ** Math.round(Math.log10(largest) - 3);
 
   /** @param {Api.Weight | undefined} weight */
   function cell(weight) {
@@ -60,7 +62,10 @@ export function heatMap(weights, phase, { numbers, caption = CAPTIONS[phase], pi
     // The root keeps small effects visible beside the queen's.
     const tint = heat(Math.sign(effect) * Math.sqrt(Math.abs(effect) / largest));
     const title = `${weight.name}\n${weight.meaning}\nWeight ${signed(weight[phase])}, effect ${signed(measured)}`;
-    const shown = numbers === "weight" ? weight[phase] : (measured ?? weight[phase]);
+    const shown =
+      numbers === "weight" || measured === null
+        ? weight[phase]
+        : Math.round(measured / grain) * grain;
     const rounded = Math.abs(shown) < 100 ? Number(shown.toPrecision(2)) : shown;
     return h("td", { ...tint, title, onclick: pick && (() => pick(weight.name)) }, signed(rounded));
   }
@@ -95,7 +100,7 @@ export function heatMap(weights, phase, { numbers, caption = CAPTIONS[phase], pi
 }
 
 export function heatKey() {
-  return h("p", { class: "heat-key note" }, "Bad for its owner", h("span"), "Good for its owner");
+  return h("p", { class: "heat-key note" }, "Lowers the score", h("span"), "Raises the score");
 }
 
 /** @param {Api.Weight[]} weights @param {Parameters<typeof heatMap>[2]} options */

@@ -2,7 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { numberParam } from "../../app/address.js";
-import { count, counted, DASH, elo } from "../../text/numbers.js";
+import { count, counted, elo } from "../../text/numbers.js";
 import { record, spaced } from "../../text/words.js";
 import { contestColumns } from "../../ui/columns.js";
 import { labelled, paramSelect } from "../../ui/controls.js";
@@ -27,6 +27,7 @@ const DEPTHS = [4, 10, 50].map((depth) => [depth, `${depth} generations`]);
 /** @param {Api.Profile} profile */
 function summary(profile) {
   const { id, run } = profile;
+  const rated = profile.rank !== null;
   const where = [
     h("a", { href: `/runs/${run}` }, profile.run_name),
     ` · ${profile.game_type} · ${profile.features} features`,
@@ -37,16 +38,16 @@ function summary(profile) {
   ];
   return [
     pageHead(
-      [h("span", {}, profile.name), " ", badge(profile.champion ? "champion" : profile.role)],
+      [h("span", {}, profile.name), " ", badge(profile.champion ? "crowned" : profile.role)],
       where,
       tools,
     ),
     facts([
       ["Generation", count(profile.generation)],
-      ["Origin", profile.origin ? spaced(profile.origin) : DASH],
-      ["Rank", count(profile.rank)],
-      ["Tournament Elo", eloText(profile)],
-      ["Won / drawn / lost", record(profile)],
+      ["Origin", profile.origin !== null && spaced(profile.origin)],
+      ["Rank", rated && count(profile.rank)],
+      ["Tournament Elo", rated && eloText(profile)],
+      ["Won / drawn / lost", rated && record(profile)],
     ]),
     profile.has_weights &&
       h(

@@ -26,13 +26,7 @@ export async function weightsPage(view) {
     weights = champion.weights ?? [];
     patch(
       intro,
-      h(
-        "p",
-        {},
-        "The weights of the champion, ",
-        whoLink(champion),
-        ". Click a cell to follow it through the generations.",
-      ),
+      h("p", {}, "The weights of the champion, ", whoLink(champion), "."),
       linkButton("Compare with another", url("/compare/individuals", { a: champion.id }), "small"),
     );
     cards.update(champion);
@@ -44,5 +38,6 @@ export async function weightsPage(view) {
   ]);
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
-  return [shell, intro, ...cards.nodes, trajectories.node];
+  const [map, ...tables] = cards.nodes;
+  return [shell, intro, map, trajectories.node, ...tables];
 }
