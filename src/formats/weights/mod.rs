@@ -28,7 +28,7 @@ pub(crate) use load::{is_built_in, load_starts};
 use super::text::MEGABYTE;
 
 /// Some seventy times the size of Mzinga's config for all eight game types.
-pub(crate) const MAX_WEIGHTS_BYTES: u64 = 4 * MEGABYTE;
+const MAX_WEIGHTS_BYTES: u64 = 4 * MEGABYTE;
 
 /// What is wrong inside a file, and where. [`WeightsError`] adds the name of the file.
 type Problem = String;
