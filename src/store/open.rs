@@ -51,7 +51,8 @@ impl Reader {
         let pool = SqlitePoolOptions::new()
             .max_connections(READERS)
             .test_before_acquire(false)
-            .connect_lazy_with(options(path).read_only(true));
+            // A long list then crosses between threads in a few steps rather than in dozens.
+            .connect_lazy_with(options(path).read_only(true).row_buffer_size(1000));
         Self { pool }
     }
 }

@@ -99,6 +99,17 @@ impl Metrics {
             gauge.set(value);
             self.0.register(name, help, gauge);
         }
+        let broker: Vec<_> = stats
+            .broker
+            .map(|status| (vec![("status", status)], ()))
+            .into_iter()
+            .collect();
+        self.gauges(
+            "broker_status",
+            "Always 1; a label says how the connection to NATS stands",
+            &broker,
+            |()| 1.0,
+        );
     }
 
     async fn add_runs(&mut self, app: &App) -> Result<()> {

@@ -128,6 +128,9 @@ impl Schemas {
             .as_object()
             .filter(|table| !table.is_empty())
         {
+            // The schema is in alphabetical order, and the defaults in that of the run file.
+            let mut table: Vec<_> = table.iter().collect();
+            table.sort_by_key(|(name, _)| default.as_object()?.keys().position(|key| key == *name));
             for (name, inner) in table {
                 self.collect(
                     format!("{key}.{name}").trim_start_matches('.'),

@@ -52,7 +52,6 @@ pub struct RunConfig {
     pub keep_moves: Option<u32>,
     pub stop: StopConfig,
     pub search: SearchConfig,
-    #[schema(value_type = Object)]
     pub evolution: evolve::Settings,
     pub tournament: TournamentConfig,
     pub challenge: ChallengeConfig,

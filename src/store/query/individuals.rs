@@ -72,22 +72,22 @@ pub struct Meeting {
     pub losses: u32,
 }
 
-/// The columns of an [`Individual`], from the tables that hold it and its rating.
-/// Nobody is crowned before being made, which bounds the search for a crown.
+/// The columns of an [`Individual`], given the name of the table that holds it.
+/// An individual is crowned in its own generation or never.
 macro_rules! columns {
-    ($i:literal, $r:literal) => {
+    ($i:literal) => {
         concat!(
-            $i, ".id, ", $i, ".run_id, ", $i, ".generation, name, role, origin, parents, ",
-            "weights IS NOT NULL AS has_weights, rank, elo, elo_low, elo_high, wins, draws, losses, ",
-            $i, ".id IS (SELECT individual_id FROM champions c WHERE c.run_id = ", $r,
-            ".run_id AND c.generation >= ", $i, ".generation ORDER BY c.generation LIMIT 1) AS champion"
+            $i, ".id, ", $i, ".run_id, ", $i, ".generation, name, role, origin, parents,
+             weights IS NOT NULL AS has_weights, rank, elo, elo_low, elo_high, wins, draws, losses,
+             EXISTS (SELECT * FROM champions c WHERE (c.run_id, c.generation, c.individual_id) =
+                 (t.run_id, ", $i, ".generation, ", $i, ".id)) AS champion"
         )
     };
 }
 
 const INDIVIDUALS: Listing = Listing {
     table: "individuals",
-    columns: columns!("t", "t"),
+    columns: columns!("t"),
     joins: "LEFT JOIN ratings r
             ON r.run_id = t.run_id AND r.generation = t.generation AND r.individual_id = t.id",
     order: "t.id",
@@ -95,7 +95,7 @@ const INDIVIDUALS: Listing = Listing {
 
 const STANDINGS: Listing = Listing {
     table: "ratings",
-    columns: columns!("i", "t"),
+    columns: columns!("i"),
     joins: "JOIN individuals i ON i.id = t.individual_id",
     order: "t.rank NULLS LAST, t.individual_id",
 };
@@ -113,9 +113,13 @@ impl Reader {
         role: Option<Role>,
         page: Page,
     ) -> Result<Listed<Individual>, StoreError> {
-        let made_first = matches!(role, Some(Role::Hand | Role::Yardstick | Role::Start));
-        let conditions =
-            of_generation(run, generation.or(made_first.then_some(0))).text("t.role = ?", role);
+        // The plus keeps SQLite from preferring the index of roles to that of generations.
+        let of_role = if generation.is_some() {
+            "+t.role = ?"
+        } else {
+            "t.role = ?"
+        };
+        let conditions = of_generation(run, generation).text(of_role, role);
         self.list(&INDIVIDUALS, &conditions, page).await
     }
 

@@ -17,7 +17,7 @@ mod values;
 pub use contests::{Contest, Narrowing};
 pub use events::LogEntry;
 pub use games::{Game, GameEnding, GameOutcome};
-pub use generations::{Gain, Generation};
+pub use generations::Generation;
 pub use individuals::{Individual, Meeting};
 pub use listing::{Listed, Page};
 pub use openings::{OpeningOrder, OpeningResults};
