@@ -70,7 +70,7 @@ fn a_posted_run_names_only_what_the_operator_has_listed() {
     let engine = format!("'{}' uhp", crate::support::BINARY);
     let server = Server::with(|command| {
         command
-            .args(["--workers", "0", "--allow-engine", &engine, "--allow-file"])
+            .args(["--workers", "1", "--allow-engine", &engine, "--allow-file"])
             .arg(&listed)
     });
     let post = |changes| server.post("/api/runs", tiny_run(changes));
