@@ -116,7 +116,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let openings = book::for_match(args.book.as_deref(), args.game_type, args.seed, pairs)?;
     let workers = args.workers();
-    let stop = super::worker::signals::watch()?;
+    let stop = super::signals::watch()?;
     let mut saved = args.save.as_deref().map(SavedGames::create).transpose()?;
     let Args {
         players: names,

@@ -2,7 +2,7 @@ use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 
-use crate::{http, run::Service};
+use crate::{http, run::Service, worker::nats};
 
 pub(super) const DEFAULT_DATA: &str = "hivetune-data";
 
@@ -30,6 +30,8 @@ pub(super) struct Host {
     workers: Option<u32>,
     #[command(flatten)]
     http: http::Options,
+    #[command(flatten)]
+    nats: nats::Options,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -54,9 +56,16 @@ impl Host {
             let shutdown = super::signals::watch().context("cannot watch for signals")?;
             let server = http::Server::bind(&self.http).await?;
             let workers = self.workers.unwrap_or_else(cores);
+            let broker = self.nats.broker()?;
             let service = Service::open(&self.data, workers).await?;
-            if workers == 0 {
-                tracing::warn!("with --workers 0, games are played only by remote workers");
+            if let Some(broker) = broker {
+                tokio::spawn(nats::serve(
+                    broker,
+                    service.pool().clone(),
+                    shutdown.clone(),
+                ));
+            } else if workers == 0 {
+                tracing::warn!("with --workers 0 and no --nats, no game will be played");
             }
             let serving = server.serve(service.clone(), shutdown.clone());
             let serving = tokio::spawn(serving);

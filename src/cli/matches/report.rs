@@ -109,11 +109,8 @@ fn table(contest: &Contest, standings: &[Standing], conditions: &str) -> Vec<Str
     lines.push(String::new());
     for tally in &contest.tallies {
         let (a, b) = (&contest.names[tally.a], &contest.names[tally.b]);
-        lines.push(format!(
-            "{a:width$} against {b:width$}  {}  Elo {}",
-            tally.overall(),
-            tally.pairs.elo()
-        ));
+        let (results, elo) = (tally.overall().to_string(), tally.pairs.elo().to_string());
+        lines.push(format!("{results:20} Elo {elo:26} {a} against {b}"));
     }
     lines
 }

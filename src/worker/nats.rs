@@ -1,1 +1,0 @@
-//! Workers on other machines, reached through NATS JetStream.

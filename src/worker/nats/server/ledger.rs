@@ -1,0 +1,257 @@
+//! The server's account of the pairs that it has sent out.
+//!
+//! Every job taken from the pool is waiting here or is in a parcel with a running or
+//! future deadline. So whatever the broker or a worker loses is sent again, with no need
+//! to know how it was lost. Nothing here waits or talks to the broker.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Instant;
+
+use futures_util::FutureExt;
+
+use super::pace::Pace;
+use crate::worker::nats::protocol::{self, ParcelId};
+use crate::worker::{Job, Pool};
+
+/// A job fails once this many workers have vanished while they were playing it.
+const MOST_LOSSES: u32 = 5;
+
+/// A job, shared between the parcels that hold copies of it.
+pub struct Task {
+    pub job: Job,
+    copies: AtomicU32,
+    losses: AtomicU32,
+}
+
+struct Parcel {
+    /// Never empty, and all from one order.
+    tasks: Vec<Arc<Task>>,
+    /// When it was first known to have left the queue.
+    started: Option<Instant>,
+    holder: Option<String>,
+    copied: bool,
+}
+
+pub struct Ledger {
+    pool: Pool,
+    waiting: VecDeque<Arc<Task>>,
+    parcels: BTreeMap<ParcelId, Parcel>,
+    published: ParcelId,
+    /// The queue is first in, first out, and the parcels below this have left it.
+    dequeued: ParcelId,
+    pace: Pace,
+}
+
+impl Ledger {
+    pub fn new(pool: Pool) -> Self {
+        Self {
+            pool,
+            waiting: VecDeque::new(),
+            parcels: BTreeMap::new(),
+            published: 0,
+            dequeued: 0,
+            pace: Pace::default(),
+        }
+    }
+
+    pub fn published(&self) -> ParcelId {
+        self.published
+    }
+
+    /// The queue is kept short, so that the pool's scheduler decides what is played next.
+    pub fn has_room(&self, threads: u64) -> bool {
+        self.published - self.dequeued < threads
+    }
+
+    pub fn add(&mut self, jobs: Vec<Job>) {
+        let task = |job| {
+            Arc::new(Task {
+                job,
+                copies: 0.into(),
+                losses: 0.into(),
+            })
+        };
+        self.waiting.extend(jobs.into_iter().map(task));
+    }
+
+    /// The next parcel to publish, if there is work and room for it.
+    pub fn pack(&mut self, threads: u64, max_bytes: usize) -> Option<Vec<u8>> {
+        if !self.has_room(threads) {
+            return None;
+        }
+        let first = self.next_task()?;
+        // Parcels shrink as the work runs out, so that all threads finish together.
+        let fair = (self.pool.stats().queued_pairs + self.waiting.len() as u64) / (2 * threads);
+        let size = match first.copies.load(Relaxed) {
+            0 => self
+                .pace
+                .parcel_size(&first.job.pair)
+                .min(fair as usize + 1),
+            _ => 1,
+        };
+        self.take_from_pool((size - 1).saturating_sub(self.waiting.len()));
+
+        let mut message = protocol::encode(&self.published);
+        protocol::push_line(&mut message, &first.job.pair);
+        // The results must fit in a message too: two games, at six bytes a move.
+        let bytes_each = message
+            .len()
+            .max(12 * first.job.pair.max_plies as usize + 500);
+        let size = size.min(max_bytes / (2 * bytes_each));
+        let order = first.job.key.order;
+        let mut tasks = vec![first];
+        while tasks.len() < size
+            && let Some(index) = self
+                .waiting
+                .iter()
+                .position(|task| task.job.key.order == order)
+        {
+            tasks.extend(self.waiting.remove(index));
+            protocol::push_line(&mut message, &tasks[tasks.len() - 1].job.pair);
+        }
+        self.parcels.insert(
+            self.published,
+            Parcel {
+                tasks,
+                started: None,
+                holder: None,
+                copied: false,
+            },
+        );
+        self.published += 1;
+        Some(message)
+    }
+
+    fn next_task(&mut self) -> Option<Arc<Task>> {
+        while let Some(task) = self.waiting.pop_front() {
+            if self.pool.is_wanted(task.job.key) {
+                return Some(task);
+            }
+        }
+        self.take_from_pool(1);
+        self.waiting.pop_front()
+    }
+
+    fn take_from_pool(&mut self, most: usize) {
+        if most > 0
+            && let Some(jobs) = self.pool.take(most).now_or_never()
+        {
+            self.add(jobs);
+        }
+    }
+
+    /// Starts the clock of every parcel below `end`.
+    pub fn note_dequeued(&mut self, end: ParcelId, now: Instant) {
+        let end = end.clamp(self.dequeued, self.published);
+        for (_, parcel) in self.parcels.range_mut(self.dequeued..end) {
+            parcel.started = Some(now);
+        }
+        self.dequeued = end;
+    }
+
+    /// Notes who is playing a parcel, and returns whether it is still wanted.
+    pub fn hold(&mut self, id: ParcelId, worker: &str, now: Instant) -> bool {
+        self.note_dequeued(id.saturating_add(1), now);
+        self.parcels
+            .get_mut(&id)
+            .map(|parcel| parcel.holder = Some(worker.to_owned()))
+            .is_some()
+    }
+
+    /// Closes a parcel whose results have come. The caller now answers for its tasks.
+    pub fn close(&mut self, id: ParcelId, now: Instant) -> Option<Vec<Arc<Task>>> {
+        self.note_dequeued(id.saturating_add(1), now);
+        let Parcel { tasks, started, .. } = self.parcels.remove(&id)?;
+        let took = now - started.unwrap_or(now);
+        self.pace
+            .learn(&tasks[0].job.pair, took / tasks.len() as u32);
+        Some(tasks)
+    }
+
+    /// Puts tasks at the head of the line.
+    pub fn send_again(&mut self, tasks: Vec<Arc<Task>>) {
+        for task in tasks.into_iter().rev() {
+            self.waiting.push_front(task);
+        }
+    }
+
+    /// Sends again what a worker was playing, and returns whether there was anything.
+    /// If it `vanished`, those pairs may be what killed it.
+    pub fn release(&mut self, worker: &str, vanished: bool) -> bool {
+        let held = self
+            .parcels
+            .extract_if(.., |_, parcel| parcel.holder.as_deref() == Some(worker));
+        let held: Vec<_> = held.map(|(_, parcel)| parcel).collect();
+        let any = !held.is_empty();
+        for Parcel { tasks, copied, .. } in held {
+            for task in &tasks {
+                if vanished && task.losses.fetch_add(1, Relaxed) + 1 == MOST_LOSSES {
+                    let cause = format!(
+                        "{MOST_LOSSES} workers vanished while playing the same pair, the last being {worker}"
+                    );
+                    self.pool.fail(task.job.key, cause);
+                }
+            }
+            if !copied {
+                self.send_again(tasks);
+            }
+        }
+        any
+    }
+
+    /// Makes copies of late parcels and forgets unwanted ones. Returns those that a worker
+    /// should stop playing.
+    pub fn sweep(&mut self, now: Instant) -> Vec<(ParcelId, String)> {
+        let (mut late, mut unwanted) = (Vec::new(), Vec::new());
+        self.parcels.retain(|&id, parcel| {
+            if !parcel
+                .tasks
+                .iter()
+                .any(|task| self.pool.is_wanted(task.job.key))
+            {
+                unwanted.extend(parcel.holder.take().map(|holder| (id, holder)));
+                return false;
+            }
+            let Task { job, copies, .. } = &*parcel.tasks[0];
+            let patience = self
+                .pace
+                .patience(&job.pair, parcel.tasks.len(), copies.load(Relaxed));
+            if !parcel.copied
+                && parcel
+                    .started
+                    .is_some_and(|started| now - started > patience)
+            {
+                parcel.copied = true;
+                late.extend(parcel.tasks.iter().cloned());
+            }
+            true
+        });
+        for task in &late {
+            task.copies.fetch_add(1, Relaxed);
+        }
+        self.send_again(late);
+        unwanted
+    }
+
+    /// Returns every job to the pool.
+    pub fn give_back(&mut self) {
+        let sent = std::mem::take(&mut self.parcels)
+            .into_values()
+            .flat_map(|parcel| parcel.tasks);
+        // Each goes to the front of its queue, so the last goes first.
+        for task in sent.chain(self.waiting.drain(..)).rev() {
+            self.pool.give_back(task.job.key);
+        }
+    }
+}
+
+impl Drop for Ledger {
+    fn drop(&mut self) {
+        self.give_back();
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,11 @@
+//! `serve --nats` and `worker`, as real processes around a real `nats-server` on loopback.
+
+#![cfg(unix)]
+
+mod access;
+mod rig;
+mod runs;
+mod spy;
+#[path = "../support/mod.rs"]
+mod support;
+mod trust;
