@@ -21,6 +21,6 @@ pub use game::{Ending, Game};
 pub use limit::{Limit, Search, parse_seconds};
 pub use pair::{DEFAULT_MAX_PLIES, Pair, PairResult};
 pub use play::{Arena, PlayError};
-pub use player::{LoadError, Player};
+pub use player::Player;
 
 pub use crate::uhp::client::{Fault, FaultKind};

@@ -51,10 +51,8 @@ fn a_match_interval_covers_the_truth_95_times_in_100() {
             let covered: u32 = (0..2000)
                 .map(|_| covers(play_many(pairs, lead, link, &mut random).elo(), lead))
                 .sum();
-            assert!(
-                (1870..=1945).contains(&covered),
-                "{link:?} {lead}: {covered} of 2000"
-            );
+            println!("{link:?}, {pairs} pairs, lead {lead}: {covered} of 2000");
+            assert!((1870..=1945).contains(&covered));
         }
     }
 }
@@ -79,10 +77,8 @@ fn rating_intervals_cover_the_truth_95_times_in_100() {
                 .map(|i| covers(fitted[i], truth[i] - truth[0]))
                 .sum::<u32>();
         }
-        assert!(
-            (9300..=9700).contains(&covered),
-            "{link:?}: {covered} of 10000"
-        );
+        println!("{link:?}: {covered} of 10000");
+        assert!((9300..=9700).contains(&covered));
     }
 }
 
@@ -119,6 +115,7 @@ fn the_sequential_test_errs_about_5_times_in_100_at_either_bound() {
             }
             errors += u32::from(test.verdict(&pairs) == Some(wrong));
         }
-        assert!((25..=70).contains(&errors), "at {lead}: {errors} of 1000");
+        println!("lead {lead}: {errors} errors in 1000");
+        assert!((25..=70).contains(&errors));
     }
 }

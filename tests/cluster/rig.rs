@@ -10,12 +10,13 @@ use tempfile::{NamedTempFile, TempDir};
 
 use crate::support::{Process, free_port, hivetune, program, wait_for};
 
-/// A run of a few hundred quick pairs for each generation.
+/// A run with a few dozen quick pairs in each generation.
 pub fn run_file(generations: u32) -> String {
     format!(
         "generations = {generations}\nseed = 7\nmax_plies = 61\n\
          [search]\ndepth = 1\nquiescence = 1\n\
          [evolution]\npopulation = 12\n\
+         [tournament]\npairs = 4\n\
          [challenge]\nevery = 2\npairs = 30\n\
          [proof]\npairs = 5\nfinal_pairs = 10\nsearch = {{ depth = 1, quiescence = 0 }}\n\
          [openings]\nbuild = 0\n"

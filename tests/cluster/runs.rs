@@ -1,7 +1,10 @@
 //! Who plays the games, and what befalls them, changes nothing in a run.
 
+use serde_json::{Value, json};
+
 use crate::rig::{Logged, Rig, run_file};
 use crate::spy::Spy;
+use crate::support::wait_for;
 
 const REPORTS: &str = "hivetune.*.reports";
 
@@ -29,7 +32,7 @@ fn three_workers_find_the_same_champion_as_local_threads() {
 fn a_run_survives_the_loss_of_workers_the_broker_and_the_server() {
     let Some(rig) = Rig::new() else { return };
     let broker = rig.broker("--jetstream");
-    let run = run_file(24);
+    let run = run_file(16);
     let mut spy = Spy::on(&rig, REPORTS);
     let mut server = Logged::spawn(&mut rig.tune("remote", &run, 0));
 
@@ -62,19 +65,56 @@ fn a_run_survives_the_loss_of_workers_the_broker_and_the_server() {
 }
 
 #[test]
-fn a_worker_abandons_an_endless_game_when_it_is_stopped() {
+fn an_endless_game_is_abandoned_when_its_run_pauses_or_its_worker_stops() {
     let Some(rig) = Rig::new() else { return };
     let _broker = rig.broker("--jetstream");
     let mut spy = Spy::on(&rig, REPORTS);
-    let server = Logged::spawn(&mut rig.tune(
-        "remote",
-        &run_file(1).replacen("depth = 1", "depth = 8", 1),
-        0,
-    ));
+    let server = Logged::spawn(&mut rig.command("serve --workers 0"));
+    server.wait_to_say("listening on ");
+    let log = server.log();
+    let url = log
+        .split("listening on ")
+        .nth(1)
+        .unwrap()
+        .split_whitespace()
+        .next()
+        .unwrap();
+    let post =
+        |path: &str, body: Value| ureq::post(format!("{url}{path}")).send_json(body).unwrap();
+    let get = |path: &str| {
+        ureq::get(format!("{url}{path}"))
+            .call()
+            .unwrap()
+            .into_body()
+    };
+    let listed = || get("/api/workers").read_json::<Value>().unwrap()[0].take();
+
     let mut worker = rig.worker();
-    // The second report of a parcel is a sign of progress.
+    post("/api/runs", json!({"search": {"nodes": 10_000_000}}));
+    // A parcel's second report is a sign of progress.
     spy.hear_news("holding", 2);
+    post("/api/runs/1/pause", json!({}));
+    post("/api/runs", json!({"search": {"depth": 1}}));
+    let status = wait_for("the only thread to play the other run", || {
+        Some(listed()).filter(|status| status["games"].as_u64() > Some(0))
+    });
+    assert_eq!(
+        (&status["state"], &status["threads"]),
+        (&json!("active"), &json!(1))
+    );
+    assert!(
+        get("/metrics")
+            .read_to_string()
+            .unwrap()
+            .contains(status["name"].as_str().unwrap())
+    );
+
+    post("/api/runs/2/stop", json!({}));
+    post("/api/runs/1/resume", json!({}));
+    Spy::on(&rig, REPORTS).hear_news("holding", 3);
     worker.process.signal("INT");
     assert_eq!(worker.exit_code(), Some(0));
-    server.wait_to_say("has gone: it was stopped");
+    wait_for("the goodbye", || {
+        (listed()["message"] == "it was stopped").then_some(())
+    });
 }
