@@ -74,6 +74,9 @@ fn a_bad_setting_is_refused_with_its_field() {
             .refused(422, Some(field), field);
     }
     server
+        .request("POST", "/api/runs", &[], "")
+        .refused(400, None, "empty");
+    server
         .request("POST", "/api/runs", &[], "{")
         .refused(400, None, "not JSON");
     server

@@ -59,6 +59,10 @@ pub async fn list_runs(State(app): State<App>, listing: Listing<RunFilter>) -> R
 /// It may name only the engines and files that the server's operator has listed.
 #[utoipa::path(post, path = "/api/runs", request_body = RunConfig, responses((status = CREATED, body = Run)))]
 pub async fn create_run(State(app): State<App>, body: Body) -> Result<Response> {
+    if body.text.trim().is_empty() {
+        let cause = "the body is empty; send a run file, or {} for the defaults";
+        return Err(ApiError::new(StatusCode::BAD_REQUEST, cause));
+    }
     let config = if body.is_toml {
         RunConfig::from_toml(&body.text)?
     } else {
