@@ -1,6 +1,7 @@
 //! `hivetune book`: build, list and compare opening books.
 
 mod build;
+mod compare;
 mod list;
 
 use std::path::Path;
@@ -22,12 +23,14 @@ pub struct Args {
 enum Command {
     Build(build::Args),
     List(list::Args),
+    Compare(compare::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     match args.command {
         Command::Build(args) => build::run(args),
         Command::List(args) => list::run(args),
+        Command::Compare(args) => compare::run(args),
     }
 }
 

@@ -19,7 +19,7 @@ pub const DEFAULT_MAX_BALANCE: u32 = 150;
 
 /// Candidates that should pass the filters for each place in the book, so that
 /// the score has a choice.
-const CHOICE: usize = 2;
+const CHOICE: usize = 3;
 /// Candidates in memory at once.
 const BATCH: usize = 8192;
 /// Enough candidates to believe that rules which none has met cannot be met.
@@ -44,7 +44,7 @@ impl Recipe {
         let most = available.unwrap_or((100 * size).clamp(PATIENCE, 4_000_000));
         let mut filters = Filters::new(self);
         let (mut examined, mut found_before) = (0, 0);
-        let mut goal = available.unwrap_or(3 * size);
+        let mut goal = available.unwrap_or((CHOICE + 1) * size);
         loop {
             while examined < goal {
                 let batch = examined..goal.min(examined + BATCH);
@@ -68,8 +68,17 @@ impl Recipe {
 }
 
 /// How much an opening promises to tell players apart. Higher is better.
-fn score(_measured: &Measured, balance: i32) -> i32 {
-    -balance.abs()
+///
+/// In measured games, compact hives with the queens within reach were drawn
+/// least. Within the balance limit a lead made no difference, so it counts little.
+fn score(measured: &Measured, balance: i32) -> i32 {
+    let queens_apart = match measured.queen_distance() {
+        // Queens that touch share neighbours, and tend to fall together.
+        None | Some(1) => 100,
+        Some(distance) => (100 * distance as i32 - 250).max(0),
+    };
+    let compactness = measured.most_queen_neighbors() as i32 - measured.pinned() as i32;
+    100 * compactness - queens_apart - balance.abs() / 4
 }
 
 struct Scored {

@@ -38,7 +38,7 @@ impl Candidates {
     /// allowed ones nearest to those.
     pub(super) fn lengths(&self, rules: &Rules) -> Vec<u32> {
         let usual: RangeInclusive<u32> = match self {
-            Candidates::Random => 6..=8,
+            Candidates::Random => 4..=8,
             Candidates::SelfPlay(_) => 8..=12,
             // A stored game has to get past the opening that it was given.
             Candidates::Games { .. } => 10..=14,

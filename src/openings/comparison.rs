@@ -97,10 +97,15 @@ impl Method {
         self.mean(|trial| f64::from(trial.plies) / 2.0)
     }
 
-    /// The games that show the first player to be the stronger, in a matchup of
-    /// average difficulty. It is infinite if that player is not ahead.
+    /// The games that show each matchup's first player to be the stronger. It is
+    /// infinite where that player is not ahead.
+    pub fn games_by_matchup(&self) -> Vec<f64> {
+        self.games_on(&Vec::from_iter(0..self.openings()))
+    }
+
+    /// The geometric mean over the matchups, so that close and lopsided ones count alike.
     pub fn games_needed(&self) -> f64 {
-        self.games_needed_on(&Vec::from_iter(0..self.openings()))
+        geometric_mean(&self.games_by_matchup())
     }
 
     /// A 95% interval for `games_needed` as a share of the baseline's. It
@@ -111,9 +116,10 @@ impl Method {
             let [own, base] = [self, baseline].map(|method| {
                 let count = method.openings() as u32;
                 let sample = (0..count).map(|_| random.random_range(0..count) as usize);
-                method.games_needed_on(&sample.collect::<Vec<_>>())
+                geometric_mean(&method.games_on(&sample.collect::<Vec<_>>()))
             });
-            own / base
+            // Two methods that both fail are level.
+            if own == base { 1.0 } else { own / base }
         };
         let mut shares: Vec<f64> = (0..RESAMPLES).map(share).collect();
         shares.sort_by(f64::total_cmp);
@@ -125,19 +131,18 @@ impl Method {
         self.0.first().map_or(0, Vec::len)
     }
 
-    fn games_needed_on(&self, openings: &[usize]) -> f64 {
-        let effect = |trials: &Vec<(Trial, f64)>| {
+    fn games_on(&self, openings: &[usize]) -> Vec<f64> {
+        let games = |trials: &Vec<(Trial, f64)>| {
             let sample = || openings.iter().map(|&index| &trials[index]);
             let lead = weighted_mean(sample(), Trial::lead);
             let variance = weighted_mean(sample(), |trial| (trial.lead() - lead).powi(2));
-            if lead == 0.0 {
-                0.0
-            } else {
-                lead / variance.sqrt()
+            if lead <= 0.0 {
+                return f64::INFINITY;
             }
+            // Even a clean sweep takes one pair.
+            2.0 * (variance * (SEPARATION / lead).powi(2)).max(1.0)
         };
-        let effect = self.0.iter().map(effect).sum::<f64>() / self.0.len() as f64;
-        2.0 * (SEPARATION / effect.max(0.0)).powi(2)
+        self.0.iter().map(games).collect()
     }
 
     fn mean(&self, value: impl Fn(&Trial) -> f64) -> f64 {
@@ -153,4 +158,8 @@ fn weighted_mean<'a>(
         (sum + weight * value(trial), total + weight)
     });
     sum / total
+}
+
+fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }

@@ -63,7 +63,7 @@ impl Measured {
     }
 
     /// The evaluator's "pinned" depends on which piece moved last. This does not.
-    fn pinned(&self) -> usize {
+    pub fn pinned(&self) -> usize {
         let holds_the_hive_together = |&lifted: &Hex| {
             let mut unreached: Vec<Hex> = self.ground().filter(|&hex| hex != lifted).collect();
             let mut frontier = Vec::from_iter(unreached.pop());

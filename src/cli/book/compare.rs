@@ -1,0 +1,190 @@
+//! `hivetune book compare`.
+
+use std::io::{self, Write};
+use std::{num::NonZero, ops::ControlFlow, path::PathBuf, thread};
+
+use anyhow::ensure;
+use clap::error::ErrorKind;
+use indicatif::ProgressBar;
+
+use crate::arena::{DEFAULT_MAX_PLIES, Pair, Player, Search, play_in_order};
+use crate::cli::logs::BARS;
+use crate::formats;
+use crate::hive::GameType;
+use crate::openings::{Context, Method, Opening, Purpose, Rules, Settings, Source, Trial};
+use crate::search::{MAX_DEPTH, MAX_QUIESCENCE};
+use crate::stats::Pentanomial;
+
+const FEWEST_PAIRS: usize = 10;
+
+/// Measure how many games random play, a book and adaptive choice need to tell players apart
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  hivetune book compare new.json hand  newer.json old.json")]
+pub struct Args {
+    /// Matchups of two players, the stronger first. Adaptive choice needs two matchups or more
+    #[arg(required = true, value_name = "PLAYER")]
+    players: Vec<String>,
+    /// The game type to play
+    #[arg(long, value_name = "T", default_value_t = GameType::MLP)]
+    game_type: GameType,
+    /// The book, whose tuning openings are all played [default: one built as a run would]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// The size of the book to build; about half of it is for tuning
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 2000,
+        conflicts_with = "book"
+    )]
+    #[arg(value_parser = clap::value_parser!(u32).range(40..=20_000))]
+    size: u32,
+    /// Search depth in plies
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    depth: u8,
+    /// Further plies of noisy moves
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u8).range(0..=i64::from(MAX_QUIESCENCE)))]
+    quiescence: u8,
+    /// The same seed gives the same figures
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if !args.players.len().is_multiple_of(2) {
+        let message = "players come in twos: the stronger, then the weaker\n";
+        return Err(clap::Error::raw(ErrorKind::WrongNumberOfValues, message).into());
+    }
+    let players = args
+        .players
+        .iter()
+        .map(|name| Player::load(name, args.game_type));
+    let players = players.collect::<Result<Vec<_>, _>>()?;
+    let book = book(&args)?;
+    let pairs = book.book_lines(Purpose::Tuning).unwrap_or(0);
+    ensure!(
+        pairs >= FEWEST_PAIRS,
+        "the book has {pairs} tuning openings, and a comparison needs {FEWEST_PAIRS}"
+    );
+    let sources = [&Source::new(args.game_type, args.seed, None), &book];
+    let openings = sources.map(|it| Vec::from_iter(it.series(Purpose::Tuning, 0).take(pairs)));
+
+    let mut out = io::stdout();
+    let search = Search::depth(args.depth, args.quiescence);
+    writeln!(
+        out,
+        "{}, {search}, {pairs} pairs a matchup and method",
+        args.game_type
+    )?;
+    let bar = BARS.add(ProgressBar::new((players.len() * pairs) as u64));
+    let mut trials = [Vec::new(), Vec::new()];
+    for (names, players) in args.players.chunks(2).zip(players.chunks(2)) {
+        let mut score = Pentanomial::default();
+        for (openings, trials) in openings.iter().zip(&mut trials) {
+            trials.push(play(players, openings, &args, &bar, &mut score)?);
+        }
+        bar.suspend(|| {
+            writeln!(
+                out,
+                "{} against {}: {} Elo",
+                names[0],
+                names[1],
+                score.elo()
+            )
+        })?;
+    }
+    bar.finish_and_clear();
+
+    let [random, built] = &trials;
+    let mut methods = vec![
+        ("random", Method::uniform(random)),
+        ("book", Method::uniform(built)),
+    ];
+    if built.len() > 1 {
+        methods.push(("adaptive", Method::adaptive(built, &book)));
+    }
+    Ok(write_table(&methods, args.seed, &mut out)?)
+}
+
+fn book(args: &Args) -> anyhow::Result<Source> {
+    let context = Context {
+        game_type: args.game_type,
+        features: None,
+    };
+    let settings = Settings {
+        build: Some(args.size),
+        ..Settings::default()
+    };
+    let book = match &args.book {
+        Some(path) => Some(formats::book::read(path, &Rules::default(), Some(context))?),
+        None => formats::book::prepare(&settings, context, args.seed)?,
+    };
+    Ok(Source::new(args.game_type, args.seed, book.as_ref()))
+}
+
+fn play(
+    players: &[Player],
+    openings: &[Opening],
+    args: &Args,
+    bar: &ProgressBar,
+    score: &mut Pentanomial,
+) -> anyhow::Result<Vec<Trial>> {
+    let pairs = openings.iter().map(|opening| Pair {
+        game_type: args.game_type,
+        opening: opening.moves.clone(),
+        a: players[0].clone(),
+        b: players[1].clone(),
+        search: Search::depth(args.depth, args.quiescence),
+        max_plies: DEFAULT_MAX_PLIES,
+        seed: args.seed ^ opening.key.0,
+    });
+    let threads = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
+    let mut trials = Vec::new();
+    let _: ControlFlow<()> = play_in_order(pairs, threads, &|| false, |result| {
+        bar.inc(1);
+        score.add(result.total());
+        trials.push(Trial {
+            opening: openings[trials.len()].key,
+            outcomes: result.games.each_ref().map(|game| game.outcome),
+            plies: result
+                .games
+                .iter()
+                .map(|game| game.moves.len() as u32)
+                .sum(),
+        });
+        ControlFlow::Continue(())
+    })?;
+    Ok(trials)
+}
+
+/// The first method is the baseline.
+fn write_table(methods: &[(&str, Method)], seed: u64, out: &mut impl Write) -> io::Result<()> {
+    let figure = |games: f64| match games.is_finite() {
+        true => format!("{games:.1}"),
+        false => "never".to_owned(),
+    };
+    writeln!(
+        out,
+        "\nopenings  draws  White  plies   games  against random (95%)  games by matchup"
+    )?;
+    let baseline = &methods[0].1;
+    for (index, (name, method)) in methods.iter().enumerate() {
+        let (draws, white) = (100.0 * method.draw_rate(), 100.0 * method.white_score());
+        let (plies, games) = (method.mean_plies(), figure(method.games_needed()));
+        let share = method.games_needed() / baseline.games_needed();
+        let share = if index > 0 && share.is_normal() {
+            let [low, high] = method.share_interval(baseline, seed);
+            format!("{share:.2} [{low:.2}, {high:.2}]")
+        } else {
+            String::new()
+        };
+        let each = Vec::from_iter(method.games_by_matchup().into_iter().map(figure)).join(", ");
+        writeln!(
+            out,
+            "{name:<8}{draws:>6.1}%{white:>6.1}%{plies:>7.1}{games:>8}  {share:<20}  {each}"
+        )?;
+    }
+    Ok(())
+}
