@@ -35,6 +35,17 @@ pub fn read_rules(path: &Path) -> anyhow::Result<Rules> {
 /// The book that a run's settings ask for, or `None` for random play.
 pub fn prepare(settings: &Settings, context: Context, seed: u64) -> anyhow::Result<Option<Book>> {
     settings.validate()?;
+    let book = read_or_build(settings, context, seed)?;
+    let source = Source::new(context.game_type, seed, book.as_ref());
+    if let [Some(tuning), Some(challenges), Some(proofs)] =
+        [Purpose::Tuning, Purpose::Challenge, Purpose::Proof].map(|it| source.book_lines(it))
+    {
+        tracing::info!(tuning, challenges, proofs, "shared out the book's openings");
+    }
+    Ok(book)
+}
+
+fn read_or_build(settings: &Settings, context: Context, seed: u64) -> anyhow::Result<Option<Book>> {
     let rules = settings.rules();
     if let Some(path) = &settings.book {
         return read(Path::new(path), &rules, Some(context)).map(Some);

@@ -14,6 +14,7 @@ mod comparison;
 mod condition;
 mod context;
 mod features;
+mod filters;
 mod judge;
 pub mod parallel;
 mod report;

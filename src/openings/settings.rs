@@ -1,6 +1,7 @@
 //! The run file's `[openings]` table.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Conditions, Rules};
 
@@ -9,16 +10,23 @@ const DEFAULT_BUILD: u32 = 2_000;
 /// A run waits for its book, so larger ones are built ahead with `book build`.
 const MAX_BUILD: u32 = 20_000;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Where games start. Without any key, from six plies of seeded random play.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = OpeningsConfig)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// A book file.
+    /// A book file, or a plain list of game strings.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<String>,
     /// The size of a book to build at the start of the run; 0 means random play.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(maximum = 20_000)]
     pub build: Option<u32>,
+    /// Conditions that an opening must all meet, such as `{"plies": ">= 6"}`.
+    #[schema(value_type = Object)]
     pub require: Conditions,
+    /// Conditions of which any one excludes an opening, such as `{"queen_distance": 1}`.
+    #[schema(value_type = Object)]
     pub avoid: Conditions,
     /// Whether openings that have told players apart are chosen more often.
     pub adaptive: bool,

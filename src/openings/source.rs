@@ -46,7 +46,7 @@ impl Purpose {
         }
     }
 
-    fn may_borrow(self, line: &Line) -> bool {
+    fn may_play(self, line: &Line) -> bool {
         self == Purpose::Match || self.owns(line.key())
     }
 
@@ -100,7 +100,7 @@ impl Source {
 
     /// How many lines a series takes from the book before it varies them.
     pub fn book_lines(&self, purpose: Purpose) -> Option<usize> {
-        let usable = self.lines.iter().filter(|line| purpose.may_borrow(line));
+        let usable = self.lines.iter().filter(|line| purpose.may_play(line));
         (!self.lines.is_empty()).then(|| usable.count())
     }
 
@@ -109,7 +109,7 @@ impl Source {
         // Sorting by exponential waiting times draws by weight, without replacement.
         let mut queue = Vec::new();
         for (index, line) in self.lines.iter().enumerate() {
-            if purpose.may_borrow(line) {
+            if purpose.may_play(line) {
                 let tally = tallies.get(&line.key()).copied().unwrap_or_default();
                 let wait = -libm::log(1.0 - random.random::<f64>()) / tally.weight();
                 queue.push((!purpose.owns(line.key()), wait, index));

@@ -2,6 +2,7 @@
 
 mod build;
 mod files;
+mod playing;
 mod rules;
 #[path = "../support/mod.rs"]
 mod support;

@@ -11,6 +11,7 @@ use crate::eval::Evaluator;
 use crate::formats::{self, atomic::AtomicFile, records::Parsed};
 use crate::hive::GameType;
 use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe};
+use crate::store::{Reader, RunId};
 
 /// Stored games to read for each opening wanted. Many of them share a start.
 const STORED_GAMES_PER_OPENING: u32 = 8;
@@ -54,6 +55,12 @@ struct Origin {
     /// Game records: SGF, PGN or game strings, in files or folders
     #[arg(long, value_name = "PATH", group = "candidates", num_args = 1..)]
     records: Vec<PathBuf>,
+    /// The newest tournament games stored in this data folder
+    #[arg(long, value_name = "DIR", group = "candidates")]
+    data: Option<PathBuf>,
+    /// Only the stored games of this run
+    #[arg(long, value_name = "ID", requires = "data")]
+    run: Option<i64>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -91,6 +98,8 @@ fn candidates(args: &Args) -> anyhow::Result<Candidates> {
         }
         let evaluator = Evaluator::new(&loaded.weights, args.game_type);
         Ok(Candidates::SelfPlay(Box::new(evaluator)))
+    } else if let Some(data) = &args.from.data {
+        stored(data, args)
     } else if args.from.records.is_empty() {
         Ok(Candidates::Random)
     } else {
@@ -110,4 +119,19 @@ fn recorded(paths: &[PathBuf]) -> Candidates {
     }
     let origin = "game records".to_owned();
     Candidates::Games { origin, games }
+}
+
+fn stored(data: &Path, args: &Args) -> anyhow::Result<Candidates> {
+    let (run, limit) = (
+        args.from.run.map(RunId),
+        args.size * STORED_GAMES_PER_OPENING,
+    );
+    let games = tokio::runtime::Runtime::new()?.block_on(async {
+        let reader = Reader::open(data).await?;
+        reader.recent_moves(args.game_type, run, limit).await
+    })?;
+    Ok(Candidates::Games {
+        origin: format!("stored games of {}", args.game_type),
+        games: Vec::from_iter(games.into_iter().map(|moves| (args.game_type, moves))),
+    })
 }
