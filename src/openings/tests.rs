@@ -36,7 +36,10 @@ fn keys(series: Series, count: usize) -> HashSet<Key> {
 
 #[test]
 fn keys_keep_their_stored_values() {
-    assert_eq!(Key::of(&board("wS1;bG1 wS1-;wQ \\wS1;bA1 bG1\\")), Key(0));
+    assert_eq!(
+        Key::of(&board("wS1;bG1 wS1-;wQ \\wS1;bA1 bG1\\")),
+        Key(11_424_672_013_677_241_790)
+    );
 }
 
 #[test]
