@@ -39,13 +39,15 @@ test("a run made in the form advances without a reload, pauses and resumes", asy
     await input(page, "Name").fill("from the form");
     await input(page, "Game type").selectOption("Base");
     await input(page, "Generations").fill("100000");
-    await page.getByText("Evolution", { exact: true }).click();
-    await input(page, "Evolution population").fill("6");
+    await page.getByText("Tournament", { exact: true }).click();
+    await input(page, "Tournament pairs").fill("1");
+    await page.getByText("Challenge", { exact: true }).click();
+    await input(page, "Challenge every").fill("1000");
     await press(page, "Start run");
 
     await shownState(page, "running");
     const { name, game_type, config } = await server.call("/api/runs/1");
-    assert.deepEqual([name, game_type, config.evolution.population], ["from the form", "Base", 6]);
+    assert.deepEqual([name, game_type, config.tournament.pairs], ["from the form", "Base", 1]);
     await advance(page);
     const curve = region(page, "Strength").locator(".plot .line").first();
     const drawn = await curve.getAttribute("d");

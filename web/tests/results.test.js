@@ -144,10 +144,7 @@ test("every weight has a cell or a row, and the picker adds its trajectory", asy
       /^Opponent\.SoldierAnt\.\w*Pinned/,
     );
     assert.equal(await page.locator(".heat").count(), 2 * ofBugs);
-    assert.equal(
-      (await column(region(page, "Weights that belong to no bug"), 1)).length,
-      weights.length - ofBugs,
-    );
+    assert.equal((await column(region(page, "Other weights"), 1)).length, weights.length - ofBugs);
   });
 });
 

@@ -7,7 +7,7 @@ import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { FEATURE_COLUMN } from "../weights/cards.js";
 import { effectOf, largestEffect, PHASES } from "../weights/effects.js";
-import { heatKey, heatMap, numbersChoice } from "../weights/heat-map.js";
+import { heatKey, heatMap, inGrid, numbersChoice } from "../weights/heat-map.js";
 
 /** @typedef {Api.Feature & {a?: Api.Weight, b?: Api.Weight, gap: number}} Difference */
 
@@ -82,7 +82,7 @@ export function sideBySide() {
         ),
       ),
     );
-    mapCard.hidden = ![...a, ...b].some((weight) => weight.bug);
+    mapCard.hidden = inGrid(a).length + inGrid(b).length === 0;
     patch(maps, figures, heatKey());
     const rows = differences(a, b);
     widest = Math.abs(rows[0]?.gap) || 1;

@@ -69,6 +69,11 @@ function pipeline(stages) {
 /** @param {number} run @returns {import("../../ui/table.js").Column<Api.Opening>[]} */
 const columns = (run) => [
   { label: "Position", kind: "picture", value: (row) => row.key, show: thumbnail },
+  { label: "Pairs", value: (row) => row.pairs, format: count },
+  { label: "White's score", key: "white_score", value: (row) => row.white_score, format: percent },
+  { label: "Draws", key: "draw_rate", value: (row) => row.draw_rate, format: percent },
+  { label: "Told nothing", key: "alike_rate", value: (row) => row.alike_rate, format: percent },
+  { label: "Mean plies", value: (row) => row.mean_plies, format: amount },
   {
     label: "Moves",
     kind: "picture",
@@ -80,11 +85,6 @@ const columns = (run) => [
         movesOf(row),
       ),
   },
-  { label: "Pairs", value: (row) => row.pairs, format: count },
-  { label: "White's score", key: "white_score", value: (row) => row.white_score, format: percent },
-  { label: "Draws", key: "draw_rate", value: (row) => row.draw_rate, format: percent },
-  { label: "Told nothing", key: "alike_rate", value: (row) => row.alike_rate, format: percent },
-  { label: "Mean plies", value: (row) => row.mean_plies, format: amount },
 ];
 
 /** @type {import("../../app/router.js").Page} */

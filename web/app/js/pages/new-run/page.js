@@ -78,14 +78,17 @@ const grid = (editors) =>
 function folds(editors) {
   /** @param {Editor} editor */
   const tableOf = ({ key }) => (key.includes(".") ? key.split(".")[0] : "general");
-  return [...new Set([...TABLES, ...editors.map(tableOf)])].map((name) =>
-    h(
-      "details",
-      {},
-      h("summary", {}, spaced(name)),
-      grid(editors.filter((editor) => tableOf(editor) === name)),
-    ),
-  );
+  const present = editors.map(tableOf);
+  return [...new Set([...TABLES, ...present])]
+    .filter((name) => present.includes(name))
+    .map((name) =>
+      h(
+        "details",
+        {},
+        h("summary", {}, spaced(name)),
+        grid(editors.filter((editor) => tableOf(editor) === name)),
+      ),
+    );
 }
 
 /** @type {import("../../app/router.js").Page} */

@@ -56,9 +56,13 @@ export function measure(contest, peers) {
 function trend({ trend, state }) {
   const span = counted(trend.generations, "generation");
   const change = `The population moved ${elo(trend.elo)} Elo (${interval(trend)}) in the last ${span}.`;
+  const sure = (trend.elo_low ?? 0) > 0;
   const over = state !== "running" && state !== "paused";
   const [title, detail] = {
-    improving: [over ? "↗ Still improving when it ended" : "↗ Still improving", change],
+    improving: [
+      `↗ ${sure ? "Still" : "Probably still"} improving${over ? " when it ended" : ""}`,
+      sure ? change : `A new champion was crowned lately. ${change}`,
+    ],
     flat: ["→ No clear gain lately", change],
   }[trend.state] ?? [
     "Too early to see a trend",

@@ -36,6 +36,7 @@ export async function logPage(view) {
       { on: ["state", "champion", "progress"], run: view.id, every: 2000 },
     ),
   ]);
+  log.node.classList.add("log");
   const tools = labelled("Show", paramSelect("kind", KINDS, log.restart));
   return [shell, card({ title: "Event log", note: "Newest first.", tools }, log.node)];
 }

@@ -6,14 +6,21 @@ import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { byEffect, effectOf } from "./effects.js";
-import { heatMaps, numbersChoice } from "./heat-map.js";
+import { heatMaps, inGrid, numbersChoice } from "./heat-map.js";
 
 /** @type {import("../../ui/table.js").Column<{name: string, meaning: string}>} */
 export const FEATURE_COLUMN = {
   label: "Feature",
   kind: "prose",
   value: (feature) => feature.name,
-  show: (feature) => [feature.name, h("small", { class: "under" }, feature.meaning)],
+  show: ({ name, meaning }) => [
+    h(
+      "span",
+      {},
+      name.split(/(?<=\.)/).map((part) => [part, h("wbr")]),
+    ),
+    h("small", { class: "under" }, meaning),
+  ],
 };
 
 /** @param {(name: string) => void} [pick] called with the feature of a cell that is clicked */
@@ -41,7 +48,10 @@ export function weightsCards(pick) {
   const [maps, note] = [h("div"), h("span")];
   const numbers = numbersChoice(() => update(shown));
   const mapCard = card({ title: "Weights by bug", note, tools: numbers.node }, maps);
-  const othersCard = card({ title: "Weights that belong to no bug" }, others.node);
+  const othersCard = card(
+    { title: "Other weights", note: "Those that belong to no bug, or that only one bug has." },
+    others.node,
+  );
   const allCard = card(
     { title: "What matters most", note: "Every weight, the largest effect first." },
     all.node,
@@ -51,10 +61,11 @@ export function weightsCards(pick) {
   function update(profile) {
     shown = profile;
     const weights = profile.weights ?? [];
-    const bugless = weights.filter((weight) => !weight.bug);
+    const gridded = inGrid(weights);
+    const rest = weights.filter((weight) => !gridded.includes(weight));
     largest = Math.max(...weights.map((weight) => Math.abs(meanEffect(weight)))) || 1;
-    mapCard.hidden = bugless.length === weights.length;
-    othersCard.hidden = mapCard.hidden || bugless.length === 0;
+    mapCard.hidden = gridded.length === 0;
+    othersCard.hidden = mapCard.hidden || rest.length === 0;
     patch(
       note,
       profile.positions
@@ -63,7 +74,7 @@ export function weightsCards(pick) {
       pick && " Click a cell for its trajectory.",
     );
     patch(maps, heatMaps(weights, { numbers: numbers.value(), pick }));
-    others.update(bugless);
+    others.update(rest);
     all.update(byEffect(weights));
   }
 

@@ -18,6 +18,13 @@ const columnOf = ({ name, bug }) =>
     .filter((part) => part !== bug)
     .join(".");
 
+/** The weights that the grid holds. A metric of one bug alone would be a column of blanks. @param {Api.Weight[]} weights */
+export function inGrid(weights) {
+  const ofBugs = weights.filter((weight) => weight.bug);
+  const columns = ofBugs.map(columnOf);
+  return ofBugs.filter((_, i) => columns.indexOf(columns[i]) !== columns.lastIndexOf(columns[i]));
+}
+
 /** @param {() => void} changed */
 export const numbersChoice = (changed) =>
   paramChoice(
@@ -46,7 +53,7 @@ function bugHeading(bug) {
  * @param {{numbers: string, caption?: string, pick?: (name: string) => void}} options
  */
 export function heatMap(weights, phase, { numbers, caption = CAPTIONS[phase], pick }) {
-  const ofBugs = weights.filter((weight) => weight.bug);
+  const ofBugs = inGrid(weights);
   const bugs = [...new Set(ofBugs.map((weight) => weight.bug ?? ""))];
   const columns = [...new Set(ofBugs.map(columnOf))];
   const cells = new Map(ofBugs.map((weight) => [`${weight.bug} ${columnOf(weight)}`, weight]));
