@@ -56,7 +56,6 @@ pub struct RunConfig {
     pub tournament: TournamentConfig,
     pub challenge: ChallengeConfig,
     pub proof: ProofConfig,
-    #[schema(value_type = Object)]
     pub openings: openings::Settings,
 }
 
