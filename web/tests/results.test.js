@@ -148,6 +148,14 @@ test("every weight has a cell or a row, and the picker adds its trajectory", asy
   });
 });
 
+test("a run started from an individual takes its game type and features", () =>
+  visit(server, `/individuals/${classic.champion.id}`, async (page) => {
+    await follow(page, "Start a run from it");
+    await page.getByRole("button", { name: `Remove individual:${classic.champion.id}` }).waitFor();
+    assert.equal(await input(page, "Game type").inputValue(), "Base");
+    assert.equal(await input(page, "Features").inputValue(), "classic");
+  }));
+
 test("runs share a chart, which reads out by keyboard", () =>
   visit(server, "/compare", async (page) => {
     const lines = page.locator(".plot .line");

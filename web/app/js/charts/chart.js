@@ -17,7 +17,8 @@ export function swatch(series) {
 }
 
 /** The point of a series that holds at `x`, if it reaches that far. @param {Series} series @param {number} x */
-function pointAt({ points, steps, loose }, x) {
+function pointAt({ points, steps, loose, until = Infinity }, x) {
+  if (x > until) return null;
   const point = points.findLast((point) => point.x <= x);
   return point && (point.x === x || steps || (!loose && point !== points.at(-1))) ? point : null;
 }

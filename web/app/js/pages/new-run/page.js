@@ -102,6 +102,7 @@ export async function newRunPage(view) {
   const pick = (keys) => keys.flatMap((key) => editors.filter((editor) => editor.key === key));
   const others = editors.filter(({ key }) => !BASICS.includes(key) && !PLAYERS.includes(key));
   const presets = presetChoice(settings.presets, editors);
+  for (const { key, write } of pick(["game_type", "features"].filter(param))) write(param(key));
   if (param("start")) pick(["start"])[0].write([param("start")]);
 
   const start = async () => navigate(`/runs/${(await api.createRun(configOf(editors))).id}`);

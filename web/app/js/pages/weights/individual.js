@@ -1,5 +1,6 @@
 // One individual: its results, weights, ancestry and games.
 
+import { url } from "../../api/http.js";
 import * as api from "../../api/routes.js";
 import { numberParam } from "../../app/address.js";
 import { count, counted, elo } from "../../text/numbers.js";
@@ -26,15 +27,19 @@ const DEPTHS = [4, 10, 50].map((depth) => [depth, `${depth} generations`]);
 
 /** @param {Api.Profile} profile */
 function summary(profile) {
-  const { id, run } = profile;
+  const { id, run, game_type, features } = profile;
   const rated = profile.rank !== null;
   const where = [
     h("a", { href: `/runs/${run}` }, profile.run_name),
-    ` · ${profile.game_type} · ${profile.features} features`,
+    ` · ${game_type} · ${features} features`,
   ];
   const tools = [
     linkButton("Compare or play a match", `/compare/individuals?a=${id}`),
-    profile.has_weights && linkButton("Start a run from it", `/new?start=individual:${id}`),
+    profile.has_weights &&
+      linkButton(
+        "Start a run from it",
+        url("/new", { start: `individual:${id}`, game_type, features }),
+      ),
   ];
   return [
     pageHead(
