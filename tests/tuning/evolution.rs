@@ -1,0 +1,127 @@
+//! What a run plays, and that its seed alone decides it.
+
+use std::{thread, time::Duration};
+
+use serde_json::{Value, json};
+
+use crate::{rig::Folder, support::wait_for};
+
+/// Long enough to have a hall of fame, and with every kind of state that must be recovered.
+fn eventful() -> Value {
+    json!({"stop": {"games": 1200}, "openings": {"build": 30, "adaptive": true}})
+}
+
+#[test]
+fn the_seed_decides_the_run_whatever_the_workers_and_however_often_it_is_killed() {
+    let [one, four, killed] = [(); 3].map(|()| Folder::new(eventful()));
+    one.succeed("tune run.toml --workers 1");
+    assert!(one.number("SELECT count(*) FROM champions") > 4.0);
+    assert!(one.number("SELECT sum(pairs) FROM openings") > 0.0);
+    let record = one.record();
+
+    four.succeed("tune run.toml --workers 4");
+    assert!(four.record() == record);
+
+    let contests = || killed.number("SELECT count(*) FROM contests");
+    for kill in 0..10 {
+        let before = if kill == 0 { 0.0 } else { contests() };
+        let mut server = killed.start(&mut killed.command("tune run.toml"));
+        // Every other kill comes while the server starts up, the rest after it has got on.
+        if kill % 2 == 0 {
+            wait_for("progress", || {
+                (server.process.try_wait().unwrap().is_some() || contests() > before).then_some(())
+            });
+        }
+        thread::sleep(Duration::from_millis(3 * kill));
+        server.process.kill().unwrap();
+        server.exit();
+        killed.assert_sound();
+    }
+    killed.succeed("tune run.toml");
+    assert!(killed.record() == record);
+    assert_eq!(killed.json("champion.json"), one.json("champion.json"));
+}
+
+#[test]
+fn pauses_in_mid_contest_change_nothing() {
+    let config = json!({"generations": 6, "tournament": {"pairs": 6}, "challenge": {"pairs": 20}});
+    let [unbroken, paused] = [(); 2].map(|()| Folder::new(config.clone()));
+    unbroken.succeed("tune run.toml");
+
+    let server = paused.serve();
+    server.post("runs", crate::rig::tiny(config));
+    let pause = format!("{}/api/runs/1/pause", server.url);
+    // A finished run refuses to pause.
+    while ureq::post(&pause).send_empty().is_ok() {
+        server.post("runs/1/resume", json!({}));
+        thread::sleep(Duration::from_millis(20));
+    }
+    server.stop();
+    assert!(paused.record() == unbroken.record());
+}
+
+#[test]
+fn another_seed_gives_another_run() {
+    let [first, second] = [1, 2].map(|seed| {
+        let folder = Folder::new(json!({"seed": seed, "generations": 1}));
+        folder.succeed("tune run.toml");
+        folder.record()
+    });
+    assert!(first != second);
+}
+
+#[test]
+fn identical_individuals_report_no_gain() {
+    let folder = Folder::new(json!({
+        "generations": 4,
+        "evolution": {"mutation": 0},
+        "challenge": {"sprt": [0, 30]},
+    }));
+    folder.succeed("tune run.toml");
+    assert_eq!(folder.json("champion.json")["provenance"]["elo"], 0.0);
+    assert_eq!(folder.number("SELECT count(*) FROM champions"), 1.0);
+    assert_eq!(folder.number("SELECT max(abs(elo)) FROM ratings"), 0.0);
+}
+
+#[test]
+fn a_run_stops_by_games_time_or_plateau() {
+    for (stop, message) in [
+        (json!({"games": 100}), "reached 100 games"),
+        (json!({"minutes": 0.002}), "reached 0.002 minutes"),
+        (json!({"plateau": 3}), "no new champion in 4 generations"),
+    ] {
+        let unchanging = json!({"mutation": 0});
+        let challenge = json!({"sprt": [0, 30]});
+        let folder =
+            Folder::new(json!({"stop": stop, "evolution": unchanging, "challenge": challenge}));
+        folder.succeed("tune run.toml");
+        assert_eq!(folder.sql("SELECT message FROM runs"), [message]);
+    }
+}
+
+#[test]
+fn tournaments_challenges_and_proofs_share_no_opening() {
+    let folder = Folder::new(json!({"generations": 4, "openings": {"build": 60}}));
+    folder.succeed("tune run.toml");
+    let uses = "SELECT count(DISTINCT replace(kind, 'final', 'proof')) AS uses FROM games
+                JOIN contests ON contests.id = games.id >> 21 WHERE opening NOTNULL GROUP BY opening";
+    assert_eq!(
+        folder.number(&format!("SELECT max(uses) FROM ({uses})")),
+        1.0
+    );
+}
+
+#[test]
+fn a_round_robin_has_everyone_meet_everyone_and_children_know_their_parents() {
+    let tournament = json!({"format": "round_robin", "pairs": 1, "hall_of_fame": 0});
+    let folder = Folder::new(json!({"generations": 2, "tournament": tournament}));
+    folder.succeed("tune run.toml");
+    let games = folder.sql("SELECT DISTINCT concat(wins + draws + losses) FROM ratings");
+    assert_eq!(games, ["16"]);
+    let gaps = folder.sql(
+        "SELECT DISTINCT concat(child.generation - parent.generation)
+         FROM individuals child, json_each(child.parents) link
+         JOIN individuals parent ON parent.id = link.value WHERE child.role = 'member'",
+    );
+    assert_eq!(gaps, ["1"]);
+}
