@@ -187,7 +187,9 @@ def main() -> None:
     for depth in args.depths:
         seconds = seconds_a_pair(args.binary, depth, max(4, 20_000 // 7**depth))
         cores = min(rates) * seconds
-        print(f"depth {depth}: {seconds:.3f} s a pair, so {cores:.0f} cores", flush=True)
+        print(
+            f"depth {depth}: {seconds:.3f} s a pair, so {cores:.0f} cores", flush=True
+        )
 
 
 if __name__ == "__main__":
