@@ -78,10 +78,8 @@ fn the_manual_shows_every_key_with_its_default() {
                 let row = manual.lines().find(|line| line.starts_with(&cell));
                 let row = row.unwrap_or_else(|| panic!("docs/run-file.md lacks {cell}"));
                 let shown = row.split('|').nth(2).unwrap().replace([' ', '`'], "");
-                assert!(
-                    value.is_null() || shown == value.to_string(),
-                    "{row}: {value}"
-                );
+                let default = value.to_string();
+                assert!(value.is_null() || shown == default, "{row}: {default}");
             }
         }
     }
