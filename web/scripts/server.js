@@ -10,9 +10,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** Allows for a very busy machine. */
 export const PATIENCE_MS = 120_000;
 
-/** Polls until `check` gives a value that is true. @template T @param {string} what @param {() => T | Promise<T>} check */
-export async function waitFor(what, check) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
+/** Polls until `check` gives a value that is true. @template T @param {string} what @param {() => T | Promise<T>} check @param {number} [patience] */
+export async function waitFor(what, check, patience = PATIENCE_MS) {
+  for (
+    const deadline = Date.now() + patience;
+    Date.now() < deadline;
+    await sleep(patience / 2000)
+  ) {
     const value = await check();
     if (value) return value;
   }
@@ -82,13 +86,17 @@ export class Server {
     return response.json();
   }
 
-  /** Starts a run and waits for its end. @param {object} config */
-  async finishRun(config) {
+  /** Starts a run and waits for its end. @param {object} config @param {number} [patience] */
+  async finishRun(config, patience) {
     const { id } = await this.call("/api/runs", config);
-    return waitFor("the run to finish", async () => {
-      const run = await this.call(`/api/runs/${id}`);
-      if (run.state === "failed") throw new Error(`the run failed: ${run.message}`);
-      return run.state === "finished" && run;
-    });
+    return waitFor(
+      "the run to finish",
+      async () => {
+        const run = await this.call(`/api/runs/${id}`);
+        if (run.state === "failed") throw new Error(`the run failed: ${run.message}`);
+        return run.state === "finished" && run;
+      },
+      patience,
+    );
   }
 }

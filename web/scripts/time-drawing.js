@@ -4,6 +4,7 @@ import { launchChromium } from "./chromium.js";
 import { Server } from "./server.js";
 
 const LOADS = 5;
+const RUN_PATIENCE_MS = 900_000;
 
 /** Each page, and what it shows once it is drawn. */
 const PAGES = [
@@ -45,15 +46,18 @@ const server = new Server(binary, { workers: 2 });
 const browser = await launchChromium();
 try {
   await server.start();
-  const run = await server.finishRun({
-    generations: Number(length),
-    max_plies: 80,
-    search: { depth: 1, quiescence: 0 },
-    evolution: { population: 8 },
-    tournament: { pairs: 1, hall_of_fame: 1, ladder_pairs: 1 },
-    challenge: { every: 10, pairs: 10 },
-    proof: { pairs: 5, final_pairs: 5, search: { depth: 1, quiescence: 0 } },
-  });
+  const run = await server.finishRun(
+    {
+      generations: Number(length),
+      max_plies: 60,
+      search: { depth: 1, quiescence: 0 },
+      evolution: { population: 4 },
+      tournament: { pairs: 1, hall_of_fame: 0, ladder_pairs: 1 },
+      challenge: { every: 10, pairs: 10 },
+      proof: { pairs: 5, final_pairs: 5, search: { depth: 1, quiescence: 0 } },
+    },
+    RUN_PATIENCE_MS,
+  );
   const { champions } = await server.call(`/api/runs/${run.id}/curves`);
   console.log(`${run.generation} generations, ${champions.length} champions, ${run.games} games`);
   for (const [path, selector] of PAGES) {
