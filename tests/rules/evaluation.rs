@@ -34,18 +34,6 @@ fn for_mover(board: &Board, score: f64) -> f64 {
 }
 
 #[test]
-fn the_mzinga_set_has_112_weights_and_70_in_base() {
-    let weights = |game_type| {
-        2 * FeatureSet::Mzinga
-            .features()
-            .iter()
-            .filter(|f| f.applies_to(game_type))
-            .count()
-    };
-    assert_eq!([weights(GameType::MLP), weights(GameType::BASE)], [112, 70]);
-}
-
-#[test]
 fn hand_scores_alike_in_every_set() {
     random_game(GameType::MLP, 3, 100, |board| {
         let scores = FeatureSet::ALL.map(|set| Weights::hand(set).score(board));
@@ -131,5 +119,55 @@ fn extreme_weights_never_look_like_a_forced_result() {
                 assert_eq!(evaluator.evaluate(board).plies_to_end(), None)
             });
         }
+    }
+}
+
+#[test]
+fn the_manual_names_every_metric_and_counts_the_weights() {
+    let manual = include_str!("../../docs/features.md");
+    for set in FeatureSet::ALL {
+        for feature in set.features() {
+            assert!(
+                manual.contains(&format!("`{}`", feature.metric)),
+                "{}",
+                feature.name
+            );
+        }
+        let weights = |game_type| {
+            2 * set
+                .features()
+                .iter()
+                .filter(|f| f.applies_to(game_type))
+                .count()
+        };
+        let row = format!(
+            "| `{set}` | {} | {} |",
+            weights(GameType::MLP),
+            weights(GameType::BASE)
+        );
+        assert!(manual.contains(&row), "{row}");
+    }
+}
+
+#[test]
+fn the_rich_features_count_what_the_manual_says() {
+    for seed in 0..12 {
+        random_game(GameType::MLP, seed, 120, |board| {
+            if board.ply() > 1 && board.outcome().is_none() {
+                let rich = crate::plain_rich::Rich::of(board);
+                for term in &Weights::zero(FeatureSet::Rich).terms(board)
+                    [FeatureSet::Mzinga.features().len()..]
+                {
+                    let [white, black] = Color::ALL
+                        .map(|color| rich.count(color, term.feature.bug, term.feature.metric));
+                    assert_eq!(
+                        term.value,
+                        white as i32 - black as i32,
+                        "{} in {board}",
+                        term.feature.name
+                    );
+                }
+            }
+        });
     }
 }

@@ -9,6 +9,7 @@ mod notation;
 mod outside_data;
 mod perft;
 mod plain;
+mod plain_rich;
 mod random_games;
 mod searching;
 mod shapes;

@@ -6,10 +6,10 @@ use hivetune::hive::{Board, Bug, Color, GameType, Hex, Piece};
 
 #[derive(Clone)]
 pub struct Plain {
-    game_type: GameType,
+    pub game_type: GameType,
     /// Each stack from the ground up.
-    stacks: BTreeMap<Hex, Vec<Piece>>,
-    frozen: Option<Piece>,
+    pub stacks: BTreeMap<Hex, Vec<Piece>>,
+    pub frozen: Option<Piece>,
 }
 
 impl Plain {
@@ -33,15 +33,15 @@ impl Plain {
             .find_map(|(&hex, stack)| Some((hex, stack.iter().position(|&p| p == piece)?)))
     }
 
-    fn height(&self, hex: Hex) -> usize {
+    pub fn height(&self, hex: Hex) -> usize {
         self.stacks.get(&hex).map_or(0, Vec::len)
     }
 
-    fn top(&self, hex: Hex) -> Option<Piece> {
+    pub fn top(&self, hex: Hex) -> Option<Piece> {
         self.stacks.get(&hex)?.last().copied()
     }
 
-    fn queen(&self, color: Color) -> Option<Hex> {
+    pub fn queen(&self, color: Color) -> Option<Hex> {
         let queen = self
             .game_type
             .pieces()
@@ -50,7 +50,7 @@ impl Plain {
     }
 
     /// The hive without the top piece at `hex`, if that piece may be lifted.
-    fn lifted(&self, hex: Hex) -> Option<Plain> {
+    pub fn lifted(&self, hex: Hex) -> Option<Plain> {
         let mut rest = self.clone();
         if rest.stacks.get_mut(&hex)?.pop() == self.frozen {
             return None;
@@ -66,7 +66,7 @@ impl Plain {
     }
 
     /// Where a lifted piece above `from` can step, keeping in touch and passing no gate.
-    fn steps(&self, from: Hex) -> Vec<Hex> {
+    pub fn steps(&self, from: Hex) -> Vec<Hex> {
         let around = from.neighbors();
         let passable = |&dir: &usize| {
             let sides = [
@@ -79,7 +79,7 @@ impl Plain {
         (0..6).filter(passable).map(|dir| around[dir]).collect()
     }
 
-    fn steps_to_ground(&self, from: Hex) -> Vec<Hex> {
+    pub fn steps_to_ground(&self, from: Hex) -> Vec<Hex> {
         self.steps(from)
             .into_iter()
             .filter(|&to| self.height(to) == 0)
@@ -164,13 +164,17 @@ impl Plain {
             .collect()
     }
 
-    fn throws(&self, thrower: Piece, hex: Hex) -> Vec<(Piece, Hex)> {
+    pub fn can_throw(&self, thrower: Piece, hex: Hex) -> bool {
         let able = match thrower.bug() {
             Bug::Mosquito => self.touching(hex).any(|piece| piece.bug() == Bug::Pillbug),
             bug => bug == Bug::Pillbug,
         };
+        able && self.height(hex) == 1 && Some(thrower) != self.frozen
+    }
+
+    fn throws(&self, thrower: Piece, hex: Hex) -> Vec<(Piece, Hex)> {
         let mut throws = Vec::new();
-        if able && self.height(hex) == 1 && Some(thrower) != self.frozen {
+        if self.can_throw(thrower, hex) {
             for from in hex
                 .neighbors()
                 .into_iter()
