@@ -7,8 +7,8 @@ const PLIES: usize = MAX_DEPTH as usize + MAX_QUIESCENCE as usize + 1;
 const HISTORY_SLOTS: usize = 1 << 15;
 
 pub struct Ordering {
-    /// The latest moves to refute a sibling position, by ply.
-    killers: [[Move; 2]; PLIES],
+    /// The latest move to refute a sibling position, by ply.
+    killers: [Move; PLIES],
     /// How much work each move has saved, by its bits.
     history: Box<[u16; HISTORY_SLOTS]>,
     /// The moves with a history, which are few in a shallow search.
@@ -18,32 +18,29 @@ pub struct Ordering {
 impl Ordering {
     pub fn new() -> Ordering {
         Ordering {
-            killers: [[Move::PASS; 2]; PLIES],
+            killers: [Move::PASS; PLIES],
             history: Box::new([0; HISTORY_SLOTS]),
             rewarded: Vec::with_capacity(HISTORY_SLOTS),
         }
     }
 
     pub fn clear(&mut self) {
-        self.killers = [[Move::PASS; 2]; PLIES];
+        self.killers = [Move::PASS; PLIES];
         for mv in self.rewarded.drain(..) {
             self.history[slot(mv)] = 0;
         }
     }
 
-    /// Moves to try before any are generated. They may be illegal; a pass means none.
+    /// A move to try before any are generated. It may be illegal; a pass means none.
     #[inline]
-    pub fn killers(&self, ply: usize) -> [Move; 2] {
+    pub fn killer(&self, ply: usize) -> Move {
         self.killers[ply]
     }
 
-    /// Notes that `mv` was best in a search of `depth` plies, 0 for quiescence.
+    /// Notes that `mv` improved on the best in a search of `depth` plies, 0 for quiescence.
     #[inline]
     pub fn reward(&mut self, mv: Move, ply: usize, depth: u8) {
-        let killers = &mut self.killers[ply];
-        if killers[0] != mv {
-            *killers = [mv, killers[0]];
-        }
+        self.killers[ply] = mv;
         let history = &mut self.history[slot(mv)];
         if *history == 0 {
             self.rewarded.push(mv);
@@ -62,7 +59,7 @@ impl Ordering {
     /// Orders noisy moves: the killer, then by history.
     #[inline]
     pub fn sort_noisy(&self, ply: usize, moves: &mut [Move]) {
-        let killer = self.killers[ply][0];
+        let killer = self.killers[ply];
         promote(moves, |mv| {
             u32::from(mv == killer) << 16 | u32::from(self.history[slot(mv)])
         });

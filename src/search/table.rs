@@ -1,4 +1,4 @@
-//! The transposition table.
+//! What one search remembers by hash: results of subtrees, and static scores.
 
 use super::Score;
 use crate::hive::Move;
@@ -28,8 +28,24 @@ struct Slot {
     entry: Entry,
 }
 
+#[derive(Clone, Copy)]
+struct Static {
+    hash: u64,
+    search: u32,
+    score: Score,
+}
+
+/// Few enough to stay in the processor's cache.
+const STATICS: usize = 1 << 13;
+const NO_STATIC: Static = Static {
+    hash: 0,
+    search: 0,
+    score: Score::DRAW,
+};
+
 pub struct Table {
     slots: Vec<Slot>,
+    statics: Vec<Static>,
     /// The number of the current search. Slots of any other are empty.
     search: u32,
 }
@@ -50,6 +66,7 @@ impl Table {
         let slots = (megabytes.clamp(1, 1 << 11) << 20) / size_of::<Slot>();
         Table {
             slots: vec![EMPTY; 1 << slots.ilog2()],
+            statics: vec![NO_STATIC; STATICS],
             search: 0,
         }
     }
@@ -58,9 +75,24 @@ impl Table {
     pub fn clear(&mut self) {
         if self.search == u32::MAX {
             self.slots.fill(EMPTY);
+            self.statics.fill(NO_STATIC);
             self.search = 0;
         }
         self.search += 1;
+    }
+
+    /// The static score of a position. Iterations and transpositions ask for a third of them again.
+    #[inline]
+    pub fn static_score(&mut self, hash: u64, evaluate: impl FnOnce() -> Score) -> Score {
+        let known = &mut self.statics[hash as usize % STATICS];
+        if known.hash != hash || known.search != self.search {
+            *known = Static {
+                hash,
+                search: self.search,
+                score: evaluate(),
+            };
+        }
+        known.score
     }
 
     #[inline]

@@ -68,6 +68,9 @@ impl Tree<'_> {
         let score = self.score_reply(node);
         self.board.undo();
         let score = score?;
+        if node.ply > 0 && score > node.alpha {
+            self.ordering.reward(mv, node.ply, node.depth);
+        }
         node.record(mv, score);
         Ok(score)
     }
@@ -75,8 +78,9 @@ impl Tree<'_> {
     #[inline]
     fn score_reply(&mut self, node: &Node) -> Result<Score, Stopped> {
         let (ply, depth) = (node.ply + 1, node.depth - 1);
-        // A null window shows cheaply that a later move is no better than the first.
-        if node.best.is_some() && depth > 0 && node.alpha.next_up() < node.beta {
+        // A null window shows cheaply that a later move is no better than the first. Near
+        // the leaves the repeated searches cost more than that saves.
+        if node.best.is_some() && depth > 1 && node.alpha.next_up() < node.beta {
             let score = -self.search(ply, depth, -node.alpha.next_up(), -node.alpha)?;
             if score <= node.alpha || score >= node.beta {
                 return Ok(score);
@@ -115,20 +119,11 @@ impl Tree<'_> {
                 _ => {}
             }
         }
-        let [killer, older_killer] = self.ordering.killers(node.ply);
-        self.try_moves(
-            &mut node,
-            [
-                known.map_or(Move::PASS, |entry| entry.best),
-                killer,
-                older_killer,
-            ],
-        )?;
+        let hint = known.map_or(Move::PASS, |entry| entry.best);
+        let killer = self.ordering.killer(node.ply);
+        self.try_moves(&mut node, [hint, killer])?;
 
         let best = node.best.unwrap_or(Move::PASS);
-        if node.score > alpha {
-            self.ordering.reward(best, node.ply, node.depth);
-        }
         let bound = match node.score {
             score if score >= node.beta => Bound::AtLeast,
             score if score > alpha => Bound::Exact,
@@ -149,7 +144,7 @@ impl Tree<'_> {
 
     /// Tries `guesses` first: most refuted positions never have their moves listed.
     #[inline]
-    fn try_moves(&mut self, node: &mut Node, guesses: [Move; 3]) -> Result<(), Stopped> {
+    fn try_moves(&mut self, node: &mut Node, guesses: [Move; 2]) -> Result<(), Stopped> {
         for (index, &mv) in guesses.iter().enumerate() {
             if mv != Move::PASS && !guesses[..index].contains(&mv) && self.board.is_legal(mv) {
                 self.try_move(node, mv)?;
@@ -184,7 +179,9 @@ impl Tree<'_> {
         if let Some(score) = self.enter(ply)? {
             return Ok(score);
         }
-        let standing = self.evaluator.evaluate(self.board);
+        let standing = self
+            .table
+            .static_score(self.board.hash(), || self.evaluator.evaluate(self.board));
         if depth == 0 || standing >= beta {
             return Ok(standing);
         }
