@@ -51,6 +51,7 @@ impl Default for TournamentConfig {
             anchor_share: 0.1,
             hall_of_fame: 3,
             ladder_pairs: 2,
+            max_plies: 80,
             shared_openings: true,
         }
     }

@@ -129,6 +129,7 @@ fn check_tournament(config: &RunConfig) -> Result<(), ConfigError> {
     let rules = &config.tournament;
     let rounds = u64::from(within("tournament.pairs", rules.pairs, 1..=10_000)?);
     within("tournament.anchor_share", rules.anchor_share, 0.0..=1.0)?;
+    within("tournament.max_plies", rules.max_plies, 20..=2000)?;
     within("tournament.hall_of_fame", rules.hall_of_fame, 0..=20)?;
     within("tournament.ladder_pairs", rules.ladder_pairs, 1..=1000)?;
 

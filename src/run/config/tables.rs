@@ -38,6 +38,10 @@ pub struct TournamentConfig {
     /// ratings to `hand` when the population has left it far behind.
     #[schema(minimum = 1, maximum = 1000)]
     pub ladder_pairs: u32,
+    /// A tournament game is a draw at this many plies, or at `max_plies` if that is less.
+    /// Shallow searches shuffle for long, and short games tell more for their time.
+    #[schema(minimum = 20, maximum = 2000)]
+    pub max_plies: u32,
     /// Whether all pairs of a round have the same opening.
     pub shared_openings: bool,
 }

@@ -98,6 +98,7 @@ mod tests {
             ladder_pairs: 3,
             hall_of_fame: 3,
             shared_openings: true,
+            ..TournamentConfig::default()
         };
         pairings(
             &rules,

@@ -196,7 +196,8 @@ impl Evolution<'_, '_> {
     ) -> Result<(), Halt> {
         let mut players = members;
         players.extend(schedule.anchors.iter().map(|it| it.player.clone()));
-        let template = self.pair(&players[0], &players[0], self.plan.selection_search);
+        let mut template = self.pair(&players[0], &players[0], self.plan.selection_search);
+        template.max_plies = template.max_plies.min(self.plan.tournament.max_plies);
         let schedule = schedule.clone();
         let unplayed = (0..).zip(results).filter(|(_, result)| result.is_none());
         let order = Order {
