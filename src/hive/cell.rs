@@ -117,6 +117,12 @@ impl Cells {
     }
 
     #[inline]
+    pub fn remove(&mut self, cell: Cell) {
+        self.len -= u32::from(self.has(cell));
+        self.words[cell.index() / 64] &= !(1 << (cell.index() % 64));
+    }
+
+    #[inline]
     pub fn has(&self, cell: Cell) -> bool {
         self.words[cell.index() / 64] >> (cell.index() % 64) & 1 != 0
     }

@@ -71,10 +71,11 @@ impl Board {
     /// The length of [`Board::list_moves`], without the list.
     #[inline(always)]
     pub(super) fn count_moves(&self) -> u32 {
+        let mut shore = None;
         let mut count = self.placeable(self.ply()).len() * self.count_spots(self.ply());
         self.each_reach_of_turn(
             #[inline(always)]
-            |_, reach| count += reach.count(&self.grid, None).0,
+            |_, reach| count += reach.count(&self.grid, None, &mut shore).0,
         );
         count.max(1)
     }

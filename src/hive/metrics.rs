@@ -166,7 +166,7 @@ impl Board {
             Throws::new(self, Color::Black),
         ];
         let [mut movers, mut beside_thrower, mut mobile, mut attackers] = [Pieces::NONE; 4];
-        let (mut targets, mut movements) = ([None; 2], [0; 2]);
+        let (mut targets, mut movements, mut shore) = ([None; 2], [0; 2], None);
         for color in Color::ALL {
             if let Some(queen) = self.queen(color) {
                 movers |= (liftable - self.frozen) & Pieces::of_color(color);
@@ -181,7 +181,7 @@ impl Board {
             #[inline(always)]
             |piece, reach| {
                 let target = targets[piece.color().index()];
-                let (all, beside) = reach.count(&self.grid, target);
+                let (all, beside) = reach.count(&self.grid, target, &mut shore);
                 let arrives = target.is_some_and(|target| !self.stands_beside(piece, target.cell));
                 let noisy = beside * u32::from(arrives);
                 add(piece, moves(all, noisy));

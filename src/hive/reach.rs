@@ -5,6 +5,7 @@ use super::dirs::{Dir, Dirs};
 use super::grid::Grid;
 use super::nearby::Nearby;
 use super::roaming::Walker;
+use super::shape::Shape;
 
 /// The destinations of the piece at `from`: the union of three parts, which may overlap.
 #[derive(Clone, Copy)]
@@ -62,17 +63,19 @@ impl Reach {
     }
 
     /// The number of destinations, and of those that are empty cells beside `target`.
+    /// `shore` is shared by all the pieces of one position, and starts as `None`.
     #[inline(always)]
-    pub fn count(self, grid: &Grid, target: Option<Target>) -> (u32, u32) {
+    pub fn count(
+        self,
+        grid: &Grid,
+        target: Option<Target>,
+        shore: &mut Option<Cells>,
+    ) -> (u32, u32) {
         let mut all = 0;
         if self.roams {
             let shape = grid.shape_without(self.from);
             if shape.has_pocket() {
-                let cells = self.flood(grid);
-                return (
-                    cells.len(),
-                    target.map_or(0, |target| flooded_around(grid, &cells, target).len()),
-                );
+                return self.count_among_pockets(grid, target, shape, shore);
             }
             all = shape.open_cells() - 1;
             self.each_off_loop(grid, |_| all += 1);
@@ -175,10 +178,62 @@ impl Reach {
         }
     }
 
+    /// [`Reach::count`] for a piece that roams, if the hive has a pocket without it.
+    ///
+    /// Lifting the piece joins its cell and the cells that it can slide past to whatever
+    /// those led to already. For most pieces that is one and the same stretch of open
+    /// cells, the `shore`, so it is walked only once.
+    #[inline(never)]
+    fn count_among_pockets(
+        self,
+        grid: &Grid,
+        target: Option<Target>,
+        lifted: Shape,
+        shore: &mut Option<Cells>,
+    ) -> (u32, u32) {
+        let around = grid.site(self.from).occupied();
+        let passable = !around - around.gates();
+        let beside = passable.map(|dir| self.from.step(dir));
+        let mut open = beside.filter(|&cell| !grid.site(cell).occupied().slides().is_empty());
+        let shore = open
+            .clone()
+            .next()
+            .map(|cell| &*shore.get_or_insert_with(|| grid.roam(cell)));
+        let Some(shore) = shore.filter(|shore| open.all(|cell| shore.has(cell))) else {
+            let cells = self.flood(grid);
+            return (
+                cells.len(),
+                target.map_or(0, |target| flooded_around(grid, &cells, target).len()),
+            );
+        };
+        let roamed = |cell| {
+            self.is_open(grid, cell)
+                && (shore.has(cell) || !(self.from.towards(cell) & passable).is_empty())
+        };
+        let mut all = shore.len() + lifted.open_cells() - grid.totals.shape.open_cells() - 1;
+        let mut others = Dirs::NONE;
+        Reach {
+            roams: false,
+            ..self
+        }
+        .each_off_loop(grid, |cell| {
+            all += u32::from(!roamed(cell));
+            others = others | target.map_or(Dirs::NONE, |target| target.cell.towards(cell));
+        });
+        let beside = target.map_or(0, |Target { cell, .. }| {
+            let empty = !grid.site(cell).occupied();
+            empty
+                .filter(|&dir| others.has(dir) || roamed(cell.step(dir)))
+                .count()
+        });
+        (all, beside as u32)
+    }
+
     /// All destinations of a piece that roams, on a hive of any shape.
     #[inline(never)]
     fn flood(self, grid: &Grid) -> Cells {
         let mut cells = grid.roam(self.from);
+        cells.remove(self.from);
         Reach {
             roams: false,
             ..self

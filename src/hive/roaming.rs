@@ -32,43 +32,56 @@ impl Walker {
 }
 
 impl Grid {
-    /// Every cell that the piece at `from`, which has a slide, reaches by sliding.
-    #[inline(always)]
-    pub fn roam(&self, from: Cell) -> Cells {
-        // Most loops have no fork. Two walkers cover one in half the time, since
-        // neither waits for the other's loads.
-        let slides = self.site(from).occupied().slides();
-        let mut walkers = [
-            Walker::new(from, slides),
-            Walker::new(from, slides.after_first()),
-        ];
-        let mut cells = Cells::default();
-        while walkers[1].onward.after_first().is_empty() {
-            if !cells.insert(walkers[0].advance(self, from)) {
-                return cells;
-            }
-            if !walkers[0].onward.after_first().is_empty() {
-                break;
-            }
-            if !cells.insert(walkers[1].advance(self, from)) {
-                return cells;
-            }
-        }
-        self.roam_forks(from)
-    }
-
+    /// `from`, which has a slide, and every cell that slides lead to from there.
+    /// A piece at `from` counts as lifted.
     #[inline(never)]
-    fn roam_forks(&self, from: Cell) -> Cells {
-        // No hive has more than 60 empty cells beside it.
-        let mut pending = ArrayVec::<Cell, 64>::from_iter([from]);
-        let mut cells = Cells::default();
-        while let Some(cell) = pending.pop() {
-            for dir in self.slides_without(cell, from) - cell.towards(from) {
-                if cells.insert(cell.step(dir)) {
-                    pending.push(cell.step(dir));
+    pub fn roam(&self, from: Cell) -> Cells {
+        let slides = self.site(from).occupied().slides();
+        let mut flood = Flood {
+            grid: self,
+            from,
+            cells: Cells::default(),
+            forks: ArrayVec::new(),
+        };
+        flood.cells.insert(from);
+        // Two walkers take half the time, since neither waits for the other's loads.
+        let mut other = Walker::new(from, slides.after_first());
+        let mut one = Walker::new(from, slides - other.onward);
+        loop {
+            if !flood.advance(&mut one) {
+                match flood.forks.pop() {
+                    Some(fork) => one = fork,
+                    None => break,
                 }
             }
+            std::mem::swap(&mut one, &mut other);
         }
-        cells
+        loop {
+            while flood.advance(&mut other) {}
+            match flood.forks.pop() {
+                Some(fork) => other = fork,
+                None => return flood.cells,
+            }
+        }
+    }
+}
+
+struct Flood<'a> {
+    grid: &'a Grid,
+    from: Cell,
+    cells: Cells,
+    /// Ways not yet taken. Each is from another cell, and at most 60 are beside a hive.
+    forks: ArrayVec<Walker, 64>,
+}
+
+impl Flood<'_> {
+    /// Returns whether the walker has come to a new cell.
+    #[inline(always)]
+    fn advance(&mut self, walker: &mut Walker) -> bool {
+        let others = walker.onward.after_first();
+        if !others.is_empty() {
+            self.forks.push(Walker::new(walker.cell, others));
+        }
+        self.cells.insert(walker.advance(self.grid, self.from))
     }
 }

@@ -46,6 +46,8 @@ const NO_STATIC: Static = Static {
 pub struct Table {
     slots: Vec<Slot>,
     statics: Vec<Static>,
+    /// The depth of the deepest entry of the current search.
+    deepest: u8,
     /// The number of the current search. Slots of any other are empty.
     search: u32,
 }
@@ -67,6 +69,7 @@ impl Table {
         Table {
             slots: vec![EMPTY; 1 << slots.ilog2()],
             statics: vec![NO_STATIC; STATICS],
+            deepest: 0,
             search: 0,
         }
     }
@@ -79,6 +82,7 @@ impl Table {
             self.search = 0;
         }
         self.search += 1;
+        self.deepest = 0;
     }
 
     /// The static score of a position. Iterations and transpositions ask for a third of them again.
@@ -105,7 +109,10 @@ impl Table {
     pub fn put(&mut self, hash: u64, entry: Entry) {
         let index = hash as usize & (self.slots.len() - 1);
         let slot = &mut self.slots[index];
-        if slot.search != self.search || slot.entry.depth <= entry.depth + 1 {
+        self.deepest = self.deepest.max(entry.depth);
+        // The first test spares a shallow search the wait for a slot that is not in the cache.
+        let replaces = |depth| depth <= entry.depth + 1;
+        if replaces(self.deepest) || slot.search != self.search || replaces(slot.entry.depth) {
             *slot = Slot {
                 check: (hash >> 32) as u32,
                 search: self.search,

@@ -108,7 +108,9 @@ impl Tree<'_> {
             return Ok(score);
         }
         let (hash, alpha) = (self.board.hash(), node.alpha);
-        let known = self.table.get(hash);
+        // The root's replies are new in the second iteration, and a miss is slow.
+        let is_new = node.ply == 1 && node.depth == 1;
+        let known = if is_new { None } else { self.table.get(hash) };
         // A deeper result would be as good a guess, but not the value at this depth.
         if let Some(entry) = known.filter(|entry| entry.depth == node.depth) {
             let score = entry.score.delayed(node.ply as i32);
