@@ -80,7 +80,7 @@ impl Default for Settings {
             selection: 0.5,
             parents: 0,
             crossover: Crossover::Average,
-            mutation: 0.5,
+            mutation: 0.7,
             mutation_half_life: 100,
             mutation_rate: 1.0,
             coupling: 0.7,

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::{PartialSchema, ToSchema};
 
+use crate::run::config::defaults::TUNE_GENERATIONS;
 use crate::{
     eval::FeatureSet,
     hive::GameType,
@@ -76,14 +77,14 @@ fn presets() -> Vec<Preset> {
         },
         Preset {
             name: "Standard",
-            description: "A hundred generations with the default settings: a few minutes on two cores.",
-            config: json!({"generations": 100}),
+            description: "The default settings: a few minutes on two cores.",
+            config: json!({"generations": TUNE_GENERATIONS}),
         },
         Preset {
             name: "Overnight",
             description: "Eight hours at depth 2, with a larger proof at the end. Old games lose their moves.",
             config: json!({
-                "stop": {"minutes": 480}, "search": {"depth": 2}, "keep_moves": 50,
+                "stop": {"minutes": 480}, "search": {"depth": 2, "quiescence": 2}, "keep_moves": 50,
                 "proof": {"pairs": 200, "final_pairs": 2000},
             }),
         },

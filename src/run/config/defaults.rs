@@ -13,11 +13,11 @@ use crate::{
 };
 
 /// How long `tune` goes on when nothing says when to stop.
-pub const TUNE_GENERATIONS: u32 = 100;
+pub const TUNE_GENERATIONS: u32 = 150;
 
 /// The search of tournament games, and of challenges unless they have their own.
 pub fn selection_search() -> Search {
-    Search::depth(1, 2)
+    Search::depth(1, 1)
 }
 
 impl Default for RunConfig {
@@ -51,8 +51,8 @@ impl Default for TournamentConfig {
             anchor_share: 0.1,
             hall_of_fame: 3,
             ladder_pairs: 2,
-            max_plies: 80,
-            shared_openings: true,
+            max_plies: 100,
+            shared_openings: false,
         }
     }
 }
@@ -60,9 +60,9 @@ impl Default for TournamentConfig {
 impl Default for ChallengeConfig {
     fn default() -> Self {
         Self {
-            every: 5,
+            every: 10,
             pairs: 200,
-            sprt: [0.0, 30.0],
+            sprt: [0.0, 20.0],
             search: SearchConfig::default(),
         }
     }
