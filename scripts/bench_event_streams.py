@@ -67,9 +67,7 @@ def main() -> None:
                 rates[clients].append(games_a_second(server, clients, args.generations))
             print(f"{clients:4} clients: {rates[clients][-1]:.0f} games a second")
     alone, watched = (statistics.median(each) for each in rates.values())
-    print(
-        f"slower by {100 * (1 - watched / alone):.1f}% (medians of {args.rounds} rounds)"
-    )
+    print(f"slower by {100 * (1 - watched / alone):.1f}% (medians of {args.rounds} rounds)")
 
 
 if __name__ == "__main__":

@@ -70,12 +70,8 @@ def inflate(database: Path, games: int, generations: int) -> None:
             names = [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
             shifted = {**shifts, "id": ids.get(table, "{0}")}
             values = ", ".join(shifted.get(n, "{0}").format(n) for n in names)
-            only = (
-                "WHERE generation > 0" if table in ("individuals", "champions") else ""
-            )
-            db.execute(
-                f"CREATE TEMP TABLE real_{table} AS SELECT * FROM {table} {only}"
-            )
+            only = "WHERE generation > 0" if table in ("individuals", "champions") else ""
+            db.execute(f"CREATE TEMP TABLE real_{table} AS SELECT * FROM {table} {only}")
             inserts.append(f"INSERT INTO {table} SELECT {values} FROM real_{table}")
         for k in range(1, copies):
             for insert in inserts:
@@ -140,9 +136,7 @@ def measure(binary: str, data: Path, repeats: int) -> None:
     with serve(binary, data) as server:
         run = server.get("/api/runs/1")
         startup = time.perf_counter() - start
-        busy = server.post("/api/runs", {"name": "busy", "openings": {"build": 0}})[
-            "id"
-        ]
+        busy = server.post("/api/runs", {"name": "busy", "openings": {"build": 0}})["id"]
         wait_for("games", lambda: server.get(f"/api/runs/{busy}")["games"])
         routes = read_routes(server)
         champion = run["champion"]["id"]
@@ -183,9 +177,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=5_000_000)
     parser.add_argument("--generations", type=int, default=2000)
     parser.add_argument("--repeats", type=int, default=10)
-    parser.add_argument(
-        "--data", type=Path, help="keep the database here, and reuse it"
-    )
+    parser.add_argument("--data", type=Path, help="keep the database here, and reuse it")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         data = args.data or Path(scratch)

@@ -37,7 +37,7 @@ def talking_to(command: list[str]) -> Iterator[tuple[IO[str], IO[str]]]:
 
 
 def output(command: list[str], given: str = "") -> str:
-    done = subprocess.run(command, input=given, text=True, capture_output=True)
+    done = subprocess.run(command, input=given, text=True, capture_output=True, check=False)
     if done.returncode:
         raise SystemExit(f"{shlex.join(command)} failed: {done.stderr}")
     return done.stdout
@@ -144,7 +144,16 @@ def compare_tournaments(args: argparse.Namespace) -> None:
         for file in args.profiles.glob("*.xml"):
             shutil.copyfile(file, profiles / file.name)
         before, started = recorded_games(profiles), time.perf_counter()
-        flags = "-GameType Base+MLP -MaxDepth 2 -MaxDraws 1 -MaxConcurrentBattles 2".split()
+        flags = [
+            "-GameType",
+            "Base+MLP",
+            "-MaxDepth",
+            "2",
+            "-MaxDraws",
+            "1",
+            "-MaxConcurrentBattles",
+            "2",
+        ]
         output([*args.trainer, "battleroyale", "-ProfilesPath", str(profiles), *flags])
         theirs = (recorded_games(profiles) - before) / (time.perf_counter() - started)
 

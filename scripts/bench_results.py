@@ -90,9 +90,7 @@ def record(nats: Nats, run: Future[Any]) -> Recording:
     return recording
 
 
-def simulate(
-    nats: Nats, run: Future[Any], recording: Recording, threads: int, hold: float
-) -> None:
+def simulate(nats: Nats, run: Future[Any], recording: Recording, threads: int, hold: float) -> None:
     """Acts as `threads` threads that each take `hold` seconds over a parcel."""
     hello = json.dumps({**recording.hello, "name": "sim", "threads": threads}).encode()
     session, next_hello = "", 0.0
@@ -136,9 +134,7 @@ def cpu_seconds(server: Server) -> float:
 def seconds_a_pair(binary: str, depth: int, pairs: int) -> float:
     flags = ["--depth", str(depth), "--pairs", str(pairs), "--workers", "1"]
     began = time.monotonic()
-    subprocess.run(
-        [binary, "match", "hand", "champion", *flags], check=True, capture_output=True
-    )
+    subprocess.run([binary, "match", "hand", "champion", *flags], check=True, capture_output=True)
     return (time.monotonic() - began) / pairs
 
 
@@ -187,9 +183,7 @@ def main() -> None:
     for depth in args.depths:
         seconds = seconds_a_pair(args.binary, depth, max(4, 20_000 // 7**depth))
         cores = min(rates) * seconds
-        print(
-            f"depth {depth}: {seconds:.3f} s a pair, so {cores:.0f} cores", flush=True
-        )
+        print(f"depth {depth}: {seconds:.3f} s a pair, so {cores:.0f} cores", flush=True)
 
 
 if __name__ == "__main__":

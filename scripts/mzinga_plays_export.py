@@ -45,9 +45,7 @@ def random_position(hivetune: str, game_type: str, rng: random.Random) -> str:
     return game
 
 
-def write_random_weights(
-    hivetune: str, game_type: str, rng: random.Random, path: Path
-) -> None:
+def write_random_weights(hivetune: str, game_type: str, rng: random.Random, path: Path) -> None:
     sample = run([hivetune, "eval", "--weights", "hand", "--json"], [game_type])
     weights = {
         name: {"start": rng.uniform(-100, 100), "end": rng.uniform(-100, 100)}
@@ -57,9 +55,7 @@ def write_random_weights(
     path.write_text(json.dumps({**header, "weights": weights}))
 
 
-def agreements(
-    hivetune: str, mzinga: list[str], weights: Path, games: list[str]
-) -> int:
+def agreements(hivetune: str, mzinga: list[str], weights: Path, games: list[str]) -> int:
     """In how many of the positions Mzinga plays a move that the weights score highest."""
     count = 0
     for game in games:
@@ -95,10 +91,7 @@ def main() -> int:
             export = ["export", "--from", str(weights), "--format", "mzinga"]
             run([args.hivetune, *export, "--out", config], [])
         for game_type, weights in files.items():
-            games = [
-                random_position(args.hivetune, game_type, rng)
-                for _ in range(args.positions)
-            ]
+            games = [random_position(args.hivetune, game_type, rng) for _ in range(args.positions)]
             agreed = agreements(args.hivetune, [*mzinga, config], weights, games)
             control = agreements(args.hivetune, mzinga, weights, games)
             print(

@@ -23,9 +23,7 @@ def ask(engine: "subprocess.Popen[str]", line: str | None) -> str:
     return reply
 
 
-def move_times(
-    engine: "subprocess.Popen[str]", limit: float, moves: int
-) -> list[float]:
+def move_times(engine: "subprocess.Popen[str]", limit: float, moves: int) -> list[float]:
     """Plays the engine against itself."""
     times = []
     game = ask(engine, "newgame Base+MLP")

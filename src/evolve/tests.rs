@@ -132,7 +132,7 @@ fn weights_find_the_right_direction_in_any_units() {
         );
         evolve(&mut strategy, 0..100, turned);
         let best = strategy.recommend().genes;
-        assert!(turned(&best) < 0.2, "{kind:?}: {best:?}");
+        assert!(turned(&best) < turned(&start) / 40.0, "{kind:?}: {best:?}");
         assert!(
             (length(&best) / length(&start) - 1.0).abs() < 0.05,
             "{kind:?}: {best:?}"
