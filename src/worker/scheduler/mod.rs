@@ -32,6 +32,9 @@ const TRACE_LINES: usize = 2000;
 const SAVED_MICROS: i128 = 5_000_000;
 const SAVED_JOBS: i128 = 8;
 
+/// Longer than a change of generation takes.
+const MOST_PATIENCE: Duration = Duration::from_millis(100);
+
 /// Whom the workers play for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Client {
@@ -128,6 +131,17 @@ impl Scheduler {
         Some(Turn { client, charged })
     }
 
+    /// How long a free worker should wait for new work before it picks.
+    ///
+    /// A run has no job ready for a moment between generations. If every worker then began
+    /// a long job of a client that has had too much already, the run would never catch up.
+    pub fn patience(&mut self) -> Duration {
+        let next = self.choose(|_| true).map(|client| self.accounts[&client]);
+        let overdrawn = next.filter(|account| self.lag(account) < -account.estimate);
+        let micros = overdrawn.map_or(0, |account| account.estimate / 8);
+        Duration::from_micros(micros as u64).min(MOST_PATIENCE)
+    }
+
     /// Corrects a turn's charge to what the job really cost.
     pub fn settle(&mut self, turn: Turn, cost: Duration) {
         let cost = micros(cost);
@@ -164,7 +178,7 @@ impl Scheduler {
             self.due.remove(&(deadline, client));
             self.ahead.insert((start, client));
         }
-        // Those who are owed time have no job ready, and a worker should never idle.
+        // Those who are owed time have no job ready, and a worker should not idle for long.
         self.ahead.iter().map(|it| it.1).find(|&it| accepts(it))
     }
 

@@ -117,3 +117,21 @@ fn a_worker_gets_only_clients_that_it_accepts() {
     assert!((0..5).all(|_| scheduler.pick(|client| client == B).unwrap().client == B));
     assert!(scheduler.pick(|_| false).is_none());
 }
+
+#[test]
+fn a_worker_waits_a_moment_only_rather_than_serve_a_client_that_is_well_ahead() {
+    let (slow, quick, cost) = (Client::Run(1), Client::Run(2), Duration::from_millis(400));
+    let mut scheduler = Scheduler::default();
+    scheduler.join(slow, 1, cost);
+    scheduler.join(quick, 3, Duration::from_millis(1));
+    scheduler.set_ready(slow, true);
+    for _ in 0..2 {
+        assert_eq!(scheduler.patience(), Duration::ZERO);
+        scheduler.pick(|_| true).unwrap();
+    }
+    assert_eq!(scheduler.patience(), cost / 8);
+    scheduler.set_ready(quick, true);
+    assert_eq!(scheduler.patience(), Duration::ZERO);
+    scheduler.leave(quick);
+    assert_eq!(scheduler.patience(), Duration::ZERO);
+}
