@@ -14,6 +14,7 @@ pub mod cli;
 
 mod arena;
 mod evolve;
+mod fit;
 mod http;
 mod openings;
 mod run;

@@ -1,5 +1,6 @@
 //! How to run an outside engine: what follows `uhp:` in a player's name.
 
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -60,7 +61,41 @@ impl FromStr for EngineSpec {
     }
 }
 
+/// The form that it is read from.
+impl fmt::Display for EngineSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let escaped = |word: &String| match word.starts_with('@') {
+            true => format!("@{word}"),
+            false => word.clone(),
+        };
+        let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
+        let mut words = Vec::from_iter(self.command.iter().map(|word| quoted(&escaped(word))));
+        words.extend(self.limit.map(|limit| match limit {
+            Limit::Depth(depth) => format!("@depth={depth}"),
+            Limit::Nodes(nodes) => format!("@nodes={nodes}"),
+            Limit::Time(time) => format!("@time={}", time.as_secs_f64()),
+        }));
+        words.extend((self.timeout).map(|time| format!("@timeout={}", time.as_secs_f64())));
+        let setting =
+            |(name, value): &(String, String)| format!("@{}={}", quoted(name), quoted(value));
+        words.extend(self.options.iter().map(setting));
+        f.write_str(&words.join(" "))
+    }
+}
+
 impl EngineSpec {
+    /// What follows `uhp:` in a player's name, if it begins so.
+    pub fn in_name(name: &str) -> Option<&str> {
+        let (scheme, rest) = name.split_once(':')?;
+        scheme.eq_ignore_ascii_case("uhp").then_some(rest)
+    }
+
+    /// Whether setting its options turns a process of `other` into this engine.
+    pub(super) fn can_replace(&self, other: &Self) -> bool {
+        let names = |spec: &Self| Vec::from_iter(spec.options.iter().map(|it| it.0.clone()));
+        (&self.command, self.timeout, names(self)) == (&other.command, other.timeout, names(other))
+    }
+
     fn apply(&mut self, setting: &str) -> Result<(), &'static str> {
         let (name, value) = setting
             .split_once('=')
@@ -105,6 +140,7 @@ mod tests {
         assert_eq!(spec.command, ["my engine", "uhp", "@args"]);
         assert_eq!(spec.options, [("Aggression".to_owned(), "4".to_owned())]);
         assert_eq!(spec.limit, Some(Limit::Time(Duration::from_millis(100))));
+        assert_eq!(spec.to_string().parse::<EngineSpec>().unwrap(), spec);
         assert_eq!(spec.timeout, Some(Duration::from_secs(2)));
     }
 

@@ -16,6 +16,8 @@ const CLOCK_MARGIN: Duration = Duration::from_secs(1);
 pub(super) struct Engine {
     spec: Arc<EngineSpec>,
     client: Option<Client>,
+    /// Whether its process still has the options of another spec.
+    is_stale: bool,
     /// Time spent waiting for it since it left the bench.
     pub waited: Duration,
 }
@@ -25,6 +27,7 @@ impl Engine {
         Self {
             spec,
             client: None,
+            is_stale: false,
             waited: Duration::ZERO,
         }
     }
@@ -45,7 +48,12 @@ impl Engine {
             .client
             .take()
             .and_then(|mut client| client.is_alive().then_some(client));
+        let is_stale = std::mem::take(&mut self.is_stale);
         let mut client = match running {
+            Some(mut client) if is_stale => {
+                (client.set_options(options, abandon)).map_err(|e| self.failure(e))?;
+                client
+            }
             Some(client) => client,
             None => {
                 Client::start(command, options, *timeout, abandon).map_err(|e| self.failure(e))?
@@ -138,9 +146,18 @@ impl Bench {
     const LONGEST_REST: Duration = Duration::from_secs(60);
 
     pub fn take(&mut self, spec: &Arc<EngineSpec>) -> Engine {
-        match self.0.iter().position(|(engine, _)| engine.spec == *spec) {
-            Some(index) => self.0.remove(index).0,
-            None => Engine::new(spec.clone()),
+        let find = |fits: &dyn Fn(&EngineSpec) -> bool| {
+            self.0.iter().position(|(engine, _)| fits(&engine.spec))
+        };
+        let Some(index) = find(&|it| it == &**spec).or_else(|| find(&|it| spec.can_replace(it)))
+        else {
+            return Engine::new(spec.clone());
+        };
+        let (engine, _) = self.0.remove(index);
+        Engine {
+            is_stale: engine.spec != *spec,
+            spec: spec.clone(),
+            ..engine
         }
     }
 

@@ -37,9 +37,7 @@ impl Player {
         if name.eq_ignore_ascii_case("random") {
             return Ok(Self::Random);
         }
-        if let Some((scheme, spec)) = name.split_once(':')
-            && scheme.eq_ignore_ascii_case("uhp")
-        {
+        if let Some(spec) = EngineSpec::in_name(name) {
             let spec = spec
                 .parse()
                 .map_err(|error| LoadError::Engine(name.to_owned(), error))?;

@@ -8,10 +8,13 @@ mod bench;
 mod book;
 mod eval;
 mod export;
+mod fit;
 mod logs;
 mod matches;
+mod output;
 mod perft;
 mod records;
+mod run_choice;
 mod runs;
 mod schedule;
 mod serve;
@@ -22,7 +25,8 @@ mod worker;
 
 use std::{io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{Parser, Subcommand, error::ErrorKind};
+use run_choice::RunChoice;
 
 /// Finds better weights for a Hive evaluator by self-play, and proves that they are better.
 #[derive(Parser)]
@@ -43,6 +47,7 @@ enum Command {
     Export(export::Args),
     Backup(backup::Args),
     Match(matches::Args),
+    Fit(fit::Args),
     Uhp(uhp::Args),
     Eval(eval::Args),
     Perft(perft::Args),
@@ -70,6 +75,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Export(args) => export::run(args),
         Command::Backup(args) => backup::run(args),
         Command::Match(args) => matches::run(args),
+        Command::Fit(args) => fit::run(args),
         Command::Uhp(args) => uhp::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Perft(args) => perft::run(args),
@@ -78,6 +84,11 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Bench(args) => bench::run(args),
         Command::Schedule(args) => schedule::run(args),
     }
+}
+
+/// An error that exits with 2.
+fn usage(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n")).into()
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

@@ -1,7 +1,7 @@
 //! `hivetune records`
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::formats::records::{self, Parsed, RecordError};
 
@@ -48,14 +48,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 eprintln!("error: {error}");
             }
         };
-        if path.as_os_str() == "-" {
-            records::read_from("stdin", io::stdin().lock(), each);
-        } else {
-            records::read(path, each);
-        }
+        read(path, each);
         std::mem::replace(&mut written, Ok(()))?;
     }
     out.flush()?;
     anyhow::ensure!(failures == 0, "games read: {games}; not read: {failures}");
     Ok(())
+}
+
+/// Reads a file, a folder, or stdin for `-`.
+pub(super) fn read(path: &Path, each: impl FnMut(Result<Parsed, RecordError>)) {
+    if path.as_os_str() == "-" {
+        records::read_from("stdin", io::stdin().lock(), each);
+    } else {
+        records::read(path, each);
+    }
 }

@@ -11,7 +11,7 @@ use progress::Progress;
 
 use super::serve::Host;
 use crate::{
-    formats::{Format, atomic::AtomicFile, text},
+    formats::{Format, Values, atomic::AtomicFile, text},
     run::{
         Change, EventKind, RunConfig, Service, ServiceError,
         config::{Plan, defaults::TUNE_GENERATIONS},
@@ -175,8 +175,8 @@ async fn export(reader: &Reader, run: RunId, out: &Path) -> anyhow::Result<Vec<P
     let mut files = Vec::new();
     for (format, name) in EXPORTS {
         let (format, path) = (Format::find(format)?, out.join(name));
-        if format.can_hold(&champion.weights) {
-            format.replace(&champion.export(), &path)?;
+        if champion.values.formats().contains(&format.name) {
+            champion.replace(format, &path)?;
             files.push(path);
         }
     }
@@ -199,6 +199,10 @@ async fn summary(reader: &Reader, run: &Run, files: &[PathBuf]) -> anyhow::Resul
             _ => "",
         };
         lines.push(format!("Champion: {}{remark}", champion.name));
+        if let Some(Values::Options(options)) = champion.values() {
+            lines
+                .extend((options.values.iter()).map(|(name, value)| format!("  {name} = {value}")));
+        }
     }
     for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
         let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);

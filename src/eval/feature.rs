@@ -118,13 +118,9 @@ impl FeatureSet {
             .position(|feature| feature.name.eq_ignore_ascii_case(name))
     }
 
-    /// The typical size of each of [`super::Weights::genes`].
-    pub(crate) fn gene_scales(self, game_type: GameType) -> Vec<f64> {
-        let features = self
-            .features()
-            .iter()
-            .filter(|feature| feature.applies_to(game_type));
-        features.flat_map(|feature| [feature.scale; 2]).collect()
+    /// The features that apply to `game_type`.
+    pub(crate) fn features_of(self, game_type: GameType) -> impl Iterator<Item = &'static Feature> {
+        (self.features().iter()).filter(move |feature| feature.applies_to(game_type))
     }
 }
 

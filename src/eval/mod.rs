@@ -16,6 +16,7 @@
 mod evaluator;
 mod exact;
 mod feature;
+mod meter;
 mod score;
 mod table;
 mod weights;
@@ -23,5 +24,6 @@ mod weights;
 pub use evaluator::Evaluator;
 pub use exact::Term;
 pub use feature::{Feature, FeatureSet, ParseFeatureSetError};
+pub(crate) use meter::Meter;
 pub use score::Score;
 pub use weights::{Weight, Weights};

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::ranking::{blend, select, shares};
 use super::{Origin, Proposal, Round};
 use crate::seed::Stream;
+use crate::stats::{Cholesky, dot};
 
 /// The lower triangle of a matrix, row by row.
 type Triangle = Vec<Vec<f64>>;
@@ -105,11 +106,8 @@ impl CmaEs {
 
     /// The draws, shaped by the covariance.
     fn offsets(&self) -> Vec<Vec<f64>> {
-        let factor = cholesky(&self.covariance);
-        self.draws
-            .iter()
-            .map(|draw| factor.iter().map(|row| dot(row, draw)).collect())
-            .collect()
+        let factor = Cholesky::of(self.covariance.clone());
+        self.draws.iter().map(|draw| factor.times(draw)).collect()
     }
 }
 
@@ -127,29 +125,4 @@ fn add_outer(matrix: &mut Triangle, vector: &[f64], share: f64) {
             .zip(vector)
             .for_each(|(entry, b)| *entry += share * a * b);
     }
-}
-
-/// Over the shorter of the two.
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-fn cholesky(matrix: &Triangle) -> Triangle {
-    let mut factor = Triangle::new();
-    for entries in matrix {
-        let mut row = Vec::with_capacity(entries.len());
-        for (above, entry) in factor.iter().zip(entries) {
-            row.push((entry - dot(&row, above)) / above[row.len()]);
-        }
-        let diagonal = entries[row.len()];
-        // Rounding can leave a collapsed direction slightly negative.
-        row.push(
-            (diagonal - dot(&row, &row))
-                .max(1e-12 * diagonal)
-                .max(1e-100)
-                .sqrt(),
-        );
-        factor.push(row);
-    }
-    factor
 }

@@ -17,6 +17,8 @@ pub struct Genetic {
     selected: Vec<usize>,
     /// The best guess, from the last generation told.
     centre: Vec<f64>,
+    /// The latest vector from outside, and whether it has yet to play.
+    immigrant: Option<(Vec<f64>, bool)>,
 }
 
 impl Genetic {
@@ -25,7 +27,12 @@ impl Genetic {
             centre: starts[0].clone(),
             population: starts,
             selected: Vec::new(),
+            immigrant: None,
         }
+    }
+
+    pub fn welcome(&mut self, point: Vec<f64>) {
+        self.immigrant = Some((point, true));
     }
 
     pub fn ask(
@@ -48,6 +55,14 @@ impl Genetic {
                 .take(settings.elites as usize)
                 .map(elite),
         );
+        if let Some((point, is_new @ true)) = &mut self.immigrant {
+            *is_new = false;
+            generation.push(Proposal {
+                point: point.clone(),
+                origin: Origin::Immigrant,
+                parents: Vec::new(),
+            });
+        }
         generation.truncate(wanted);
         let brood = if settings.mirrored { 2 } else { 1 };
         while generation.len() < wanted {
@@ -60,7 +75,15 @@ impl Genetic {
                 self.cross(round, stream)
             };
             round.space.settle(&mut point);
-            let mutation = mutation(round, &point, stream);
+            let mut mutation = mutation(round, &point, stream);
+            // As many children step away from the immigrant as towards it. So the population
+            // follows it only as far as that wins games, and a poor one does no harm.
+            if let Some((immigrant, _)) = &self.immigrant {
+                let step = settings.immigration * if stream.random() { 1.0 } else { -1.0 };
+                for ((change, there), here) in mutation.iter_mut().zip(immigrant).zip(&point) {
+                    *change += step * (there - here);
+                }
+            }
             for sign in [1.0, -1.0]
                 .into_iter()
                 .take(brood.min(wanted - generation.len()))

@@ -41,6 +41,8 @@ pub enum Origin {
     Elite,
     /// Bred and mutated. In the first generation it is a mutated start, with no parents.
     Child,
+    /// A vector from outside, given to [`Strategy::welcome`].
+    Immigrant,
     /// An average of the best, with no mutation.
     Average,
 }
@@ -207,9 +209,18 @@ impl Strategy {
         self.generation += 1;
         self.parents = parents;
         // Early generations improve fast, and an average over many of them would lag.
-        let window = self.settings.smoothing.min(1 + self.generation / 8);
+        let window = self.settings.smoothing.min(1 + self.generation / 6);
         for (guess, latest) in self.guess.iter_mut().zip(latest) {
             *guess += (latest - *guess) / f64::from(window);
+        }
+    }
+
+    /// Offers weights that were found some other way. Only the genetic algorithm takes them.
+    pub fn welcome(&mut self, genes: &[f64]) {
+        if let Method::Genetic(genetic) = &mut self.method
+            && let Some(point) = self.space.adopt(genes, &self.guess)
+        {
+            genetic.welcome(point);
         }
     }
 

@@ -30,6 +30,9 @@ pub struct Settings {
     pub coupling: f64,
     /// Whether children come in twins with opposite mutations.
     pub mirrored: bool,
+    /// How far children step towards the weights fitted to the run's games, or away from
+    /// them, as a share of the distance.
+    pub immigration: f64,
     /// How many of the best pass to the next generation unchanged.
     pub elites: u32,
     /// How far the best guess moves towards a generation's best at first; 1 is all the way.
@@ -50,7 +53,8 @@ pub enum Crossover {
 }
 
 /// `genetic` is the genetic algorithm. `cma_es` and `spsa` begin from the first start
-/// alone, and ignore the settings about parents, crossover, elites and kinds of mutation.
+/// alone, and ignore the settings about parents, crossover, elites, kinds of mutation and
+/// immigrants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = StrategyKind)]
@@ -76,17 +80,18 @@ impl Default for Settings {
             noise: Noise::Scaled,
             learning_rate: 1.0,
             learning_half_life: 0,
-            population: 128,
+            population: 64,
             selection: 0.5,
             parents: 0,
             crossover: Crossover::Average,
-            mutation: 0.7,
+            mutation: 0.4,
             mutation_half_life: 100,
             mutation_rate: 1.0,
             coupling: 0.7,
             mirrored: true,
+            immigration: 0.7,
             elites: 1,
-            smoothing: 8,
+            smoothing: 50,
         }
     }
 }
@@ -100,6 +105,10 @@ pub struct SettingError {
 }
 
 impl Settings {
+    pub fn takes_immigrants(&self) -> bool {
+        self.strategy == Kind::Genetic
+    }
+
     pub fn validate(&self) -> Result<(), SettingError> {
         let population = f64::from(self.population);
         within("population", population, 2.0..=1000.0)?;
@@ -108,6 +117,7 @@ impl Settings {
         within("mutation", self.mutation, 0.0..=10.0)?;
         within("mutation_rate", self.mutation_rate, 0.0..=1.0)?;
         within("coupling", self.coupling, 0.0..=1.0)?;
+        within("immigration", self.immigration, 0.0..=2.0)?;
         within("elites", self.elites.into(), 0.0..=population - 1.0)?;
         within("learning_rate", self.learning_rate, 0.0..=10.0)?;
         within("smoothing", self.smoothing.into(), 1.0..=10_000.0)

@@ -20,6 +20,16 @@ impl Gene {
             high: None,
         }
     }
+
+    /// Whether it is neither frozen nor bounded.
+    pub fn is_free(&self) -> bool {
+        self.scale > 0.0 && self.low.is_none() && self.high.is_none()
+    }
+
+    /// The nearest value within its bounds.
+    pub fn confine(&self, value: f64) -> f64 {
+        (value.max(self.low.unwrap_or(-1e300))).min(self.high.unwrap_or(1e300))
+    }
 }
 
 /// What the genes stand for.
@@ -99,18 +109,27 @@ impl Space {
     pub fn confine(&self, genes: &[f64]) -> Vec<f64> {
         let mut confined = self.base.clone();
         for (index, gene) in self.tuned() {
-            confined[index] = genes[index]
-                .max(gene.low.unwrap_or(-1e300))
-                .min(gene.high.unwrap_or(1e300));
+            confined[index] = gene.confine(genes[index]);
         }
         confined
+    }
+
+    /// The point of weights that are in units of their own. They are taken to the size of
+    /// `like` over the genes that are tuned.
+    pub fn adopt(&self, genes: &[f64], like: &[f64]) -> Option<Vec<f64>> {
+        let mut point = self.point(genes);
+        let factor = size_of(like) / size_of(&point);
+        point
+            .iter_mut()
+            .for_each(|coordinate| *coordinate *= factor);
+        self.settle(&mut point);
+        factor.is_normal().then_some(point)
     }
 
     /// Brings a point within the bounds or, where the overall size means nothing, to
     /// the size of the first start, so that a step always means the same.
     pub fn settle(&self, point: &mut Vec<f64>) {
-        let is_free = |gene: &Gene| gene.scale > 0.0 && gene.low.is_none() && gene.high.is_none();
-        if self.meaning == Meaning::Options || !self.genes.iter().all(is_free) {
+        if self.meaning == Meaning::Options || !self.genes.iter().all(Gene::is_free) {
             *point = self.point(&self.genes(point));
         } else if size_of(point).is_normal() {
             let size = size_of(point);

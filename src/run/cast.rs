@@ -10,7 +10,7 @@ use super::{
     config::{Named, Plan, PlayerSource},
 };
 use crate::{
-    arena::Player,
+    arena::{Player, Search},
     eval::{FeatureSet, Weights},
     formats::{self, Loaded, WeightsFile, book},
     openings,
@@ -45,6 +45,7 @@ impl Cast {
             cast: Self::default(),
         };
         gatherer.add(Role::Hand, "hand", Weights::hand(FeatureSet::Mzinga).into());
+        gatherer.try_engine()?;
         for (index, source) in plan.start.iter().enumerate() {
             gatherer.field = format!("start[{index}]");
             gatherer.source(Role::Start, source).await?;
@@ -52,6 +53,7 @@ impl Cast {
                 return Err(gatherer.invalid(format!("that makes more than {MAX_STARTS} starts")));
             }
         }
+        gatherer.first_start()?;
         for (index, source) in plan.proof.yardsticks.iter().enumerate() {
             gatherer.field = format!("proof.yardsticks[{index}]");
             if !source.is_hand() {
@@ -103,9 +105,50 @@ impl Gatherer<'_> {
         self.cast.individuals.push(individual);
     }
 
+    /// Fails at once if the engine to be tuned would refuse a value later.
+    fn try_engine(&mut self) -> Result<(), ServiceError> {
+        let Some(engine) = &self.plan.genome.engine else {
+            return Ok(());
+        };
+        self.field = "engine.command".to_owned();
+        let allowed = self.access.check(&Named::Engine(&engine.command));
+        allowed.map_err(|error| self.invalid(error))?;
+        self.field = "engine".to_owned();
+        for search in self.plan.searches() {
+            self.probe(&engine.start(), search, "")?;
+        }
+        self.field = "engine.options".to_owned();
+        let [lowest, highest, between] = engine.extremes();
+        self.probe(&lowest, Search::STANDARD, "")?;
+        self.probe(&highest, Search::STANDARD, "")?;
+        let hint = "; give `step = 1` to an option that takes whole numbers";
+        self.probe(&between, Search::STANDARD, hint)
+    }
+
+    fn probe(&self, player: &Player, search: Search, hint: &str) -> Result<(), ServiceError> {
+        let probe = player.probe(self.plan.game_type, search);
+        probe.map_err(|error| self.invalid(format!("{error}{hint}")))
+    }
+
+    /// Weights must keep their bounds. An engine is measured against itself as it began.
+    fn first_start(&mut self) -> Result<(), ServiceError> {
+        self.field = "start[0]".to_owned();
+        match self.cast.individuals[1].player.clone() {
+            Player::Weights(weights) => {
+                (self.plan.genome.check_start(&weights)).map_err(|error| self.invalid(error))?;
+            }
+            engine => self.add(Role::Yardstick, "the untuned engine", engine),
+        }
+        Ok(())
+    }
+
     /// A start has to be in the run's feature set; a yardstick plays as it is.
     fn add_weights(&mut self, role: Role, loaded: Loaded) -> Result<(), ServiceError> {
         let weights = match role {
+            Role::Start if self.plan.genome.engine.is_some() => {
+                let cause = "is weights, but this run tunes an engine's options";
+                return Err(self.invalid(format!("{} {cause}", loaded.name)));
+            }
             Role::Start => formats::convert(&loaded.weights, self.plan.features)
                 .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
             _ => loaded.weights,
@@ -117,6 +160,13 @@ impl Gatherer<'_> {
 
     async fn source(&mut self, role: Role, source: &PlayerSource) -> Result<(), ServiceError> {
         let game_type = self.plan.game_type;
+        if let Some(engine) = &self.plan.genome.engine
+            && role == Role::Start
+            && source.is_hand()
+        {
+            self.add(role, "start", engine.start());
+            return Ok(());
+        }
         let name = match source {
             PlayerSource::Name(name) => name,
             PlayerSource::Upload { name, content } => {
@@ -142,8 +192,7 @@ impl Gatherer<'_> {
             }
             Named::BuiltIn | Named::Engine(_) => {
                 let player = Player::load(name, game_type).map_err(|error| self.invalid(error))?;
-                let probe = player.probe(game_type, self.plan.proof_search);
-                probe.map_err(|error| self.invalid(format!("{:#}", anyhow::Error::new(error))))?;
+                self.probe(&player, self.plan.proof_search, "")?;
                 self.add(role, name, player);
                 Ok(())
             }
@@ -177,10 +226,21 @@ impl Gatherer<'_> {
     }
 
     fn add_stored(&mut self, role: Role, individual: &Individual) -> Result<(), ServiceError> {
-        let no_weights = || self.invalid(format!("individual {} has no weights", individual.id));
+        let name = format!("{} of run {}", individual.name, individual.run);
+        let genome = &self.plan.genome;
+        let Some(weights) = individual.weights() else {
+            // Only its values carry over: this run's command is the one that was allowed.
+            let genes = genome.read(&individual.player).ok_or_else(|| {
+                self.invalid(format!(
+                    "{name} has no weights, nor the options that this run tunes"
+                ))
+            })?;
+            self.add(role, &name, genome.player(&genes));
+            return Ok(());
+        };
         let loaded = Loaded {
-            name: format!("{} of run {}", individual.name, individual.run),
-            weights: Weights::clone(individual.weights().ok_or_else(no_weights)?),
+            name,
+            weights: Weights::clone(weights),
             warnings: Vec::new(),
         };
         self.add_weights(role, loaded)

@@ -27,7 +27,7 @@ impl Context {
     pub async fn write_champion_file(&self, run: RunId) {
         let write = async {
             if let Some(champion) = self.store.reader().champion(run).await? {
-                Format::find("json")?.replace(&champion.export(), &self.champion_file(run))?;
+                champion.replace(Format::find("json")?, &self.champion_file(run))?;
             }
             anyhow::Ok(())
         };

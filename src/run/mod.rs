@@ -9,6 +9,7 @@ pub mod config;
 mod context;
 mod entry;
 mod evolution;
+mod genome;
 mod matches;
 mod news;
 mod service;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// Elo points in one unit of log-odds.
-pub(super) const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+pub const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
 /// An Elo difference with its 95% interval. All three figures are finite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ impl fmt::Display for Estimate {
 }
 
 /// The expected score, from 0 to 1, of a player who is `elo` ahead.
-pub(super) fn score_of(elo: f64) -> f64 {
+pub fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + libm::exp(-elo / ELO_PER_LOGIT))
 }
 

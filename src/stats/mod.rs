@@ -4,15 +4,17 @@
 //! of every variance here. The module is pure, and takes its transcendental functions
 //! from `libm`, so that results agree bit for bit on every platform.
 
+mod cholesky;
 mod elo;
-mod linear;
+mod laplacian;
 mod pentanomial;
 mod ratings;
 #[cfg(test)]
 mod simulations;
 mod sprt;
 
-pub use elo::Estimate;
+pub use cholesky::{Cholesky, dot};
+pub use elo::{ELO_PER_LOGIT, Estimate, score_of};
 pub use pentanomial::Pentanomial;
 pub use ratings::{Encounter, ratings};
 pub use sprt::{Sprt, Verdict};

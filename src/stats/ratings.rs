@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::elo::{ELO_PER_LOGIT, Estimate, Z_95, score_of};
-use super::linear::Laplacian;
+use super::laplacian::Laplacian;
 use super::pentanomial::{Pentanomial, floored};
 
 /// The precision of a weak prior, by which ratings lie about 600 Elo from their mean. It

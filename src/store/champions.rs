@@ -1,30 +1,7 @@
 //! A run's champions, and an individual as it is exported.
 
 use super::{Contest, Individual, IndividualId, Reader, RunId, StoreError, Write};
-use crate::{
-    eval::Weights,
-    formats::{Export, Provenance},
-    hive::GameType,
-};
-
-/// An individual's weights with their provenance.
-pub struct Champion {
-    pub name: String,
-    pub weights: Weights,
-    pub game_type: GameType,
-    pub provenance: Provenance,
-}
-
-impl Champion {
-    pub fn export(&self) -> Export<'_> {
-        Export {
-            name: &self.name,
-            weights: &self.weights,
-            game_type: self.game_type,
-            provenance: &self.provenance,
-        }
-    }
-}
+use crate::formats::{Provenance, Tuned};
 
 impl Reader {
     /// An individual's largest finished proof against each yardstick, with that yardstick's
@@ -50,21 +27,20 @@ impl Reader {
         Ok(named)
     }
 
-    pub async fn champion(&self, run: RunId) -> Result<Option<Champion>, StoreError> {
+    pub async fn champion(&self, run: RunId) -> Result<Option<Tuned>, StoreError> {
         match self.run_row(run).await? {
             Some(run) => self.exportable(run.champion_id).await,
             None => Ok(None),
         }
     }
 
-    /// `None` if there is no such individual, or it has no weights. The provenance has an
+    /// `None` if there is no such individual, or nothing of it was tuned. The provenance has an
     /// Elo only if the individual has been proved: tournament ratings are inflated by luck.
-    pub async fn exportable(&self, id: IndividualId) -> Result<Option<Champion>, StoreError> {
+    pub async fn exportable(&self, id: IndividualId) -> Result<Option<Tuned>, StoreError> {
         let Some((individual, game_type)) = self.load_individual(id).await? else {
             return Ok(None);
         };
-        let (Some(run), Some(weights)) =
-            (self.run_row(individual.run).await?, individual.weights())
+        let (Some(run), Some(values)) = (self.run_row(individual.run).await?, individual.values())
         else {
             return Ok(None);
         };
@@ -88,9 +64,9 @@ impl Reader {
             provenance.elo_low = Some(estimate.low);
             provenance.elo_high = Some(estimate.high);
         }
-        Ok(Some(Champion {
+        Ok(Some(Tuned {
             name,
-            weights: Weights::clone(weights),
+            values,
             game_type,
             provenance,
         }))

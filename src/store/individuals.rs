@@ -5,7 +5,12 @@ use std::sync::Arc;
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{IndividualId, Reader, Role, RunId, StoreError, Write, codec};
-use crate::{arena::Player, eval::Weights, hive::GameType};
+use crate::{
+    arena::Player,
+    eval::Weights,
+    formats::{OptionValues, Values},
+    hive::GameType,
+};
 
 #[derive(Clone)]
 pub struct NewIndividual {
@@ -32,6 +37,20 @@ impl Individual {
         match &self.player {
             Player::Weights(weights) => Some(weights),
             _ => None,
+        }
+    }
+
+    /// Its weights, or its options if it is an engine that the run tunes.
+    pub fn values(&self) -> Option<Values> {
+        match &self.player {
+            Player::Weights(weights) => Some(Values::Weights(Weights::clone(weights))),
+            Player::Engine(spec) if self.role != Role::Yardstick => {
+                Some(Values::Options(OptionValues {
+                    player: format!("uhp:{spec}"),
+                    values: spec.options.clone(),
+                }))
+            }
+            Player::Engine(_) | Player::Random => None,
         }
     }
 

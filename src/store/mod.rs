@@ -20,7 +20,6 @@ mod runs;
 mod write;
 
 pub use backup::backup;
-pub use champions::Champion;
 pub use contests::{Contest, NewContest};
 pub use error::StoreError;
 pub use games::{PlayedPair, StoredPair};

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::logs::BARS;
+use crate::cli::{RunChoice, logs::BARS};
 use crate::eval::Evaluator;
 use crate::formats::{self, atomic::AtomicFile, records::Parsed};
 use crate::hive::GameType;
 use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe};
-use crate::store::{Reader, RunId};
+use crate::store::{Reader, query::Recent};
 
 /// Stored games to read for each opening wanted. Many of them share a start.
 const STORED_GAMES_PER_OPENING: u32 = 8;
@@ -59,8 +59,8 @@ struct Origin {
     #[arg(long, value_name = "DIR", group = "candidates")]
     data: Option<PathBuf>,
     /// Only the stored games of this run
-    #[arg(long, value_name = "ID", requires = "data")]
-    run: Option<i64>,
+    #[arg(long, value_name = "ID|latest", requires = "data")]
+    run: Option<RunChoice>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -110,7 +110,7 @@ fn candidates(args: &Args) -> anyhow::Result<Candidates> {
 fn recorded(paths: &[PathBuf]) -> Candidates {
     let mut games = Vec::new();
     for path in paths {
-        formats::records::read(path, |record| match record {
+        crate::cli::records::read(path, |record| match record {
             Ok(Parsed { record, .. }) => {
                 games.push((record.board.game_type(), record.board.moves().collect()))
             }
@@ -122,16 +122,16 @@ fn recorded(paths: &[PathBuf]) -> Candidates {
 }
 
 fn stored(data: &Path, args: &Args) -> anyhow::Result<Candidates> {
-    let (run, limit) = (
-        args.from.run.map(RunId),
-        args.size * STORED_GAMES_PER_OPENING,
-    );
+    let mut recent = Recent::new(args.game_type, args.size * STORED_GAMES_PER_OPENING);
     let games = tokio::runtime::Runtime::new()?.block_on(async {
         let reader = Reader::open(data).await?;
-        reader.recent_moves(args.game_type, run, limit).await
+        if let Some(choice) = args.from.run {
+            recent.run = Some(choice.find(&reader, data).await?.id);
+        }
+        anyhow::Ok(reader.recent_games(recent).await?)
     })?;
     Ok(Candidates::Games {
         origin: format!("stored games of {}", args.game_type),
-        games: Vec::from_iter(games.into_iter().map(|moves| (args.game_type, moves))),
+        games: Vec::from_iter(games.into_iter().map(|game| (args.game_type, game.moves))),
     })
 }

@@ -46,7 +46,7 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
             sheets::games(&reader, run, filter, None, format)
         }
     };
-    let Some(path) = args.out() else {
+    let Some(path) = args.output.path() else {
         while let Some(chunk) = sheet.chunks.try_next().await? {
             io::stdout().write_all(chunk.as_bytes())?;
         }
@@ -62,7 +62,8 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
 
 fn format(args: &Args) -> anyhow::Result<GamesFormat> {
     let extension = args
-        .out()
+        .output
+        .path()
         .and_then(|path| path.extension()?.to_str())
         .map(str::to_lowercase);
     let suggested = match (args.what, extension.as_deref()) {
@@ -70,7 +71,7 @@ fn format(args: &Args) -> anyhow::Result<GamesFormat> {
         (What::Games, Some("txt" | "uhp")) => "strings",
         _ => "csv",
     };
-    let name = args.format.as_deref().unwrap_or(suggested);
+    let name = args.output.format.as_deref().unwrap_or(suggested);
     match (args.what, name.to_lowercase().as_str()) {
         (_, "csv") => Ok(GamesFormat::Csv),
         (What::Games, "pgn") => Ok(GamesFormat::Pgn),

@@ -3,22 +3,19 @@
 mod lists;
 mod weights;
 
-use std::{
-    num::ParseIntError,
-    path::{Path, PathBuf},
-    str::FromStr,
-};
+use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::{ValueEnum, error::ErrorKind};
+use clap::ValueEnum;
 
+use super::{RunChoice, output::Output, usage};
 use crate::{
     hive::GameType,
-    store::{
-        IndividualId, Reader, RunId,
-        query::{Page, RunRow},
-    },
+    store::{IndividualId, Reader, query::RunRow},
 };
+
+const FORMAT_HELP: &str = "Weights: json, mzinga, profile or csv. Games: csv, pgn or strings. \
+    By default, what the extension of --out suggests, or else the first of these";
 
 /// Write a run's champion, any individual, or a run's results as a file
 ///
@@ -31,6 +28,7 @@ use crate::{
   hivetune export --individual 4711 --format profile
   hivetune export games --generation 40 --out games.pgn
   hivetune export --from MzingaEngineConfig.xml --game-type Base --format csv")]
+#[command(mut_arg("format", |format| format.help(FORMAT_HELP)))]
 pub struct Args {
     /// What to export
     #[arg(value_enum, default_value = "weights", ignore_case = true)]
@@ -53,13 +51,8 @@ pub struct Args {
     /// The game type to take from --from; by default its only one, or else Base+MLP
     #[arg(long, value_name = "T", requires = "from")]
     game_type: Option<GameType>,
-    /// Weights: json, mzinga, profile or csv. Games: csv, pgn or strings. By default, what the
-    /// extension of --out suggests, or else the first of these
-    #[arg(long)]
-    format: Option<String>,
-    /// The file to write, atomically; stdout by default
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -73,23 +66,6 @@ enum What {
     Standings,
     /// The stored games, newest first
     Games,
-}
-
-#[derive(Clone, Copy)]
-enum RunChoice {
-    Latest,
-    Id(RunId),
-}
-
-impl FromStr for RunChoice {
-    type Err = ParseIntError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        if text.eq_ignore_ascii_case("latest") {
-            return Ok(Self::Latest);
-        }
-        text.parse().map(|id| Self::Id(RunId(id)))
-    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -127,10 +103,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 impl Args {
-    fn out(&self) -> Option<&Path> {
-        self.out.as_deref().filter(|path| *path != Path::new("-"))
-    }
-
     /// The data folder, and in it the run that was named, the individual's run, or the latest.
     async fn open(&self) -> anyhow::Result<(Reader, RunRow)> {
         let reader = Reader::open(&self.data).await?;
@@ -150,22 +122,8 @@ impl Args {
             );
             wanted = Some(run);
         }
-        let run = match wanted {
-            Some(id) => reader
-                .find_run(id)
-                .await?
-                .with_context(|| format!("there is no run {id} in {folder}"))?,
-            None => {
-                let mut latest = reader.run_rows(None, Page::first(1)).await?.rows;
-                latest
-                    .pop()
-                    .with_context(|| format!("there are no runs in {folder}"))?
-            }
-        };
+        let choice = wanted.map_or(RunChoice::Latest, RunChoice::Id);
+        let run = choice.find(&reader, &self.data).await?;
         Ok((reader, run))
     }
-}
-
-fn usage(message: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n")).into()
 }

@@ -1,43 +1,25 @@
 //! Exports one player's weights.
 
-use std::io::{self, Write};
-
 use anyhow::Context;
 
-use super::{Args, usage};
+use super::Args;
 use crate::{
-    formats::{Format, Provenance, WeightsFile},
+    eval::{FeatureSet, Weights},
+    formats::{Format, Provenance, Tuned, Values, WeightsFile},
     hive::GameType,
-    store::{Champion, IndividualId},
+    store::IndividualId,
 };
 
 pub async fn export(args: &Args) -> anyhow::Result<()> {
-    let suggested = args
-        .out()
-        .and_then(Format::for_path)
-        .map(|format| format.name);
-    let format =
-        Format::find(args.format.as_deref().or(suggested).unwrap_or("json")).map_err(usage)?;
+    let format = args.output.format()?;
     let player = match &args.from {
-        Some(player) => from_file(player, args.game_type)?,
+        Some(player) => from_file(player, args.game_type, format)?,
         None => stored(args).await?,
     };
-    match args.out() {
-        Some(path) => {
-            format.save(&player.export(), path)?;
-            tracing::info!(
-                "wrote {} for {} to {}",
-                player.name,
-                player.game_type,
-                path.display()
-            );
-        }
-        None => io::stdout().write_all(format.write(&player.export())?.as_bytes())?,
-    }
-    Ok(())
+    args.output.write(&player, format)
 }
 
-async fn stored(args: &Args) -> anyhow::Result<Champion> {
+async fn stored(args: &Args) -> anyhow::Result<Tuned> {
     let (reader, run) = args.open().await?;
     match args.individual.map(IndividualId) {
         Some(id) => reader
@@ -51,8 +33,10 @@ async fn stored(args: &Args) -> anyhow::Result<Champion> {
     }
 }
 
-fn from_file(player: &str, game_type: Option<GameType>) -> anyhow::Result<Champion> {
-    let file = WeightsFile::open(player)?;
+fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyhow::Result<Tuned> {
+    // `champion` is the strongest one that the format can hold.
+    let is_for_mzinga = !format.can_hold(&Weights::hand(FeatureSet::Classic));
+    let file = WeightsFile::open_in(player, is_for_mzinga.then_some(FeatureSet::Mzinga))?;
     let game_type = game_type.or(file.game_type()).unwrap_or(GameType::MLP);
     let loaded = file.for_game(game_type)?;
     for warning in &loaded.warnings {
@@ -62,9 +46,9 @@ fn from_file(player: &str, game_type: Option<GameType>) -> anyhow::Result<Champi
         source: Some(player.to_owned()),
         ..Provenance::default()
     };
-    Ok(Champion {
+    Ok(Tuned {
         name: loaded.name,
-        weights: loaded.weights,
+        values: Values::Weights(loaded.weights),
         game_type,
         provenance,
     })

@@ -95,9 +95,9 @@ pub(super) fn write(
     label: Option<GameType>,
     indent: &str,
 ) -> Result<String, ExportError> {
-    let weights = convert(export.weights, FeatureSet::Mzinga).map_err(ExportError::NotForMzinga)?;
+    let weights = convert(export.values, FeatureSet::Mzinga).map_err(ExportError::NotForMzinga)?;
     let in_mzinga = Export {
-        weights: &weights,
+        values: &weights,
         game_type: label.unwrap_or(export.game_type),
         ..*export
     };

@@ -23,7 +23,7 @@ pub(super) fn write(export: &Export) -> Result<String, ExportError> {
             feature.name.as_str().into(),
             weight.start.into(),
             weight.end.into(),
-            export.weights.set().to_string().into(),
+            export.values.set().to_string().into(),
             export.game_type.to_string().into(),
             feature.meaning.as_str().into(),
         ]);

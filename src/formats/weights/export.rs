@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::convert::ConvertError;
-use super::{MAX_WEIGHTS_BYTES, Problem, config, csv, json, merge, profile};
+use super::options::OptionValues;
+use super::{MAX_WEIGHTS_BYTES, Problem, config, csv, json, merge, options, profile};
 use crate::eval::{Feature, Weight, Weights};
 use crate::formats::atomic::{self, WriteError};
 use crate::formats::text::{self, ReadError, excerpt};
@@ -20,6 +21,7 @@ pub static FORMATS: &[Format] = &[
         extension: "json",
         media_type: "application/json",
         write: json::write,
+        write_options: Some(options::json),
         merge: None,
     },
     Format {
@@ -28,6 +30,7 @@ pub static FORMATS: &[Format] = &[
         extension: "xml",
         media_type: "application/xml",
         write: config::write,
+        write_options: None,
         merge: Some(merge::merge),
     },
     Format {
@@ -36,6 +39,7 @@ pub static FORMATS: &[Format] = &[
         extension: "xml",
         media_type: "application/xml",
         write: profile::write,
+        write_options: None,
         merge: None,
     },
     Format {
@@ -44,6 +48,7 @@ pub static FORMATS: &[Format] = &[
         extension: "csv",
         media_type: "text/csv; charset=utf-8",
         write: csv::write,
+        write_options: Some(options::csv),
         merge: None,
     },
 ];
@@ -58,13 +63,13 @@ pub struct Format {
     pub extension: &'static str,
     pub media_type: &'static str,
     write: fn(&Export) -> Result<String, ExportError>,
+    pub(super) write_options: Option<fn(&Export<OptionValues>) -> String>,
     merge: Option<Merge>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Export<'a> {
+pub struct Export<'a, T = Weights> {
     pub name: &'a str,
-    pub weights: &'a Weights,
+    pub values: &'a T,
     pub game_type: GameType,
     pub provenance: &'a Provenance,
 }
@@ -84,7 +89,7 @@ pub struct Provenance {
     pub elo: Option<f64>,
     pub elo_low: Option<f64>,
     pub elo_high: Option<f64>,
-    /// The player that the weights were converted from.
+    /// The player that the weights were converted from, or the games that they were fitted to.
     pub source: Option<String>,
 }
 
@@ -92,6 +97,11 @@ pub struct Provenance {
 pub enum ExportError {
     #[error("Mzinga cannot hold these weights: {0}")]
     NotForMzinga(ConvertError),
+    #[error("the {format} format cannot hold an engine's options; use {fitting}")]
+    NotForOptions {
+        format: &'static str,
+        fitting: String,
+    },
     #[error("{} is left as it is, because it is not a Mzinga engine config: {problem}", path.display())]
     NotAConfig { path: PathBuf, problem: Problem },
     #[error(transparent)]
@@ -125,7 +135,7 @@ impl Format {
     pub fn can_hold(&self, weights: &Weights) -> bool {
         let trial = Export {
             name: "",
-            weights,
+            values: weights,
             game_type: GameType::MLP,
             provenance: &Provenance::default(),
         };
@@ -136,8 +146,8 @@ impl Format {
         (self.write)(export)
     }
 
-    /// Like [`replace`](Self::replace), but a format that holds several game types keeps
-    /// the others that the file has.
+    /// Writes the file atomically. A format that holds several game types keeps the others
+    /// that the file has.
     pub fn save(&self, export: &Export, path: &Path) -> Result<(), ExportError> {
         if let Some(merge) = self.merge.filter(|_| path.is_file()) {
             let old = text::read_bytes(path, MAX_WEIGHTS_BYTES)?;
@@ -145,11 +155,6 @@ impl Format {
                 return Ok(atomic::write(path, merge(export, path, &old)?)?);
             }
         }
-        self.replace(export, path)
-    }
-
-    /// Writes the file atomically.
-    pub fn replace(&self, export: &Export, path: &Path) -> Result<(), ExportError> {
         Ok(atomic::write(path, self.write(export)?)?)
     }
 }
@@ -157,7 +162,7 @@ impl Format {
 impl Export<'_> {
     /// The weights that apply to the game type.
     pub(super) fn entries(&self) -> impl Iterator<Item = (&'static Feature, Weight)> {
-        let all = self.weights.iter();
+        let all = self.values.iter();
         all.filter(|(feature, _)| feature.applies_to(self.game_type))
     }
 }

@@ -110,7 +110,7 @@ pub(super) fn write(export: &Export) -> Result<String, ExportError> {
   "provenance": {provenance}
 }}
 "#,
-        set = export.weights.set(),
+        set = export.values.set(),
         game_type = export.game_type,
         entries = entries.join(",\n"),
     ))

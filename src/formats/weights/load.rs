@@ -60,7 +60,12 @@ pub(crate) fn load_starts(
 impl WeightsFile {
     /// Opens `hand`, `champion` or the weights file at the path `player`.
     pub fn open(player: &str) -> Result<Self, WeightsError> {
-        if let Some(file) = built_in(player, None) {
+        Self::open_in(player, None)
+    }
+
+    /// With a `set`, a built-in player is taken in that set.
+    pub(crate) fn open_in(player: &str, set: Option<FeatureSet>) -> Result<Self, WeightsError> {
+        if let Some(file) = built_in(player, set) {
             Ok(file)
         } else if player.eq_ignore_ascii_case("random") || player.starts_with("uhp:") {
             let problem = "this player has no weights; name hand, champion or a weights file";

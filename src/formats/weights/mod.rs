@@ -15,15 +15,19 @@ mod load;
 mod merge;
 mod names;
 mod number;
+mod options;
 mod profile;
 #[cfg(test)]
 mod tests;
+mod tuned;
 mod xml;
 
 pub(crate) use convert::convert;
 pub use file::{Loaded, WeightsError, WeightsFile};
 pub use load::load;
 pub(crate) use load::{is_built_in, load_starts};
+pub(crate) use options::OptionValues;
+pub(crate) use tuned::{Tuned, Values};
 
 use super::text::MEGABYTE;
 

@@ -28,14 +28,16 @@ fn with_export<T>(set: FeatureSet, game_type: GameType, act: impl FnOnce(&Export
     let mut random = seed::stream(1, "weights", [0, 0]);
     let mut gene = |_| random.random_range(-1.0..1.0) * 10_f64.powi(random.random_range(-20..20));
     let genes: Vec<f64> = set
-        .gene_scales(game_type)
+        .features_of(game_type)
+        .flat_map(|feature| [feature.scale; 2])
+        .collect::<Vec<_>>()
         .into_iter()
         .map(&mut gene)
         .collect();
     let name = "a ---> <b>&\"\u{1}\n";
     act(&Export {
         name,
-        weights: &Weights::from_genes(set, game_type, &genes),
+        values: &Weights::from_genes(set, game_type, &genes),
         game_type,
         provenance: &Provenance {
             run: Some(name.into()),
@@ -55,7 +57,7 @@ fn merged(old: &[u8], game_type: &str) -> Result<Vec<u8>, String> {
             return Err(error.to_string());
         }
         let loaded = load(file.path().to_str().unwrap(), export.game_type).unwrap();
-        assert!(loaded.weights == *export.weights && loaded.warnings.is_empty());
+        assert!(loaded.weights == *export.values && loaded.warnings.is_empty());
         Ok(fs::read(&file).unwrap())
     })
 }
@@ -74,7 +76,7 @@ fn every_format_reads_back_bit_for_bit() {
                     continue;
                 }
                 let loaded = read(&format.write(export).unwrap(), &game_type.to_string()).unwrap();
-                assert!(loaded.weights == *export.weights, "{}", format.name);
+                assert!(loaded.weights == *export.values, "{}", format.name);
                 assert!(loaded.warnings.is_empty());
             }
         });

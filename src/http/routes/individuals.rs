@@ -7,12 +7,9 @@ use utoipa::{
     openapi::{Object, ObjectBuilder, Type},
 };
 
-use super::{
-    summary,
-    weights::{self, WeightEffect},
-};
+use super::weights::{self, WeightEffect};
 use crate::{
-    formats::{FORMATS, Format},
+    formats::{FORMATS, Format, Tuned, Values},
     http::{
         App, download,
         error::{ApiError, Result},
@@ -20,7 +17,7 @@ use crate::{
         listing::{Limit, Listing, Offset},
     },
     store::{
-        Champion, Role,
+        Role,
         query::{Contest, Individual, RunRow},
     },
 };
@@ -66,6 +63,14 @@ pub struct IndividualDetail {
     /// How many positions the effects were measured on.
     positions: usize,
     weights: Option<Vec<WeightEffect>>,
+    /// Null unless it is an outside engine that its run tunes.
+    options: Option<Vec<EngineOption>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EngineOption {
+    name: String,
+    value: String,
 }
 
 /// Shows an individual with its weights and their effect on the score.
@@ -85,15 +90,26 @@ pub async fn get_individual(
             .await?,
         positions: 0,
         weights: None,
+        options: None,
         run_name: run.name.clone(),
         individual,
     };
-    if let Some(weights) = app.reader().weights(detail.individual.id).await? {
-        // A yardstick's set may differ from its run's.
-        detail.features = weights.set().to_string();
-        detail.formats = summary::formats(&weights);
-        let (positions, effects) = weights::effects(app.reader(), &run, weights).await?;
-        (detail.positions, detail.weights) = (positions, Some(effects));
+    let stored = app.reader().load_individual(detail.individual.id).await?;
+    let Some(values) = stored.and_then(|(individual, _)| individual.values()) else {
+        return Ok(Json(detail));
+    };
+    detail.formats = values.formats();
+    match values {
+        Values::Weights(weights) => {
+            // A yardstick's set may differ from its run's.
+            detail.features = weights.set().to_string();
+            let (positions, effects) = weights::effects(app.reader(), &run, weights).await?;
+            (detail.positions, detail.weights) = (positions, Some(effects));
+        }
+        Values::Options(options) => {
+            let option = |(name, value)| EngineOption { name, value };
+            detail.options = Some(options.values.into_iter().map(option).collect());
+        }
     }
     Ok(Json(detail))
 }
@@ -141,12 +157,10 @@ fn format_names() -> Object {
 }
 
 impl ExportParams {
-    fn file(&self, champion: &Champion) -> Result<Response> {
+    fn file(&self, champion: &Tuned) -> Result<Response> {
         let format = Format::find(self.format.as_deref().unwrap_or("json"))
             .map_err(|error| ApiError::parameter("format", error))?;
-        let text = format
-            .write(&champion.export())
-            .map_err(ApiError::conflict)?;
+        let text = champion.write(format).map_err(ApiError::conflict)?;
         let stem = if format.name == "profile" {
             format!("{} profile", champion.name)
         } else {

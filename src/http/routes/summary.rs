@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::{
     eval::Weights,
-    formats::FORMATS,
+    formats::{OptionValues, Values},
     http::{
         App,
         error::{ApiError, Result},
@@ -124,7 +124,7 @@ impl Run {
             sparkline: app.reader().sparkline(&row, SPARKLINE_POINTS).await?,
             trend: trend(app.reader(), &row, champion.as_ref()).await?,
             champion,
-            formats: formats(&Weights::hand(row.features)),
+            formats: formats(&config),
             config,
             message: live.stalled.or(row.message),
             name: row.name,
@@ -149,12 +149,11 @@ pub fn shown_state(run: &RunRow, live: &Live) -> RunState {
     }
 }
 
-pub fn formats(weights: &Weights) -> Vec<&'static str> {
-    FORMATS
-        .iter()
-        .filter(|format| format.can_hold(weights))
-        .map(|format| format.name)
-        .collect()
+fn formats(config: &RunConfig) -> Vec<&'static str> {
+    match config.engine.command {
+        Some(_) => Values::Options(OptionValues::default()).formats(),
+        None => Values::Weights(Weights::hand(config.features)).formats(),
+    }
 }
 
 /// The run's newest `most` champions, oldest first.

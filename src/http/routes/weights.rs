@@ -10,7 +10,10 @@ use crate::{
     eval::{Feature, FeatureSet, Weight, Weights},
     hive::{Board, GameType, Move},
     http::error::Result,
-    store::{Reader, query::RunRow},
+    store::{
+        Reader,
+        query::{Recent, RunRow},
+    },
 };
 
 const SAMPLED_GAMES: u32 = 100;
@@ -44,13 +47,9 @@ impl From<&'static Feature> for FeatureInfo {
 #[utoipa::path(get, path = "/api/runs/{id}/features", params(("id" = i64, Path)),
     responses((status = OK, body = [FeatureInfo])))]
 pub async fn list_features(run: RunRow) -> Json<Vec<FeatureInfo>> {
-    let features = run.features.features().iter();
-    Json(
-        features
-            .filter(|feature| feature.applies_to(run.game_type))
-            .map(Into::into)
-            .collect(),
-    )
+    Json(Vec::from_iter(
+        run.features.features_of(run.game_type).map(Into::into),
+    ))
 }
 
 /// A weight and its effect: the weight times the standard deviation of what it multiplies, over
@@ -72,9 +71,12 @@ pub async fn effects(
     weights: Weights,
 ) -> Result<(usize, Vec<WeightEffect>)> {
     let (game_type, set) = (run.game_type, weights.set());
-    let games = reader
-        .recent_moves(game_type, Some(run.id), SAMPLED_GAMES)
-        .await?;
+    let recent = Recent {
+        run: Some(run.id),
+        ..Recent::new(game_type, SAMPLED_GAMES)
+    };
+    let games = reader.recent_games(recent).await?;
+    let games = Vec::from_iter(games.into_iter().map(|game| game.moves));
     let sample = tokio::task::spawn_blocking(move || Sample::of(set, game_type, &games)).await?;
     let applying = weights
         .iter()

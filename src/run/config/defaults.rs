@@ -3,21 +3,22 @@
 //! A run is stored with its defaults filled in, so a change here alters no existing run.
 
 use super::{
-    ChallengeConfig, PlayerSource, ProofConfig, RunConfig, SearchConfig, TournamentConfig,
-    TournamentFormat,
+    ChallengeConfig, FitConfig, PlayerSource, ProofConfig, RunConfig, SearchConfig,
+    TournamentConfig, TournamentFormat, WeightsConfig,
 };
 use crate::{
     arena::{DEFAULT_MAX_PLIES, Search},
     eval::FeatureSet,
+    fit,
     hive::GameType,
 };
 
 /// How long `tune` goes on when nothing says when to stop.
-pub const TUNE_GENERATIONS: u32 = 150;
+pub const TUNE_GENERATIONS: u32 = 100;
 
 /// The search of tournament games, and of challenges unless they have their own.
 pub fn selection_search() -> Search {
-    Search::depth(1, 1)
+    Search::STANDARD
 }
 
 impl Default for RunConfig {
@@ -34,7 +35,10 @@ impl Default for RunConfig {
             keep_moves: None,
             stop: Default::default(),
             search: Default::default(),
+            weights: Default::default(),
+            engine: Default::default(),
             evolution: Default::default(),
+            fit: Default::default(),
             tournament: Default::default(),
             challenge: Default::default(),
             proof: Default::default(),
@@ -43,14 +47,34 @@ impl Default for RunConfig {
     }
 }
 
+impl Default for WeightsConfig {
+    fn default() -> Self {
+        Self {
+            tune: vec!["*".to_owned()],
+            freeze: Vec::new(),
+            bounds: Default::default(),
+        }
+    }
+}
+
+impl Default for FitConfig {
+    fn default() -> Self {
+        Self {
+            every: 5,
+            games: 5000,
+            lambda: fit::DEFAULT_LAMBDA,
+        }
+    }
+}
+
 impl Default for TournamentConfig {
     fn default() -> Self {
         Self {
             format: TournamentFormat::Sampled,
-            pairs: 4,
+            pairs: 2,
             anchor_share: 0.1,
             hall_of_fame: 3,
-            ladder_pairs: 2,
+            ladder_pairs: 1,
             max_plies: 100,
             shared_openings: false,
         }
@@ -60,7 +84,7 @@ impl Default for TournamentConfig {
 impl Default for ChallengeConfig {
     fn default() -> Self {
         Self {
-            every: 10,
+            every: 20,
             pairs: 200,
             sprt: [0.0, 20.0],
             search: SearchConfig::default(),

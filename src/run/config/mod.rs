@@ -8,6 +8,7 @@ mod source;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tuned;
 
 use std::path::Path;
 
@@ -17,7 +18,10 @@ use utoipa::ToSchema;
 pub use plan::{MAX_SHARE, MAX_TRIAL_PAIRS, Plan, within};
 pub use search::SearchConfig;
 pub use source::{Named, PlayerSource};
-pub use tables::{ChallengeConfig, ProofConfig, StopConfig, TournamentConfig, TournamentFormat};
+pub use tables::{
+    ChallengeConfig, FitConfig, ProofConfig, StopConfig, TournamentConfig, TournamentFormat,
+};
+pub use tuned::{Bounds, EngineConfig, OptionConfig, WeightsConfig};
 
 use crate::{arena::Search, eval::FeatureSet, evolve, hive::GameType, openings};
 
@@ -48,11 +52,14 @@ pub struct RunConfig {
     #[schema(minimum = 20, maximum = 2000)]
     pub max_plies: u32,
     /// Drop the moves of tournament and challenge games that are more than this many
-    /// generations old. Results stay. Left out, all moves are kept.
+    /// generations old, and that no fit still needs. Results stay. Left out, all moves are kept.
     pub keep_moves: Option<u32>,
     pub stop: StopConfig,
     pub search: SearchConfig,
+    pub weights: WeightsConfig,
+    pub engine: EngineConfig,
     pub evolution: evolve::Settings,
+    pub fit: FitConfig,
     pub tournament: TournamentConfig,
     pub challenge: ChallengeConfig,
     pub proof: ProofConfig,

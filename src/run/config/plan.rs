@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{ConfigError, Named, PlayerSource, RunConfig, TournamentFormat};
-use crate::{arena::Search, stats::Sprt, store::MAX_PAIRS};
+use crate::{arena::Search, fit, run::genome::Genome, stats::Sprt, store::MAX_PAIRS};
 
 pub const MAX_SHARE: u32 = 1000;
 /// Of a challenge, a proof or an ad-hoc match.
@@ -22,6 +22,7 @@ pub struct Plan {
     pub challenge_search: Search,
     pub proof_search: Search,
     pub sprt: Sprt,
+    pub genome: Genome,
 }
 
 impl Deref for Plan {
@@ -48,6 +49,9 @@ impl Plan {
             ConfigError::new(format!("openings.{}", error.field), error.message)
         })?;
         check_tournament(&config)?;
+        within("fit.every", config.fit.every, 0..=MAX_GENERATIONS)?;
+        within("fit.games", config.fit.games, 100..=fit::MOST_GAMES)?;
+        within("fit.lambda", config.fit.lambda, 0.0..=1.0)?;
 
         let (challenge, proof) = (&config.challenge, &config.proof);
         within("challenge.every", challenge.every, 1..=MAX_GENERATIONS)?;
@@ -61,8 +65,17 @@ impl Plan {
             proof_search: proof.search.check("proof.search")?,
             sprt: Sprt::new(challenge.sprt[0], challenge.sprt[1])
                 .map_err(|error| ConfigError::new("challenge.sprt", error))?,
+            genome: Genome::new(&config)?,
             config,
         })
+    }
+
+    pub fn searches(&self) -> [Search; 3] {
+        [
+            self.selection_search,
+            self.challenge_search,
+            self.proof_search,
+        ]
     }
 }
 

@@ -19,6 +19,22 @@ pub struct StopConfig {
     pub plateau: Option<u32>,
 }
 
+/// The regression of weights on the run's own games, which gives the genetic algorithm
+/// its immigrants.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct FitConfig {
+    /// Generations from one fit to the next, though fewer at first; 0 for no fits.
+    #[schema(maximum = 1_000_000)]
+    pub every: u32,
+    /// The most tournament games that a fit reads, the newest first.
+    #[schema(minimum = 100, maximum = 500_000)]
+    pub games: u32,
+    /// 1 fits each position to its game's result; less, partly to the positions that followed.
+    #[schema(minimum = 0, maximum = 1)]
+    pub lambda: f64,
+}
+
 /// The games that rank each generation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]

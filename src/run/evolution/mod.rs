@@ -6,6 +6,7 @@
 
 mod championship;
 mod hall;
+mod immigration;
 mod pairings;
 mod standings;
 mod tournament;
@@ -21,8 +22,7 @@ use super::{
 };
 use crate::{
     arena::{Pair, Player, Search},
-    eval::Weights,
-    evolve::{Gene, Meaning, Offspring, Origin, Strategy},
+    evolve::{Offspring, Origin, Strategy},
     formats::book,
     openings::{Source, Tallies},
     search,
@@ -153,7 +153,9 @@ impl<'s, 'a> Evolution<'s, 'a> {
             .map(|(child, number)| self.bear(child, Role::Member, &number.to_string()))
             .collect();
         let tournament = self.begin_tournament(members).await?;
+        let fit = self.begin_fit().await?;
         self.finish_tournament(tournament, false).await?;
+        self.finish_fit(fit).await?;
         self.end_generation(self.totals()).await
     }
 
@@ -161,8 +163,10 @@ impl<'s, 'a> Evolution<'s, 'a> {
         let reader = self.session.reader();
         let rated_at = reader.totals_at(self.session.run, self.generation).await?;
         let tournament = self.resume_tournament().await?;
+        let fit = self.begin_fit().await?;
         self.finish_tournament(tournament, rated_at.is_some())
             .await?;
+        self.finish_fit(fit).await?;
         self.end_generation(rated_at.unwrap_or(self.totals())).await
     }
 
@@ -220,6 +224,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
         let Some(kept) = self.plan.keep_moves else {
             return;
         };
+        let kept = kept.max(self.fit_window());
         let dropped = &mut self.checkpoint.moves_dropped;
         let too_old = (self.generation - 1).saturating_sub(kept);
         for generation in (*dropped + 1..=too_old).take(10) {
@@ -237,10 +242,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
         if let Origin::Start(index) = offspring.origin {
             parents.extend(self.in_cast(Role::Start).nth(index).map(|start| start.id));
         } else {
-            // Single precision is finer than the search can tell, and takes half the room.
-            for gene in genes.iter_mut().filter(|gene| (**gene as f32).is_finite()) {
-                *gene = f64::from(*gene as f32);
-            }
+            self.plan.genome.shorten(&mut genes);
         }
         NewIndividual {
             role,
@@ -248,11 +250,12 @@ impl<'s, 'a> Evolution<'s, 'a> {
                 Origin::Start(_) => "start",
                 Origin::Elite => "elite",
                 Origin::Child => "child",
+                Origin::Immigrant => "immigrant",
                 Origin::Average => "average",
             }),
             name: format!("g{}.{label}", self.generation),
             parents,
-            player: Weights::from_genes(self.plan.features, self.plan.game_type, &genes).into(),
+            player: self.plan.genome.player(&genes),
         }
     }
 
@@ -287,13 +290,13 @@ impl<'s, 'a> Evolution<'s, 'a> {
 }
 
 fn first_checkpoint(plan: &Plan, cast: &[Individual]) -> Checkpoint {
+    let genome = &plan.genome;
     let starts: Vec<_> = (cast.iter().filter(|it| it.role == Role::Start))
-        .filter_map(|start| Some(start.weights()?.genes(plan.game_type)))
+        .filter_map(|start| genome.read(&start.player))
         .collect();
-    let scales = plan.features.gene_scales(plan.game_type);
-    let genes = scales.into_iter().map(Gene::free).collect();
+    let (genes, meaning) = (genome.genes.clone(), genome.meaning());
     Checkpoint {
-        strategy: Strategy::new(&plan.evolution, genes, Meaning::Weights, &starts),
+        strategy: Strategy::new(&plan.evolution, genes, meaning, &starts),
         hall: Hall::default(),
         moves_dropped: 0,
     }

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{hall::Hall, pairings::Pairing};
 use crate::{
-    eval::{FeatureSet, Weights},
-    hive::{Color, GameType},
+    hive::Color,
     openings::{Key, Opening},
     stats::{self, Encounter, Estimate, Pentanomial},
     store::{IndividualId, OpeningResult, Rating, Spread, StoredPair},
@@ -99,14 +98,9 @@ fn spread(members: &[Estimate], doubt: f64) -> Spread {
     }
 }
 
-/// The population's mean weights, and the mean over its genes of their standard
-/// deviation, each in units of its feature's scale.
-pub fn centre_and_diversity(
-    members: &[Vec<f64>],
-    set: FeatureSet,
-    game_type: GameType,
-) -> (Weights, f64) {
-    let scales = set.gene_scales(game_type);
+/// The population's mean genes, and the mean of their standard deviations, each in
+/// units of its scale.
+pub fn centre_and_diversity(members: &[Vec<f64>], scales: &[f64]) -> (Vec<f64>, f64) {
     let (mut centre, mut diversity) = (Vec::new(), 0.0);
     for (gene, scale) in scales.iter().enumerate() {
         let values: Vec<_> = members.iter().map(|genes| genes[gene]).collect();
@@ -114,7 +108,7 @@ pub fn centre_and_diversity(
         centre.push(mean);
         diversity += deviation / scale / scales.len() as f64;
     }
-    (Weights::from_genes(set, game_type, &centre), diversity)
+    (centre, diversity)
 }
 
 fn mean_and_deviation(values: &[f64]) -> (f64, f64) {

@@ -135,12 +135,10 @@ impl Evolution<'_, '_> {
                     .add(pair.outcomes);
             }
         }
-        let (set, game_type) = (self.plan.features, self.plan.game_type);
-        let genes = self
-            .members()
-            .filter_map(|it| Some(it.weights()?.genes(game_type)));
-        let (mean_weights, diversity) =
-            standings::centre_and_diversity(&genes.collect::<Vec<_>>(), set, game_type);
+        let genome = &self.plan.genome;
+        let genes = Vec::from_iter(self.members().filter_map(|it| genome.read(&it.player)));
+        let (centre, diversity) = standings::centre_and_diversity(&genes, &genome.scales);
+        let mean_weights = genome.weights(&centre);
         self.session.note(Entry::End(contest.id, None));
         self.session.note(Entry::Rated(Generation {
             number: self.generation,

@@ -49,12 +49,10 @@ impl Control {
         from_tune: bool,
     ) -> Result<RunId, ServiceError> {
         self.check_room_for_a_run().await?;
-        let searches = [
-            plan.selection_search,
-            plan.challenge_search,
-            plan.proof_search,
-        ];
-        let is_local = searches.iter().any(|it| matches!(it.limit, Limit::Time(_)))
+        let is_local = plan
+            .searches()
+            .iter()
+            .any(|it| matches!(it.limit, Limit::Time(_)))
             || cast.individuals.iter().any(|it| it.player.is_engine());
         if is_local && self.context.pool.stats().threads == 0 {
             return Err(ConfigError::new("", NEEDS_LOCAL_WORKERS).into());

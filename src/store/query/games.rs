@@ -10,7 +10,7 @@ use super::{
     values::{json_list, undecodable},
 };
 use crate::{
-    hive::{GameType, Move, Outcome},
+    hive::{Move, Outcome},
     store::{ContestId, ContestKind, Reader, RunId, StoreError, codec},
 };
 
@@ -146,36 +146,5 @@ impl Reader {
             Some(json_list(ids)),
         );
         self.rows(&GAMES, &conditions, Page::first(u32::MAX)).await
-    }
-
-    /// The moves of the newest tournament games that still have them, newest first.
-    /// Other games are left out so that no opening of a proof finds its way into a book.
-    pub async fn recent_moves(
-        &self,
-        game_type: GameType,
-        run: Option<RunId>,
-        limit: u32,
-    ) -> Result<Vec<Vec<Move>>, StoreError> {
-        let mut query = Conditions::default()
-            .text("+c.kind = ?", Some(ContestKind::Tournament))
-            .text(
-                "+c.run_id IN (SELECT id FROM runs WHERE game_type = ?)",
-                Some(game_type),
-            )
-            .number("c.run_id = ?", run.map(|run| run.0))
-            .between(
-                "SELECT m.moves FROM contests c
-                 CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21",
-                "ORDER BY c.id DESC, m.game_id DESC LIMIT ",
-            );
-        let games: Vec<Vec<u8>> = query
-            .push_bind(limit)
-            .build_query_scalar()
-            .fetch_all(&self.pool)
-            .await?;
-        games
-            .iter()
-            .map(|bytes| codec::decode_moves(bytes))
-            .collect()
     }
 }

@@ -104,6 +104,7 @@ impl Reader {
     }
 
     /// The population's mean weights and the champion's, in at most `points` generations.
+    /// A run that tunes an engine has none.
     pub async fn trajectory(
         &self,
         run: &RunRow,
@@ -111,7 +112,7 @@ impl Reader {
     ) -> Result<Vec<(u32, Weights, Weights)>, StoreError> {
         let mut query = thinned(run, points).between(
             "SELECT t.generation, mean_weights, weights
-             FROM generations t CROSS JOIN individuals i ON i.id = t.champion_id",
+             FROM generations t CROSS JOIN individuals i ON i.id = t.champion_id AND weights NOTNULL",
             "ORDER BY t.generation",
         );
         let rows: Vec<(u32, Vec<u8>, Vec<u8>)> =

@@ -25,7 +25,7 @@ pub struct Individual {
     pub generation: u32,
     pub name: String,
     pub role: Role,
-    /// How the strategy made it: `start`, `elite`, `child` or `average`.
+    /// How the strategy made it: `start`, `elite`, `child`, `immigrant` or `average`.
     pub origin: Option<String>,
     pub parents: Vec<IndividualId>,
     /// Whether it was ever crowned.

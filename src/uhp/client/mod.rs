@@ -61,6 +61,15 @@ impl Client {
         })
     }
 
+    /// Sets options between games.
+    pub fn set_options(
+        &mut self,
+        options: &[(String, String)],
+        abandon: &dyn Fn() -> bool,
+    ) -> Result<(), ClientError> {
+        handshake::set_options(&mut self.connection, options, self.patience, abandon)
+    }
+
     pub fn is_alive(&mut self) -> bool {
         self.connection.is_alive()
     }

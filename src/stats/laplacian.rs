@@ -1,7 +1,6 @@
-//! The linear algebra of the rating fit.
-//!
-//! Written out rather than taken from a crate because every sum must be added in one
-//! fixed order, whatever the processor: ratings decide a run.
+//! The matrix of the rating fit, in which few players have met.
+
+use super::cholesky::{Cholesky, dot};
 
 /// A graph's weighted Laplacian, plus a positive `ridge` on the diagonal.
 pub(super) struct Laplacian {
@@ -71,12 +70,12 @@ impl Laplacian {
     /// `x[i] - dot(reference, x)`.
     pub fn variances(&self, mut reference: Vec<f64>) -> Vec<f64> {
         let factor = self.cholesky();
-        substitute(&factor, &mut reference, 0);
-        (0..factor.len())
+        factor.substitute(&mut reference, 0);
+        (0..self.diagonal.len())
             .map(|i| {
-                let mut column = vec![0.0; factor.len()];
+                let mut column = vec![0.0; self.diagonal.len()];
                 column[i] = 1.0;
-                substitute(&factor, &mut column, i);
+                factor.substitute(&mut column, i);
                 column
                     .iter()
                     .zip(&reference)
@@ -86,38 +85,12 @@ impl Laplacian {
             .collect()
     }
 
-    /// The rows of the lower triangular `L` for which `L * transpose(L) = self`.
-    fn cholesky(&self) -> Vec<Vec<f64>> {
-        let mut rows: Vec<_> = (0..self.diagonal.len()).map(|i| vec![0.0; i]).collect();
+    fn cholesky(&self) -> Cholesky {
+        let row = |(i, &diagonal)| [vec![0.0; i], vec![diagonal]].concat();
+        let mut rows: Vec<_> = self.diagonal.iter().enumerate().map(row).collect();
         for &(a, b, weight) in &self.edges {
             rows[b][a] -= weight;
         }
-        let mut factor = Vec::with_capacity(rows.len());
-        for (mut row, diagonal) in rows.into_iter().zip(&self.diagonal) {
-            substitute(&factor, &mut row, 0);
-            row.push((diagonal - dot(&row, &row)).sqrt());
-            factor.push(row);
-        }
-        factor
+        Cholesky::of(rows)
     }
-}
-
-/// Solves a lower triangular system in place, for a `vector` that is zero before `first`.
-fn substitute(factor: &[Vec<f64>], vector: &mut [f64], first: usize) {
-    for (i, row) in factor.iter().enumerate().skip(first) {
-        vector[i] = (vector[i] - dot(&row[first..i], &vector[first..i])) / row[i];
-    }
-}
-
-/// Eight running sums, so that the compiler may vectorise without reordering anything.
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..8 {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
-    sums.iter().sum::<f64>() + rest
 }
