@@ -130,6 +130,7 @@ declare namespace Api {
     contests: Contest[];
     positions: number;
     weights: Weight[] | null;
+    options: { name: string; value: string }[] | null;
   }
   type CrossTable = {
     generation: number;

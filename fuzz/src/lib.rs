@@ -87,7 +87,7 @@ pub fn weights(data: &[u8]) {
     }
 }
 
-fn export<'a>(weights: &'a eval::Weights, provenance: &'a Provenance) -> Export<'a> {
+fn export<'a>(values: &'a eval::Weights, provenance: &'a Provenance) -> Export<'a> {
     Export {
         name: "fuzz",
         weights,

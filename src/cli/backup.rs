@@ -10,7 +10,7 @@ use crate::store;
 To restore it, copy it into a new folder and serve that:
   mkdir restored && cp monday.db restored/hivetune.db && hivetune serve --data restored")]
 pub struct Args {
-    /// The data folder
+    /// The folder with the database
     #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR")]
     #[arg(default_value = super::serve::DEFAULT_DATA)]
     data: PathBuf,

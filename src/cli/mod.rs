@@ -6,6 +6,7 @@
 mod backup;
 mod bench;
 mod book;
+mod completions;
 mod eval;
 mod export;
 mod fit;
@@ -15,10 +16,13 @@ mod output;
 mod perft;
 mod records;
 mod run_choice;
+mod run_file;
 mod runs;
 mod schedule;
 mod serve;
 mod signals;
+#[cfg(test)]
+mod tests;
 mod tune;
 mod uhp;
 mod worker;
@@ -31,6 +35,9 @@ use run_choice::RunChoice;
 /// Finds better weights for a Hive evaluator by self-play, and proves that they are better.
 #[derive(Parser)]
 #[command(name = "hivetune", version)]
+#[command(after_help = "Example:
+  hivetune tune
+  hivetune match champion.json hand")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -41,6 +48,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Tune(tune::Args),
+    RunFile(run_file::Args),
     Serve(serve::Args),
     Worker(worker::Args),
     Runs(runs::Args),
@@ -55,6 +63,7 @@ enum Command {
     Book(book::Args),
     Bench(bench::Args),
     Schedule(schedule::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -69,6 +78,8 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Tune(args) => tune::run(args),
+        Command::RunFile(args) => run_file::run(args),
+        Command::Completions(args) => completions::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Worker(args) => worker::run(args),
         Command::Runs(args) => runs::run(args),

@@ -31,7 +31,7 @@ impl RunChoice {
     pub async fn find(self, reader: &Reader, data: &Path) -> anyhow::Result<RunRow> {
         let folder = data.display();
         match self {
-            Self::Id(id) => (reader.find_run(id).await?)
+            Self::Id(id) => (reader.run_row(id).await?)
                 .with_context(|| format!("there is no run {id} in {folder}")),
             Self::Latest => (reader.run_rows(None, Page::first(1)).await?.rows.pop())
                 .with_context(|| format!("there are no runs in {folder}")),

@@ -24,7 +24,7 @@ pub(super) struct Host {
     /// The folder for the database and the champions' files
     #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR", default_value = DEFAULT_DATA)]
     pub data: PathBuf,
-    /// How many games to play at once on this machine; 0 for none [default: one for each core]
+    /// Pairs to play at once on this machine; 0 for none [default: one for each core]
     #[arg(long, env = "HIVETUNE_WORKERS", value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(0..=1024))]
     workers: Option<u32>,

@@ -16,7 +16,7 @@ use crate::{
         Change, EventKind, RunConfig, Service, ServiceError,
         config::{Plan, defaults::TUNE_GENERATIONS},
     },
-    store::{Reader, Run, RunId, RunState},
+    store::{Reader, RunId, RunState, query::RunRow},
 };
 
 /// The files that `--out` gets, by format. One that cannot hold the weights is left out.
@@ -31,7 +31,7 @@ const EXPORTS: [(&str, &str); 2] = [("json", "champion.json"), ("mzinga", "champ
 The same command goes on with its run after an interruption, and a larger
 --generations extends it. Another seed or any other setting starts a new run.")]
 pub struct Args {
-    /// The run's settings, in TOML; docs/run-file.md has every key
+    /// The run's settings, in TOML; `hivetune run-file` prints every key
     #[arg(value_name = "RUN.toml")]
     run_file: Option<PathBuf>,
     /// Overrides the run file's seed
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Goes on with the run that these settings began earlier, or else starts one.
 async fn start(service: &Service, mut config: RunConfig) -> Result<RunId, ServiceError> {
     let earlier = service.reader().runs_from_tune().await?;
-    let is_ours = |run: &&Run| run.settings().is_ok_and(|it| it.plays_like(&config));
+    let is_ours = |run: &&RunRow| run.settings().is_ok_and(|it| it.plays_like(&config));
     let ours = earlier.iter().find(is_ours);
     let id = match ours {
         Some(run) => {
@@ -107,7 +107,7 @@ async fn start(service: &Service, mut config: RunConfig) -> Result<RunId, Servic
     Ok(id)
 }
 
-async fn go_on(service: &Service, run: &Run, config: RunConfig) -> Result<(), ServiceError> {
+async fn go_on(service: &Service, run: &RunRow, config: RunConfig) -> Result<(), ServiceError> {
     let (id, generation, old) = (run.id, run.generation, run.settings()?);
     let is_finished = run.state == RunState::Finished;
     let is_reached = |total: &u32| is_finished && *total <= generation;
@@ -136,7 +136,7 @@ async fn go_on(service: &Service, run: &Run, config: RunConfig) -> Result<(), Se
 }
 
 /// Shows progress and keeps the files in `out` up to date, until the run has ended.
-async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<Run> {
+async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunRow> {
     let (reader, mut events) = (service.reader(), service.subscribe());
     let (mut progress, mut exported) = (Progress::new(), None);
     loop {
@@ -183,7 +183,7 @@ async fn export(reader: &Reader, run: RunId, out: &Path) -> anyhow::Result<Vec<P
     Ok(files)
 }
 
-async fn summary(reader: &Reader, run: &Run, files: &[PathBuf]) -> anyhow::Result<String> {
+async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow::Result<String> {
     let mut lines = vec![format!(
         "Run {} \"{}\" {}: {} generations, {} games, {}",
         run.id,

@@ -7,8 +7,9 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
+use super::method::{Method, Proposal, Round};
 use super::ranking::{blend, select, shares};
-use super::{Origin, Proposal, Round};
+use super::{Origin, Settings};
 use crate::seed::Stream;
 use crate::stats::{Cholesky, dot};
 
@@ -26,8 +27,9 @@ pub struct CmaEs {
     draws: Vec<Vec<f64>>,
 }
 
-impl CmaEs {
-    pub fn new(mean: Vec<f64>, step: f64) -> CmaEs {
+impl Method for CmaEs {
+    fn new(mut starts: Vec<Vec<f64>>, settings: &Settings) -> CmaEs {
+        let (mean, step) = (starts.swap_remove(0), settings.mutation);
         let zeros = vec![0.0; mean.len()];
         let row = |row: usize| (0..=row).map(|column| f64::from(column == row)).collect();
         CmaEs {
@@ -40,7 +42,7 @@ impl CmaEs {
         }
     }
 
-    pub fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
+    fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
         let draw = |_| {
             self.mean
                 .iter()
@@ -61,8 +63,7 @@ impl CmaEs {
         self.offsets().into_iter().map(propose).collect()
     }
 
-    /// Returns the new best guess, and the places that it comes from.
-    pub fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
+    fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
         let selected = select(fitness, round.settings.selection);
         let (shares, offsets) = (shares(selected.len()), self.offsets());
         let (n, mass) = (self.mean.len() as f64, 1.0 / dot(&shares, &shares));
@@ -103,7 +104,9 @@ impl CmaEs {
         }
         (self.mean.clone(), selected)
     }
+}
 
+impl CmaEs {
     /// The draws, shaped by the covariance.
     fn offsets(&self) -> Vec<Vec<f64>> {
         let factor = Cholesky::of(self.covariance.clone());

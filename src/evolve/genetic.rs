@@ -4,9 +4,10 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
 
+use super::method::{Method, Proposal, Round};
 use super::ranking::{blend, select, shares};
 use super::settings::{Crossover, Noise};
-use super::{Origin, Proposal, Round};
+use super::{Origin, Settings};
 use crate::seed::Stream;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,8 +22,8 @@ pub struct Genetic {
     immigrant: Option<(Vec<f64>, bool)>,
 }
 
-impl Genetic {
-    pub fn new(starts: Vec<Vec<f64>>) -> Genetic {
+impl Method for Genetic {
+    fn new(starts: Vec<Vec<f64>>, _: &Settings) -> Genetic {
         Genetic {
             centre: starts[0].clone(),
             population: starts,
@@ -31,16 +32,11 @@ impl Genetic {
         }
     }
 
-    pub fn welcome(&mut self, point: Vec<f64>) {
+    fn welcome(&mut self, point: Vec<f64>) {
         self.immigrant = Some((point, true));
     }
 
-    pub fn ask(
-        &mut self,
-        round: &Round,
-        newcomers: Vec<Proposal>,
-        stream: &mut Stream,
-    ) -> Vec<Proposal> {
+    fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
         let settings = round.settings;
         let wanted = settings.population as usize;
         let elite = |&place: &usize| Proposal {
@@ -48,7 +44,15 @@ impl Genetic {
             origin: Origin::Elite,
             parents: vec![place],
         };
-        let mut generation = newcomers;
+        let start = |(place, point): (usize, &Vec<f64>)| Proposal {
+            point: point.clone(),
+            origin: Origin::Start(place),
+            parents: Vec::new(),
+        };
+        let mut generation = Vec::new();
+        if self.selected.is_empty() {
+            generation.extend(self.population.iter().enumerate().map(start));
+        }
         generation.extend(
             self.selected
                 .iter()
@@ -107,8 +111,7 @@ impl Genetic {
         generation
     }
 
-    /// Returns the new best guess, and the places that it comes from.
-    pub fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
+    fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
         self.selected = select(fitness, round.settings.selection);
         let average = blend(
             &self.population,
@@ -123,7 +126,9 @@ impl Genetic {
         round.space.settle(&mut self.centre);
         (self.centre.clone(), self.selected.clone())
     }
+}
 
+impl Genetic {
     /// Draws parents from the selected, and combines them.
     fn cross(&self, round: &Round, stream: &mut Stream) -> (Vec<f64>, Vec<usize>) {
         let mut parents = self.selected.clone();

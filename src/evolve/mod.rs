@@ -6,6 +6,7 @@
 
 mod cma_es;
 mod genetic;
+mod method;
 mod ranking;
 mod settings;
 mod space;
@@ -16,13 +17,10 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::seed::Stream;
-use cma_es::CmaEs;
-use genetic::Genetic;
-use settings::Kind;
+use method::{Proposal, Round, State};
 pub use settings::Settings;
 use space::Space;
 pub use space::{Gene, Meaning};
-use spsa::Spsa;
 
 /// A vector to be measured, and where it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +50,7 @@ pub enum Origin {
 pub struct Strategy {
     settings: Settings,
     space: Space,
-    method: Method,
+    method: State,
     /// The generations told so far.
     generation: u32,
     /// The starts, until the first generation is asked for.
@@ -60,50 +58,6 @@ pub struct Strategy {
     /// A moving average of the method's best guesses, and the places that the last came from.
     guess: Vec<f64>,
     parents: Vec<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Method {
-    Genetic(Genetic),
-    CmaEs(CmaEs),
-    Spsa(Spsa),
-}
-
-/// An [`Offspring`] as a point of the [`Space`].
-struct Proposal {
-    point: Vec<f64>,
-    origin: Origin,
-    parents: Vec<usize>,
-}
-
-/// What a method needs to know of the generation at hand.
-struct Round<'a> {
-    settings: &'a Settings,
-    space: &'a Space,
-    generation: u32,
-    /// The places that the last best guess came from.
-    parents: &'a [usize],
-}
-
-impl Round<'_> {
-    fn step(&self) -> f64 {
-        self.settings.mutation * self.fading(self.settings.mutation_half_life)
-    }
-
-    fn learning_rate(&self) -> f64 {
-        self.settings.learning_rate * self.fading(self.settings.learning_half_life)
-    }
-
-    /// It falls with the square root of time, so a long run never freezes.
-    fn fading(&self, half_life: u32) -> f64 {
-        let age = if half_life == 0 {
-            0.0
-        } else {
-            f64::from(self.generation) / f64::from(half_life)
-        };
-        1.0 / (1.0 + 3.0 * age).sqrt()
-    }
 }
 
 impl Strategy {
@@ -123,11 +77,7 @@ impl Strategy {
         let mut points = Vec::from_iter(starts.iter().map(|genes| space.point(genes)));
         points.iter_mut().for_each(|point| space.settle(point));
         let guess = points[0].clone();
-        let method = match settings.strategy {
-            Kind::Genetic => Method::Genetic(Genetic::new(points)),
-            Kind::CmaEs => Method::CmaEs(CmaEs::new(guess.clone(), settings.mutation)),
-            Kind::Spsa => Method::Spsa(Spsa::new(guess.clone())),
-        };
+        let method = State::new(points, settings);
         Strategy {
             settings: settings.clone(),
             space,
@@ -149,26 +99,7 @@ impl Strategy {
             parents: &self.parents,
         };
         let starts = std::mem::take(&mut self.starts);
-        let proposals = match &mut self.method {
-            Method::Genetic(genetic) => {
-                let newcomer = |(place, genes): (usize, &Vec<f64>)| {
-                    let mut point = space.point(genes);
-                    space.settle(&mut point);
-                    Proposal {
-                        point,
-                        origin: Origin::Start(place),
-                        parents: Vec::new(),
-                    }
-                };
-                genetic.ask(
-                    &round,
-                    starts.iter().enumerate().map(newcomer).collect(),
-                    stream,
-                )
-            }
-            Method::CmaEs(cma_es) => cma_es.ask(&round, stream),
-            Method::Spsa(spsa) => spsa.ask(&round, stream),
-        };
+        let proposals = self.method.method().ask(&round, stream);
         let born = |Proposal {
                         point,
                         origin,
@@ -201,11 +132,7 @@ impl Strategy {
             generation: self.generation,
             parents: &self.parents,
         };
-        let (latest, parents) = match &mut self.method {
-            Method::Genetic(genetic) => genetic.tell(&round, fitness),
-            Method::CmaEs(cma_es) => cma_es.tell(&round, fitness),
-            Method::Spsa(spsa) => spsa.tell(&round, fitness),
-        };
+        let (latest, parents) = self.method.method().tell(&round, fitness);
         self.generation += 1;
         self.parents = parents;
         // Early generations improve fast, and an average over many of them would lag.
@@ -217,10 +144,8 @@ impl Strategy {
 
     /// Offers weights that were found some other way. Only the genetic algorithm takes them.
     pub fn welcome(&mut self, genes: &[f64]) {
-        if let Method::Genetic(genetic) = &mut self.method
-            && let Some(point) = self.space.adopt(genes, &self.guess)
-        {
-            genetic.welcome(point);
+        if let Some(point) = self.space.adopt(genes, &self.guess) {
+            self.method.method().welcome(point);
         }
     }
 

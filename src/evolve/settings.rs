@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::method::Kind;
+
 /// How a run breeds each generation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -50,18 +52,6 @@ pub enum Crossover {
     Average,
     /// Each feature from one parent, drawn at random.
     Uniform,
-}
-
-/// `genetic` is the genetic algorithm. `cma_es` and `spsa` begin from the first start
-/// alone, and ignore the settings about parents, crossover, elites, kinds of mutation and
-/// immigrants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[schema(as = StrategyKind)]
-pub enum Kind {
-    Genetic,
-    CmaEs,
-    Spsa,
 }
 
 /// `scaled` mutations are normal, and sized by each feature's typical weight.

@@ -6,7 +6,8 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{Origin, Proposal, Round};
+use super::method::{Method, Proposal, Round};
+use super::{Origin, Settings};
 use crate::seed::Stream;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,16 +17,16 @@ pub struct Spsa {
     ups: Vec<Vec<bool>>,
 }
 
-impl Spsa {
-    pub fn new(centre: Vec<f64>) -> Spsa {
+impl Method for Spsa {
+    fn new(mut starts: Vec<Vec<f64>>, _: &Settings) -> Spsa {
         Spsa {
-            centre,
+            centre: starts.swap_remove(0),
             ups: Vec::new(),
         }
     }
 
     /// An odd population has the centre itself as its last member.
-    pub fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
+    fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
         let wanted = round.settings.population as usize;
         let mut draw = |_| self.centre.iter().map(|_| stream.random()).collect();
         self.ups = (0..wanted / 2).map(&mut draw).collect();
@@ -50,8 +51,7 @@ impl Spsa {
             .collect()
     }
 
-    /// Returns the new best guess, and the places that it comes from.
-    pub fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
+    fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
         let leads = Vec::from_iter(
             fitness
                 .as_chunks()

@@ -1,11 +1,11 @@
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::settings::{Crossover, Kind};
+use super::method::{KINDS, Kind};
+use super::settings::Crossover;
 use super::*;
 use crate::seed;
 
-const KINDS: [Kind; 3] = [Kind::Genetic, Kind::CmaEs, Kind::Spsa];
 const OPTIMUM: [f64; 6] = [3.0, -200.0, 0.02, 15.0, -1.0, 0.0];
 const SCALES: [f64; 6] = [1.0, 100.0, 0.01, 10.0, 1.0, 5.0];
 
@@ -66,7 +66,7 @@ fn each_strategy_finds_the_optimum_of_a_noisy_problem() {
         two_parents(Crossover::Average),
         two_parents(Crossover::Uniform),
     ];
-    for settings in KINDS.map(settings).into_iter().chain(variants) {
+    for settings in KINDS.iter().copied().map(settings).chain(variants) {
         let mut strategy = options(&settings, SCALES.map(Gene::free));
         evolve(&mut strategy, 0..150, loss);
         let left = loss(&strategy.recommend().genes);
@@ -76,7 +76,7 @@ fn each_strategy_finds_the_optimum_of_a_noisy_problem() {
 
 #[test]
 fn each_strategy_resumes_from_its_saved_state_to_the_same_result() {
-    for kind in KINDS {
+    for &kind in KINDS {
         let mut unbroken = options(&settings(kind), SCALES.map(Gene::free));
         let mut broken = unbroken.clone();
         evolve(&mut unbroken, 0..12, loss);
@@ -90,7 +90,7 @@ fn each_strategy_resumes_from_its_saved_state_to_the_same_result() {
 
 #[test]
 fn frozen_genes_stay_and_bounded_ones_end_at_their_bound() {
-    for kind in KINDS {
+    for &kind in KINDS {
         let mut genes = SCALES.map(Gene::free);
         (genes[0].high, genes[1].low, genes[5].scale) = (Some(1.0), Some(-50.0), 0.0);
         let mut strategy = options(&settings(kind), genes);
@@ -122,7 +122,7 @@ fn weights_find_the_right_direction_in_any_units() {
                 .map(|gene| gene * length(&OPTIMUM) / length(genes)),
         ))
     };
-    for (kind, unit) in KINDS.into_iter().zip([1e6, 1e-6, 1.0]) {
+    for (&kind, unit) in KINDS.iter().zip([1e6, 1e-6, 1.0].into_iter().cycle()) {
         let start = SCALES.map(|scale| scale * unit).to_vec();
         let mut strategy = Strategy::new(
             &settings(kind),
@@ -174,4 +174,30 @@ fn the_genetic_algorithm_keeps_starts_and_elites_and_names_parents() {
             "{child:?}"
         );
     }
+}
+
+#[test]
+fn the_population_follows_a_good_immigrant_and_not_a_poor_one() {
+    // Many more genes than a few generations can place by mutation alone.
+    let best = Vec::from_iter((0..200).map(|gene| if gene % 4 < 2 { 1.0 } else { -1.0 }));
+    let miss = |genes: &[f64]| -> f64 {
+        let misses = genes.iter().zip(&best).map(|(a, b)| (a - b) * (a - b));
+        misses.sum::<f64>() / 20.0
+    };
+    let left = |immigrant: Option<f64>| {
+        let (genes, start) = (vec![Gene::free(1.0); 200], vec![1.0; 200]);
+        let mut strategy = Strategy::new(&Settings::default(), genes, Meaning::Weights, &[start]);
+        if let Some(factor) = immigrant {
+            strategy.welcome(&Vec::from_iter(best.iter().map(|gene| gene * factor)));
+        }
+        let all = evolve(&mut strategy, 0..4, miss);
+        let immigrants = all.iter().filter(|it| it.origin == Origin::Immigrant);
+        assert_eq!(immigrants.count(), usize::from(immigrant.is_some()));
+        miss(&strategy.recommend().genes)
+    };
+    let (alone, helped, misled) = (left(None), left(Some(1000.0)), left(Some(-1.0)));
+    assert!(
+        helped < alone / 4.0 && misled < 1.2 * alone,
+        "{alone} {helped} {misled}"
+    );
 }

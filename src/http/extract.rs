@@ -41,7 +41,7 @@ impl FromRequestParts<App> for Id {
 impl App {
     pub async fn run(&self, id: RunId) -> Result<RunRow> {
         self.reader()
-            .find_run(id)
+            .run_row(id)
             .await?
             .ok_or_else(|| ApiError::not_found("run", id))
     }
@@ -68,7 +68,7 @@ impl<T> InRun<T> {
         };
         Ok(app
             .reader()
-            .find_run(run(&found))
+            .run_row(run(&found))
             .await?
             .map(|run| Self(found, run)))
     }

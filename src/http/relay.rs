@@ -53,7 +53,7 @@ impl Notice {
         let Some(id) = run else {
             return bare;
         };
-        let Ok(Some(row)) = service.reader().find_run(id).await else {
+        let Ok(Some(row)) = service.reader().run_row(id).await else {
             return bare;
         };
         let live = service.live(id);

@@ -84,7 +84,10 @@ fn read_weights(bytes: &[u8]) -> Option<Weights> {
             .collect(),
         _ => return None,
     };
-    if numbers.len() != 2 * set.features().len() || !numbers.iter().all(|it| it.is_finite()) {
+    // Features that the set has gained since weigh 0.
+    let fits = numbers.len() <= 2 * set.features().len()
+        && (rest.len() - 2).is_multiple_of(2 * usize::from(rest[1]));
+    if !fits || !numbers.iter().all(|it| it.is_finite()) {
         return None;
     }
     let mut weights = Weights::zero(set);
@@ -113,9 +116,18 @@ mod tests {
     }
 
     #[test]
+    fn weights_stored_before_their_set_grew_are_read() {
+        let weights = Weights::hand(FeatureSet::Rich);
+        let bytes = encode_weights(&weights);
+        assert_eq!(decode_weights(&bytes[..bytes.len() - 8]).unwrap(), weights);
+    }
+
+    #[test]
     fn damaged_blobs_are_errors() {
         let bytes = encode_weights(&Weights::hand(FeatureSet::Mzinga));
-        assert!((0..bytes.len()).all(|cut| decode_weights(&bytes[..cut]).is_err()));
+        let mut cuts = (0..bytes.len()).filter(|cut| *cut == 0 || cut % 8 != 0);
+        assert!(cuts.all(|cut| decode_weights(&bytes[..cut]).is_err()));
+        assert!(decode_weights(&[&bytes[..], &[0; 8]].concat()).is_err());
         assert!(decode_moves(&[1]).is_err());
     }
 }

@@ -27,5 +27,5 @@ pub use generations::{Generation, OpeningResult, Rating, Spread};
 pub use ids::{ContestId, ContestKind, IndividualId, LogKind, MAX_PAIRS, Role, RunId, RunState};
 pub use individuals::{Individual, NewIndividual};
 pub use open::{Reader, Store};
-pub use runs::{NewRun, Run, StoredBook};
+pub use runs::{NewRun, StoredBook};
 pub use write::{Write, now};

@@ -1,6 +1,6 @@
 //! The `runs` table, and the book that a run is created with.
 
-use super::{IndividualId, LogKind, Reader, RunId, RunState, StoreError, Write, now};
+use super::{LogKind, Reader, RunId, RunState, StoreError, Write, now, query::RunRow};
 use crate::{eval::FeatureSet, hive::GameType};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -23,24 +23,8 @@ pub struct StoredBook {
     pub book: String,
 }
 
-#[derive(sqlx::FromRow)]
-pub struct Run {
-    pub id: RunId,
-    pub name: String,
-    pub state: RunState,
-    pub message: Option<String>,
-    /// JSON.
-    pub config: String,
-    pub version: String,
-    pub signature: i64,
-    pub generation: u32,
-    pub champion_id: IndividualId,
-    pub games: u64,
-    pub elapsed_seconds: f64,
-}
-
 impl Reader {
-    pub async fn run_row(&self, run: RunId) -> Result<Option<Run>, StoreError> {
+    pub async fn run_row(&self, run: RunId) -> Result<Option<RunRow>, StoreError> {
         let query = sqlx::query_as("SELECT * FROM runs WHERE id = ?").bind(run);
         Ok(query.fetch_optional(&self.pool).await?)
     }
@@ -51,7 +35,7 @@ impl Reader {
     }
 
     /// The runs that the `tune` command began, newest first.
-    pub async fn runs_from_tune(&self) -> Result<Vec<Run>, StoreError> {
+    pub async fn runs_from_tune(&self) -> Result<Vec<RunRow>, StoreError> {
         let query = sqlx::query_as("SELECT * FROM runs WHERE from_tune ORDER BY id DESC");
         Ok(query.fetch_all(&self.pool).await?)
     }

@@ -2,6 +2,7 @@
 
 mod engine;
 mod eval;
+mod project;
 mod records;
 #[path = "../support/mod.rs"]
 mod support;

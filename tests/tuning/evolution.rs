@@ -75,6 +75,7 @@ fn identical_individuals_report_no_gain() {
     let folder = Folder::new(json!({
         "generations": 4,
         "evolution": {"mutation": 0},
+    "fit": {"every": 0},
         "challenge": {"sprt": [0, 30]},
     }));
     folder.succeed("tune run.toml");
@@ -92,8 +93,9 @@ fn a_run_stops_by_games_time_or_plateau() {
     ] {
         let unchanging = json!({"mutation": 0});
         let challenge = json!({"sprt": [0, 30]});
-        let folder =
-            Folder::new(json!({"stop": stop, "evolution": unchanging, "challenge": challenge}));
+        let folder = Folder::new(
+            json!({"stop": stop, "fit": {"every": 0}, "evolution": unchanging, "challenge": challenge}),
+        );
         folder.succeed("tune run.toml");
         assert_eq!(folder.sql("SELECT message FROM runs"), [message]);
     }

@@ -2,9 +2,11 @@
 
 #![cfg(unix)]
 
+mod control;
 mod data;
 mod evolution;
 mod faults;
+mod fit;
 mod players;
 mod rig;
 #[path = "../support/mod.rs"]

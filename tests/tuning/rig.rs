@@ -46,6 +46,10 @@ fn inline_toml(value: &Value) -> String {
         Value::Object(table) => {
             format!("{{{}}}", Vec::from_iter(table.iter().map(entry)).join(","))
         }
+        Value::Array(items) => format!(
+            "[{}]",
+            Vec::from_iter(items.iter().map(inline_toml)).join(",")
+        ),
         other => other.to_string(),
     }
 }

@@ -42,28 +42,38 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Action {
     /// List the runs, newest first (the default)
+    #[command(after_help = "Example:\n  hivetune runs list --json")]
     List,
     /// Show a run and its champion's results
+    #[command(after_help = "Example:\n  hivetune runs show 2")]
     Show { id: u64 },
     /// Start a run. Weights files that the run file names are sent along with it
+    #[command(after_help = "Example:\n  hivetune runs create overnight.toml")]
     Create {
         /// A run file; without one, the defaults, until the run is stopped
         #[arg(value_name = "RUN.toml")]
         file: Option<PathBuf>,
     },
     /// Pause a run
+    #[command(after_help = "Example:\n  hivetune runs pause 2")]
     Pause { id: u64 },
     /// Resume a paused, stopped or failed run
+    #[command(after_help = "Example:\n  hivetune runs resume 2")]
     Resume { id: u64 },
     /// Stop a run and keep its results
+    #[command(after_help = "Example:\n  hivetune runs stop 2")]
     Stop { id: u64 },
     /// Give a run more generations; a finished run goes on
+    #[command(after_help = "Example:\n  hivetune runs extend 2 100")]
     Extend { id: u64, generations: u32 },
     /// Change a run's share of the workers
+    #[command(after_help = "Example:\n  hivetune runs share 2 3")]
     Share { id: u64, share: u32 },
     /// Change a run's name
+    #[command(after_help = "Example:\n  hivetune runs rename 2 'first try'")]
     Rename { id: u64, name: String },
     /// Start a new run with another's settings
+    #[command(after_help = "Example:\n  hivetune runs clone 2 --seed 7")]
     Clone {
         id: u64,
         /// The new run's name
@@ -74,12 +84,16 @@ enum Action {
         seed: Option<u64>,
     },
     /// Delete a run with its games and weights, for good
+    #[command(after_help = "Example:\n  hivetune runs delete 2")]
     Delete { id: u64 },
     /// List the server's workers
+    #[command(after_help = "Example:\n  hivetune runs workers")]
     Workers,
     /// Print the scheduler's latest turns as CSV
+    #[command(after_help = "Example:\n  hivetune runs trace > trace.csv")]
     Trace,
     /// Print `ok` if the server answers and can read its database
+    #[command(after_help = "Example:\n  hivetune runs health")]
     Health,
 }
 

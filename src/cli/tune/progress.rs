@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     cli::logs::BARS,
     run::{Live, RunConfig},
-    store::{Contest, ContestKind, Run, RunState},
+    store::{Contest, ContestKind, RunState, query::RunRow},
 };
 
 const STEPS: u64 = 1000;
@@ -31,7 +31,7 @@ impl Progress {
     /// `proof` is the champion's, with the name of its yardstick.
     pub fn show(
         &mut self,
-        run: &Run,
+        run: &RunRow,
         config: &RunConfig,
         live: &Live,
         proof: Option<&(String, Contest)>,
@@ -76,7 +76,7 @@ impl Drop for Progress {
 }
 
 /// By whichever limit is nearest.
-fn fraction_done(run: &Run, config: &RunConfig) -> f64 {
+fn fraction_done(run: &RunRow, config: &RunConfig) -> f64 {
     let fractions = [
         (config.generations).map(|total| f64::from(run.generation) / f64::from(total)),
         (config.stop.games).map(|total| run.games as f64 / total as f64),

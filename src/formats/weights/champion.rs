@@ -1,29 +1,23 @@
 //! The built-in player `champion`: the files of `weights/`, compiled in.
 
+use std::cmp::Reverse;
+
 use include_dir::{Dir, include_dir};
 
-use super::file::Single;
 use super::{Problem, json};
 use crate::eval::{FeatureSet, Weights};
 use crate::hive::GameType;
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/weights");
 
-pub(super) fn for_game(
-    game_type: GameType,
-    set: Option<FeatureSet>,
-    warnings: &mut Vec<String>,
-) -> Result<Weights, Problem> {
+pub(super) fn for_game(game_type: GameType, set: Option<FeatureSet>) -> Result<Weights, Problem> {
     let file = |set, game_type| SHIPPED.get_file(file_name(set, game_type));
     let chosen = choose(game_type, set, |set, made_for| {
         file(set, made_for).is_some()
     });
-    let Some(file) = chosen.and_then(|(set, made_for)| file(set, made_for)) else {
-        warnings.push(format!("no weights for {game_type}, so hand is used"));
-        return Ok(Weights::hand(set.unwrap_or(FeatureSet::Mzinga)));
-    };
-    let single: Single = json::read(&String::from_utf8_lossy(file.contents()))?;
-    Ok(single.for_game(game_type, warnings))
+    let file = chosen.and_then(|(set, made_for)| file(set, made_for));
+    let file = file.ok_or("this build has no champion")?;
+    Ok(json::read(&String::from_utf8_lossy(file.contents()))?.weights)
 }
 
 fn file_name(set: FeatureSet, game_type: GameType) -> String {
@@ -31,19 +25,20 @@ fn file_name(set: FeatureSet, game_type: GameType) -> String {
     name.to_lowercase().replace('+', "-")
 }
 
-/// Prefers the `wanted` set, then the nearest game type, then the richest set, which is the last.
+/// Prefers the `wanted` set, then weights for every bug, then the richest set, which is the
+/// last, then the nearest game type. A richer set gains more than the exact game type does.
 fn choose(
     game_type: GameType,
     wanted: Option<FeatureSet>,
     is_shipped: impl Fn(FeatureSet, GameType) -> bool,
 ) -> Option<(FeatureSet, GameType)> {
     let lacking = |from: GameType, of: GameType| of.bugs().filter(|&bug| !from.has(bug)).count();
-    (FeatureSet::ALL.into_iter().rev())
+    (FeatureSet::ALL.into_iter())
         .flat_map(|set| GameType::ALL.map(|made_for| (set, made_for)))
         .filter(|&(set, made_for)| is_shipped(set, made_for))
         .min_by_key(|&(set, made_for)| {
-            let distance = (lacking(made_for, game_type), lacking(game_type, made_for));
-            (Some(set) != wanted, distance)
+            let (missing, spare) = (lacking(made_for, game_type), lacking(game_type, made_for));
+            (Some(set) != wanted, missing, Reverse(set), spare)
         })
 }
 
@@ -51,9 +46,10 @@ fn choose(
 mod tests {
     use super::*;
     use crate::eval::FeatureSet::{Classic, Mzinga};
+    use crate::formats::WeightsFile;
 
     #[test]
-    fn the_nearest_game_type_wins_and_then_the_richest_set() {
+    fn weights_for_every_bug_win_and_then_the_richest_set() {
         let (base, all) = (GameType::BASE, GameType::MLP);
         let shipped = [(Classic, base), (Mzinga, base), (Classic, all)];
         let choose = |game_type: &str, wanted| {
@@ -66,6 +62,17 @@ mod tests {
     }
 
     #[test]
+    fn the_shipped_mzinga_config_holds_the_champion_of_each_game_type() {
+        let config = SHIPPED.get_file("MzingaEngineConfig.xml").unwrap();
+        let config = WeightsFile::parse("config", config.contents_utf8().unwrap()).unwrap();
+        for game_type in GameType::ALL {
+            assert!(SHIPPED.contains(file_name(Mzinga, game_type)));
+            let champion = for_game(game_type, Some(Mzinga)).unwrap();
+            assert_eq!(config.for_game(game_type).unwrap().weights, champion);
+        }
+    }
+
+    #[test]
     fn every_shipped_file_is_named_for_what_it_holds() {
         assert_eq!(file_name(Mzinga, GameType::MLP), "mzinga-base-mlp.json");
         for file in SHIPPED.files() {
@@ -74,6 +81,7 @@ mod tests {
                 let single = json::read(file.contents_utf8().unwrap()).unwrap();
                 let expected = file_name(single.weights.set(), single.game_type.unwrap());
                 assert_eq!(name, expected);
+                assert!(SHIPPED.contains(format!("runs/{}", name.replace(".json", ".toml"))));
             }
         }
     }

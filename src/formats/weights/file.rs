@@ -84,7 +84,7 @@ impl WeightsFile {
             Contents::Single(single) => Ok(single.for_game(game_type, &mut warnings)),
             Contents::Profile(profile) => Ok(profile.weights.clone()),
             Contents::Config(config) => config.for_game(game_type, &mut warnings),
-            Contents::Champion(set) => champion::for_game(game_type, *set, &mut warnings),
+            Contents::Champion(set) => champion::for_game(game_type, *set),
         };
         let named = |warning| format!("{}: {warning}", self.source);
         Ok(Loaded {

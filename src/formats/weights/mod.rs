@@ -1,7 +1,7 @@
 //! Weights in and out.
 //!
 //! Each format has a file with its reader and its writer. A new one is registered in
-//! [`export::FORMATS`] and recognised in [`WeightsFile::parse`].
+//! [`export::FORMATS`] and, if it is read too, recognised in [`WeightsFile::parse`].
 
 mod blocks;
 mod champion;

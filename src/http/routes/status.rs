@@ -16,7 +16,7 @@ use crate::{
 /// Answers `ok` if the database can be read.
 #[utoipa::path(get, path = "/healthz", responses((status = OK, body = String, content_type = "text/plain")))]
 pub async fn get_health(State(app): State<App>) -> Result<&'static str> {
-    match app.reader().find_run(RunId(0)).await {
+    match app.reader().run_row(RunId(0)).await {
         Ok(_) => Ok("ok\n"),
         Err(error) => Err(ApiError::new(
             StatusCode::SERVICE_UNAVAILABLE,

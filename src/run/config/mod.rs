@@ -1,6 +1,7 @@
 //! The run file. The doc comments on its keys are shown by the API and the dashboard.
 
 pub mod defaults;
+pub mod keys;
 mod parse;
 mod plan;
 mod search;

@@ -27,6 +27,49 @@ fn a_bad_setting_is_refused_by_its_name() {
             "tournament.pairs",
             "limit",
         ),
+        ("fit.lambda = 2", "fit.lambda", "0 to 1"),
+        (
+            "weights.tune = ['Spider.InPlay']",
+            "weights.tune",
+            "Spider.InPlayWeight",
+        ),
+        (
+            "game_type = 'Base'\nweights.freeze = ['Pillbug.*']",
+            "weights.freeze",
+            "of Base",
+        ),
+        ("weights.freeze = ['*']", "weights", "no weight is left"),
+        (
+            "weights.bounds = {'*' = {low = 1}, 'Beetle*' = {high = 0}}",
+            "weights.bounds",
+            "Beetle",
+        ),
+        (
+            "weights.bounds = {'*' = {low = nan}}",
+            "weights.bounds",
+            "finite",
+        ),
+        ("engine.command = 'x'", "engine.options", "from 1"),
+        (
+            "engine.options = [{name = 'A', start = 1, low = 0, high = 2}]",
+            "engine.command",
+            "name",
+        ),
+        (
+            "engine = {command = 'x', options = [{name = 'A', start = 3, low = 0, high = 2}]}",
+            "engine.options[0].start",
+            "0 to 2",
+        ),
+        (
+            "engine = {command = 'x', options = [{name = \"A\\nB\", start = 1, low = 0, high = 2}]}",
+            "engine.options[0].name",
+            "one word",
+        ),
+        (
+            "engine = {command = 'x @a=1', options = [{name = 'A', start = 1, low = 0, high = 2}]}",
+            "engine.options[0].name",
+            "twice",
+        ),
         ("name = ", "", "not TOML"),
     ] {
         let Err(error) = plan(toml) else {
@@ -80,6 +123,20 @@ fn the_manual_shows_every_key_with_its_default() {
                 let shown = row.split('|').nth(2).unwrap().replace([' ', '`'], "");
                 let default = value.to_string();
                 assert!(value.is_null() || shown == default, "{row}: {default}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_run_file_that_is_shipped_is_valid() {
+    for folder in ["examples", "weights/runs", "benches/strategies"] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        let files = Vec::from_iter(std::fs::read_dir(folder).unwrap().flatten());
+        assert!(files.len() >= 4);
+        for file in files {
+            if let Err(error) = plan(&std::fs::read_to_string(file.path()).unwrap()) {
+                panic!("{}: {error}", file.path().display());
             }
         }
     }

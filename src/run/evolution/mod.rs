@@ -27,8 +27,8 @@ use crate::{
     openings::{Source, Tallies},
     search,
     store::{
-        Contest, ContestKind, Individual, IndividualId, LogKind, NewIndividual, Role, Run,
-        RunState, StoreError,
+        Contest, ContestKind, Individual, IndividualId, LogKind, NewIndividual, Role, RunState,
+        StoreError, query::RunRow,
     },
 };
 use hall::Hall;
@@ -86,7 +86,7 @@ pub async fn evolve(session: &mut Session<'_>) -> Result<(), Halt> {
     Ok(())
 }
 
-async fn note_engine(session: &mut Session<'_>, run: &Run) -> Result<(), StoreError> {
+async fn note_engine(session: &mut Session<'_>, run: &RunRow) -> Result<(), StoreError> {
     let (signature, version) = (search::signature(), env!("CARGO_PKG_VERSION"));
     if run.signature as u64 != signature {
         let warning = format!(
@@ -103,7 +103,7 @@ async fn note_engine(session: &mut Session<'_>, run: &Run) -> Result<(), StoreEr
 }
 
 impl<'s, 'a> Evolution<'s, 'a> {
-    async fn load(session: &'s mut Session<'a>, run: &Run) -> Result<Self, Halt> {
+    async fn load(session: &'s mut Session<'a>, run: &RunRow) -> Result<Self, Halt> {
         let reader = session.reader();
         let plan = Plan::new(run.settings()?).map_err(|error| Halt::Failed(error.to_string()))?;
         let book = (reader.stored_book(run.id).await?)

@@ -11,7 +11,7 @@ use crate::{
         context::Context,
         supervisor::{Supervisor, Task},
     },
-    store::{Reader, Run, RunId, RunState, StoreError},
+    store::{Reader, RunId, RunState, StoreError, query::RunRow},
 };
 
 /// An ad-hoc match counts as a run with this share.
@@ -23,7 +23,7 @@ pub struct Control {
     closing: CancellationToken,
 }
 
-impl Run {
+impl RunRow {
     pub fn settings(&self) -> Result<RunConfig, StoreError> {
         let config = RunConfig::from_json(self.config.as_bytes());
         config.map_err(|_| StoreError::Unreadable("a run's settings"))
@@ -43,7 +43,7 @@ impl Control {
         self.context.store.reader()
     }
 
-    pub async fn run(&self, id: RunId) -> Result<Run, ServiceError> {
+    pub async fn run(&self, id: RunId) -> Result<RunRow, ServiceError> {
         let run = self.reader().run_row(id).await?;
         run.ok_or_else(|| ServiceError::NotFound(format!("there is no run {id}")))
     }

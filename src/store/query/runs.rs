@@ -1,11 +1,10 @@
 //! Runs, and the champions that they have crowned.
 
-use sqlx::{FromRow, Row, sqlite::SqliteRow};
+use sqlx::FromRow;
 
 use super::{
     Listed, Page, Time,
     listing::{Conditions, Listing},
-    values::parsed,
 };
 use crate::{
     eval::FeatureSet,
@@ -13,6 +12,7 @@ use crate::{
     store::{IndividualId, Reader, RunId, RunState, StoreError},
 };
 
+#[derive(FromRow)]
 pub struct RunRow {
     pub id: RunId,
     pub name: String,
@@ -20,36 +20,20 @@ pub struct RunRow {
     pub message: Option<String>,
     /// The run file as JSON.
     pub config: String,
+    #[sqlx(try_from = "String")]
     pub game_type: GameType,
+    #[sqlx(try_from = "String")]
     pub features: FeatureSet,
+    pub version: String,
+    pub signature: i64,
     pub created_at: Time,
     pub updated_at: Time,
     pub generation: u32,
+    pub champion_id: IndividualId,
     pub games: u64,
     pub forfeits: u64,
     pub cpu_seconds: f64,
     pub elapsed_seconds: f64,
-}
-
-impl FromRow<'_, SqliteRow> for RunRow {
-    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
-        Ok(Self {
-            id: row.try_get("id")?,
-            name: row.try_get("name")?,
-            state: row.try_get("state")?,
-            message: row.try_get("message")?,
-            config: row.try_get("config")?,
-            game_type: parsed(row, "game_type")?,
-            features: parsed(row, "features")?,
-            created_at: row.try_get("created_at")?,
-            updated_at: row.try_get("updated_at")?,
-            generation: row.try_get("generation")?,
-            games: row.try_get("games")?,
-            forfeits: row.try_get("forfeits")?,
-            cpu_seconds: row.try_get("cpu_seconds")?,
-            elapsed_seconds: row.try_get("elapsed_seconds")?,
-        })
-    }
 }
 
 /// A champion, with the run's totals when it was crowned.
@@ -79,10 +63,6 @@ const REIGNS: Listing = Listing {
 };
 
 impl Reader {
-    pub async fn find_run(&self, id: RunId) -> Result<Option<RunRow>, StoreError> {
-        self.by_id(&RUNS, id.0).await
-    }
-
     /// Newest first.
     pub async fn run_rows(
         &self,

@@ -120,14 +120,6 @@ impl<'de> Deserialize<'de> for OpeningKey {
     }
 }
 
-/// Reads a column that holds a value's name, such as a game type.
-pub(super) fn parsed<T: FromStr<Err: fmt::Display>>(
-    row: &SqliteRow,
-    column: &str,
-) -> sqlx::Result<T> {
-    row.try_get::<&str, _>(column)?.parse().map_err(undecodable)
-}
-
 pub(super) fn undecodable(cause: impl fmt::Display) -> sqlx::Error {
     sqlx::Error::Decode(cause.to_string().into())
 }

@@ -14,7 +14,16 @@ import { settingEditor } from "./setting.js";
 const BASICS = ["name", "game_type", "features", "generations", "search.depth", "seed"];
 const PLAYERS = ["start", "proof.yardsticks"];
 /** The order of the folds. Any other table follows. */
-const TABLES = ["general", "stop", "search", "evolution", "tournament", "challenge", "proof"];
+const TABLES = [
+  "general",
+  "stop",
+  "search",
+  "evolution",
+  "fit",
+  "tournament",
+  "challenge",
+  "proof",
+];
 
 /** @param {Api.Config} config @param {string} key such as "search.depth" */
 function lookUp(config, key) {

@@ -45,7 +45,9 @@ function summary(run) {
   const about = [
     `Run #${run.id}`,
     run.game_type,
-    `${run.features} features`,
+    /** @type {Api.Config} */ (run.config.engine).command
+      ? "engine options"
+      : `${run.features} features`,
     `share ${run.share}`,
     doing,
   ];

@@ -1,4 +1,5 @@
-// One individual's weights: the heat map, and tables of the numbers behind it.
+// One individual's weights: the heat map, and tables of the numbers behind it. An outside
+// engine that is tuned has a table of its options instead.
 
 import { signedBar } from "../../charts/small.js";
 import { counted, signed } from "../../text/numbers.js";
@@ -22,6 +23,12 @@ export const FEATURE_COLUMN = {
     h("small", { class: "under" }, meaning),
   ],
 };
+
+/** @type {import("../../ui/table.js").Column<{name: string, value: string}>[]} */
+const OPTION_COLUMNS = [
+  { label: "Option", kind: "prose", value: (option) => option.name },
+  { label: "Value", kind: "prose", value: (option) => option.value },
+];
 
 /** @param {(name: string) => void} [pick] called with the feature of a cell that is clicked */
 export function weightsCards(pick) {
@@ -57,9 +64,15 @@ export function weightsCards(pick) {
     all.node,
   );
 
+  const options = table({ name: "options", columns: OPTION_COLUMNS, empty: "" });
+  const optionsCard = card({ title: "Engine options" }, options.node);
+
   /** @param {Api.Profile} profile */
   function update(profile) {
     shown = profile;
+    optionsCard.hidden = profile.options === null;
+    allCard.hidden = !optionsCard.hidden;
+    options.update(profile.options ?? []);
     const weights = profile.weights ?? [];
     const gridded = inGrid(weights);
     const rest = weights.filter((weight) => !gridded.includes(weight));
@@ -78,5 +91,5 @@ export function weightsCards(pick) {
     all.update(byEffect(weights));
   }
 
-  return { nodes: [mapCard, othersCard, allCard], update };
+  return { nodes: [mapCard, othersCard, allCard, optionsCard], update };
 }

@@ -31,7 +31,7 @@ function summary(profile) {
   const rated = profile.rank !== null;
   const where = [
     h("a", { href: `/runs/${run}` }, profile.run_name),
-    ` · ${game_type} · ${features} features`,
+    ` · ${game_type} · ${profile.options ? "outside engine" : `${features} features`}`,
   ];
   const tools = [
     linkButton("Compare or play a match", `/compare/individuals?a=${id}`),
@@ -54,7 +54,7 @@ function summary(profile) {
       ["Tournament Elo", rated && eloText(profile)],
       ["Won / drawn / lost", rated && record(profile)],
     ]),
-    profile.has_weights &&
+    profile.formats.length > 0 &&
       h(
         "div",
         { class: "row" },
@@ -66,7 +66,12 @@ function summary(profile) {
 
 /** Ancestors in rows, by how many steps back they first appear. @param {Api.Individual[]} family itself first */
 function lineage([self, ...ancestors]) {
-  if (self.parents.length === 0) return nothing("It has no parents: it was given to the run.");
+  if (self.parents.length === 0)
+    return nothing(
+      self.origin === "immigrant"
+        ? "It has no parents: it was fitted to the run's games."
+        : "It has no parents: it was given to the run.",
+    );
   const unplaced = new Map(ancestors.map((each) => [each.id, each]));
   /** @type {HTMLElement[]} */
   const rows = [];

@@ -14,6 +14,7 @@ export async function weightsPage(view) {
   const cards = weightsCards((name) => trajectories.add(name));
   /** @type {Api.Weight[]} */
   let weights = [];
+  let tunesEngine = false;
 
   async function load() {
     const { champion } = await api.run(view.id);
@@ -24,9 +25,16 @@ export async function weightsPage(view) {
   function draw(champion) {
     if (!champion) return;
     weights = champion.weights ?? [];
+    tunesEngine = champion.options !== null;
     patch(
       intro,
-      h("p", {}, "The weights of the champion, ", whoLink(champion), "."),
+      h(
+        "p",
+        {},
+        `The ${tunesEngine ? "options" : "weights"} of the champion, `,
+        whoLink(champion),
+        ".",
+      ),
       linkButton("Compare with another", url("/compare/individuals", { a: champion.id }), "small"),
     );
     cards.update(champion);
@@ -36,6 +44,7 @@ export async function weightsPage(view) {
     runShell(view, "Weights"),
     view.follow(load, draw, { on: ["champion", "generation"], run: view.id, every: 5000 }),
   ]);
+  if (tunesEngine) return [shell, intro, ...cards.nodes];
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
   const [map, ...tables] = cards.nodes;

@@ -1,0 +1,114 @@
+//! The run file's keys with their explanations, read from its own types. So a new setting
+//! shows up on the dashboard's form and in `hivetune run-file` by itself.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use utoipa::{PartialSchema, ToSchema};
+
+use super::RunConfig;
+use crate::{eval::FeatureSet, hive::GameType};
+
+/// One key of the run file.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Field)]
+pub struct Key {
+    /// With its table, as in `search.depth`.
+    pub key: String,
+    /// Its JSON type.
+    pub r#type: String,
+    pub description: String,
+    pub default: Value,
+    pub choices: Option<Vec<Value>>,
+    pub minimum: Option<f64>,
+    pub maximum: Option<f64>,
+}
+
+/// In the order of the run file.
+pub fn all() -> Vec<Key> {
+    let mut named = Vec::new();
+    RunConfig::schemas(&mut named);
+    let schemas = Schemas(
+        named
+            .into_iter()
+            .map(|(name, schema)| (name, json!(schema)))
+            .collect(),
+    );
+    let mut keys = Vec::new();
+    schemas.collect(
+        "",
+        &json!(RunConfig::schema()),
+        &json!(RunConfig::default().complete()),
+        &mut keys,
+    );
+    // These two are read in any letter case, so their schemas list no values.
+    for key in &mut keys {
+        match key.key.as_str() {
+            "game_type" => key.choices = Some(GameType::ALL.map(|choice| json!(choice)).into()),
+            "features" => key.choices = Some(FeatureSet::ALL.map(|choice| json!(choice)).into()),
+            _ => {}
+        }
+    }
+    keys
+}
+
+/// The JSON schemas that others refer to, by name.
+struct Schemas(Map<String, Value>);
+
+impl Schemas {
+    /// Adds each key under `schema` that is not itself a table of known keys.
+    fn collect(&self, key: &str, schema: &Value, default: &Value, keys: &mut Vec<Key>) {
+        let schema = self.resolve(schema);
+        if let Some(table) = schema["properties"]
+            .as_object()
+            .filter(|table| !table.is_empty())
+        {
+            // The schema is in alphabetical order, and the defaults in that of the run file.
+            let mut table: Vec<_> = table.iter().collect();
+            table.sort_by_key(|(name, _)| default.as_object()?.keys().position(|key| key == *name));
+            for (name, inner) in table {
+                self.collect(
+                    format!("{key}.{name}").trim_start_matches('.'),
+                    inner,
+                    &default[name],
+                    keys,
+                );
+            }
+            return;
+        }
+        // An optional value's type is a list of its own and "null".
+        let kind = schema["type"].as_str().or(schema["type"][0].as_str());
+        keys.push(Key {
+            key: key.to_owned(),
+            r#type: kind.unwrap_or("object").to_owned(),
+            description: schema["description"]
+                .as_str()
+                .unwrap_or_default()
+                .replace('\n', " "),
+            default: default.clone(),
+            choices: schema["enum"].as_array().cloned(),
+            minimum: schema["minimum"].as_f64(),
+            maximum: schema["maximum"].as_f64(),
+        });
+    }
+
+    /// Looks through references and optional references. The outermost description wins.
+    fn resolve(&self, schema: &Value) -> Value {
+        let referred = schema["$ref"]
+            .as_str()
+            .and_then(|path| self.0.get(path.rsplit('/').next()?));
+        let not_null = || {
+            schema["oneOf"]
+                .as_array()?
+                .iter()
+                .find(|choice| choice["type"] != "null")
+        };
+        let Some(inner) = referred.or_else(not_null) else {
+            return schema.clone();
+        };
+        let mut inner = self.resolve(inner);
+        if let Some(description) = schema.get("description") {
+            inner["description"] = description.clone();
+        }
+        inner
+    }
+}
