@@ -110,7 +110,9 @@ def main() -> None:
             for seconds, counts in zip(args.seconds, zip(*seeds, strict=True), strict=True):
                 pooled, reach = elo([sum(column) for column in zip(*counts, strict=True)])
                 each = ", ".join(f"{elo(one)[0]:+.0f}" for one in counts)
-                print(f"| {name} | {seconds:g} | {pooled:+.0f} ± {reach:.0f} | {each} |", flush=True)
+                print(
+                    f"| {name} | {seconds:g} | {pooled:+.0f} ± {reach:.0f} | {each} |", flush=True
+                )
                 curves.setdefault(name, []).append(Point(seconds, pooled, reach))
     if args.plot:
         label = f"Elo against {Path(args.opponent).name}"

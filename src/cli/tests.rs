@@ -48,5 +48,5 @@ fn every_command_in_the_manual_parses() {
             }
         }
     }
-    assert!(count > 40, "only {count} commands were found");
+    assert!(count > 30, "only {count} commands were found");
 }

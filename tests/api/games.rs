@@ -100,7 +100,7 @@ fn a_replay_has_every_position_and_terms_that_add_up_to_its_score() {
 
 #[test]
 fn a_game_whose_moves_were_dropped_keeps_its_result() {
-    let server = Server::after(json!({"keep_moves": 1}));
+    let server = Server::after(json!({"keep_moves": 1, "fit": {"every": 0}}));
     let oldest = crate::support::wait_for("moves to be dropped", || {
         Some(server.json("/api/runs/1/games?generation=1&kind=tournament")[0].clone())
             .filter(|game| game["has_moves"] == false)

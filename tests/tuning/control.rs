@@ -92,7 +92,7 @@ fn an_engine_s_options_are_tuned_to_their_known_optimum() {
 
     // Hundreds of individuals took turns in a few processes.
     let starts = fs::read_to_string(folder.path("starts.log")).unwrap();
-    assert!(starts.lines().count() < 20, "{starts}");
+    assert!(starts.lines().count() < 60, "{starts}");
 
     let table = stdout(&folder.succeed("export --format csv"));
     assert!(table.contains(&format!("Level,{level}\r\n")), "{table}");

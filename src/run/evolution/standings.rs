@@ -154,11 +154,12 @@ mod tests {
         let mut truth: Vec<f64> = (0..MEMBERS).map(|it| 550.5 + it as f64).collect();
         truth.extend([0.0, 620.0, 450.0, 230.0]);
         let ids: Vec<_> = (0..truth.len() as i64).map(IndividualId).collect();
+        let rules = TournamentConfig { pairs: 4, ladder_pairs: 2, ..TournamentConfig::default() };
         let (mut covered, mut errors) = (0, Vec::new());
         for seed in 0..20 {
             let (mut random, mut hall) = (seed::stream(seed, "test", [0, 0]), Hall::default());
             let mut generation = || {
-                let drawn = pairings(&TournamentConfig::default(), MEMBERS as u32, 4, &mut random);
+                let drawn = pairings(&rules, MEMBERS as u32, 4, &mut random);
                 let play = |pairing: Pairing| {
                     let lead = truth[pairing.a as usize] - truth[pairing.b as usize];
                     let outcomes = [lead, -lead].map(|whites_lead| {
