@@ -19,6 +19,7 @@ use crate::{
 
 /// Enough for the largest population and its champion.
 const MAX_STARTS: usize = 1001;
+const UNTUNED: &str = "the untuned engine";
 
 #[derive(Default)]
 pub struct Cast {
@@ -44,7 +45,11 @@ impl Cast {
             field: String::new(),
             cast: Self::default(),
         };
-        gatherer.add(Role::Hand, "hand", Weights::hand(FeatureSet::Mzinga).into());
+        match &plan.genome.engine {
+            // An engine's author wants to know the gain over the engine as it was.
+            Some(engine) => gatherer.add(Role::Hand, UNTUNED, engine.start()),
+            None => gatherer.add(Role::Hand, "hand", Weights::hand(FeatureSet::Mzinga).into()),
+        }
         gatherer.try_engine()?;
         for (index, source) in plan.start.iter().enumerate() {
             gatherer.field = format!("start[{index}]");
@@ -53,7 +58,7 @@ impl Cast {
                 return Err(gatherer.invalid(format!("that makes more than {MAX_STARTS} starts")));
             }
         }
-        gatherer.first_start()?;
+        gatherer.check_first_start()?;
         for (index, source) in plan.proof.yardsticks.iter().enumerate() {
             gatherer.field = format!("proof.yardsticks[{index}]");
             if !source.is_hand() {
@@ -130,16 +135,14 @@ impl Gatherer<'_> {
         probe.map_err(|error| self.invalid(format!("{error}{hint}")))
     }
 
-    /// Weights must keep their bounds. An engine is measured against itself as it began.
-    fn first_start(&mut self) -> Result<(), ServiceError> {
+    fn check_first_start(&mut self) -> Result<(), ServiceError> {
         self.field = "start[0]".to_owned();
-        match self.cast.individuals[1].player.clone() {
+        match &self.cast.individuals[1].player {
             Player::Weights(weights) => {
-                (self.plan.genome.check_start(&weights)).map_err(|error| self.invalid(error))?;
+                (self.plan.genome.check_start(weights)).map_err(|error| self.invalid(error))
             }
-            engine => self.add(Role::Yardstick, "the untuned engine", engine),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// A start has to be in the run's feature set; a yardstick plays as it is.
@@ -164,7 +167,7 @@ impl Gatherer<'_> {
             && role == Role::Start
             && source.is_hand()
         {
-            self.add(role, "start", engine.start());
+            self.add(role, UNTUNED, engine.start());
             return Ok(());
         }
         let name = match source {

@@ -99,7 +99,7 @@ fn a_database_of_the_first_schema_opens_and_its_run_can_be_extended() {
 #[test]
 fn retention_drops_old_moves_and_nothing_else() {
     let [all, few] = [json!({}), json!({"keep_moves": 2})].map(|mut config| {
-config["fit"] = json!({"every": 0});
+        config["fit"] = json!({"every": 0});
         let folder = Folder::new(config);
         folder.succeed("tune run.toml --generations 5");
         folder

@@ -154,7 +154,11 @@ mod tests {
         let mut truth: Vec<f64> = (0..MEMBERS).map(|it| 550.5 + it as f64).collect();
         truth.extend([0.0, 620.0, 450.0, 230.0]);
         let ids: Vec<_> = (0..truth.len() as i64).map(IndividualId).collect();
-        let rules = TournamentConfig { pairs: 4, ladder_pairs: 2, ..TournamentConfig::default() };
+        let rules = TournamentConfig {
+            pairs: 4,
+            ladder_pairs: 2,
+            ..TournamentConfig::default()
+        };
         let (mut covered, mut errors) = (0, Vec::new());
         for seed in 0..20 {
             let (mut random, mut hall) = (seed::stream(seed, "test", [0, 0]), Hall::default());

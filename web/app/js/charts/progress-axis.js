@@ -43,7 +43,11 @@ export function progressAxis(changed) {
   return { node: choice.node, axisFor };
 }
 
-export const ELO_AXIS = { y: "Elo against hand", format: elo, rule: { y: 0, label: "hand" } };
+export const eloAxis = (zero = "hand") => ({
+  y: `Elo against ${zero}`,
+  format: elo,
+  rule: { y: 0, label: zero },
+});
 
 /** @param {number} x @param {Api.MaybeElo} rating @returns {Point} */
 export function eloPoint(x, { elo, elo_low, elo_high }) {

@@ -40,3 +40,9 @@ export function certainty(contest) {
   const sure = side === "stronger" ? chance : 1 - chance;
   return `${sure > 0.999 ? "Over 99.9%" : percent(sure)} likely to be ${side}`;
 }
+
+/** @param {Api.Run} run */
+export const tunesEngine = (run) => Boolean(/** @type {Api.Config} */ (run.config.engine).command);
+
+/** The player at 0 Elo. @param {Api.Run} run */
+export const zeroOf = (run) => (tunesEngine(run) ? "the untuned engine" : "hand");

@@ -5,7 +5,7 @@ import { listParam, setParams } from "../../app/address.js";
 import { chart } from "../../charts/chart.js";
 import {
   championPoints,
-  ELO_AXIS,
+  eloAxis,
   populationPoints,
   progressAxis,
 } from "../../charts/progress-axis.js";
@@ -104,7 +104,7 @@ export async function compareRunsPage(view) {
         points: points.map((point) => ({ ...point, note: undefined })),
       };
     });
-    curves.update({ ...ELO_AXIS, ...axis.title, series });
+    curves.update({ ...eloAxis(), ...axis.title, series });
     list.update(runs);
   }
 

@@ -5,6 +5,7 @@ import { RUN_EVENTS } from "../../app/view.js";
 import { tileIcon } from "../../board/board.js";
 import { sparkline } from "../../charts/small.js";
 import { amount, count, counted } from "../../text/numbers.js";
+import { zeroOf } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
@@ -30,13 +31,17 @@ const COLUMNS = [
   {
     label: "Champion's Elo",
     key: "elo",
-    help: "Against hand, from fresh games, with its 95% interval",
+    help: "From fresh games, with its 95% interval",
     value: (run) => run.champion?.elo ?? null,
-    show: ({ champion }) =>
-      champion?.games
+    show: (run) =>
+      run.champion?.games
         ? [
-            eloText(champion),
-            h("small", { class: "under" }, `${counted(champion.games, "game")} against hand`),
+            eloText(run.champion),
+            h(
+              "small",
+              { class: "under" },
+              `${counted(run.champion.games, "game")} against ${zeroOf(run)}`,
+            ),
           ]
         : h("span", { class: "muted" }, "Not measured yet"),
   },

@@ -4,11 +4,12 @@ import * as api from "../../api/routes.js";
 import { chart } from "../../charts/chart.js";
 import {
   championPoints,
-  ELO_AXIS,
+  eloAxis,
   populationPoints,
   progressAxis,
 } from "../../charts/progress-axis.js";
 import { amount, elo } from "../../text/numbers.js";
+import { zeroOf } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { card, download } from "../../ui/parts.js";
 import { answer } from "./answer.js";
@@ -28,7 +29,7 @@ const GAUGES = [
   {
     title: "Population spread",
     note: "The median individual, in a band from the worst to the best. Luck widens it.",
-    unit: "Elo against hand",
+    unit: "Elo",
     read: (each) => ({ y: each.elo_median, low: each.elo_min, high: each.elo_max }),
     plot: { format: elo },
   },
@@ -67,9 +68,11 @@ export async function progressPage(view) {
   const top = h("section", { class: "card answer", "aria-label": "Champion" });
   const strength = chart({ height: 320, empty: EMPTY });
   const gauges = GAUGES.map((gauge) => ({ ...gauge, chart: chart({ height: 190, empty: EMPTY }) }));
-  const axes = progressAxis(() => draw(shown));
+  const redraw = () => draw(shown);
+  const axes = progressAxis(redraw);
   /** @type {Api.Curves} */
   let shown;
+  let zero = "hand";
 
   /** @param {Api.Curves} curves */
   function draw(curves) {
@@ -89,7 +92,7 @@ export async function progressPage(view) {
       },
     ];
     const events = curves.champions.filter(({ generation }) => generation > 0).map(axis.of);
-    strength.update({ ...ELO_AXIS, ...axis.title, series, events });
+    strength.update({ ...eloAxis(zero), ...axis.title, series, events });
     for (const { title, unit, read, plot, chart } of gauges) {
       const points = curves.generations.map((each) => ({ x: axis.of(each), ...read(each) }));
       chart.update({
@@ -103,9 +106,14 @@ export async function progressPage(view) {
   }
 
   const [shell] = await Promise.all([
-    runShell(view, "Progress", (run) => patch(top, answer(run))),
+    runShell(view, "Progress", (run) => {
+      zero = zeroOf(run);
+      patch(top, answer(run));
+    }),
     view.follow(() => api.curves(view.id), draw, { on: ["generation", "champion"], run: view.id }),
   ]);
+  // The curves may have come before the run did.
+  redraw();
   const note =
     "Bands are 95% intervals. Trust the champion's line: tournaments may search less deeply, and their games also pick the winners.";
   const tools = [axes.node, download("CSV", `/api/runs/${view.id}/generations?format=csv`)];

@@ -3,6 +3,7 @@
 import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
 import { amount, count, duration } from "../../text/numbers.js";
+import { tunesEngine } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, facts, meter, pageHead, tabs } from "../../ui/parts.js";
 import { runActions } from "./actions.js";
@@ -45,9 +46,7 @@ function summary(run) {
   const about = [
     `Run #${run.id}`,
     run.game_type,
-    /** @type {Api.Config} */ (run.config.engine).command
-      ? "engine options"
-      : `${run.features} features`,
+    tunesEngine(run) ? "engine options" : `${run.features} features`,
     `share ${run.share}`,
     doing,
   ];

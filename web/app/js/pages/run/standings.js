@@ -55,7 +55,7 @@ export async function standingsPage(view) {
   function draw({ generation, rows, cross }) {
     patch(
       which,
-      `Generation ${count(generation)}, in Elo against hand. Each individual plays few games, so the top is partly luck.`,
+      `Generation ${count(generation)}, in tournament Elo. Each individual plays few games, so the top is partly luck.`,
     );
     standings.update(rows);
     patch(grid, crossTable(cross));
