@@ -15,7 +15,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from harness import Server, serve, wait_for
+from harness import CHEAP_GAMES, Server, serve, wait_for
 
 
 def connect(server: Server, reads: bool) -> socket.socket:
@@ -36,7 +36,7 @@ def games_a_second(server: Server, clients: int, generations: int) -> float:
                 readers.register(client, selectors.EVENT_READ)
         wait_for("streams", lambda: server.metric("hivetune_event_streams") == clients)
 
-        config = {"generations": generations, "proof": {"final_pairs": 50}}
+        config = CHEAP_GAMES | {"generations": generations, "proof": {"final_pairs": 50}}
         run = server.post("/api/runs", config)
         received = 0
         while run["state"] == "running":

@@ -15,6 +15,7 @@ from pathlib import Path
 
 RUN_FILE = """
 generations = {generations}
+search = {{ depth = 1, quiescence = 1 }}
 evolution.population = 32
 challenge = {{ every = 2, pairs = 40 }}
 proof = {{ pairs = 5, final_pairs = 20 }}

@@ -18,14 +18,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from harness import Server, serve, wait_for
+from harness import CHEAP_GAMES, Server, serve, wait_for
 
 REAL_GENERATIONS = 5
 GAME_BITS = 21
 
 
 def play_template(binary: str, data: Path, games_a_generation: int) -> None:
-    config = {
+    config = CHEAP_GAMES | {
         "generations": REAL_GENERATIONS,
         "evolution": {"population": max(games_a_generation // 20, 4)},
         "tournament": {"pairs": 18},
@@ -136,7 +136,7 @@ def measure(binary: str, data: Path, repeats: int) -> None:
     with serve(binary, data) as server:
         run = server.get("/api/runs/1")
         startup = time.perf_counter() - start
-        busy = server.post("/api/runs", {"name": "busy", "openings": {"build": 0}})["id"]
+        busy = server.post("/api/runs", CHEAP_GAMES | {"name": "busy"})["id"]
         wait_for("games", lambda: server.get(f"/api/runs/{busy}")["games"])
         routes = read_routes(server)
         champion = run["champion"]["id"]

@@ -24,7 +24,9 @@ def main() -> None:
         serve(args.binary, Path(data), "--workers", args.workers) as server,
     ):
         ids = [
-            server.post("/api/runs", {"share": share, "search": {"depth": depth}})["id"]
+            server.post("/api/runs", {"share": share, "search": {"depth": depth, "quiescence": 1}})[
+                "id"
+            ]
             for share, depth in zip([1, 3], args.depths, strict=True)
         ]
         time.sleep(args.seconds)

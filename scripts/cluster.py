@@ -58,6 +58,7 @@ def tournaments(depth: int, population: int, pairs: int, count: int) -> dict[str
     return {
         "generations": count,
         "search": {"depth": depth, "quiescence": 2},
+        "fit": {"every": 0},
         "evolution": {"population": population},
         "tournament": {"pairs": pairs},
         "challenge": quick,

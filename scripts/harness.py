@@ -17,6 +17,14 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+# Many cheap games and no fits, for measuring the service and not the search.
+CHEAP_GAMES = {
+    "search": {"depth": 1, "quiescence": 1},
+    "evolution": {"population": 128},
+    "fit": {"every": 0},
+    "tournament": {"pairs": 4},
+}
+
 
 def wait_for(what: str, check: Callable[[], T | None], seconds: float = 120) -> T:
     """Polls until `check` gives a value that is true."""

@@ -115,6 +115,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Waits for other work than games.
+    pub async fn wait_for<T>(&self, work: impl Future<Output = T>) -> Result<T, Halt> {
+        (self.interrupt.run_until_cancelled(work).await).ok_or(Halt::Interrupted)
+    }
+
     pub fn note(&mut self, entry: Entry) {
         match (entry, self.unsaved.last_mut()) {
             (Entry::Pairs(contest, pairs), last) => {

@@ -47,7 +47,7 @@ impl Evolution<'_, '_> {
             return Ok(());
         };
         let failed = |error| Halt::Failed(format!("the fit to the run's games failed: {error}"));
-        if let Some(genes) = fit.await.map_err(failed)?? {
+        if let Some(genes) = self.session.wait_for(fit).await?.map_err(failed)?? {
             self.checkpoint.strategy.welcome(&genes);
         }
         Ok(())
