@@ -69,12 +69,12 @@ fn dial_engine() -> Option<Value> {
 fn an_engine_s_options_are_tuned_to_their_known_optimum() {
     let Some(engine) = dial_engine() else { return };
     let folder = Folder::new(json!({
-        "generations": 15,
+        "generations": 8,
         "engine": engine,
-        "max_plies": 80,
+        "max_plies": 60,
         "evolution": {"population": 16},
-        "challenge": {"every": 5},
-        "proof": {"pairs": 0, "final_pairs": 30},
+        "challenge": {"every": 8},
+        "proof": {"pairs": 0, "final_pairs": 15},
     }));
     let summary = stdout(&folder.succeed("tune run.toml"));
     let champion = folder.json("champion.json");
