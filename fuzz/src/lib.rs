@@ -87,10 +87,10 @@ pub fn weights(data: &[u8]) {
     }
 }
 
-fn export<'a>(values: &'a eval::Weights, provenance: &'a Provenance) -> Export<'a> {
+fn export<'a>(weights: &'a eval::Weights, provenance: &'a Provenance) -> Export<'a> {
     Export {
         name: "fuzz",
-        weights,
+        values: weights,
         game_type: GameType::MLP,
         provenance,
     }
