@@ -61,7 +61,21 @@ declare namespace Api {
     superiority: number;
   }
   type Match = Contest & { history: (Elo & { games: number })[] };
-  type Champion = Who & MaybeElo & { generation: number; games: number; yardsticks: Contest[] };
+  interface Champion extends Who, MaybeElo, Totals {
+    generation: number;
+    games: number;
+    yardsticks: Contest[];
+  }
+  type RatedChampion = Who & Elo & Totals & { generation: number };
+  interface Trend extends MaybeElo {
+    state: "early" | "improving" | "flat";
+    over: Who | null;
+    over_start: Elo | null;
+    games: number;
+    search: string | null;
+    generations: number;
+    advice: string | null;
+  }
   interface Run {
     id: number;
     name: string;
@@ -83,9 +97,9 @@ declare namespace Api {
     elapsed_seconds: number;
     champion: Champion | null;
     sparkline: [number, number][];
-    trend: MaybeElo & { state: string; generations: number };
+    trend: Trend;
     formats: string[];
-    config: Config;
+    config: Config & { auto?: string[] };
   }
   interface Generation extends Elo, Totals {
     generation: number;
@@ -97,7 +111,7 @@ declare namespace Api {
     white_score: number;
     mean_plies: number;
   }
-  type Curves = { generations: Generation[]; champions: (Champion & Totals)[] };
+  type Curves = { generations: Generation[]; champions: Champion[] };
   type LogEntry = { id: number; at: string; kind: string; message: string };
 
   interface Individual extends Who, MaybeElo {
@@ -122,6 +136,14 @@ declare namespace Api {
   };
   type Weight = Feature &
     Phases<number> & { start_effect: number | null; end_effect: number | null };
+  type InputEffect = { group: string; meaning: string; bug: string | null; effect: number };
+  interface Network {
+    id: string;
+    units: number;
+    games: number;
+    effect: number | null;
+    inputs: InputEffect[];
+  }
   interface Profile extends Individual {
     run_name: string;
     game_type: string;
@@ -130,6 +152,7 @@ declare namespace Api {
     contests: Contest[];
     positions: number;
     weights: Weight[] | null;
+    network: Network | null;
     options: { name: string; value: string }[] | null;
   }
   type CrossTable = {
@@ -176,7 +199,15 @@ declare namespace Api {
     hand: string[];
   };
   type Term = { name: string; meaning: string; value: number; weight: number; score: number };
-  type Terms = { ply: number; score: number | null; terms: Term[] };
+  type PieceEffect = { piece: string; score: number };
+  type NetworkTerms = { output: number; pieces: PieceEffect[] };
+  type Terms = {
+    ply: number;
+    by: number;
+    score: number | null;
+    terms: Term[];
+    network: NetworkTerms | null;
+  };
 
   type Dropped = { reason: string; count: number; samples: Sample[] };
   type Stage = {

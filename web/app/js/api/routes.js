@@ -28,6 +28,8 @@ export const deleteRun = (id) => send("DELETE", `/api/runs/${id}`);
 export const runFile = (run) => get(`/api/runs/${run}/config`);
 /** @type {(run: number, points?: number) => Promise<Api.Curves>} */
 export const curves = (run, points = 500) => get(`/api/runs/${run}/curves`, { points });
+/** @type {(run: number) => Promise<Api.RatedChampion[]>} */
+export const ladder = (run) => get(`/api/runs/${run}/ladder`);
 /** @type {(run: number, query?: Query) => Promise<Api.Individual[]>} */
 export const standings = (run, query) => getAll(`/api/runs/${run}/standings`, query);
 /** @type {(run: number, query: Query) => Promise<Api.CrossTable>} */

@@ -1,8 +1,8 @@
 // A chart that fits its container, with a legend and a read-out by pointer or arrow keys.
 
-import { amount, count } from "../text/numbers.js";
+import { amount, count, duration } from "../text/numbers.js";
 import { h, patch, svg } from "../ui/dom.js";
-import { drawPlot, frameOf, penOf } from "./plot.js";
+import { drawPlot, frameOf, penOf, stopsOf } from "./plot.js";
 
 /** @import { Frame, Plot, Series } from "./plot.js" */
 
@@ -40,7 +40,8 @@ function readOut(plot, x) {
       h("small", {}, range),
     );
   });
-  return [h("strong", {}, `${plot.x}: ${plot.fractional ? amount(x) : count(x)}`), ...lines];
+  const time = x < 60 ? `${amount(x)} s` : duration(x);
+  return [h("strong", {}, `${plot.x}: ${plot.seconds ? time : count(x)}`), ...lines];
 }
 
 /** @param {{height: number, empty?: string, pick?: (x: number) => void}} options */
@@ -54,7 +55,7 @@ export function chart({ height, empty = "Nothing to draw yet.", pick }) {
   let plot = null;
   /** @type {Frame | null} */
   let frame = null;
-  /** Every x that has a point, in order. @type {number[]} */
+  /** Every x that can be read out, in order. @type {number[]} */
   let stops = [];
   /** @type {number | undefined} */
   let pointed;
@@ -109,9 +110,7 @@ export function chart({ height, empty = "Nothing to draw yet.", pick }) {
   function update(fresh) {
     const series = fresh.series.filter(({ points }) => points.length);
     plot = { ...fresh, series };
-    stops = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => x)))].sort(
-      (a, b) => a - b,
-    );
+    stops = [...new Set(series.flatMap(stopsOf))].sort((a, b) => a - b);
     area.ariaLabel = `Chart of ${plot.y} by ${plot.x}`;
     patch(
       legend,

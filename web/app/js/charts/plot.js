@@ -1,7 +1,8 @@
 // Draws a chart's axes, bands and lines as SVG, for a given size.
 
-import { tick } from "../text/numbers.js";
+import { tick, timeTick } from "../text/numbers.js";
 import { svg } from "../ui/dom.js";
+import { logarithmic, logExtent, logTicks } from "./log-scale.js";
 import { extent, linear, pathThrough, ticks } from "./scale.js";
 
 /** @import { Range } from "./scale.js" */
@@ -23,7 +24,8 @@ import { extent, linear, pathThrough, ticks } from "./scale.js";
  * @property {string} x the title of the x axis, with its unit
  * @property {string} y the same for the y axis
  * @property {(value: number) => string} format writes a y value for the read-out
- * @property {boolean} [fractional] whether x may fall between whole numbers
+ * @property {boolean} [log] whether x is on a log scale; every x must then be above zero
+ * @property {boolean} [seconds] whether x is a time, which needs a log scale
  * @property {{y: number, label: string}} [rule] a level to compare with
  * @property {number[]} [events] values of x to mark on the axis
  * @property {number} [cursor] an x to point at
@@ -39,6 +41,12 @@ export const penOf = ({ color, dash = 0 }) => ({
   "stroke-dasharray": DASHES[dash % DASHES.length],
 });
 
+/** Each x at which a series has a point, or ends. @param {Series} series */
+export function stopsOf({ points, until }) {
+  const xs = points.map(({ x }) => x);
+  return until === undefined ? xs : [...xs, until];
+}
+
 /** The y values to make room for. A few very wide early intervals must not flatten the rest. @param {Series} series */
 function reach({ points }) {
   const widths = points.map(({ y, low = y, high = y }) => high - low).sort((a, b) => a - b);
@@ -50,10 +58,9 @@ function reach({ points }) {
 }
 
 /** @param {Plot} plot @param {number} width @param {number} height */
-export function frameOf({ series, rule }, width, height) {
-  const xRange = extent(
-    series.flatMap(({ points, until }) => [...points.map(({ x }) => x), until ?? points[0].x]),
-  );
+export function frameOf({ series, rule, log }, width, height) {
+  const xs = series.flatMap(stopsOf);
+  const xRange = log ? logExtent(xs) : extent(xs);
   const [low, high] = extent([...series.flatMap(reach), ...(rule ? [rule.y] : [])]);
   /** @type {Range} */
   const yRange = [low - (high - low) * 0.06, high + (high - low) * 0.06];
@@ -67,7 +74,7 @@ export function frameOf({ series, rule }, width, height) {
     ...box,
     xRange,
     yRange,
-    x: linear(xRange, [box.left + 6, box.right - 6]),
+    x: (log ? logarithmic : linear)(xRange, [box.left + 6, box.right - 6]),
     y: linear(yRange, [box.bottom, box.top]),
   };
 }
@@ -77,7 +84,9 @@ export function frameOf({ series, rule }, width, height) {
 /** @param {Plot} plot @param {Frame} frame */
 function axes(plot, { left, right, top, bottom, x, y, xRange, yRange }) {
   const yTicks = ticks(yRange, Math.min(8, (bottom - top) / 22));
-  const xTicks = ticks(xRange, Math.min(12, (right - left) / 50), plot.fractional ? 0 : 1);
+  const room = Math.min(12, (right - left) / 50);
+  const xTicks = plot.log ? logTicks(xRange, room, plot.seconds) : ticks(xRange, room, 1);
+  const xText = plot.seconds ? timeTick : tick;
   /** @param {string} text @param {number} x @param {number} y @param {string} anchor @param {string} [kind] */
   const label = (text, x, y, anchor, kind) =>
     svg("text", { x, y, "text-anchor": anchor, class: kind }, text);
@@ -93,9 +102,15 @@ function axes(plot, { left, right, top, bottom, x, y, xRange, yRange }) {
       d: `M${left} ${bottom + 0.5}H${right}${xTicks.map((value) => `M${x(value)} ${bottom}v4`).join("")}`,
     }),
     yTicks.map((value) => label(tick(value), left - 8, y(value) + 4, "end")),
-    xTicks.map((value) => label(tick(value), x(value), bottom + 17, "middle")),
+    xTicks.map((value) => label(xText(value), x(value), bottom + 17, "middle")),
     label(plot.y, 0, 12, "start", "title"),
-    label(plot.x, (left + right) / 2, bottom + 35, "middle", "title"),
+    label(
+      plot.log ? `${plot.x} (log scale)` : plot.x,
+      (left + right) / 2,
+      bottom + 35,
+      "middle",
+      "title",
+    ),
   );
 }
 

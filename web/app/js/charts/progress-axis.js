@@ -5,49 +5,60 @@ import { paramChoice } from "../ui/controls.js";
 
 /** @import { Plot, Point } from "./plot.js" */
 /** @typedef {Api.Totals & {generation: number}} Moment */
-/** @typedef {{of: (moment: Moment) => number, title: Pick<Plot, "x" | "fractional">}} Axis */
+/** @typedef {{of: (moment: Moment) => number, title: Pick<Plot, "x" | "log" | "seconds">}} Axis */
 
-/** @type {[string, number][]} */
-const TIME_UNITS = [
-  ["hours", 3600],
-  ["minutes", 60],
-];
+/** @type {Record<string, Axis & {label: string}>} */
+const MEASURES = {
+  cpu: {
+    label: "CPU time",
+    of: (at) => at.total_cpu_seconds,
+    title: { x: "CPU time", log: true, seconds: true },
+  },
+  games: { label: "Games", of: (at) => at.total_games, title: { x: "Games played", log: true } },
+  generation: { label: "Generation", of: (at) => at.generation, title: { x: "Generation" } },
+};
 
-/** @param {() => void} changed */
-export function progressAxis(changed) {
+/**
+ * @param {string} key its name in the address
+ * @param {"cpu" | "generation"} first the default measure
+ * @param {() => void} changed
+ */
+export function progressAxis(key, first, changed) {
+  const names = [...new Set([first, ...Object.keys(MEASURES)])];
   const choice = paramChoice(
     "Horizontal axis",
-    "x",
-    [
-      ["generation", "Generation"],
-      ["games", "Games"],
-      ["cpu", "CPU time"],
-    ],
+    key,
+    names.map((name) => [name, MEASURES[name].label]),
     changed,
   );
 
-  /** @param {Api.Curves[]} runs all that the axis must hold @returns {Axis} */
-  function axisFor(runs) {
-    if (choice.value() === "generation")
-      return { of: (at) => at.generation, title: { x: "Generation" } };
-    if (choice.value() === "games")
-      return { of: (at) => at.total_games, title: { x: "Games played" } };
-    const longest = Math.max(...runs.map((run) => run.generations.at(-1)?.total_cpu_seconds ?? 0));
-    const [unit, size] = TIME_UNITS.find(([, size]) => longest > 3 * size) ?? ["seconds", 1];
-    return {
-      of: (at) => at.total_cpu_seconds / size,
-      title: { x: `CPU time (${unit})`, fractional: true },
-    };
+  /** @param {Moment[]} moments all that the axis must hold @returns {Axis} */
+  function axisFor(moments) {
+    const { of, title } = MEASURES[choice.value()];
+    if (!title.log) return { of, title };
+    // A log scale has no zero, so a run's start is drawn one doubling before all else.
+    const later = moments.map(of).filter((value) => value > 0);
+    const start = later.length ? Math.min(...later) / 2 : 1;
+    return { of: (at) => of(at) || start, title };
   }
 
   return { node: choice.node, axisFor };
 }
+
+/** How far a run has come by now. @param {Api.Run} run @returns {Moment} */
+export const presentOf = (run) => ({
+  generation: run.generation,
+  total_games: run.games,
+  total_cpu_seconds: run.cpu_seconds,
+});
 
 export const eloAxis = (zero = "hand") => ({
   y: `Elo against ${zero}`,
   format: elo,
   rule: { y: 0, label: zero },
 });
+
+export const LADDER_AXIS = { y: "Elo over the start", format: elo, rule: { y: 0, label: "start" } };
 
 /** @param {number} x @param {Api.MaybeElo} rating @returns {Point} */
 export function eloPoint(x, { elo, elo_low, elo_high }) {
@@ -64,4 +75,17 @@ export function championPoints(curves, axis) {
   return curves.champions
     .filter((champion) => champion.elo !== null)
     .map((champion) => ({ ...eloPoint(axis.of(champion), champion), note: champion.name }));
+}
+
+/**
+ * A step for each rated champion. The last one goes on to the present, or else to the crowning
+ * of a champion that has no rating yet.
+ * @param {Api.Run} run @param {Api.RatedChampion[]} ladder @param {Axis} axis
+ */
+export function ladderSteps(run, ladder, axis) {
+  const points = ladder.map((each) => ({ ...eloPoint(axis.of(each), each), note: each.name }));
+  const reigns = run.champion?.id === ladder.at(-1)?.id;
+  const end = reigns || !run.champion ? presentOf(run) : run.champion;
+  // The ladder may have been read later than the run.
+  return { points, steps: true, until: Math.max(axis.of(end), points.at(-1)?.x ?? 0) };
 }

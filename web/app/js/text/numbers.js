@@ -33,6 +33,12 @@ export const tick = format((value) =>
   Math.abs(value) >= 1e4 ? short.format(value) : String(Number(value.toPrecision(8))),
 );
 
+/** A round time on an axis, in one unit. @param {number} seconds */
+export function timeTick(seconds) {
+  if (seconds >= 3600) return `${tick(seconds / 3600)} h`;
+  return seconds >= 60 ? `${tick(seconds / 60)} min` : `${tick(seconds)} s`;
+}
+
 /** @param {Maybe} value */
 export const signed = (value) => withSign(amount(value));
 

@@ -1,6 +1,6 @@
 // Names and statistics in plain words.
 
-import { count, percent } from "./numbers.js";
+import { count, counted, percent } from "./numbers.js";
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -24,11 +24,11 @@ export const record = ({ wins, draws, losses }) =>
 /** @param {Api.Tally} tally */
 export const scoreOf = ({ wins, draws, losses }) => (wins + draws / 2) / (wins + draws + losses);
 
-/** Which side of zero the whole 95% interval is on. @param {Api.Contest} contest */
-export function standing(contest) {
-  if (contest.games === 0) return "unknown";
-  if (contest.elo_low > 0) return "stronger";
-  return contest.elo_high < 0 ? "weaker" : "unclear";
+/** Which side of zero the whole 95% interval is on. @param {Api.Elo & {games?: number}} lead */
+export function standing(lead) {
+  if (lead.games === 0) return "unknown";
+  if (lead.elo_low > 0) return "stronger";
+  return lead.elo_high < 0 ? "weaker" : "unclear";
 }
 
 /** How sure it is that A is the stronger. @param {Api.Contest} contest */
@@ -46,3 +46,21 @@ export const tunesEngine = (run) => Boolean(/** @type {Api.Config} */ (run.confi
 
 /** The player at 0 Elo. @param {Api.Run} run */
 export const zeroOf = (run) => (tunesEngine(run) ? "the untuned engine" : "hand");
+
+/** Whether a run still gains. The server alone decides that. @param {Api.Run} run */
+export function trendWords({ trend, state }) {
+  if (trend.state === "early") return "Too few games for a trend";
+  if (trend.state === "flat") return "→ No clear gain lately";
+  const goesOn = state === "running" || state === "paused";
+  return goesOn ? "↗ Still improving" : "↗ Still improving when it ended";
+}
+
+/** The games that a run's ladder rests on. @param {Api.Trend} trend */
+export const ladderGames = ({ games, search }) =>
+  counted(games, "fresh game") + (search ? `, at ${search}` : "");
+
+/** Where an individual came from. @param {Api.Individual} individual */
+export function originWords({ origin, role }) {
+  if (origin === "fit") return "Fitted to the run's games";
+  return role === "challenger" ? "The strategy's best guess" : spaced(origin ?? role);
+}

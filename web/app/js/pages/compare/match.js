@@ -57,7 +57,7 @@ export async function matchPage(view) {
     patch(head, summary(match));
     patch(
       result,
-      h("h2", { class: "headline" }, verdict(a.name, match)),
+      h("h2", { class: "headline" }, verdict(a.name, match, b.name)),
       match.games > 0 && measure(match, [match]),
     );
     const series = [

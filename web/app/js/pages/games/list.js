@@ -10,7 +10,11 @@ import { runShell } from "../run/shell.js";
 import { gamesTable } from "./table.js";
 
 const MENUS = [
-  { key: "kind", label: "Kind", values: ["tournament", "challenge", "proof", "final", "match"] },
+  {
+    key: "kind",
+    label: "Kind",
+    values: ["tournament", "challenge", "ladder", "proof", "final", "match"],
+  },
   { key: "outcome", label: "Result", values: ["white_wins", "black_wins", "draw"] },
   { key: "ending", label: "Ending", values: ["surrounded", "repetition", "ply_limit", "forfeit"] },
 ];

@@ -5,12 +5,29 @@ import { RUN_EVENTS } from "../../app/view.js";
 import { tileIcon } from "../../board/board.js";
 import { sparkline } from "../../charts/small.js";
 import { amount, count, counted } from "../../text/numbers.js";
-import { zeroOf } from "../../text/words.js";
+import { ladderGames, trendWords, zeroOf } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { runProgress, timeLeft } from "../run/shell.js";
 import { workersCard } from "./workers.js";
+
+/** @param {Api.Run} run */
+function gain(run) {
+  const { trend } = run;
+  const advice =
+    trend.advice &&
+    h("a", { href: `/runs/${run.id}`, title: trend.advice }, "See what to try next");
+  if (!trend.over_start) return h("span", { class: "muted" }, "Not rated yet");
+  const figure = run.champion?.generation
+    ? h("span", { class: "gain", title: ladderGames(trend) }, eloText(trend.over_start))
+    : h("span", { class: "muted" }, "No new champion yet");
+  return [
+    figure,
+    h("small", { class: "under", "data-trend": trend.state }, trendWords(run)),
+    advice && h("small", { class: "under" }, advice),
+  ];
+}
 
 /** @type {import("../../ui/table.js").Column<Api.Run>[]} */
 const COLUMNS = [
@@ -28,6 +45,15 @@ const COLUMNS = [
     value: (run) => run.state,
     show: (run) => h("span", { title: run.message }, badge(run.state)),
   },
+  {
+    label: "Gain over the start",
+    key: "gain",
+    help: "In Elo on the run's ladder, with its 95% interval",
+    value: (run) => run.trend.over_start?.elo ?? null,
+    show: gain,
+  },
+  { label: "Gain low", value: (run) => run.trend.over_start?.elo_low ?? null, kind: "csv" },
+  { label: "Gain high", value: (run) => run.trend.over_start?.elo_high ?? null, kind: "csv" },
   {
     label: "Champion's Elo",
     key: "elo",
@@ -48,7 +74,7 @@ const COLUMNS = [
   { label: "Elo low", value: (run) => run.champion?.elo_low ?? null, kind: "csv" },
   { label: "Elo high", value: (run) => run.champion?.elo_high ?? null, kind: "csv" },
   {
-    label: "Curve",
+    label: "Population",
     key: "population_elo",
     value: (run) => run.sparkline.at(-1)?.[1] ?? null,
     show: (run) => sparkline(run.sparkline, "The population's mean Elo by generation"),

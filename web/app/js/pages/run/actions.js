@@ -8,6 +8,7 @@ import { h } from "../../ui/dom.js";
 import { field, numberField } from "../../ui/form.js";
 import { button } from "../../ui/parts.js";
 import { toastError } from "../../ui/toast.js";
+import { measureButton } from "./measuring.js";
 
 /** @param {string} value */
 function nameField(value) {
@@ -66,8 +67,8 @@ function remove(run) {
   });
 }
 
-/** @param {Api.Run} run */
-export function runActions(run) {
+/** @param {Api.Run} run @param {() => void} reread */
+export function runActions(run, reread) {
   /** @param {string} action */
   const act = (action) => () => api.actOnRun(run.id, action).catch(toastError);
   const running = run.state === "running";
@@ -76,6 +77,7 @@ export function runActions(run) {
   return [
     button(running ? "Pause" : "Resume", act(running ? "pause" : "resume"), { hidden: finished }),
     button("Stop", () => stop(run), { hidden: !running && run.state !== "paused" }),
+    measureButton(run, reread),
     button("Extend", () => extend(run), { hidden: run.generations === null && !finished }),
     button("Clone", () => clone(run)),
     button("Name and share", () => edit(run)),

@@ -1,21 +1,23 @@
-// The first thing on a run's page: how strong its champion is, and whether more is to come.
+// A run's champion against its yardsticks, and its downloads.
 
 import { intervalBar } from "../../charts/small.js";
-import { count, counted, elo, interval, percent } from "../../text/numbers.js";
+import { count, counted, percent } from "../../text/numbers.js";
 import { certainty, scoreOf, standing } from "../../text/words.js";
 import { gamesOf } from "../../ui/columns.js";
 import { h } from "../../ui/dom.js";
 import { eloText, weightsDownloads, whoLink } from "../../ui/parts.js";
 
-/** One sentence on A against B. @param {string} subject @param {Api.Contest} contest */
-export function verdict(subject, contest) {
-  const side = standing(contest);
-  const opponent = contest.b.name;
+/**
+ * One sentence on one player against another.
+ * @param {string} subject @param {Api.Elo & {games?: number}} lead @param {string} opponent
+ */
+export function verdict(subject, lead, opponent) {
+  const side = standing(lead);
   if (side === "unknown") return `${subject} has yet to play ${opponent}`;
   if (side === "unclear") return `${subject} is not clearly stronger or weaker than ${opponent}`;
   return [
     `${subject} is `,
-    h("em", {}, `${count(Math.abs(contest.elo))} Elo ${side}`),
+    h("em", {}, `${count(Math.abs(lead.elo))} Elo ${side}`),
     ` than ${opponent}`,
   ];
 }
@@ -53,30 +55,6 @@ export function measure(contest, peers) {
 }
 
 /** @param {Api.Run} run */
-function trend({ trend, state }) {
-  const span = counted(trend.generations, "generation");
-  const change = `The population moved ${elo(trend.elo)} Elo (${interval(trend)}) in the last ${span}.`;
-  const sure = (trend.elo_low ?? 0) > 0;
-  const over = state !== "running" && state !== "paused";
-  const [title, detail] = {
-    improving: [
-      `↗ ${sure ? "Still" : "Probably still"} improving${over ? " when it ended" : ""}`,
-      sure ? change : `A new champion was crowned lately. ${change}`,
-    ],
-    flat: ["→ No clear gain lately", change],
-  }[trend.state] ?? [
-    "Too early to see a trend",
-    "It takes a few more generations to tell gain from luck.",
-  ];
-  return h(
-    "div",
-    {},
-    h("h3", { "data-trend": trend.state }, title),
-    h("p", { class: "note" }, detail),
-  );
-}
-
-/** @param {Api.Run} run */
 export function answer(run) {
   const { champion } = run;
   if (!champion) return h("h2", { class: "headline" }, "There is no champion yet");
@@ -98,9 +76,9 @@ export function answer(run) {
       ),
       h(
         "h2",
-        { class: "headline" },
+        { class: "headline second" },
         measured.length
-          ? verdict("The champion", measured[0])
+          ? verdict("The champion", measured[0], measured[0].b.name)
           : crowned
             ? "The champion is not measured yet"
             : "No new champion yet",
@@ -112,12 +90,12 @@ export function answer(run) {
     h(
       "aside",
       {},
-      trend(run),
       h(
         "div",
         {},
         h("h3", {}, "Download the champion"),
         h("div", { class: "row" }, weightsDownloads(`/api/runs/${run.id}/champion`, run.formats)),
+        run.features === "network" && h("p", { class: "note" }, "Only JSON can hold a network."),
       ),
     ),
   ];

@@ -1,4 +1,4 @@
-// A run's first page: the answer, then the curves behind it.
+// A run's first page: the ladder, the champion against its yardsticks, then the population.
 
 import * as api from "../../api/routes.js";
 import { chart } from "../../charts/chart.js";
@@ -13,6 +13,7 @@ import { zeroOf } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { card, download } from "../../ui/parts.js";
 import { answer } from "./answer.js";
+import { ladderCard } from "./ladder.js";
 import { runShell } from "./shell.js";
 
 /**
@@ -68,16 +69,19 @@ export async function progressPage(view) {
   const top = h("section", { class: "card answer", "aria-label": "Champion" });
   const strength = chart({ height: 320, empty: EMPTY });
   const gauges = GAUGES.map((gauge) => ({ ...gauge, chart: chart({ height: 190, empty: EMPTY }) }));
-  const redraw = () => draw(shown);
-  const axes = progressAxis(redraw);
-  /** @type {Api.Curves} */
-  let shown;
-  let zero = "hand";
+  const ladder = ladderCard(drawLadder);
+  const axes = progressAxis("population_x", "generation", drawCurves);
+  /** Each part is read by itself, and they come in any order. @type {{run?: Api.Run, ladder?: Api.RatedChampion[], curves?: Api.Curves}} */
+  const shown = {};
 
-  /** @param {Api.Curves} curves */
-  function draw(curves) {
-    shown = curves;
-    const axis = axes.axisFor([curves]);
+  function drawLadder() {
+    if (shown.run && shown.ladder) ladder.update(shown.run, shown.ladder);
+  }
+
+  function drawCurves() {
+    const { run, curves } = shown;
+    if (!run || !curves) return;
+    const axis = axes.axisFor([...curves.generations, ...curves.champions]);
     const series = [
       {
         name: "Population's mean, from tournament games",
@@ -92,7 +96,7 @@ export async function progressPage(view) {
       },
     ];
     const events = curves.champions.filter(({ generation }) => generation > 0).map(axis.of);
-    strength.update({ ...eloAxis(zero), ...axis.title, series, events });
+    strength.update({ ...eloAxis(zeroOf(run)), ...axis.title, series, events });
     for (const { title, unit, read, plot, chart } of gauges) {
       const points = curves.generations.map((each) => ({ x: axis.of(each), ...read(each) }));
       chart.update({
@@ -107,21 +111,38 @@ export async function progressPage(view) {
 
   const [shell] = await Promise.all([
     runShell(view, "Progress", (run) => {
-      zero = zeroOf(run);
+      shown.run = run;
       patch(top, answer(run));
+      drawLadder();
     }),
-    view.follow(() => api.curves(view.id), draw, { on: ["generation", "champion"], run: view.id }),
+    view.follow(
+      () => api.ladder(view.id),
+      (champions) => {
+        shown.ladder = champions;
+        drawLadder();
+      },
+      { on: ["state", "generation", "champion"], run: view.id },
+    ),
+    view.follow(
+      () => api.curves(view.id),
+      (curves) => {
+        shown.curves = curves;
+        drawCurves();
+      },
+      { on: ["generation", "champion"], run: view.id },
+    ),
   ]);
   // The curves may have come before the run did.
-  redraw();
+  drawCurves();
   const note =
-    "Bands are 95% intervals. Trust the champion's line: tournaments may search less deeply, and their games also pick the winners.";
+    "Bands are 95% intervals. Both lines are noisier than the ladder. The population's tournaments may also search less deeply.";
   const tools = [axes.node, download("CSV", `/api/runs/${view.id}/generations?format=csv`)];
   const cards = gauges.map((gauge) => card(gauge, gauge.chart.node));
   return [
     shell,
+    ladder.node,
     top,
-    card({ title: "Strength", note, tools }, strength.node),
+    card({ title: "Population and champions", note, tools }, strength.node),
     h("div", { class: "columns" }, cards.slice(0, 2)),
     h("div", { class: "columns narrow" }, cards.slice(2)),
   ];

@@ -7,6 +7,7 @@ import { tunesEngine } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, facts, meter, pageHead, tabs } from "../../ui/parts.js";
 import { runActions } from "./actions.js";
+import { measuringContest, measuringNotice } from "./measuring.js";
 
 const TABS = ["Progress", "Standings", "Weights", "Games", "Openings", "Log", "Config"];
 
@@ -15,6 +16,7 @@ const ACTIVITIES = {
   tournament: "playing a tournament",
   challenge: "testing a challenger",
   proof: "measuring the champion",
+  ladder: "rating the champion against an earlier one",
   final: "taking the final measure",
   match: "playing a match",
 };
@@ -38,8 +40,8 @@ export function runProgress({ generation, generations, progress }) {
   );
 }
 
-/** @param {Api.Run} run */
-function summary(run) {
+/** @param {Api.Run} run @param {() => void} reread */
+function summary(run, reread) {
   const running = run.state === "running";
   const finished = run.state === "finished";
   const doing = finished ? run.message : running && run.activity && ACTIVITIES[run.activity];
@@ -66,7 +68,7 @@ function summary(run) {
     pageHead(
       [h("span", {}, run.name), " ", badge(run.state)],
       about.filter(Boolean).join(" · "),
-      runActions(run),
+      runActions(run, reread),
     ),
     figures,
     !finished && run.message && h("p", { class: "notice", "data-state": run.state }, run.message),
@@ -80,13 +82,23 @@ function summary(run) {
  */
 export async function runShell(view, tab, changed) {
   const head = h("div", { class: "run-head" });
-  /** @param {Api.Run} run */
-  const draw = (run) => {
+
+  async function load() {
+    const run = await api.run(view.id);
+    return { run, measuring: await measuringContest(run) };
+  }
+
+  /** @param {Awaited<ReturnType<typeof load>>} loaded */
+  const draw = ({ run, measuring }) => {
     view.setTitle(`${run.name} · ${tab}`);
-    patch(head, summary(run));
+    patch(
+      head,
+      summary(run, () => reread()),
+      measuringNotice(run, measuring),
+    );
     changed?.(run);
   };
-  await view.follow(() => api.run(view.id), draw, { on: RUN_EVENTS, run: view.id });
+  const reread = await view.follow(load, draw, { on: RUN_EVENTS, run: view.id });
   const base = `/runs/${view.id}`;
   return h(
     "div",

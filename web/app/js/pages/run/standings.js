@@ -1,9 +1,9 @@
-// One generation's tournament, and the run's challenges and proofs.
+// One generation's tournament, and the run's other contests.
 
 import * as api from "../../api/routes.js";
 import { numberParam } from "../../app/address.js";
 import { count } from "../../text/numbers.js";
-import { spaced } from "../../text/words.js";
+import { originWords } from "../../text/words.js";
 import { contestColumns, eloColumns, recordColumns, whoColumn } from "../../ui/columns.js";
 import { labelled, paramNumber } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
@@ -20,10 +20,7 @@ const itself = (individual) => individual;
 const COLUMNS = [
   { label: "Rank", value: (row) => row.rank, show: (row) => count(row.rank) },
   whoColumn("Individual", itself),
-  {
-    label: "Origin",
-    value: (row) => (row.rank === null ? "Anchor" : spaced(row.origin ?? row.role)),
-  },
+  { label: "Origin", value: (row) => (row.rank === null ? "Anchor" : originWords(row)) },
   ...eloColumns(itself),
   ...recordColumns,
 ];
@@ -84,8 +81,8 @@ export async function standingsPage(view) {
     ),
     card(
       {
-        title: "Challenges and proofs",
-        note: "A challenger must beat the champion to take the title. A proof then measures it on fresh games.",
+        title: "Challenges, proofs and the ladder",
+        note: "A challenger must beat the champion to take the title. One named .fit was fitted to the run's games, and one named .best is the strategy's best guess. A new champion then plays earlier champions on the ladder, and the yardsticks in a proof.",
       },
       contests.node,
     ),
