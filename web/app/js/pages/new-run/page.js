@@ -2,6 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { navigate, param, setParams } from "../../app/address.js";
+import { autoEntry } from "../../text/automatic.js";
 import { spaced } from "../../text/words.js";
 import { h } from "../../ui/dom.js";
 import { form } from "../../ui/form.js";
@@ -18,6 +19,7 @@ const TABLES = [
   "general",
   "stop",
   "search",
+  "network",
   "evolution",
   "fit",
   "tournament",
@@ -46,6 +48,18 @@ function configOf(editors) {
     table[path[path.length - 1]] = value;
   }
   return config;
+}
+
+/**
+ * Marks the empty fields that the run would choose by itself. One key of a table that is
+ * automatic as a whole fixes all of it, and a run that tunes an engine chooses nothing.
+ * @param {Editor[]} editors @param {string[]} auto
+ */
+function markAutomatic(editors, auto) {
+  const set = editors.filter(({ isSet }) => isSet?.()).map(({ key }) => key);
+  const fixed = set.includes("engine.command") ? auto : set.map((key) => autoEntry(auto, key));
+  for (const { key, showAutomatic } of editors)
+    showAutomatic?.(!fixed.includes(autoEntry(auto, key)));
 }
 
 /** @param {Api.Preset[]} presets @param {Editor[]} editors */
@@ -104,8 +118,14 @@ function folds(editors) {
 export async function newRunPage(view) {
   view.setTitle("New run");
   const [settings, runs] = await Promise.all([api.settings(), api.runs()]);
-  const editors = settings.fields.map((setting) =>
-    PLAYERS.includes(setting.key) ? playersEditor(setting, settings, runs) : settingEditor(setting),
+  // The server works out `auto` from the keys that the form leaves out.
+  const autoField = settings.fields.find(({ key }) => key === "auto");
+  const auto = /** @type {string[]} */ (autoField?.default ?? []);
+  const fields = settings.fields.filter((setting) => setting !== autoField);
+  const editors = fields.map((setting) =>
+    PLAYERS.includes(setting.key)
+      ? playersEditor(setting, settings, runs)
+      : settingEditor(setting, autoEntry(auto, setting.key) !== undefined),
   );
   /** @param {string[]} keys */
   const pick = (keys) => keys.flatMap((key) => editors.filter((editor) => editor.key === key));
@@ -123,15 +143,27 @@ export async function newRunPage(view) {
       },
       presets,
     ),
-    card({ title: "Basics" }, grid(pick(BASICS))),
+    card(
+      {
+        title: "Basics",
+        note: "Where a field says Automatic, the run chooses the value as it goes. A value that you enter holds for the whole run.",
+      },
+      grid(pick(BASICS)),
+    ),
     card({ title: "Players" }, grid(pick(PLAYERS))),
     card(
-      { title: "More settings", note: "An empty field takes the default that it shows." },
+      {
+        title: "More settings",
+        note: "An empty field is automatic, or takes the default that it shows.",
+      },
       folds(others),
     ),
   ];
   const node = form(start, cards, h("button", { class: "primary" }, "Start run"));
   node.className = "long-form";
+  // A preset fills in its fields on "change", which comes after "input".
+  node.oninput = node.onchange = () => markAutomatic(editors, auto);
+  markAutomatic(editors, auto);
   return [
     pageHead("New run", "Evolve weights by self-play, then prove them on fresh games."),
     node,

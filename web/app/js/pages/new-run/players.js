@@ -37,7 +37,7 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
   const label = starts ? "Starting weights" : "Yardsticks";
   const help = starts
     ? "The first generation grows from these. Upload JSON, CSV, or Mzinga's XML."
-    : "The fixed opponents that each champion is measured against. hand is the zero of every Elo figure.";
+    : "The fixed opponents that each champion is measured against. hand is the built-in guess.";
   const names = ["hand", "champion", ...(starts ? [] : ["random", ...engines]), ...files];
   /** @type {[string, string][]} */
   const known = names.map((name) => [name, name]);
@@ -101,7 +101,7 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
 
   function read() {
     if (players.length === 0) throw new ApiError(422, "Add at least one player.", key);
-    return players;
+    return JSON.stringify(players) === JSON.stringify(initial) ? undefined : players;
   }
 
   return {

@@ -12,6 +12,8 @@ import { field } from "../../ui/form.js";
  * @property {HTMLElement} node
  * @property {() => unknown} read undefined leaves the key to its default
  * @property {(value: unknown) => void} write
+ * @property {() => boolean} [isSet] whether the user has entered something
+ * @property {(automatic: boolean) => void} [showAutomatic] says what leaving it empty means
  */
 
 /** @param {unknown} value */
@@ -22,7 +24,6 @@ function textOf(value) {
 
 /** @param {Api.Setting} setting @param {string} text */
 function parse({ key, type }, text) {
-  if (text === "") return undefined;
   if (type === "string") return text;
   if (type === "integer" || type === "number") return Number(text);
   try {
@@ -33,18 +34,22 @@ function parse({ key, type }, text) {
   }
 }
 
-/** @param {Api.Setting} setting */
-function controlFor(setting) {
+/** What an empty field means, unless it is automatic. @param {Api.Setting} setting */
+function defaultText(setting) {
+  if (setting.key.startsWith("challenge.search.")) return "As in Search";
+  return textOf(setting.default) || (setting.type === "string" ? "" : "Not set");
+}
+
+/** @param {Api.Setting} setting @param {string} unset the value of a menu that is left alone */
+function controlFor(setting, unset) {
   const { type, minimum, maximum } = setting;
-  const placeholder = setting.key.startsWith("challenge.search.")
-    ? "As in Search"
-    : textOf(setting.default);
+  const placeholder = defaultText(setting);
   const choices = type === "boolean" ? ["true", "false"] : setting.choices;
   if (choices) {
     const select = h("select");
     /** @type {[string, string][]} */
     const options = choices.map((choice) => [choice, choice]);
-    setOptions(select, placeholder ? options : [["", "Not set"], ...options], placeholder);
+    setOptions(select, unset ? options : [["", "Not set"], ...options], unset);
     return select;
   }
   if (type !== "integer" && type !== "number")
@@ -52,24 +57,31 @@ function controlFor(setting) {
   // A larger whole number would be rounded on its way to the server.
   const max = Math.min(maximum ?? Infinity, Number.MAX_SAFE_INTEGER);
   const step = type === "number" ? "any" : 1;
-  return h("input", {
-    type: "number",
-    step,
-    min: minimum,
-    max,
-    placeholder: placeholder || "Not set",
-  });
+  return h("input", { type: "number", step, min: minimum, max, placeholder });
 }
 
-/** @param {Api.Setting} setting @returns {Editor} */
-export function settingEditor(setting) {
+/** @param {Api.Setting} setting @param {boolean} mayBeAutomatic @returns {Editor} */
+export function settingEditor(setting, mayBeAutomatic) {
   const { key, description } = setting;
-  const control = controlFor(setting);
-  const unset = control instanceof HTMLSelectElement ? textOf(setting.default) : "";
+  const isMenu = setting.type === "boolean" || setting.choices !== null;
+  // To choose the default of an automatic key is to set it, so its menu needs an empty choice.
+  const unset = isMenu && !mayBeAutomatic ? textOf(setting.default) : "";
+  const control = controlFor(setting, unset);
+  const isSet = () => control.value.trim() !== unset;
+
+  /** @param {boolean} automatic */
+  function showAutomatic(automatic) {
+    const text = automatic ? "Automatic" : defaultText(setting);
+    if (control instanceof HTMLSelectElement) control.options[0].text = text;
+    else control.placeholder = text;
+  }
+
   return {
     key,
     node: field({ key, label: spaced(key), help: description.replaceAll("`", "") }, control),
-    read: () => (control.value === unset ? undefined : parse(setting, control.value.trim())),
+    read: () => (isSet() ? parse(setting, control.value.trim()) : undefined),
     write: (value) => (control.value = textOf(value) || unset),
+    isSet,
+    showAutomatic: mayBeAutomatic ? showAutomatic : undefined,
   };
 }

@@ -1,30 +1,61 @@
 // A run's settings, as the run file that would repeat it.
 
 import * as api from "../../api/routes.js";
+import { autoEntry } from "../../text/automatic.js";
 import { h, patch } from "../../ui/dom.js";
 import { button, card, download } from "../../ui/parts.js";
 import { copy } from "../../ui/toast.js";
 import { runShell } from "./shell.js";
 
+/** The run's `auto` list. Challenges with no search of their own follow the tournaments'. @param {Api.Run} run */
+function automaticKeys({ config }) {
+  const auto = config.auto ?? [];
+  const challenge = /** @type {Api.Config} */ (config.challenge);
+  const follows = JSON.stringify(challenge.search) === JSON.stringify(config.search);
+  return auto.includes("search") && follows ? [...auto, "challenge.search"] : auto;
+}
+
+/** The file's lines, with a comment in place of each value that the run does not use. @param {string} file @param {string[]} auto */
+function lines(file, auto) {
+  let table = "";
+  return file.split(/(?<=\n)/).map((line) => {
+    const heading = line.match(/^\[+(.*?)\]+\n$/);
+    if (heading) {
+      table = heading[1];
+      return h("b", {}, line);
+    }
+    const name = line.match(/^(\w+) = /)?.[1];
+    const isAutomatic = name && autoEntry(auto, `${table}.${name}`);
+    return isAutomatic ? h("i", {}, `# ${name} is automatic\n`) : line;
+  });
+}
+
 /** @type {import("../../app/router.js").Page} */
 export async function configPage(view) {
-  const text = h("pre", { tabindex: 0 });
-  /** @param {string} file */
-  const draw = (file) =>
+  const [text, note] = [h("pre", { tabindex: 0 }), h("span")];
+  let shown = "";
+  const load = () => Promise.all([api.runFile(view.id), api.run(view.id)]);
+
+  /** @param {[string, Api.Run]} loaded */
+  function draw([file, run]) {
+    const auto = automaticKeys(run);
+    shown = file;
+    patch(text, lines(file, auto));
     patch(
-      text,
-      file.split(/^(\[.*\])$/m).map((part, i) => (i % 2 ? h("b", {}, part) : part)),
+      note,
+      "Every setting, with the defaults filled in.",
+      auto.length > 0 &&
+        " The run chooses the automatic ones as it goes. A copy or a download has a default value for each of those, which counts only if you change it.",
     );
+  }
+
   const [shell] = await Promise.all([
     runShell(view, "Config"),
-    view.follow(() => api.runFile(view.id), draw, { on: ["state"], run: view.id }),
+    view.follow(load, draw, { on: ["state"], run: view.id }),
   ]);
   const tools = [
-    button("Copy", () => copy(text.textContent ?? "", "run file"), { class: "small" }),
+    button("Copy", () => copy(shown, "run file"), { class: "small" }),
     download("Download", `/api/runs/${view.id}/config`),
   ];
-  return [
-    shell,
-    card({ title: "Run file", note: "Every setting, with the defaults filled in.", tools }, text),
-  ];
+  return [shell, card({ title: "Run file", note, tools }, text)];
 }
