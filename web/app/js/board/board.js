@@ -1,6 +1,6 @@
 // Tiles and whole positions as SVG.
 
-import { counted } from "../text/numbers.js";
+import { counted, elo } from "../text/numbers.js";
 import { svg } from "../ui/dom.js";
 import { bugShape, describePiece } from "./bugs.js";
 import { boxAround, centreOf, hexPath, RADIUS } from "./geometry.js";
@@ -57,11 +57,36 @@ function heightMark(stack) {
   );
 }
 
+/** A number at the foot of each piece that can be seen. @param {Api.Piece[]} pieces @param {Api.PieceEffect[]} effects */
+function effectMarks(pieces, effects) {
+  /** @param {Api.Piece} piece */
+  const isCovered = ({ q, r, level }) =>
+    pieces.some((other) => other.q === q && other.r === r && other.level > level);
+  return pieces.map((each) => {
+    const effect = effects.find(({ piece }) => piece === each.piece);
+    if (!effect || isCovered(each)) return null;
+    const text = elo(effect.score);
+    const width = 10 + 13 * text.length;
+    const sign = text === "0" ? "" : effect.score < 0 ? "minus" : "plus";
+    return svg(
+      "g",
+      {
+        class: `effect ${sign}`,
+        transform: `${placeAt(each)} translate(4 32)`,
+        "data-piece": each.piece,
+      },
+      svg("rect", { x: -width / 2, y: -12, width, height: 24, rx: 8 }),
+      svg("text", { y: 7.5 }, text),
+    );
+  });
+}
+
 /**
  * @param {{pieces: Api.Piece[], piece?: string | null, from?: Api.Hex | null}} position with the last move, if any
  * @param {import("./geometry.js").Box} [box]
+ * @param {Api.PieceEffect[]} [effects]
  */
-export function board({ pieces, piece, from }, box = boxAround(pieces)) {
+export function board({ pieces, piece, from }, box = boxAround(pieces), effects = []) {
   const moved = pieces.find((each) => each.piece === piece);
   return svg(
     "svg",
@@ -79,5 +104,6 @@ export function board({ pieces, piece, from }, box = boxAround(pieces)) {
     from && svg("path", { class: "moved-from", d: hexPath(RADIUS - 6), transform: placeAt(from) }),
     moved && svg("path", { class: "moved-to", d: TILE, transform: placeAt(moved) }),
     stacksOf(pieces).map(heightMark),
+    effectMarks(pieces, effects),
   );
 }

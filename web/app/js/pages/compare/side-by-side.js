@@ -56,6 +56,7 @@ export function sideBySide() {
     fold: 8,
   });
   const maps = h("div");
+  const linearOnly = h("p", { class: "notice" });
   const numbers = numbersChoice(() => update(shown));
   const mapCard = card(
     {
@@ -82,6 +83,12 @@ export function sideBySide() {
         ),
       ),
     );
+    const withNetworks = pair.filter(({ network }) => network).map(({ name }) => name);
+    linearOnly.hidden = withNetworks.length === 0;
+    patch(
+      linearOnly,
+      `This page compares linear weights only. They are only one part of the score of ${withNetworks.join(" and ")}, because a network adds to them.`,
+    );
     mapCard.hidden = inGrid(a).length + inGrid(b).length === 0;
     patch(maps, figures, heatKey());
     const rows = differences(a, b);
@@ -91,6 +98,7 @@ export function sideBySide() {
 
   return {
     nodes: [
+      linearOnly,
       mapCard,
       card(
         { title: "Where they differ", note: "The largest difference in effect first." },

@@ -10,7 +10,7 @@ import { button, card, download, linkButton, nothing, pageHead, whoLink } from "
 import { copy } from "../../ui/toast.js";
 import { moveList, stepper } from "./stepping.js";
 import { tabletop } from "./tabletop.js";
-import { termsCard } from "./terms.js";
+import { termsCards } from "./terms.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -88,7 +88,7 @@ export async function replayPage(view) {
     pick: go,
   });
   const plot = scorePlot(game, positions);
-  const terms = await termsCard(view, game, () => ply);
+  const terms = await termsCards(view, game, () => ply, table.explain);
 
   function draw() {
     for (const part of [table, steps, moves]) part.show(ply);
@@ -112,7 +112,7 @@ export async function replayPage(view) {
     h(
       "div",
       { class: "replay" },
-      h("section", { class: "card", "aria-label": "Board" }, table.node, steps.node),
+      h("section", { class: "card", "aria-label": "Board" }, table.node, steps.node, table.key),
       h(
         "div",
         { class: "stack" },
@@ -123,6 +123,6 @@ export async function replayPage(view) {
         ),
       ),
     ),
-    terms.node,
+    ...terms.nodes,
   ];
 }

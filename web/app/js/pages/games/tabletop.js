@@ -2,12 +2,30 @@
 
 import { board, stacksOf, tileIcon } from "../../board/board.js";
 import { cameraPath } from "../../board/geometry.js";
+import { paramChoice } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
+
+/** On a phone the numbers are too small to be worth covering the bugs. @param {() => void} changed */
+function numbersChoice(changed) {
+  /** @type {[string, string][]} */
+  const options = [
+    ["shown", "Numbers"],
+    ["hidden", "No numbers"],
+  ];
+  if (matchMedia("(max-width: 640px)").matches) options.reverse();
+  return paramChoice("Numbers on the pieces", "numbers", options, changed);
+}
 
 /** @param {Api.Replay} game @param {Api.Position[]} positions */
 export function tabletop(game, positions) {
   const node = h("div", { class: "tabletop" });
   const boxes = cameraPath(positions);
+  const numbers = numbersChoice(() => show(shownPly));
+  const note = h("p", { class: "note" });
+  const key = h("div", { class: "board-key", hidden: true }, note, numbers.node);
+  let shownPly = 0;
+  /** The latest reading, which may be of another ply. @type {Api.Terms | undefined} */
+  let terms;
 
   /** @param {"white" | "black"} side @param {Api.Position} position */
   function hand(side, { pieces, ply }) {
@@ -30,7 +48,9 @@ export function tabletop(game, positions) {
 
   /** @param {number} ply */
   function show(ply) {
+    shownPly = ply;
     const position = positions[ply];
+    const effects = numbers.value() === "shown" && terms?.ply === ply ? terms.network?.pieces : [];
     const stacks = stacksOf(position.pieces).map((stack) =>
       h(
         "p",
@@ -44,12 +64,24 @@ export function tabletop(game, positions) {
       h(
         "div",
         { class: "felt" },
-        board(position, boxes[ply]),
+        board(position, boxes[ply], effects),
         h("div", { class: "stacks" }, stacks),
       ),
       hand("white", position),
     );
   }
 
-  return { node, show };
+  /** Puts a network's effects on the pieces. @param {Api.Terms} fresh */
+  function explain(fresh) {
+    terms = fresh;
+    const judge = fresh.by === game.white.id ? game.white : game.black;
+    key.hidden = fresh.network === null;
+    patch(
+      note,
+      `A piece's number is what the network of ${judge.name} loses without that piece's inputs, in Elo for White. The numbers do not add up.`,
+    );
+    show(shownPly);
+  }
+
+  return { node, key, show, explain };
 }

@@ -1,4 +1,4 @@
-// The terms that add up to a position's score.
+// The parts of a position's score: the linear terms, and the output of a network.
 
 import * as api from "../../api/routes.js";
 import { signedBar } from "../../charts/small.js";
@@ -9,13 +9,34 @@ import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { FEATURE_COLUMN } from "../weights/cards.js";
+import { piecesCard } from "./pieces.js";
 
-/** @param {import("../../app/view.js").View} view @param {Api.Replay} game @param {() => number} ply */
-export async function termsCard(view, game, ply) {
+/** @param {Api.Terms} terms */
+function sumInWords({ ply, score, network }) {
+  if (score === null) return `At ply ${ply} the game is won, whatever the terms say.`;
+  /** @param {number} value */
+  const bold = (value) => h("b", {}, signed(value));
+  const rest = network
+    ? [
+        ". They are only one part of the score: the network adds ",
+        bold(network.output),
+        ", which makes ",
+        bold(score),
+      ]
+    : [];
+  const linear = bold(score - (network?.output ?? 0));
+  return [`At ply ${ply} they add up to `, linear, ...rest, ". Above zero is good for White."];
+}
+
+/**
+ * @param {import("../../app/view.js").View} view @param {Api.Replay} game @param {() => number} ply
+ * @param {(terms: Api.Terms) => void} changed called with each reading
+ */
+export async function termsCards(view, game, ply, changed) {
   const sides = /** @type {const} */ (["white", "black"]).filter((side) =>
     game.positions?.some((position) => position[`${side}_score`] !== null),
   );
-  if (sides.length === 0) return { node: h("div"), refresh() {} };
+  if (sides.length === 0) return { nodes: [], refresh() {} };
 
   let largest = 1;
   /** @type {import("../../ui/table.js").Column<Api.Term>[]} */
@@ -43,6 +64,7 @@ export async function termsCard(view, game, ply) {
     fold: 10,
   });
   const note = h("span");
+  const pieces = piecesCard();
   const judge = paramChoice(
     "Whose weights",
     "by",
@@ -53,24 +75,20 @@ export async function termsCard(view, game, ply) {
   /** @param {Api.Terms} data */
   function draw(data) {
     largest = Math.max(...data.terms.map((term) => Math.abs(term.score)));
-    patch(
-      note,
-      data.score === null
-        ? `At ply ${data.ply} the game is won, whatever the terms say.`
-        : [
-            `At ply ${data.ply} they add up to `,
-            h("b", {}, signed(data.score)),
-            ". Above zero is good for White.",
-          ],
-    );
+    patch(note, sumInWords(data));
     terms.update(data.terms);
+    pieces.update(data.network);
+    changed(data);
   }
 
   const load = () =>
     api.terms(game.id, ply(), game[judge.value() === "white" ? "white" : "black"].id);
   const refresh = await view.follow(load, draw, { on: [], run: game.run });
   return {
-    node: card({ title: "Terms of the score", note, tools: judge.node }, terms.node),
+    nodes: [
+      card({ title: "Terms of the score", note, tools: judge.node }, terms.node),
+      pieces.node,
+    ],
     refresh,
   };
 }

@@ -1,5 +1,5 @@
-// One individual's weights: the heat map, and tables of the numbers behind it. An outside
-// engine that is tuned has a table of its options instead.
+// One individual's weights: its network, the heat map, and tables of the numbers behind it.
+// An outside engine that is tuned has a table of its options instead.
 
 import { signedBar } from "../../charts/small.js";
 import { counted, signed } from "../../text/numbers.js";
@@ -8,6 +8,7 @@ import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { byEffect, effectOf } from "./effects.js";
 import { heatMaps, inGrid, numbersChoice } from "./heat-map.js";
+import { networkCard } from "./network.js";
 
 /** @type {import("../../ui/table.js").Column<{name: string, meaning: string}>} */
 export const FEATURE_COLUMN = {
@@ -67,9 +68,18 @@ export function weightsCards(pick) {
   const options = table({ name: "options", columns: OPTION_COLUMNS, empty: "" });
   const optionsCard = card({ title: "Engine options" }, options.node);
 
+  const network = networkCard();
+  const linearOnly = h(
+    "p",
+    { class: "notice" },
+    "The linear weights below are only one part of the score. The network's output is added to them, and can outweigh or undo any of them.",
+  );
+
   /** @param {Api.Profile} profile */
   function update(profile) {
     shown = profile;
+    network.update(profile);
+    linearOnly.hidden = profile.network === null;
     optionsCard.hidden = profile.options === null;
     allCard.hidden = !optionsCard.hidden;
     options.update(profile.options ?? []);
@@ -91,5 +101,9 @@ export function weightsCards(pick) {
     all.update(byEffect(weights));
   }
 
-  return { nodes: [mapCard, othersCard, allCard, optionsCard], update };
+  return {
+    pictures: [network.node, linearOnly, mapCard],
+    tables: [othersCard, allCard, optionsCard],
+    update,
+  };
 }

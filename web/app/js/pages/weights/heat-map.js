@@ -38,7 +38,7 @@ export const numbersChoice = (changed) =>
   );
 
 /** @param {string} bug */
-function bugHeading(bug) {
+export function bugHeading(bug) {
   const { letter, name } = bugNamed(bug);
   return h(
     "th",

@@ -4,7 +4,7 @@ import { url } from "../../api/http.js";
 import * as api from "../../api/routes.js";
 import { numberParam } from "../../app/address.js";
 import { count, counted, elo } from "../../text/numbers.js";
-import { record, spaced } from "../../text/words.js";
+import { originWords, record } from "../../text/words.js";
 import { contestColumns } from "../../ui/columns.js";
 import { labelled, paramSelect } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
@@ -49,7 +49,7 @@ function summary(profile) {
     ),
     facts([
       ["Generation", count(profile.generation)],
-      ["Origin", profile.origin !== null && spaced(profile.origin)],
+      ["Origin", profile.origin !== null && originWords(profile)],
       ["Rank", rated && count(profile.rank)],
       ["Tournament Elo", rated && eloText(profile)],
       ["Won / drawn / lost", rated && record(profile)],
@@ -60,6 +60,7 @@ function summary(profile) {
         { class: "row" },
         h("span", { class: "muted" }, "Download"),
         weightsDownloads(`/api/individuals/${id}/weights`, profile.formats),
+        profile.network && h("span", { class: "note" }, "Only JSON can hold a network."),
       ),
   ];
 }
@@ -68,7 +69,7 @@ function summary(profile) {
 function lineage([self, ...ancestors]) {
   if (self.parents.length === 0)
     return nothing(
-      self.origin === "immigrant"
+      self.origin === "fit" || self.origin === "immigrant"
         ? "It has no parents: it was fitted to the run's games."
         : "It has no parents: it was given to the run.",
     );
@@ -82,7 +83,7 @@ function lineage([self, ...ancestors]) {
     const chips = level.map((each) =>
       h(
         "a",
-        { class: "chip", href: `/individuals/${each.id}`, title: spaced(each.origin ?? each.role) },
+        { class: "chip", href: `/individuals/${each.id}`, title: originWords(each) },
         each.name,
         each.elo !== null && h("small", {}, elo(each.elo)),
       ),
@@ -115,7 +116,7 @@ export async function individualPage(view) {
   const contests = table({
     name: "contests",
     columns: contestColumns,
-    empty: "It has played no challenge, proof or match.",
+    empty: "It has played no challenge, ladder contest, proof or match.",
     fold: 10,
   });
 
@@ -142,8 +143,9 @@ export async function individualPage(view) {
   const depth = labelled("Back", paramSelect("depth", DEPTHS, refreshFamily));
   return [
     head,
-    ...cards.nodes,
-    card({ title: "Challenges, proofs and matches" }, contests.node),
+    ...cards.pictures,
+    ...cards.tables,
+    card({ title: "Contests" }, contests.node),
     card(
       { title: "Ancestry", note: "Each with its Elo in its own tournament.", tools: depth },
       family,

@@ -17,12 +17,12 @@ export async function weightsPage(view) {
   let tunesEngine = false;
 
   async function load() {
-    const { champion } = await api.run(view.id);
-    return champion && api.individual(champion.id);
+    const run = await api.run(view.id);
+    return { run, champion: run.champion && (await api.individual(run.champion.id)) };
   }
 
-  /** @param {Api.Profile | null} champion */
-  function draw(champion) {
+  /** @param {Awaited<ReturnType<typeof load>>} loaded */
+  function draw({ run, champion }) {
     if (!champion) return;
     weights = champion.weights ?? [];
     tunesEngine = champion.options !== null;
@@ -34,6 +34,9 @@ export async function weightsPage(view) {
         `The ${tunesEngine ? "options" : "weights"} of the champion, `,
         whoLink(champion),
         ".",
+        run.features === "network" &&
+          !champion.network &&
+          " It has no network yet, so they make its whole score.",
       ),
       linkButton("Compare with another", url("/compare/individuals", { a: champion.id }), "small"),
     );
@@ -44,9 +47,8 @@ export async function weightsPage(view) {
     runShell(view, "Weights"),
     view.follow(load, draw, { on: ["champion", "generation"], run: view.id, every: 5000 }),
   ]);
-  if (tunesEngine) return [shell, intro, ...cards.nodes];
+  if (tunesEngine) return [shell, intro, ...cards.tables];
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
-  const [map, ...tables] = cards.nodes;
-  return [shell, intro, map, trajectories.node, ...tables];
+  return [shell, intro, ...cards.pictures, trajectories.node, ...cards.tables];
 }
