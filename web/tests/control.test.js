@@ -6,6 +6,7 @@ import {
   download,
   figure,
   follow,
+  group,
   input,
   press,
   region,
@@ -49,7 +50,7 @@ test("a run made in the form advances without a reload, pauses and resumes", asy
     const { name, game_type, config } = await server.call("/api/runs/1");
     assert.deepEqual([name, game_type, config.tournament.pairs], ["from the form", "Base", 1]);
     await advance(page);
-    const curve = region(page, "Strength").locator(".plot .line").first();
+    const curve = region(page, "Population and champions").locator(".plot .line").first();
     const drawn = await curve.getAttribute("d");
     await waitFor("the curve to grow", async () => (await curve.getAttribute("d")) !== drawn);
 
@@ -63,6 +64,82 @@ test("a run made in the form advances without a reload, pauses and resumes", asy
     await shownState(page, "running");
     await advance(page);
     assert.ok(await page.evaluate(() => window.neverReloaded));
+  });
+});
+
+test("the form sends only what the user set, and the rest is shown as automatic", async (t) => {
+  const server = await serve(t, { workers: 0 });
+  await visit(
+    server,
+    "/new?preset=Standard",
+    async (page) => {
+      const hint = (label) => input(page, label).getAttribute("placeholder");
+      for (const label of ["Search depth", "Search quiescence", "Network units", "Fit every"])
+        assert.equal(await hint(label), "Automatic", label);
+      assert.equal(await hint("Seed"), "1");
+      assert.equal(await page.locator("[data-key=auto]").count(), 0);
+
+      // This is the default depth, and it holds all the same. So does the rest of its table.
+      await input(page, "Search depth").fill("2");
+      assert.equal(await hint("Search quiescence"), "2");
+      await input(page, "Generations").fill("3");
+      await input(page, "Features").selectOption("network");
+      const posted = page.waitForRequest((request) => request.method() === "POST");
+      await press(page, "Start run");
+      assert.deepEqual((await posted).postDataJSON(), {
+        features: "network",
+        generations: 3,
+        search: { depth: 2 },
+      });
+
+      await follow(page, "Config");
+      const file = await region(page, "Run file").locator("pre").innerText();
+      assert.match(file, /\[search\]\ndepth = 2\n/);
+      assert.match(file, /\[network\]\n# units is automatic\n/);
+      assert.match(file, /\n# pairs is automatic\nfinal_pairs = \d/);
+      await press(page, "Copy");
+      await page.getByText("Copied the run file").waitFor();
+      assert.match(await page.evaluate(() => navigator.clipboard.readText()), /\nunits = \d/);
+    },
+    { permissions: ["clipboard-read", "clipboard-write"] },
+  );
+});
+
+/** A run that has played a generation and is then paused or stopped. */
+async function haltedRun(server, action, final_pairs) {
+  const { id } = await server.call("/api/runs", {
+    ...ENDLESS,
+    proof: { ...TINY.proof, final_pairs },
+  });
+  await waitFor("a generation", async () => (await server.call(`/api/runs/${id}`)).generation > 0);
+  await server.call(`/api/runs/${id}/${action}`, {});
+}
+
+test("the champion of a stopped run is measured, once", async (t) => {
+  const server = await serve(t);
+  await haltedRun(server, "stop", 12);
+  await visit(server, "/runs/1", async (page) => {
+    await press(page, "Measure the champion");
+    await region(page, "Champion").getByRole("link", { name: "24 fresh games" }).waitFor();
+    await group(page, "Measuring").waitFor({ state: "detached" });
+    await page.getByRole("button", { name: "Measure the champion", disabled: true }).waitFor();
+    assert.equal((await server.call("/api/runs/1")).state, "stopped");
+  });
+});
+
+test("measuring a paused run shows its games, until the run is resumed", async (t) => {
+  const server = await serve(t);
+  await haltedRun(server, "pause", 5000);
+  await visit(server, "/runs/1/log", async (page) => {
+    await press(page, "Measure the champion");
+    const notice = group(page, "Measuring");
+    await notice
+      .getByText(/against hand: [1-9][\d,]* of 10,000 games. The run stays paused/)
+      .waitFor();
+    await press(page, "Resume");
+    await shownState(page, "running");
+    assert.equal(await notice.count(), 0);
+    assert.ok(await page.getByRole("button", { name: "Measure the champion" }).isHidden());
   });
 });
 

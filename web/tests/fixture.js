@@ -27,6 +27,8 @@ export const TINY = {
   openings: { build: 0 },
 };
 
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
 const browser = await launchChromium();
 after(() => browser.close());
 
@@ -70,6 +72,29 @@ export const follow = (scope, name) =>
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 export const input = (page, label) => page.getByLabel(label, { exact: true });
 export const shownState = (page, state) => page.locator(`h1 [data-state=${state}]`).waitFor();
+export const group = (scope, name) => scope.getByRole("group", { name, exact: true });
+export const choose = (scope, name) =>
+  scope.getByRole("radiogroup").getByText(name, { exact: true }).click();
+export const column = (scope, number) =>
+  scope.locator(`tbody td:nth-child(${number})`).allInnerTexts();
+export const numberIn = (text) => parseFloat(text.replace("−", "-").replaceAll(",", ""));
+
+/** Checks that an element shows a value, rounded to a whole number or finer. */
+export async function assertShows(element, value) {
+  const shown = numberIn(await element.textContent());
+  assert.ok(Math.abs(shown - value) <= 0.5, `${shown} for ${value}`);
+}
+
+/** Checks that a page has no broken text and is no wider than its window. */
+export async function assertTidy(page) {
+  assert.doesNotMatch(
+    await page.locator("main").innerText(),
+    /undefined|NaN|null|\[object/,
+    page.url(),
+  );
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, page.url());
+}
 
 /** The first number of one of the figures under a page's heading. */
 export async function figure(page, name) {

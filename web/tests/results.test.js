@@ -4,11 +4,17 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
 import {
+  assertShows,
+  assertTidy,
   BINARY,
+  choose,
+  column,
   download,
   figure,
   follow,
   input,
+  numberIn,
+  PHONE,
   press,
   region,
   serve,
@@ -35,14 +41,11 @@ const [{ id: gameId }] = await server.call("/api/runs/1/games?ending=surrounded&
 const game = await server.call(`/api/games/${gameId}`);
 
 const hivetune = (args, input) => execFileSync(BINARY, args, { input, encoding: "utf8" });
-const column = (scope, number) => scope.locator(`tbody td:nth-child(${number})`).allInnerTexts();
-const numberIn = (text) => parseFloat(text.replace("−", "-").replaceAll(",", ""));
 
 test("the answer gives the champion's Elo, and each download scores as the champion does", () =>
   visit(server, "/runs/1", async (page) => {
     const answer = region(page, "Champion");
-    const shown = numberIn(await answer.locator(".elo b").innerText());
-    assert.ok(Math.abs(shown - run.champion.elo) <= 0.5, `${shown} for ${run.champion.elo}`);
+    await assertShows(answer.locator(".elo b"), run.champion.elo);
     assert.match(
       await answer.innerText(),
       new RegExp(`${run.champion.games} fresh games, at depth 1`),
@@ -162,10 +165,17 @@ test("runs share a chart, which reads out by keyboard", () =>
     await waitFor("two lines", async () => (await lines.count()) === 2);
     await page.getByRole("checkbox", { name: "Show second" }).click();
     await waitFor("one line", async () => (await lines.count()) === 1);
+    await page.locator(".plot svg").getByText("Elo over the start").waitFor();
+    await page.locator(".plot").press("End");
+    assert.match(await page.locator(".tip").innerText(), /^CPU time: .* s\s+#1 first/);
+    await assertShows(page.locator(".tip b"), run.trend.over_start.elo);
+
+    await choose(page, "Generation");
+    await choose(page, "Against hand");
+    await page.locator(".plot svg").getByText("Elo against hand").waitFor();
     await page.locator(".plot").press("End");
     assert.match(await page.locator(".tip").innerText(), /^Generation: 12\s+#1 first/);
-    await page.getByRole("radiogroup").getByText("CPU time").click();
-    await page.locator(".plot svg").getByText("CPU time (seconds)").waitFor();
+    await assertShows(page.locator(".tip b"), run.champion.elo);
   }));
 
 test("a match between two individuals runs to its end, and its games are listed", () =>
@@ -204,15 +214,10 @@ test("every page opens from its address and fits a phone", async () => {
     for (const [path, part] of Object.entries(pages)) {
       await page.goto(path);
       await region(page, part).waitFor();
-      assert.doesNotMatch(
-        await page.locator("main").innerText(),
-        /undefined|NaN|null|\[object/,
-        path,
-      );
-      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 360, path);
+      await assertTidy(page);
     }
   };
-  await visit(server, "/no/such/page", steps, { viewport: { width: 360, height: 740 } });
+  await visit(server, "/no/such/page", steps, PHONE);
 });
 
 test("the theme follows the system until the user picks one", () =>
