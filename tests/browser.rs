@@ -41,3 +41,13 @@ fn runs_are_started_and_steered_from_the_dashboard() {
 fn results_are_read_from_the_dashboard() {
     run_in_chromium("tests/results.test.js");
 }
+
+#[test]
+fn the_ladder_is_shown_and_a_stopped_run_is_measured() {
+    run_in_chromium("tests/ladder.test.js");
+}
+
+#[test]
+fn a_network_is_explained() {
+    run_in_chromium("tests/network.test.js");
+}

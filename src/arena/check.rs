@@ -14,6 +14,8 @@ pub enum CheckError {
     PlayedOn(u32),
     #[error("a game's result is not what its moves lead to")]
     Result,
+    #[error("a game has not one search score for each move")]
+    Scores,
 }
 
 impl Pair {
@@ -49,8 +51,12 @@ impl Pair {
             Some(forfeit(&board, fault.clone()))
         });
         match end {
-            Some((outcome, ending)) if outcome == game.outcome && ending == game.ending => Ok(()),
-            _ => Err(CheckError::Result),
+            Some((outcome, ending)) if outcome == game.outcome && ending == game.ending => {}
+            _ => return Err(CheckError::Result),
         }
+        if game.scores.len() != game.moves.len() {
+            return Err(CheckError::Scores);
+        }
+        Ok(())
     }
 }

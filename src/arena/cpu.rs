@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 #[cfg(unix)]
-pub(super) fn thread_time() -> Duration {
+pub fn thread_time() -> Duration {
     let mut time = std::mem::MaybeUninit::<libc::timespec>::zeroed();
     // SAFETY: the call writes at most one `timespec` through a valid pointer, and a zeroed
     // `timespec` is initialised even if it fails.
@@ -16,7 +16,7 @@ pub(super) fn thread_time() -> Duration {
 
 /// Elsewhere the wall clock stands in for it.
 #[cfg(not(unix))]
-pub(super) fn thread_time() -> Duration {
+pub fn thread_time() -> Duration {
     use std::{sync::LazyLock, time::Instant};
 
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);

@@ -4,11 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Fault;
 use crate::hive::{Board, Color, Move, Outcome};
+use crate::search::SearchScore;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
     /// From the empty board, the opening included.
     pub moves: Vec<Move>,
+    /// One for each move.
+    pub scores: Vec<SearchScore>,
     pub outcome: Outcome,
     pub ending: Ending,
 }

@@ -16,6 +16,7 @@ mod player;
 mod tests;
 
 pub use batch::play_in_order;
+pub use cpu::thread_time;
 pub use engine_spec::EngineSpec;
 pub use game::{Ending, Game};
 pub use limit::{Limit, Search, parse_seconds};

@@ -9,7 +9,7 @@ use super::game::{conclusion, forfeit};
 use super::{Fault, Game, Limit, Pair, PairResult, Player, Search, cpu};
 use crate::eval::Evaluator;
 use crate::hive::{Board, MAX_PLIES, Move};
-use crate::search::Searcher;
+use crate::search::{SearchScore, Searcher};
 use crate::seed::{self, Stream};
 
 /// Why a pair has no result. An engine's fault in a game is not one: it is a forfeit.
@@ -33,7 +33,7 @@ pub struct Arena {
 
 /// A player, ready to move.
 enum Seat {
-    Weights(Box<Evaluator>),
+    Model(Box<Evaluator>),
     Random(Box<Stream>),
     Engine(Box<Engine>),
 }
@@ -77,9 +77,7 @@ impl Arena {
 
     fn seat(&mut self, pair: &Pair, player: &Player, index: u64) -> Seat {
         match player {
-            Player::Weights(weights) => {
-                Seat::Weights(Evaluator::new(weights, pair.game_type).into())
-            }
+            Player::Model(model) => Seat::Model(Evaluator::of_model(model, pair.game_type).into()),
             Player::Random => {
                 Seat::Random(seed::stream(pair.seed, "random player", [index, 0]).into())
             }
@@ -100,6 +98,7 @@ impl Arena {
                 engine.prepare(pair.game_type, abandon)?;
             }
         }
+        let mut scores = vec![SearchScore::NONE; board.ply() as usize];
         let (outcome, ending) = loop {
             if let Some(end) = conclusion(&board, pair.max_plies.min(MAX_PLIES)) {
                 break end;
@@ -110,12 +109,16 @@ impl Arena {
                 return Err(PlayError::Abandoned);
             }
             match choice {
-                Ok(chosen) => board.play_unchecked(chosen),
+                Ok((chosen, score)) => {
+                    board.play_unchecked(chosen);
+                    scores.push(score);
+                }
                 Err(fault) => break forfeit(&board, fault),
             }
         };
         Ok(Game {
             moves: board.moves().collect(),
+            scores,
             outcome,
             ending,
         })
@@ -127,9 +130,9 @@ impl Arena {
         board: &mut Board,
         search: Search,
         abandon: &dyn Fn() -> bool,
-    ) -> Result<Result<Move, Fault>, PlayError> {
-        match seat {
-            Seat::Weights(evaluator) => {
+    ) -> Result<Result<(Move, SearchScore), Fault>, PlayError> {
+        let unscored = match seat {
+            Seat::Model(evaluator) => {
                 let limits = search.limits().ok_or(PlayError::Search(search))?;
                 let deadline = match search.limit {
                     Limit::Time(time) => Instant::now().checked_add(time),
@@ -144,20 +147,24 @@ impl Arena {
                 if abandoned {
                     return Err(PlayError::Abandoned);
                 }
-                Ok(Ok(found.expect("no queen is surrounded").best))
+                let found = found.expect("no queen is surrounded");
+                let score = match found.depth {
+                    0 => SearchScore::NONE,
+                    _ => SearchScore::new(evaluator.in_file_units(found.score)),
+                };
+                return Ok(Ok((found.best, score)));
             }
             Seat::Random(random) => {
                 // Sorted, so that the order in which moves are generated changes no game.
                 let mut moves = board.legal_moves().to_vec();
                 moves.sort_unstable();
-                Ok(Ok(
-                    moves[random.random_range(0..moves.len() as u32) as usize]
-                ))
+                Ok(moves[random.random_range(0..moves.len() as u32) as usize])
             }
             // Engines differ in how they answer when they have no move.
-            Seat::Engine(_) if board.is_legal(Move::PASS) => Ok(Ok(Move::PASS)),
-            Seat::Engine(engine) => engine.choose(board, search.limit, abandon),
-        }
+            Seat::Engine(_) if board.is_legal(Move::PASS) => Ok(Move::PASS),
+            Seat::Engine(engine) => engine.choose(board, search.limit, abandon)?,
+        };
+        Ok(unscored.map(|chosen| (chosen, SearchScore::NONE)))
     }
 }
 

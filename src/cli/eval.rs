@@ -5,10 +5,10 @@ use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
 
-use crate::eval::Weights;
+use crate::eval::Model;
 use crate::formats::WeightsFile;
 use crate::formats::lines::{LineError, Lines};
-use crate::hive::{Board, GameType};
+use crate::hive::{Board, Color, GameType};
 
 /// Score positions: game strings on stdin, one result a line on stdout
 ///
@@ -21,7 +21,7 @@ pub struct Args {
     /// A weights file (JSON, Mzinga config or profile, CSV), or champion or hand
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     weights: String,
-    /// Print each piece's metrics and each feature's value too, as a JSON object a line
+    /// Print each piece's metrics and each feature's value too, and a network's inputs, as a JSON object a line
     #[arg(long)]
     json: bool,
 }
@@ -42,8 +42,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Err(LineError::Io(error)) => return Err(error).context("cannot read stdin"),
         };
         match position {
-            Some(Ok((board, weights))) if args.json => write_json(&mut out, &board, weights)?,
-            Some(Ok((board, weights))) => writeln!(out, "{}", weights.score(&board))?,
+            Some(Ok((board, model))) if args.json => write_json(&mut out, &board, model)?,
+            Some(Ok((board, model))) => writeln!(out, "{}", model.score(&board))?,
             Some(Err(error)) => {
                 failures += 1;
                 let message = format!("line {}: {error}", lines.number());
@@ -68,31 +68,31 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 struct Player {
     file: WeightsFile,
-    by_game_type: HashMap<GameType, Weights>,
+    by_game_type: HashMap<GameType, Model>,
 }
 
 impl Player {
-    /// The position on a line, and the weights for its game type.
-    fn read(&mut self, line: &str) -> anyhow::Result<(Board, &Weights)> {
+    /// The position on a line, and the model for its game type.
+    fn read(&mut self, line: &str) -> anyhow::Result<(Board, &Model)> {
         let board: Board = line.trim().trim_matches('"').parse()?;
-        let weights = match self.by_game_type.entry(board.game_type()) {
+        let model = match self.by_game_type.entry(board.game_type()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let loaded = self.file.for_game(board.game_type())?;
+                let loaded = self.file.model_for(board.game_type())?;
                 for warning in &loaded.warnings {
                     tracing::warn!("{warning}");
                 }
-                place.insert(loaded.weights)
+                place.insert(loaded.model)
             }
         };
-        Ok((board, weights))
+        Ok((board, model))
     }
 }
 
 /// Written by hand because it is most of the command's work. No name needs escaping.
-fn write_json(out: &mut impl Write, board: &Board, weights: &Weights) -> io::Result<()> {
+fn write_json(out: &mut impl Write, board: &Board, model: &Model) -> io::Result<()> {
     // JSON has no infinity, so a won game gets the largest number there is.
-    let score = weights.score(board).clamp(f64::MIN, f64::MAX);
+    let score = model.score(board).clamp(f64::MIN, f64::MAX);
     write!(out, "{{\"score\":{score:?},\"metrics\":{{")?;
     let (metrics, game_type) = (board.metrics(), board.game_type());
     let mut opening = "\"";
@@ -102,7 +102,7 @@ fn write_json(out: &mut impl Write, board: &Board, weights: &Weights) -> io::Res
     }
     out.write_all(b"},\"features\":{")?;
     let mut opening = "\"";
-    for term in weights.terms(board) {
+    for term in model.weights.terms(board) {
         for text in [
             std::mem::replace(&mut opening, ",\""),
             &term.feature.name,
@@ -112,5 +112,19 @@ fn write_json(out: &mut impl Write, board: &Board, weights: &Weights) -> io::Res
         }
         serde_json::to_writer(&mut *out, &term.value)?;
     }
-    out.write_all(b"}}\n")
+    out.write_all(b"}")?;
+    if model.network.is_some() {
+        let inputs = model.explain(board).map(|it| it.inputs).unwrap_or_default();
+        let [white, black] =
+            inputs.map(|all| Vec::from_iter(all.iter().map(|(_, input)| input.index())));
+        let start_share = f64::from(board.pieces_in_hand()) / game_type.pieces().count() as f64;
+        let network = serde_json::json!({
+            "white_to_move": board.turn() == Color::White,
+            "start_share": start_share,
+            "white": white,
+            "black": black,
+        });
+        write!(out, ",\"network\":{network}")?;
+    }
+    out.write_all(b"}\n")
 }

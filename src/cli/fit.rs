@@ -2,21 +2,21 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::{anyhow, bail};
 
 use super::output::Output;
 use crate::{
-    eval::FeatureSet,
-    fit::{self, Sample},
+    eval::{FeatureSet, Model, Weights},
+    fit::{self, FitError, TrainingGame},
     formats::{Provenance, Tuned, Values, records},
     hive::GameType,
     store::{Reader, RunId, query::Recent},
 };
 
-/// Fit weights to the outcomes of games by logistic regression
+/// Fit weights or a network to the results and the search scores of games
 ///
 /// It reads game records, or else the newest tournament games in the data folder, also beside a
-/// running server. The weights are in Elo. They can play as they are, or be the `start` of a run.
+/// running server. The model scores in Elo. It can play as it is, or be the `start` of a run.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune fit --features rich --out fitted.json
@@ -34,16 +34,16 @@ pub struct Args {
     /// Only games of this type [default: that of --run, or else Base+MLP]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
-    /// The feature set to fit: classic, mzinga or rich
+    /// The feature set to fit: classic, mzinga, rich or network
     #[arg(long, value_name = "SET", default_value_t = FeatureSet::Mzinga)]
     features: FeatureSet,
-    /// The most games to use. One of 50 plies takes 3 to 8 kB of memory
+    /// The most games to use. One of 50 plies takes 400 bytes of memory
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(fit::MOST_GAMES)))]
     games: u32,
-    /// 1 fits each position to its game's result; less, partly to the positions that followed
-    #[arg(long, value_name = "X", default_value_t = fit::DEFAULT_LAMBDA, value_parser = share)]
-    lambda: f64,
+    #[arg(long, value_name = "X", value_parser = share)]
+    #[arg(help = format!("1 fits each position to its game's result; less, partly to the positions that followed [default: {} for games with search scores, or else {}]", fit::LAMBDA_WITH_SCORES, fit::DEFAULT_LAMBDA))]
+    lambda: Option<f64>,
     #[command(flatten)]
     output: Output,
 }
@@ -60,22 +60,41 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         recorded(&args)?
     };
-    let (games, positions) = sample.size();
-    let fit = fit::fit(&sample, args.lambda).with_context(|| {
-        format!("there is nothing to fit: all {games} games of {game_type} are draws")
+    let (games, positions) = (sample.len(), fit::positions(&sample));
+    let lambda = args.lambda.unwrap_or(match fit::have_scores(&sample) {
+        true => fit::LAMBDA_WITH_SCORES,
+        false => fit::DEFAULT_LAMBDA,
+    });
+    let task = fit::Task {
+        games: &sample,
+        game_type,
+        start: &Model::from(Weights::zero(args.features)),
+        units: match args.features {
+            FeatureSet::Network => fit::units_for(games as u64),
+            _ => 0,
+        },
+        lambda,
+        new_games: games as u64,
+        seed: 0,
+    };
+    let model = fit::fit(&task, &|| false).map_err(|error| match error {
+        FitError::NoGameWon => {
+            anyhow!("there is nothing to fit: all {games} games of {game_type} are draws")
+        }
+        other => other.into(),
     })?;
     tracing::info!(
         "fitted {positions} positions of {games} games; the scores explain {:.1}% of the \
          variance of their results",
-        100.0 * fit.explained
+        100.0 * fit::explained(&model, &sample, game_type)
     );
     if games < 1000 {
         tracing::warn!("{games} games are few; weights that play well take a few thousand");
     }
-    let source = format!("a fit to {games} games, with lambda {}", args.lambda);
+    let source = format!("a fit to {games} games, with lambda {lambda}");
     let tuned = Tuned {
         name: "fit".to_owned(),
-        values: Values::Weights(fit.weights),
+        values: Values::Model(model),
         game_type,
         provenance: Provenance {
             source: Some(source),
@@ -85,7 +104,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.output.write(&tuned, format)
 }
 
-async fn stored(args: &Args) -> anyhow::Result<(GameType, Sample)> {
+async fn stored(args: &Args) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
     let reader = Reader::open(&args.data).await?;
     let run = match args.run {
         Some(choice) => Some(choice.find(&reader, &args.data).await?),
@@ -97,11 +116,8 @@ async fn stored(args: &Args) -> anyhow::Result<(GameType, Sample)> {
         run,
         ..Recent::new(game_type, args.games)
     };
-    let mut sample = Sample::new(args.features, game_type);
-    for game in reader.recent_games(recent).await? {
-        sample.add(game.board(game_type)?, game.opening_plies, game.outcome);
-    }
-    if sample.size().0 == 0 {
+    let sample = reader.recent_games(recent).await?;
+    if sample.is_empty() {
         let of_run = run.map_or(String::new(), |run| format!(" from run {run}"));
         bail!(
             "{} has no tournament games of {game_type}{of_run} with their moves; \
@@ -112,9 +128,9 @@ async fn stored(args: &Args) -> anyhow::Result<(GameType, Sample)> {
     Ok((game_type, sample))
 }
 
-fn recorded(args: &Args) -> anyhow::Result<(GameType, Sample)> {
+fn recorded(args: &Args) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
     let game_type = args.game_type.unwrap_or(GameType::MLP);
-    let mut sample = Sample::new(args.features, game_type);
+    let mut sample = Vec::new();
     let (mut used, mut other_type, mut unfinished, mut surplus, mut unread) = (0, 0, 0, 0, 0);
     for path in &args.records {
         super::records::read(path, |parsed| match parsed {
@@ -123,7 +139,7 @@ fn recorded(args: &Args) -> anyhow::Result<(GameType, Sample)> {
                 None => unfinished += 1,
                 Some(_) if used == args.games => surplus += 1,
                 Some(outcome) => {
-                    sample.add(record.board, 0, outcome);
+                    sample.push(TrainingGame::of_record(&record.board, outcome));
                     used += 1;
                 }
             },

@@ -1,3 +1,4 @@
+mod ladder;
 mod progress;
 
 use std::{
@@ -11,7 +12,9 @@ use progress::Progress;
 
 use super::serve::Host;
 use crate::{
+    eval::FeatureSet,
     formats::{Format, Values, atomic::AtomicFile, text},
+    hive::GameType,
     run::{
         Change, EventKind, RunConfig, Service, ServiceError,
         config::{Plan, defaults::TUNE_GENERATIONS},
@@ -26,14 +29,25 @@ const EXPORTS: [(&str, &str); 2] = [("json", "champion.json"), ("mzinga", "champ
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune tune
+  hivetune tune --features network --minutes 600
   hivetune tune overnight.toml --generations 500 --out weights
 
 The same command goes on with its run after an interruption, and a larger
---generations extends it. Another seed or any other setting starts a new run.")]
+--generations or --minutes extends it. Another seed or any other setting starts
+a new run.")]
 pub struct Args {
     /// The run's settings, in TOML; `hivetune run-file` prints every key
     #[arg(value_name = "RUN.toml")]
     run_file: Option<PathBuf>,
+    /// What to tune: classic, mzinga, rich or network [default: the run file's, or mzinga]
+    #[arg(long, value_name = "SET")]
+    features: Option<FeatureSet>,
+    /// Overrides the run file's game type [default: Base+MLP]
+    #[arg(long, value_name = "T")]
+    game_type: Option<GameType>,
+    /// Finish after running for this long; overrides the run file's stop.minutes
+    #[arg(long, value_name = "N", value_parser = minutes)]
+    minutes: Option<f64>,
     /// Overrides the run file's seed
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
@@ -45,6 +59,11 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     host: Host,
+}
+
+fn minutes(text: &str) -> Result<f64, &'static str> {
+    let minutes = text.parse().ok().filter(|it| (0.001..=1e6).contains(it));
+    minutes.ok_or("expected minutes, from 0.001 to 1000000")
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -60,6 +79,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         None => RunConfig::default(),
     };
+    config.features = args.features.unwrap_or(config.features);
+    config.game_type = args.game_type.unwrap_or(config.game_type);
+    config.stop.minutes = args.minutes.or(config.stop.minutes);
     config.seed = args.seed.unwrap_or(config.seed);
     config.generations = args.generations.or(config.generations);
     Plan::new(config.clone()).map_err(|error| in_run_file(error.into()))?;
@@ -126,8 +148,8 @@ async fn go_on(service: &Service, run: &RunRow, config: RunConfig) -> Result<(),
         Ok(()) => tracing::info!(run = %id, "going on after generation {generation}"),
         Err(ServiceError::WrongState(_)) => tracing::info!(
             run = %id,
-            "already finished ({}), so its champion is exported again; a larger --generations \
-             or [stop] limit extends it, and another --seed starts a new run",
+            "already finished ({}), so its champion is exported again; a larger --generations, \
+             --minutes or [stop] limit extends it, and another --seed starts a new run",
             run.message.as_deref().unwrap_or_default()
         ),
         Err(error) => return Err(error),
@@ -148,7 +170,8 @@ async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunR
             RunState::Running | RunState::Paused => {}
         }
         let proofs = reader.published_proofs(run.champion_id).await?;
-        progress.show(&run, &run.settings()?, &service.live(id), proofs.first());
+        let gains = ladder::in_brief(&reader.ladder(id).await?, &run);
+        progress.show(&run, &run.settings()?, &service.live(id), gains);
         // What the folder holds from an earlier run stays until this one has a champion of its own.
         let now = Some((run.champion_id, proofs.len()));
         if exported.is_some_and(|then| Some(then) != now && run.generation > 0)
@@ -204,6 +227,7 @@ async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow::Re
                 .extend((options.values.iter()).map(|(name, value)| format!("  {name} = {value}")));
         }
     }
+    lines.extend(ladder::in_full(&reader.ladder(run.id).await?, run));
     for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
         let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);
         let forfeits = match proof.forfeits {
@@ -214,6 +238,7 @@ async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow::Re
             "  against {yardstick}: {elo} Elo (95%) over {games} fresh games at {search}{forfeits}"
         ));
     }
+    lines.extend(run.advice.iter().map(|advice| format!("Next: {advice}")));
     lines.extend(files.iter().map(|file| format!("Wrote {}", file.display())));
     Ok(lines.join("\n") + "\n")
 }

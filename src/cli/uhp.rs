@@ -47,13 +47,13 @@ fn chooser(player: &str) -> anyhow::Result<Chooser> {
     let mut warned = HashSet::new();
     Ok(Box::new(move |game_type| {
         let loaded = file
-            .for_game(game_type)
+            .model_for(game_type)
             .map_err(|error| error.to_string())?;
         if warned.insert(game_type) {
             for warning in &loaded.warnings {
                 tracing::warn!("{warning}");
             }
         }
-        Ok(Some(loaded.weights))
+        Ok(Some(loaded.model))
     }))
 }

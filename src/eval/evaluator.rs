@@ -1,7 +1,9 @@
 //! Weights compiled to integers, so that every processor searches alike.
 
-use super::{Score, Weight, Weights};
-use crate::hive::{Board, Color, GameType, Tallies, cpu};
+use std::sync::Arc;
+
+use super::{Model, Network, Score, Weight, Weights};
+use crate::hive::{Board, Color, GameType, Inputs, Tallies, cpu};
 
 /// Scores positions of one game type by one set of weights.
 #[derive(Clone)]
@@ -12,22 +14,38 @@ pub struct Evaluator {
     /// For each number of pieces in hand, and each word of the tallies that is needed:
     /// the weights of its bytes for the player to move, and for the opponent.
     weights: Vec<[[i32; 8]; 2]>,
+    network: Option<Arc<Network>>,
+    /// For each number of pieces in hand, the network's output weights.
+    outputs: Vec<i32>,
     /// The weight in the file that one unit of score stands for.
     unit: f64,
 }
 
 impl Evaluator {
     pub fn new(weights: &Weights, game_type: GameType) -> Evaluator {
+        Evaluator::compile(weights, None, game_type)
+    }
+
+    pub(crate) fn of_model(model: &Model, game_type: GameType) -> Evaluator {
+        Evaluator::compile(&model.weights, model.network.as_ref(), game_type)
+    }
+
+    fn compile(
+        weights: &Weights,
+        network: Option<&Arc<Network>>,
+        game_type: GameType,
+    ) -> Evaluator {
+        let outputs = || network.into_iter().flat_map(|network| network.outputs());
         let used = || {
             weights
                 .applying_to(game_type)
                 .filter(|(_, weight)| weight.size() > 0.0)
         };
         // Dividing by a power of two is exact, and keeps the sums below finite.
-        let largest =
-            power_of_two_above(used().fold(0.0, |size, (_, weight)| weight.size().max(size)) / 4.0);
+        let sizes = used().map(|(_, weight)| weight).chain(outputs());
+        let largest = power_of_two_above(sizes.map(Weight::size).fold(0.0, f64::max) / 4.0);
         let mut sums = [[[Weight::default(); 8]; 2]; Tallies::WORDS];
-        let (mut highest_score, mut rich) = (0.0, false);
+        let (mut highest_score, mut rich) = (0.0, network.is_some());
         for (feature, weight) in used() {
             for (side, bug, metric, sign) in feature.parts(Color::White) {
                 let sum = &mut sums[metric.word(bug)][side.index()][metric.byte()];
@@ -38,6 +56,7 @@ impl Evaluator {
                 rich |= metric.word(bug) >= Tallies::PLAIN_WORDS;
             }
         }
+        highest_score += outputs().map(|it| it.size() / largest).sum::<f64>();
         let unit = power_of_two_above(highest_score / Score::HEURISTIC_LIMIT);
         let pieces = game_type.pieces().count();
         let row = |in_hand: usize| {
@@ -47,7 +66,14 @@ impl Evaluator {
                 .iter()
                 .map(move |sides| sides.map(|bytes| bytes.map(quantised)))
         };
+        let row_of_outputs = |in_hand: usize| {
+            let start_share = in_hand as f64 / pieces as f64;
+            let step = unit * f64::from(Network::ONE);
+            outputs().map(move |weight| nearest(weight.blend(start_share) / largest / step))
+        };
         Evaluator {
+            network: network.cloned(),
+            outputs: (0..=pieces).flat_map(row_of_outputs).collect(),
             pinned: Tallies::pinned(game_type),
             rich,
             weights: (0..=pieces).flat_map(row).collect(),
@@ -60,34 +86,53 @@ impl Evaluator {
     /// # Panics
     /// May panic if the board is of another game type.
     pub fn evaluate(&self, board: &Board) -> Score {
-        if self.rich {
-            self.sum::<true>(board)
-        } else {
-            self.sum::<false>(board)
+        match &self.network {
+            Some(network) => self.with_network(network, board),
+            None if self.rich => self.linear::<true>(board),
+            None => self.linear::<false>(board),
         }
     }
 
     #[inline(always)]
-    fn sum<const RICH: bool>(&self, board: &Board) -> Score {
+    fn linear<const RICH: bool>(&self, board: &Board) -> Score {
+        cpu::fastest(
+            #[inline(always)]
+            || Score(self.sum::<RICH>(board, &self.pinned.measure::<RICH>(board))),
+        )
+    }
+
+    #[inline(always)]
+    fn with_network(&self, network: &Network, board: &Board) -> Score {
         cpu::fastest(
             #[inline(always)]
             || {
-                let tallies = self.pinned.measure::<RICH>(board);
-                let row =
-                    &self.weights[board.pieces_in_hand() as usize * words(RICH)..][..words(RICH)];
-                let mut lanes = [0_i32; 8];
-                for (word, sides) in row.iter().enumerate() {
-                    for (weights, color) in sides.iter().zip([board.turn(), board.turn().other()]) {
-                        let counts = tallies.word(color, word);
-                        for byte in 0..8 {
-                            let term = weights[byte].wrapping_mul(i32::from(counts[byte]));
-                            lanes[byte] = lanes[byte].wrapping_add(term);
-                        }
-                    }
-                }
-                Score(lanes.into_iter().fold(0, i32::wrapping_add))
+                let mut inputs = [Inputs::NONE; 2];
+                let tallies = board.inputs(&self.pinned, &mut inputs);
+                let turn = board.turn();
+                let inputs = [turn, turn.other()].map(|color| inputs[color.index()].as_slice());
+                let outputs =
+                    &self.outputs[board.pieces_in_hand() as usize * 2 * network.units()..];
+                Score(self.sum::<true>(board, &tallies) + network.weighted_sum(inputs, outputs))
             },
         )
+    }
+
+    #[inline(always)]
+    fn sum<const RICH: bool>(&self, board: &Board, tallies: &Tallies) -> i32 {
+        let row = &self.weights[board.pieces_in_hand() as usize * words(RICH)..][..words(RICH)];
+        // From memory, eight counts widen in one instruction; from a register, one by one.
+        let tallies = std::hint::black_box(tallies);
+        let mut lanes = [0_i32; 8];
+        for (word, sides) in row.iter().enumerate() {
+            for (weights, color) in sides.iter().zip([board.turn(), board.turn().other()]) {
+                let counts = tallies.word(color, word);
+                for byte in 0..8 {
+                    let term = weights[byte].wrapping_mul(i32::from(counts[byte]));
+                    lanes[byte] = lanes[byte].wrapping_add(term);
+                }
+            }
+        }
+        lanes.into_iter().fold(0, i32::wrapping_add)
     }
 
     /// A score in the units of the weights file; infinite for a forced result.

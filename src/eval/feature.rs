@@ -88,21 +88,42 @@ pub enum FeatureSet {
     Mzinga,
     /// The `mzinga` features and more, about the queens' safety and about pins.
     Rich,
+    /// The `rich` features with a neural network beside them. [`super::Weights`] are always
+    /// linear, so those that are asked for in this set are in the `rich` one.
+    Network,
 }
 
 /// Text that names no feature set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a feature set; the sets are {names}", names = FeatureSet::ALL.map(FeatureSet::name).join(", "))]
+#[error("{0:?} is not a feature set; the sets are {names}", names = FeatureSet::TUNABLE.map(FeatureSet::name).join(", "))]
 pub struct ParseFeatureSetError(String);
 
 impl FeatureSet {
+    /// The linear sets.
     pub const ALL: [FeatureSet; 3] = [FeatureSet::Classic, FeatureSet::Mzinga, FeatureSet::Rich];
+
+    /// Every set, the weakest first.
+    pub(crate) const TUNABLE: [FeatureSet; 4] = [
+        FeatureSet::Classic,
+        FeatureSet::Mzinga,
+        FeatureSet::Rich,
+        FeatureSet::Network,
+    ];
+
+    /// The set of a model's linear weights.
+    pub(crate) fn linear(self) -> FeatureSet {
+        match self {
+            FeatureSet::Network => FeatureSet::Rich,
+            linear => linear,
+        }
+    }
 
     fn name(self) -> &'static str {
         match self {
             FeatureSet::Classic => "classic",
             FeatureSet::Mzinga => "mzinga",
             FeatureSet::Rich => "rich",
+            FeatureSet::Network => "network",
         }
     }
 
@@ -134,7 +155,7 @@ impl FromStr for FeatureSet {
     type Err = ParseFeatureSetError;
 
     fn from_str(text: &str) -> Result<FeatureSet, ParseFeatureSetError> {
-        let found = FeatureSet::ALL
+        let found = FeatureSet::TUNABLE
             .into_iter()
             .find(|set| set.name().eq_ignore_ascii_case(text.trim()));
         found.ok_or_else(|| ParseFeatureSetError(text.chars().take(40).collect()))

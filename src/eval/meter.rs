@@ -1,7 +1,7 @@
 //! Reads the values of a set's features from many positions.
 
 use super::{Feature, FeatureSet};
-use crate::hive::{Board, Color, GameType, Tallies};
+use crate::hive::{Board, Color, GameType, Inputs, Tallies, cpu};
 
 /// One tally that counts towards a feature.
 struct Part {
@@ -48,14 +48,22 @@ impl Meter {
         }
     }
 
-    /// What each feature's weight is multiplied by in the score from White's side.
-    pub fn values(&self, board: &Board) -> Vec<i32> {
-        let tallies = self.pinned.measure::<true>(board);
-        let mut values = vec![0; self.features];
+    pub fn features(&self) -> usize {
+        self.features
+    }
+
+    /// Adds to `values` what each feature's weight is multiplied by in the score from White's
+    /// side, and returns each colour's inputs to a network.
+    pub fn values_and_inputs(&self, board: &Board, values: &mut [i32]) -> [Inputs; 2] {
+        let mut inputs = [Inputs::NONE; 2];
+        let tallies = cpu::fastest(
+            #[inline(always)]
+            || board.inputs(&self.pinned, &mut inputs),
+        );
         for part in &self.parts[board.turn().index()] {
             values[part.feature] +=
                 part.sign * i32::from(tallies.word(part.color, part.word)[part.byte]);
         }
-        values
+        inputs
     }
 }

@@ -1,4 +1,5 @@
-//! The linear evaluator: a position's score is a sum of feature × weight.
+//! The evaluator: a position's score is a sum of feature × weight. Within the crate, the
+//! output of a network can be added to it.
 //!
 //! ```
 //! use hivetune::eval::{FeatureSet, Weights};
@@ -15,8 +16,11 @@
 
 mod evaluator;
 mod exact;
+mod explanation;
 mod feature;
 mod meter;
+mod model;
+mod network;
 mod score;
 mod table;
 mod weights;
@@ -25,5 +29,7 @@ pub use evaluator::Evaluator;
 pub use exact::Term;
 pub use feature::{Feature, FeatureSet, ParseFeatureSetError};
 pub(crate) use meter::Meter;
+pub(crate) use model::{Model, ModelRef};
+pub(crate) use network::{Network, NetworkId};
 pub use score::Score;
 pub use weights::{Weight, Weights};

@@ -227,7 +227,7 @@ pub fn features(set: FeatureSet) -> &'static [Feature] {
     static MZINGA: LazyLock<Vec<Feature>> = LazyLock::new(mzinga);
     static RICH: LazyLock<Vec<Feature>> = LazyLock::new(rich);
     match set {
-        FeatureSet::Rich => &RICH,
+        FeatureSet::Rich | FeatureSet::Network => &RICH,
         FeatureSet::Classic => &CLASSIC,
         FeatureSet::Mzinga => &MZINGA,
     }

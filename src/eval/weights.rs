@@ -39,7 +39,7 @@ pub struct Weights {
 impl Weights {
     pub fn zero(set: FeatureSet) -> Weights {
         Weights {
-            set,
+            set: set.linear(),
             values: vec![Weight::default(); set.features().len()],
         }
     }
@@ -51,7 +51,7 @@ impl Weights {
             end: feature.hand,
         };
         Weights {
-            set,
+            set: set.linear(),
             values: set.features().iter().map(constant).collect(),
         }
     }

@@ -142,11 +142,26 @@ impl Strategy {
         }
     }
 
-    /// Offers weights that were found some other way. Only the genetic algorithm takes them.
+    /// Weights that are in units of their own, at the size of the population and within its
+    /// bounds. There are none if all that are tuned are 0.
+    pub fn adopt(&self, genes: &[f64]) -> Option<Vec<f64>> {
+        let point = self.space.adopt(genes, &self.guess)?;
+        Some(self.space.genes(&point))
+    }
+
+    /// Offers genes that were found some other way. Only the genetic algorithm takes them.
     pub fn welcome(&mut self, genes: &[f64]) {
-        if let Some(point) = self.space.adopt(genes, &self.guess) {
-            self.method.method().welcome(point);
-        }
+        self.method.method().welcome(self.space.point(genes));
+    }
+
+    /// Moves the best guess to `genes`, and the genetic algorithm's population with it.
+    pub fn move_to(&mut self, genes: &[f64]) {
+        self.guess = self.space.point(genes);
+        self.method.method().move_to(&self.guess);
+    }
+
+    pub fn set_mutation(&mut self, mutation: f64) {
+        self.settings.mutation = mutation;
     }
 
     /// The best guess so far. Its parents are places in the last generation told.

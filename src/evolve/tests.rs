@@ -188,7 +188,10 @@ fn the_population_follows_a_good_immigrant_and_not_a_poor_one() {
         let (genes, start) = (vec![Gene::free(1.0); 200], vec![1.0; 200]);
         let mut strategy = Strategy::new(&Settings::default(), genes, Meaning::Weights, &[start]);
         if let Some(factor) = immigrant {
-            strategy.welcome(&Vec::from_iter(best.iter().map(|gene| gene * factor)));
+            let scaled = Vec::from_iter(best.iter().map(|gene| gene * factor));
+            if let Some(genes) = strategy.adopt(&scaled) {
+                strategy.welcome(&genes);
+            }
         }
         let all = evolve(&mut strategy, 0..4, miss);
         let immigrants = all.iter().filter(|it| it.origin == Origin::Immigrant);

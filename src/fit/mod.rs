@@ -1,103 +1,190 @@
-//! A logistic regression of weights on the outcomes of games.
+//! The learner: fits any model to the search scores and the results of games.
 //!
-//! One result says little about a position fifty plies earlier. So a position's target
-//! is the result blended with the fit's own opinion of the positions that followed it,
-//! as in TD(λ), and the regression is repeated until the weights stand still.
+//! One result says little about a position fifty plies earlier. So a position's target is
+//! the result blended with what the searches of it and of later positions foresaw, as in
+//! TD(λ). A few hundred games at a time become samples, so memory does not grow with them.
 //!
-//! The module is pure, adds every sum in one order, and uses [`crate::hive`],
-//! [`crate::eval`] and [`crate::stats`].
+//! The module is pure, and gives the same bits on any number of threads. It uses
+//! [`crate::hive`], [`crate::eval`], [`crate::search`] and [`crate::stats`].
 
-mod curvature;
-mod sample;
+mod conversion;
+mod descent;
+mod games;
+mod parameters;
+mod samples;
 #[cfg(test)]
 mod tests;
 
-use crate::eval::Weights;
-use crate::stats::{ELO_PER_LOGIT, score_of};
-use curvature::Curvature;
-pub use sample::Sample;
+use rand::RngExt;
+use rayon::prelude::*;
 
-/// How much of a position's target comes from further on than the next position.
+use crate::eval::{Meter, Model};
+use crate::hive::{Board, GameType};
+use crate::seed::{self, Stream};
+use crate::stats::ELO_PER_LOGIT;
+use descent::{BATCH, Descent};
+pub use games::{TrainingGame, have_scores, positions};
+use samples::{Sample, Sampler, Samples};
+
+/// How much of a position's target comes from further on, for games without search scores.
 pub const DEFAULT_LAMBDA: f64 = 0.9;
+pub const LAMBDA_WITH_SCORES: f64 = 0.8;
 
-/// A sample of this many games takes a few gigabytes.
+/// The most games of one fit, and the most plies of the stored games that it reads. Those
+/// take about 250 MB.
 pub const MOST_GAMES: u32 = 500_000;
+pub const MOST_PLIES: usize = 30_000_000;
 
-const MOST_PASSES: u32 = 60;
-/// A pass that changes the scores by less than this many Elo is the last.
-const TOLERANCE: f64 = 0.25;
+/// Games whose positions are shuffled together. They take at most 50 MB.
+const GAMES_AT_A_TIME: usize = 512;
+/// The first steps are smaller, while Adam has seen few slopes.
+const STEPS_TO_FULL_PACE: f32 = 20.0;
 
-pub struct Fit {
-    /// In Elo: a score of 100 stands for the chances of a player who is 100 Elo stronger.
-    pub weights: Weights,
-    /// The share of the variance of the results, over all positions, that the scores explain.
-    pub explained: f64,
+/// A network's units, from so many games on.
+const UNITS: [(u64, usize); 4] = [(0, 16), (8000, 32), (400_000, 64), (4_000_000, 128)];
+
+pub struct Task<'a> {
+    pub games: &'a [TrainingGame],
+    pub game_type: GameType,
+    /// The model to go on from, in the units of the games' scores. The fit has its features.
+    pub start: &'a Model,
+    /// The size of the network, which is at least that of the start's; 0 for none.
+    pub units: usize,
+    /// From 0 to 1. At 1 every position's target is the result of its game.
+    pub lambda: f64,
+    /// How many of the games the start has not learnt from.
+    pub new_games: u64,
+    pub seed: u64,
 }
 
-/// `lambda` is from 0 to 1; at 1 every position's target is the result of its game.
-/// There is no fit to a sample in which no game was won.
-pub fn fit(sample: &Sample, lambda: f64) -> Option<Fit> {
-    if sample.games().all(|game| game.result == 0.5) {
-        return None;
-    }
-    let curvature = Curvature::of(sample);
-    let mut genes = vec![0.0; 2 * sample.features()];
-    let mut explained = 0.0;
-    for pass in 0..MOST_PASSES {
-        // Weights of 0 have no opinion to blend in.
-        let lambda = if pass == 0 { 1.0 } else { lambda };
-        let slope;
-        (slope, explained) = slope_at(&genes, sample, lambda);
-        if curvature.step(&mut genes, slope) < TOLERANCE {
-            break;
-        }
-    }
-    Some(Fit {
-        weights: Weights::from_genes(sample.set, sample.game_type, &genes),
-        explained,
-    })
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FitError {
+    #[error("no game was won")]
+    NoGameWon,
+    #[error("a game has an illegal move")]
+    IllegalMove,
+    #[error("the fit was stopped")]
+    Stopped,
 }
 
-/// The gradient of the targets' log-likelihood, and [`Fit::explained`].
-fn slope_at(genes: &[f64], sample: &Sample, lambda: f64) -> (Vec<f64>, f64) {
-    let shares = sample.start_shares();
-    let blend = |share: &f64| {
-        let weight = |[start, end]: &[f64; 2]| (share * start + (1.0 - share) * end) as f32;
-        Vec::from_iter(genes.as_chunks().0.iter().map(weight))
+/// The size of network that so many games can teach.
+pub fn units_for(games: u64) -> usize {
+    let reached = UNITS.iter().rfind(|&&(from, _)| games >= from);
+    reached.map_or(0, |&(_, units)| units)
+}
+
+/// The model scores in Elo: 100 stands for the chances of a player who is 100 Elo stronger.
+/// It is fitted on rayon's current threads, and `stop` is asked every millisecond or so.
+pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitError> {
+    let (set, game_type) = (task.start.weights.set(), task.game_type);
+    let mut games = Vec::from_iter(task.games.iter().filter(|game| !game.plies().is_empty()));
+    if games.iter().all(|game| game.result() == 0.5) {
+        return Err(FitError::NoGameWon);
+    }
+    games.par_iter().try_for_each(|game| match stop() {
+        true => Err(FitError::Stopped),
+        false => Board::from_moves(game_type, game.moves.iter().copied())
+            .map(drop)
+            .or(Err(FitError::IllegalMove)),
+    })?;
+
+    let sampler = Sampler {
+        meter: Meter::new(set, game_type),
+        game_type,
+        with_inputs: task.units > 0,
+        elo_per_unit: games::elo_per_unit(task.games),
+        lambda: task.lambda,
     };
-    let weights = Vec::from_iter(shares.iter().map(blend));
-    let mut sums = vec![vec![0.0_f32; sample.features()]; shares.len()];
-    let (mut missed, mut varied) = (0.0, 0.0);
-    for game in sample.games() {
-        let mut target = game.result;
-        for (phase, values) in game.positions() {
-            let expected = score_of(dot(&weights[phase], values).into());
-            let miss = (target - expected) as f32;
-            for (sum, &value) in sums[phase].iter_mut().zip(values) {
-                *sum += miss * f32::from(value);
+    // Linear weights whose units the games do not show are no guide.
+    let elo_per_unit = match task.start.network {
+        Some(_) => 1.0,
+        None => sampler.elo_per_unit.unwrap_or(0.0),
+    };
+    let random = &mut seed::stream(task.seed, "fit", [0, 0]);
+    let parameters =
+        conversion::parameters_of(task.start, game_type, elo_per_unit, task.units, random);
+    // A network that has learnt from many more games than these is moved only a little.
+    let inertia = (task.start.experience() as f32 / 2.0 / games.len() as f32).max(1.0);
+    let scales = set
+        .features_of(game_type)
+        .map(|it| (it.scale / ELO_PER_LOGIT) as f32);
+    let mut descent = Descent::new(
+        parameters,
+        scales.collect(),
+        positions(task.games) as f32 * inertia,
+    );
+
+    let parts = games.len().div_ceil(GAMES_AT_A_TIME);
+    let (part_size, passes) = (games.len().div_ceil(parts), passes(task));
+    let (mut steps, mut parts_done) = (0.0, 0.0);
+    for _ in 0..passes {
+        shuffle(&mut games, random);
+        for part in games.chunks(part_size) {
+            let opinion = |sample: Sample<'_>| descent.parameters.forecast(sample);
+            let sampled = part.par_iter().map(|game| sampler.samples(game, opinion));
+            let sampled: Vec<Samples> = sampled.collect();
+            let mut samples = Vec::from_iter(sampled.iter().flat_map(Samples::iter));
+            shuffle(&mut samples, random);
+            let batches = samples.len().div_ceil(BATCH).max(1);
+            for batch in samples.chunks(samples.len().div_ceil(batches).max(1)) {
+                if stop() {
+                    return Err(FitError::Stopped);
+                }
+                // The steps shrink to nothing, which averages the noise of the batches away.
+                let left = 1.0 - parts_done / (passes * parts) as f64;
+                parts_done += 1.0 / batches as f64;
+                steps += 1.0;
+                let pace = left as f32 * (steps / STEPS_TO_FULL_PACE).min(1.0);
+                descent.step(batch, pace / inertia.sqrt());
             }
-            target = lambda * target + (1.0 - lambda) * expected;
-            missed += (game.result - expected) * (game.result - expected);
-            varied += (game.result - 0.5) * (game.result - 0.5);
         }
     }
-    let mut slope = vec![0.0; genes.len()];
-    for (sums, share) in sums.iter().zip(shares) {
-        for ([start, end], &sum) in slope.as_chunks_mut().0.iter_mut().zip(sums) {
-            *start += share * f64::from(sum) / ELO_PER_LOGIT;
-            *end += (1.0 - share) * f64::from(sum) / ELO_PER_LOGIT;
-        }
-    }
-    (slope, 1.0 - missed / varied)
+    let games = task.start.experience() + task.new_games;
+    Ok(conversion::model_of(
+        &descent.parameters,
+        set,
+        game_type,
+        games,
+    ))
 }
 
-/// Eight running sums, so that the compiler may vectorise without reordering anything.
-fn dot(weights: &[f32], values: &[i8]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (weights, values) in weights.chunks(8).zip(values.chunks(8)) {
-        for ((sum, weight), &value) in sums.iter_mut().zip(weights).zip(values) {
-            *sum += weight * f32::from(value);
+/// A run's fits go on from each other, and so see each game several times. A fit from nothing
+/// needs more passes, and more still if its own opinion has to stand in for search scores.
+fn passes(task: &Task) -> usize {
+    let is_from_nothing = task.new_games >= task.games.len() as u64 && task.start.network.is_none();
+    let (steps, least, most) = match (have_scores(task.games), is_from_nothing) {
+        (true, false) => (300, 3, 16),
+        (true, true) => (300, 8, 16),
+        (false, _) => (1000, 12, 60),
+    };
+    (steps * BATCH / positions(task.games).max(1)).clamp(least, most)
+}
+
+/// The share of the variance of the games' results, over their positions, that a fitted
+/// model's scores explain.
+pub fn explained(model: &Model, games: &[TrainingGame], game_type: GameType) -> f64 {
+    let units = model.network.as_ref().map_or(0, |network| network.units());
+    let random = &mut seed::stream(0, "fit", [0, 0]);
+    let parameters = conversion::parameters_of(model, game_type, 1.0, units, random);
+    let sampler = Sampler {
+        meter: Meter::new(model.weights.set(), game_type),
+        game_type,
+        with_inputs: units > 0,
+        elo_per_unit: None,
+        lambda: 1.0,
+    };
+    let (mut missed, mut varied) = (0.0, 0.0);
+    for game in games {
+        for sample in sampler.samples(game, |_| 0.5).iter() {
+            missed += (game.result() - f64::from(parameters.forecast(sample))).powi(2);
+            varied += (game.result() - 0.5).powi(2);
         }
     }
-    sums.iter().sum()
+    1.0 - missed / varied
+}
+
+fn shuffle<T>(items: &mut [T], random: &mut Stream) {
+    for last in 1..items.len() {
+        items.swap(last, random.random_range(0..=last as u32) as usize);
+    }
 }

@@ -10,6 +10,8 @@ pub(crate) mod table;
 pub(crate) mod text;
 mod weights;
 
-pub(crate) use weights::export::{FORMATS, Format, Provenance};
+pub(crate) use weights::export::{FORMATS, Format, LadderPlace, Provenance};
 pub use weights::{Loaded, WeightsError, WeightsFile, load};
-pub(crate) use weights::{OptionValues, Tuned, Values, convert, is_built_in, load_starts};
+pub(crate) use weights::{
+    LoadedModel, OptionValues, Tuned, Values, convert_model, is_built_in, load_model, load_starts,
+};

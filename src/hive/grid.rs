@@ -53,6 +53,12 @@ impl Site {
         Dirs::from_bits(self.0 >> OCCUPIED)
     }
 
+    /// The occupied neighbours, plus 64 times those with White on top.
+    #[inline]
+    pub const fn tops(self) -> usize {
+        self.0 as usize % (1 << FILLED)
+    }
+
     /// The neighbours with `color` on top.
     #[inline]
     pub fn topped_by(self, color: Color) -> Dirs {

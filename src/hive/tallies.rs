@@ -1,5 +1,6 @@
 //! The metrics, and their sums by colour and bug: the raw material of the evaluator.
 
+use super::metrics::Activity;
 use super::{Board, Bug, Color, GameType, Piece};
 
 /// Something counted of a piece or of a player. Each is one byte of a word, so that
@@ -105,7 +106,15 @@ impl Tallies {
     /// The tallies of `board`, given the pinned ones of its game type. Without `RICH`
     /// only the plain words are measured.
     #[inline(always)]
-    pub fn measure<const RICH: bool>(mut self, board: &Board) -> Tallies {
+    pub fn measure<const RICH: bool>(self, board: &Board) -> Tallies {
+        self.measure_with_activity::<RICH>(board).0
+    }
+
+    #[inline(always)]
+    pub(super) fn measure_with_activity<const RICH: bool>(
+        mut self,
+        board: &Board,
+    ) -> (Tallies, Activity) {
         let activity = board.measure(
             #[inline(always)]
             |piece, change| self.add(piece, 0, change),
@@ -113,7 +122,7 @@ impl Tallies {
         if RICH {
             board.measure_rich(&activity, &mut self);
         }
-        self
+        (self, activity)
     }
 
     /// One word of a colour, indexed by [`Metric::byte`].

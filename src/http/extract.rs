@@ -21,7 +21,7 @@ use crate::{
     },
 };
 
-pub const MAX_BODY_BYTES: usize = 2 << 20;
+pub const MAX_BODY_BYTES: usize = 4 << 20;
 const BODY_DEADLINE: Duration = Duration::from_secs(60);
 
 /// The `{id}` of the path.

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     arena::{Player, Search},
-    eval::{FeatureSet, Weights},
-    formats::{self, Loaded, WeightsFile, book},
+    eval::{FeatureSet, Model, Weights},
+    formats::{self, LoadedModel, WeightsFile, book},
     openings,
     store::{Individual, IndividualId, NewIndividual, Reader, Role, RunId, StoredBook},
 };
@@ -137,27 +137,32 @@ impl Gatherer<'_> {
 
     fn check_first_start(&mut self) -> Result<(), ServiceError> {
         self.field = "start[0]".to_owned();
+        if self.plan.genome.adjusts_a_fit() && self.plan.start.len() > 1 {
+            let warning = "a network goes on from the first start alone";
+            self.cast.warnings.push(warning.to_owned());
+        }
         match &self.cast.individuals[1].player {
-            Player::Weights(weights) => {
-                (self.plan.genome.check_start(weights)).map_err(|error| self.invalid(error))
+            Player::Model(model) => {
+                let checked = self.plan.genome.check_start(&model.weights);
+                checked.map_err(|error| self.invalid(error))
             }
             _ => Ok(()),
         }
     }
 
     /// A start has to be in the run's feature set; a yardstick plays as it is.
-    fn add_weights(&mut self, role: Role, loaded: Loaded) -> Result<(), ServiceError> {
-        let weights = match role {
+    fn add_weights(&mut self, role: Role, loaded: LoadedModel) -> Result<(), ServiceError> {
+        let model = match role {
             Role::Start if self.plan.genome.engine.is_some() => {
                 let cause = "is weights, but this run tunes an engine's options";
                 return Err(self.invalid(format!("{} {cause}", loaded.name)));
             }
-            Role::Start => formats::convert(&loaded.weights, self.plan.features)
+            Role::Start => formats::convert_model(&loaded.model, self.plan.features)
                 .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
-            _ => loaded.weights,
+            _ => loaded.model,
         };
         self.cast.warnings.extend(loaded.warnings);
-        self.add(role, &loaded.name, weights.into());
+        self.add(role, &loaded.name, model.into());
         Ok(())
     }
 
@@ -174,7 +179,7 @@ impl Gatherer<'_> {
             PlayerSource::Name(name) => name,
             PlayerSource::Upload { name, content } => {
                 let loaded =
-                    WeightsFile::parse(name, content).and_then(|it| it.for_game(game_type));
+                    WeightsFile::parse(name, content).and_then(|it| it.model_for(game_type));
                 self.cast.uploads.push(self.cast.individuals.len());
                 return self.add_weights(role, loaded.map_err(|error| self.invalid(error))?);
             }
@@ -190,7 +195,8 @@ impl Gatherer<'_> {
                 (starts.into_iter()).try_for_each(|start| self.add_weights(role, start))
             }
             Named::File(_) => {
-                let loaded = formats::load(name, game_type).map_err(|error| self.invalid(error))?;
+                let loaded =
+                    formats::load_model(name, game_type).map_err(|error| self.invalid(error))?;
                 self.add_weights(role, loaded)
             }
             Named::BuiltIn | Named::Engine(_) => {
@@ -231,19 +237,19 @@ impl Gatherer<'_> {
     fn add_stored(&mut self, role: Role, individual: &Individual) -> Result<(), ServiceError> {
         let name = format!("{} of run {}", individual.name, individual.run);
         let genome = &self.plan.genome;
-        let Some(weights) = individual.weights() else {
+        let Some(model) = individual.player.model() else {
             // Only its values carry over: this run's command is the one that was allowed.
             let genes = genome.read(&individual.player).ok_or_else(|| {
                 self.invalid(format!(
                     "{name} has no weights, nor the options that this run tunes"
                 ))
             })?;
-            self.add(role, &name, genome.player(&genes));
+            self.add(role, &name, genome.player(&genes, None));
             return Ok(());
         };
-        let loaded = Loaded {
+        let loaded = LoadedModel {
             name,
-            weights: Weights::clone(weights),
+            model: Model::clone(model),
             warnings: Vec::new(),
         };
         self.add_weights(role, loaded)

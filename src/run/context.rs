@@ -1,6 +1,8 @@
 //! What all runs of a service share.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
+
+use tokio::sync::Mutex;
 
 use super::news::News;
 use crate::{
@@ -14,6 +16,8 @@ pub struct Context {
     pub store: Store,
     pub pool: Pool,
     pub news: News,
+    /// Held by the run whose fit is being made.
+    pub learner: Arc<Mutex<()>>,
 }
 
 impl Context {

@@ -1,6 +1,9 @@
 //! What a run has done and has yet to write down.
 
+use std::{sync::Arc, time::Duration};
+
 use super::EventKind;
+use crate::eval::Network;
 use crate::store::{
     Contest, ContestId, Generation, Individual, LogKind, PlayedPair, RunId, RunState, StoreError,
     Write,
@@ -12,6 +15,12 @@ pub enum Entry {
     End(ContestId, Option<&'static str>),
     Rated(Generation),
     Crowned(Individual),
+    /// A fit has made a network, which the checkpoint will name.
+    Network(Arc<Network>),
+    /// A fit has taken so much CPU time.
+    Cpu(Duration),
+    /// The run has nothing more to give, or gains again.
+    Advice(Option<String>),
     DropMoves(u32),
     Log(LogKind, String),
     /// The run is complete, for this reason.
@@ -25,6 +34,9 @@ impl Entry {
             Self::End(id, verdict) => write.end_contest(*id, RunState::Finished, *verdict).await,
             Self::Rated(generation) => write.add_generation(run, generation).await,
             Self::Crowned(champion) => write.crown(champion).await,
+            Self::Network(network) => write.add_network(run, network).await,
+            Self::Cpu(time) => write.add_cpu(run, time.as_secs_f64()).await,
+            Self::Advice(advice) => write.set_advice(run, advice.as_deref()).await,
             Self::DropMoves(generation) => write.drop_moves(run, *generation).await,
             Self::Log(kind, line) => write.log(run, *kind, line).await,
             Self::Finished(why) => {
@@ -39,7 +51,7 @@ impl Entry {
     pub fn report(&self, run: RunId) -> EventKind {
         match self {
             Self::Log(LogKind::Fault | LogKind::Warning, line) => tracing::warn!(%run, "{line}"),
-            Self::Log(_, line) => tracing::info!(%run, "{line}"),
+            Self::Log(_, line) | Self::Advice(Some(line)) => tracing::info!(%run, "{line}"),
             Self::Finished(why) => tracing::info!(%run, "finished: {why}"),
             Self::Rated(Generation { number, elo, .. }) => {
                 tracing::debug!(%run, "generation {number}: mean Elo {}", elo.mean);

@@ -28,6 +28,8 @@ const ROOM_TO_GO_ON: u64 = 8 << 20;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Task {
     Run(RunId),
+    /// The final proof of a run that is paused or stopped.
+    Measure(RunId),
     /// With the run that its games are stored under.
     Match(RunId, ContestId),
 }
@@ -35,13 +37,13 @@ pub enum Task {
 impl Task {
     pub fn run(self) -> RunId {
         match self {
-            Self::Run(run) | Self::Match(run, _) => run,
+            Self::Run(run) | Self::Measure(run) | Self::Match(run, _) => run,
         }
     }
 
     pub fn client(self) -> Client {
         match self {
-            Self::Run(run) => Client::Run(run.0),
+            Self::Run(run) | Self::Measure(run) => Client::Run(run.0),
             Self::Match(_, id) => Client::Match(id.0),
         }
     }
@@ -58,8 +60,11 @@ impl Supervisor {
         let theirs = interrupt.clone();
         let thread = tokio::task::spawn_blocking(move || {
             Handle::current().block_on(supervise(task, &context, &lane, &theirs));
-            if let Task::Run(run) = task {
+            if let Task::Run(run) | Task::Measure(run) = task {
                 context.news.forget(run);
+            }
+            if let Task::Measure(run) = task {
+                context.news.announce(run, EventKind::State);
             }
         });
         Self { interrupt, thread }
@@ -106,6 +111,7 @@ async fn attempt(
     let play = async {
         match task {
             Task::Run(_) => evolution::evolve(&mut session).await,
+            Task::Measure(_) => evolution::measure(&mut session).await,
             Task::Match(_, id) => matches::play(&mut session, id).await,
         }
     };
@@ -125,7 +131,7 @@ async fn fail(task: Task, context: &Context, cause: &str) -> Result<(), StoreErr
     let mut write = context.store.write().await?;
     let (failed, message) = (RunState::Failed, Some(cause));
     let event = match task {
-        Task::Run(run) => {
+        Task::Run(run) | Task::Measure(run) => {
             (write.set_run_state(run, failed, message).await).map(|()| EventKind::State)
         }
         Task::Match(_, id) => {

@@ -16,6 +16,7 @@
 //! [`crate::hive`] and [`crate::eval`], and no clock: the caller says when to stop.
 
 mod limits;
+mod noted;
 mod ordering;
 mod root;
 pub(crate) mod samples;
@@ -24,5 +25,6 @@ mod tree;
 
 pub use crate::eval::Score;
 pub use limits::{Limits, MAX_DEPTH, MAX_QUIESCENCE};
+pub(crate) use noted::SearchScore;
 pub use root::{Found, Searcher};
 pub(crate) use samples::signature;

@@ -1,7 +1,7 @@
 //! Solves symmetric, positive definite systems.
 //!
 //! Written out rather than taken from a crate because every sum must be added in one
-//! fixed order, whatever the processor: ratings and fits decide a run.
+//! fixed order, whatever the processor: ratings and strategies decide a run.
 
 /// The rows of a lower triangular `L`, which stands for the matrix `L * transpose(L)`.
 pub struct Cholesky(Vec<Vec<f64>>);
@@ -31,19 +31,6 @@ impl Cholesky {
         for (i, row) in self.0.iter().enumerate().skip(first) {
             vector[i] = (vector[i] - dot(&row[first..i], &vector[first..i])) / row[i];
         }
-    }
-
-    /// The `x` that the whole matrix turns into `target`.
-    pub fn solve(&self, target: &[f64]) -> Vec<f64> {
-        let mut solution = target.to_vec();
-        self.substitute(&mut solution, 0);
-        for (i, row) in self.0.iter().enumerate().rev() {
-            solution[i] /= row[i];
-            for above in 0..i {
-                solution[above] -= row[above] * solution[i];
-            }
-        }
-        solution
     }
 }
 

@@ -19,6 +19,15 @@ pub struct Estimate {
     pub high: f64,
 }
 
+impl Estimate {
+    /// A player's lead over itself.
+    pub const ZERO: Estimate = Estimate {
+        elo: 0.0,
+        low: 0.0,
+        high: 0.0,
+    };
+}
+
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:+.1} [{:+.1}, {:+.1}]", self.elo, self.low, self.high)

@@ -6,6 +6,7 @@
 
 mod cholesky;
 mod elo;
+mod ladder;
 mod laplacian;
 mod pentanomial;
 mod ratings;
@@ -15,6 +16,7 @@ mod sprt;
 
 pub use cholesky::{Cholesky, dot};
 pub use elo::{ELO_PER_LOGIT, Estimate, score_of};
+pub use ladder::{Ladder, Rung};
 pub use pentanomial::Pentanomial;
 pub use ratings::{Encounter, ratings};
 pub use sprt::{Sprt, Verdict};

@@ -25,8 +25,18 @@ pub struct Encounter {
 ///
 /// The result does not depend on how `encounters` are ordered, split or turned round.
 pub fn ratings(players: usize, encounters: &[Encounter], anchor: Option<usize>) -> Vec<Estimate> {
+    ratings_with_prior(players, encounters, anchor, PRIOR)
+}
+
+/// `prior` is the precision by which ratings are held to their mean.
+pub(super) fn ratings_with_prior(
+    players: usize,
+    encounters: &[Encounter],
+    anchor: Option<usize>,
+    prior: f64,
+) -> Vec<Estimate> {
     let encounters = merged(encounters);
-    let elos = fit(players, &encounters);
+    let elos = fit(players, &encounters, prior);
 
     let mut reference = vec![1.0 / players as f64; players];
     if let Some(anchor) = anchor {
@@ -36,7 +46,8 @@ pub fn ratings(players: usize, encounters: &[Encounter], anchor: Option<usize>) 
     let zero: f64 = reference.iter().zip(&elos).map(|(r, elo)| r * elo).sum();
     let expected = expected_scores(&elos, &encounters);
     let trials = trials_per_pair(players, &encounters, &expected);
-    let variances = information(players, &encounters, &expected, trials).variances(reference);
+    let variances =
+        information(players, &encounters, &expected, trials, prior).variances(reference);
 
     let estimate = |(elo, variance): (f64, f64)| {
         let (elo, reach) = (elo - zero, Z_95 * variance.sqrt());
@@ -71,17 +82,17 @@ fn merged(encounters: &[Encounter]) -> Vec<Encounter> {
     merged
 }
 
-fn fit(players: usize, encounters: &[Encounter]) -> Vec<f64> {
+fn fit(players: usize, encounters: &[Encounter], prior: f64) -> Vec<f64> {
     let mut elos = vec![0.0; players];
     for _ in 0..100 {
         let expected = expected_scores(&elos, encounters);
-        let mut gradient: Vec<f64> = elos.iter().map(|elo| -PRIOR * elo).collect();
+        let mut gradient: Vec<f64> = elos.iter().map(|elo| -prior * elo).collect();
         for (&Encounter { a, b, pairs }, score) in encounters.iter().zip(&expected) {
             let surplus = 2.0 * (pairs.total() - pairs.pairs() as f64 * score) / ELO_PER_LOGIT;
             gradient[a] += surplus;
             gradient[b] -= surplus;
         }
-        let steps = information(players, encounters, &expected, 2.0).solve(gradient);
+        let steps = information(players, encounters, &expected, 2.0, prior).solve(gradient);
         let longest = steps
             .iter()
             .fold(0.0, |longest, step| step.abs().max(longest));
@@ -107,6 +118,7 @@ fn information(
     encounters: &[Encounter],
     expected: &[f64],
     trials: f64,
+    prior: f64,
 ) -> Laplacian {
     let edges = encounters.iter().zip(expected).map(|(encounter, score)| {
         let variance = trials * encounter.pairs.pairs() as f64 * score * (1.0 - score);
@@ -116,7 +128,7 @@ fn information(
             variance / (ELO_PER_LOGIT * ELO_PER_LOGIT),
         )
     });
-    Laplacian::new(players, PRIOR, edges.collect())
+    Laplacian::new(players, prior, edges.collect())
 }
 
 /// How many independent win-or-lose games a pair is worth, judged by how far the pairs

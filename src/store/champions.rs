@@ -53,6 +53,7 @@ impl Reader {
             seed: config["seed"].as_u64(),
             generation: Some(individual.generation),
             individual: Some(id.0),
+            ladder: self.ladder(run.id).await?.place(id),
             ..Provenance::default()
         };
         if let Some((opponent, proof)) = self.published_proofs(id).await?.into_iter().next() {
@@ -74,10 +75,11 @@ impl Reader {
 }
 
 impl Write {
-    /// Makes an individual its run's champion, from its own generation on.
+    /// Makes an individual its run's champion, from its own generation on. It takes the place
+    /// of one that was crowned in the same generation.
     pub async fn crown(&mut self, champion: &Individual) -> Result<(), StoreError> {
         sqlx::query(
-            "INSERT INTO champions (run_id, generation, individual_id) VALUES (?1, ?2, ?3);
+            "REPLACE INTO champions (run_id, generation, individual_id) VALUES (?1, ?2, ?3);
              UPDATE runs SET champion_id = ?3 WHERE id = ?1;
              UPDATE generations SET champion_id = ?3 WHERE run_id = ?1 AND generation = ?2",
         )

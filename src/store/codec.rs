@@ -5,12 +5,13 @@ use crate::{
     arena::Ending,
     eval::{FeatureSet, Weight, Weights},
     hive::{Move, Outcome},
+    search::SearchScore,
 };
 
 /// The names of the values of `games.ending`.
 pub const ENDINGS: [&str; 4] = ["surrounded", "repetition", "ply_limit", "forfeit"];
 
-pub(super) fn encode_ending(ending: &Ending) -> i64 {
+pub fn encode_ending(ending: &Ending) -> i64 {
     match ending {
         Ending::Surrounded => 0,
         Ending::Repetition => 1,
@@ -51,6 +52,18 @@ pub fn decode_moves(bytes: &[u8]) -> Result<Vec<Move>, StoreError> {
         _ => None,
     };
     moves.ok_or(StoreError::Unreadable("moves"))
+}
+
+pub(super) fn encode_scores(scores: &[SearchScore]) -> Vec<u8> {
+    scores.iter().flat_map(|it| it.0.to_le_bytes()).collect()
+}
+
+pub fn decode_scores(bytes: &[u8]) -> Result<Vec<SearchScore>, StoreError> {
+    let (scores, []) = bytes.as_chunks() else {
+        return Err(StoreError::Unreadable("search scores"));
+    };
+    let scores = scores.iter().map(|&it| SearchScore(u32::from_le_bytes(it)));
+    Ok(scores.collect())
 }
 
 /// The feature set's name, a zero byte, the width of a number (4 or 8), then each

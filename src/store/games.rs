@@ -116,8 +116,10 @@ impl Write {
         })
         .await?;
         self.insert("moves", "", &games, |mut row, &(id, pair, turn)| {
-            let moves = codec::encode_moves(&pair.result.games[turn].moves);
-            row.push_bind(id).push_bind(moves);
+            let game = &pair.result.games[turn];
+            row.push_bind(id)
+                .push_bind(codec::encode_moves(&game.moves))
+                .push_bind(codec::encode_scores(&game.scores));
         })
         .await?;
         self.add_totals(contest, pairs).await

@@ -56,8 +56,9 @@ words! {
     RunState { Running, Paused, Finished, Stopped, Failed }
 }
 words! {
-    /// Why a series of pairs is played. `final` is the larger proof at the end of a run.
-    ContestKind { Tournament, Challenge, Proof, Final, Match }
+    /// Why a series of pairs is played. `final` is the larger proof at the end of a run, and
+    /// `ladder` sets a champion against an earlier one.
+    ContestKind { Tournament, Challenge, Proof, Final, Match, Ladder }
 }
 words! {
     /// An individual's part in its run.

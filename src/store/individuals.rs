@@ -1,13 +1,13 @@
 //! The `individuals` table.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{IndividualId, Reader, Role, RunId, StoreError, Write, codec};
 use crate::{
     arena::Player,
-    eval::Weights,
+    eval::{Model, ModelRef},
     formats::{OptionValues, Values},
     hive::GameType,
 };
@@ -32,18 +32,10 @@ pub struct Individual {
 }
 
 impl Individual {
-    /// `random` and outside engines have none.
-    pub fn weights(&self) -> Option<&Arc<Weights>> {
-        match &self.player {
-            Player::Weights(weights) => Some(weights),
-            _ => None,
-        }
-    }
-
-    /// Its weights, or its options if it is an engine that the run tunes.
+    /// Its model, or its options if it is an engine that the run tunes.
     pub fn values(&self) -> Option<Values> {
         match &self.player {
-            Player::Weights(weights) => Some(Values::Weights(Weights::clone(weights))),
+            Player::Model(model) => Some(Values::Model(Model::clone(model))),
             Player::Engine(spec) if self.role != Role::Yardstick => {
                 Some(Values::Options(OptionValues {
                     player: format!("uhp:{spec}"),
@@ -53,14 +45,31 @@ impl Individual {
             Player::Engine(_) | Player::Random => None,
         }
     }
+}
 
-    pub(super) fn read(row: &SqliteRow) -> Result<Self, StoreError> {
+impl Reader {
+    async fn read_individual(&self, row: &SqliteRow) -> Result<Individual, StoreError> {
         let player = match row.try_get::<Option<&[u8]>, _>("weights")? {
-            Some(bytes) => codec::decode_weights(bytes)?.into(),
-            None => serde_json::from_str(row.try_get("player")?)
-                .map_err(|_| StoreError::Unreadable("a player"))?,
+            Some(bytes) => {
+                // A database that no server of this version has opened yet lacks the column.
+                let network = match row.try_get::<Option<&str>, _>("network") {
+                    Err(sqlx::Error::ColumnNotFound(_)) => None,
+                    found => found?,
+                };
+                let network = network.map(str::parse).transpose();
+                let model = ModelRef {
+                    weights: codec::decode_weights(bytes)?,
+                    network: network.map_err(|_| StoreError::Unreadable("a network's id"))?,
+                };
+                self.load_model(model).await?.into()
+            }
+            None => match serde_json::from_str::<Player<ModelRef>>(row.try_get("player")?) {
+                Ok(Player::Random) => Player::Random,
+                Ok(Player::Engine(spec)) => Player::Engine(spec),
+                Ok(Player::Model(_)) | Err(_) => return Err(StoreError::Unreadable("a player")),
+            },
         };
-        Ok(Self {
+        Ok(Individual {
             id: row.try_get("id")?,
             run: row.try_get("run_id")?,
             generation: row.try_get("generation")?,
@@ -69,9 +78,21 @@ impl Individual {
             player,
         })
     }
-}
 
-impl Reader {
+    async fn read_individuals(&self, rows: &[SqliteRow]) -> Result<Vec<Individual>, StoreError> {
+        let mut individuals = Vec::new();
+        for row in rows {
+            individuals.push(self.read_individual(row).await?);
+        }
+        Ok(individuals)
+    }
+
+    /// `None` also for a player that has no model.
+    pub async fn model(&self, id: IndividualId) -> Result<Option<Arc<Model>>, StoreError> {
+        let found = self.load_individual(id).await?;
+        Ok(found.and_then(|(individual, _)| individual.player.model().cloned()))
+    }
+
     /// An individual, with the game type of its run.
     pub async fn load_individual(
         &self,
@@ -86,7 +107,7 @@ impl Reader {
         };
         let game_type = row.try_get::<&str, _>("game_type")?.parse();
         let game_type = game_type.map_err(|_| StoreError::Unreadable("a game type"))?;
-        Ok(Some((Individual::read(&row)?, game_type)))
+        Ok(Some((self.read_individual(&row).await?, game_type)))
     }
 
     /// In the order in which they were added.
@@ -102,7 +123,7 @@ impl Reader {
         .bind(generation)
         .fetch_all(&self.pool)
         .await?;
-        rows.iter().map(Individual::read).collect()
+        self.read_individuals(&rows).await
     }
 
     /// The members of a rated generation, best first.
@@ -119,7 +140,7 @@ impl Reader {
         .bind(generation)
         .fetch_all(&self.pool)
         .await?;
-        rows.iter().map(Individual::read).collect()
+        self.read_individuals(&rows).await
     }
 }
 
@@ -130,12 +151,20 @@ impl Write {
         generation: u32,
         individuals: Vec<NewIndividual>,
     ) -> Result<Vec<Individual>, StoreError> {
-        let table =
-            "individuals (run_id, generation, role, origin, name, parents, player, weights)";
+        let models = individuals.iter().filter_map(|it| it.player.model());
+        let networks = models.filter_map(|model| model.network.as_deref());
+        for network in BTreeMap::from_iter(networks.map(|it| (it.id(), it))).into_values() {
+            self.add_network(run, network).await?;
+        }
+        let table = "individuals (run_id, generation, role, origin, name, parents, player, weights, network)";
         let last_id = self.insert(table, "", &individuals, |mut row, individual| {
-            let (player, weights) = match &individual.player {
-                Player::Weights(weights) => (None, Some(codec::encode_weights(weights))),
-                other => (Some(serde_json::json!(other).to_string()), None),
+            let (player, weights, network) = match individual.player.to_ref() {
+                Player::Model(model) => (
+                    None,
+                    Some(codec::encode_weights(&model.weights)),
+                    model.network,
+                ),
+                other => (Some(serde_json::json!(other).to_string()), None, None),
             };
             row.push_bind(run)
                 .push_bind(generation)
@@ -144,7 +173,8 @@ impl Write {
                 .push_bind(&individual.name)
                 .push_bind(serde_json::json!(individual.parents).to_string())
                 .push_bind(player)
-                .push_bind(weights);
+                .push_bind(weights)
+                .push_bind(network.map(String::from));
         });
         // There is one writer, so the new ids follow each other.
         let first_id = last_id.await? + 1 - individuals.len() as i64;

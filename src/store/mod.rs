@@ -13,6 +13,7 @@ mod generations;
 mod ids;
 mod individuals;
 mod inspect;
+mod networks;
 mod open;
 mod purge;
 pub mod query;

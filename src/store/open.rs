@@ -14,7 +14,7 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::{StoreError, Write, inspect::inspect};
+use super::{StoreError, Write, inspect::inspect, networks::LoadedNetworks};
 
 pub(super) static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -26,6 +26,7 @@ const READERS: u32 = 4;
 #[derive(Clone)]
 pub struct Reader {
     pub(super) pool: SqlitePool,
+    pub(super) networks: LoadedNetworks,
 }
 
 /// The one writer of a data folder.
@@ -53,7 +54,10 @@ impl Reader {
             .test_before_acquire(false)
             // A long list then crosses between threads in a few steps rather than in dozens.
             .connect_lazy_with(options(path).read_only(true).row_buffer_size(1000));
-        Self { pool }
+        Self {
+            pool,
+            networks: LoadedNetworks::default(),
+        }
     }
 }
 

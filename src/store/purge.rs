@@ -4,7 +4,7 @@ use super::{ContestId, RunId, Store, StoreError, Write};
 
 /// Each statement removes a bounded number of the rows of run `?1`. Their order matters:
 /// games are found through their run, and moves through their games.
-const PURGE_STEPS: [&str; 8] = [
+const PURGE_STEPS: [&str; 9] = [
     "DELETE FROM moves WHERE game_id IN
          (SELECT id FROM games WHERE run_id = ?1 ORDER BY ending, outcome, id LIMIT 2000);
      DELETE FROM games WHERE id IN
@@ -15,6 +15,7 @@ const PURGE_STEPS: [&str; 8] = [
     "DELETE FROM generations WHERE rowid IN
          (SELECT rowid FROM generations WHERE run_id = ?1 LIMIT 2000)",
     "DELETE FROM contests WHERE id IN (SELECT id FROM contests WHERE run_id = ?1 LIMIT 2000)",
+    "DELETE FROM networks WHERE rowid IN (SELECT rowid FROM networks WHERE run_id = ?1 LIMIT 4)",
     "DELETE FROM openings WHERE run_id = ?1",
     "DELETE FROM events WHERE run_id = ?1",
     "DELETE FROM champions WHERE run_id = ?1; DELETE FROM checkpoints WHERE run_id = ?1;

@@ -122,6 +122,23 @@ impl Write {
         Ok(())
     }
 
+    /// Advice also goes in the run's log.
+    pub async fn set_advice(&mut self, run: RunId, advice: Option<&str>) -> Result<(), StoreError> {
+        let query = sqlx::query("UPDATE runs SET advice = ? WHERE id = ?");
+        query.bind(advice).bind(run).execute(&mut *self.tx).await?;
+        match advice {
+            Some(advice) => self.log(run, LogKind::State, advice).await,
+            None => Ok(()),
+        }
+    }
+
+    /// For work other than games, which count their own.
+    pub async fn add_cpu(&mut self, run: RunId, seconds: f64) -> Result<(), StoreError> {
+        let query = sqlx::query("UPDATE runs SET cpu_seconds = cpu_seconds + ? WHERE id = ?");
+        query.bind(seconds).bind(run).execute(&mut *self.tx).await?;
+        Ok(())
+    }
+
     pub async fn add_elapsed(&mut self, run: RunId, seconds: f64) -> Result<(), StoreError> {
         sqlx::query(
             "UPDATE runs SET elapsed_seconds = elapsed_seconds + ?, updated_at = ? WHERE id = ?",

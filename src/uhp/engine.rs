@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use rand::RngExt;
 
-use crate::eval::{Evaluator, Weights};
+use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
 use crate::search::Searcher;
 use crate::seed::{self, Stream};
@@ -33,8 +33,8 @@ undo [COUNT]
 options [get NAME | set NAME VALUE]
 exit";
 
-/// The weights for a game type, or `None` to play at random.
-pub type Chooser = Box<dyn FnMut(GameType) -> Result<Option<Weights>, String>>;
+/// The model for a game type, or `None` to play at random.
+pub type Chooser = Box<dyn FnMut(GameType) -> Result<Option<Model>, String>>;
 
 pub struct Engine {
     choose: Chooser,
@@ -110,7 +110,7 @@ impl Engine {
         let board: Board = text.parse()?;
         let game_type = board.game_type();
         let evaluator =
-            (self.choose)(game_type)?.map(|weights| Evaluator::new(&weights, game_type));
+            (self.choose)(game_type)?.map(|model| Evaluator::of_model(&model, game_type));
         let game = self.game.insert(Game { board, evaluator });
         Ok(game.board.to_string())
     }

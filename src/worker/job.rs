@@ -40,7 +40,7 @@ impl fmt::Display for JobKey {
 }
 
 /// Everything that a worker needs to play one pair.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Job {
     pub key: JobKey,
     pub pair: Pair,

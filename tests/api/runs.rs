@@ -83,8 +83,8 @@ fn a_bad_setting_is_refused_with_its_field() {
         .request("POST", "/api/runs", &[], "[]")
         .refused(400, None, "not a JSON object");
     server
-        .request("POST", "/api/runs", &[], &" ".repeat((2 << 20) + 1))
-        .refused(413, None, "2 MB");
+        .request("POST", "/api/runs", &[], &" ".repeat((4 << 20) + 1))
+        .refused(413, None, "4 MB");
     assert_eq!(server.json("/api/runs"), json!([]));
 }
 

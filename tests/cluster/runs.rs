@@ -29,6 +29,21 @@ fn three_workers_find_the_same_champion_as_local_threads() {
 }
 
 #[test]
+fn workers_fetch_a_network_that_is_larger_than_a_message_and_find_the_same_champion() {
+    let Some(rig) = Rig::new() else { return };
+    std::fs::write(rig.folder.path().join("small.conf"), "max_payload: 100000").unwrap();
+    let _broker = rig.broker("--jetstream --config small.conf");
+    let run = format!(
+        "features = 'network'\n{}",
+        run_file(2).replace("pairs = 30", "pairs = 6")
+    );
+    let _workers = [(); 2].map(|()| rig.worker());
+    let remote = rig.champion("remote", Logged::spawn(&mut rig.tune("remote", &run, 0)));
+    assert!(remote["network"]["data"].as_str().unwrap().len() > 200_000);
+    assert!(remote == rig.local_champion(&run));
+}
+
+#[test]
 fn a_run_survives_the_loss_of_workers_the_broker_and_the_server() {
     let Some(rig) = Rig::new() else { return };
     let broker = rig.broker("--jetstream");

@@ -96,6 +96,46 @@ fn a_database_of_the_first_schema_opens_and_its_run_can_be_extended() {
     folder.assert_sound();
 }
 
+/// The fixture is a backup of `tune fixtures/schema-2.toml`, made by version 0.1.0.
+/// It must never be made again.
+#[test]
+fn a_database_of_the_second_schema_is_read_as_it_is_and_its_tune_command_goes_on() {
+    let folder = Folder::new(json!({}));
+    folder.write(DATABASE, include_bytes!("fixtures/schema-2.db"));
+    folder.write("run.toml", include_str!("fixtures/schema-2.toml"));
+    folder.succeed("export --out old.json");
+    folder.succeed("fit --run 1 --out fitted.json");
+    assert_eq!(
+        folder.number("SELECT max(version) FROM _sqlx_migrations"),
+        2.0
+    );
+    // As if later contests had been deleted with their run.
+    folder.sql("UPDATE sqlite_sequence SET seq = 500 WHERE name = 'contests'");
+    let contests =
+        "SELECT concat_ws(' ', id, kind, a_id, games, p4) FROM contests WHERE id < 500 ORDER BY id";
+    let before = folder.sql(contests);
+
+    folder.succeed("tune run.toml");
+    assert_eq!(folder.json("champion.json"), folder.json("old.json"));
+    folder.succeed("tune run.toml --generations 8");
+    assert_eq!(
+        folder.sql("SELECT concat(id, ' ', generation) FROM runs"),
+        ["1 8"]
+    );
+    assert_eq!(folder.sql(contests), before);
+    // It keeps the settings that were defaults when it began, and gets no schedule.
+    assert_eq!(
+        folder.sql("SELECT DISTINCT concat(wins + draws + losses) FROM ratings WHERE rank NOTNULL"),
+        ["4"]
+    );
+    assert_eq!(
+        folder.number("SELECT count(*) FROM runs WHERE config ->> 'auto' NOTNULL"),
+        0.0
+    );
+    assert!(folder.number("SELECT count(*) FROM individuals WHERE origin = 'fit'") > 0.0);
+    folder.assert_sound();
+}
+
 #[test]
 fn retention_drops_old_moves_and_nothing_else() {
     let [all, few] = [json!({}), json!({"keep_moves": 2})].map(|mut config| {

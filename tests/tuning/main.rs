@@ -7,7 +7,9 @@ mod data;
 mod evolution;
 mod faults;
 mod fit;
+mod networks;
 mod players;
+mod progress;
 mod rig;
 #[path = "../support/mod.rs"]
 mod support;

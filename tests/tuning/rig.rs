@@ -165,9 +165,9 @@ impl Folder {
     /// Everything that the seed decides.
     pub fn record(&self) -> Vec<String> {
         self.sql(
-            "SELECT concat_ws(' ', id, white_id, black_id, outcome, opening, hex(moves))
+            "SELECT concat_ws(' ', id, white_id, black_id, outcome, opening, hex(moves), hex(scores))
                  FROM games JOIN moves ON game_id = id
-             UNION ALL SELECT concat_ws(' ', id, name, parents, hex(weights)) FROM individuals
+             UNION ALL SELECT concat_ws(' ', id, name, parents, hex(weights), network) FROM individuals
              UNION ALL SELECT concat_ws(' ', individual_id, rank, quote(elo)) FROM ratings
              UNION ALL SELECT concat_ws(' ', kind, state, verdict, games, p0, p2) FROM contests
              UNION ALL SELECT concat_ws(' ', champion_id, total_games) FROM generations

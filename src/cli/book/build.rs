@@ -92,11 +92,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn candidates(args: &Args) -> anyhow::Result<Candidates> {
     if let Some(player) = &args.from.self_play {
-        let loaded = formats::load(player, args.game_type)?;
+        let loaded = formats::load_model(player, args.game_type)?;
         for warning in &loaded.warnings {
             tracing::warn!("{warning}");
         }
-        let evaluator = Evaluator::new(&loaded.weights, args.game_type);
+        let evaluator = Evaluator::of_model(&loaded.model, args.game_type);
         Ok(Candidates::SelfPlay(Box::new(evaluator)))
     } else if let Some(data) = &args.from.data {
         stored(data, args)

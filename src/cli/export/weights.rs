@@ -35,10 +35,19 @@ async fn stored(args: &Args) -> anyhow::Result<Tuned> {
 
 fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyhow::Result<Tuned> {
     // `champion` is the strongest one that the format can hold.
-    let is_for_mzinga = !format.can_hold(&Weights::hand(FeatureSet::Classic));
-    let file = WeightsFile::open_in(player, is_for_mzinga.then_some(FeatureSet::Mzinga))?;
+    let holds = |set: &FeatureSet| match set {
+        // Mzinga's formats can hold `rich` weights only as long as they are Mzinga's alone.
+        FeatureSet::Rich => format.can_hold(&Weights::hand(FeatureSet::Classic)),
+        set => Format::for_set(*set).contains(&format.name),
+    };
+    let is_champion = player.eq_ignore_ascii_case("champion");
+    let set = FeatureSet::TUNABLE.into_iter().rfind(holds);
+    let file = WeightsFile::open_in(player, set.filter(|_| is_champion))?;
     let game_type = game_type.or(file.game_type()).unwrap_or(GameType::MLP);
-    let loaded = file.for_game(game_type)?;
+    let loaded = file.model_for(game_type)?;
+    if is_champion {
+        tracing::info!("this is the champion of the {} set", loaded.model.set());
+    }
     for warning in &loaded.warnings {
         tracing::warn!("{warning}");
     }
@@ -48,7 +57,7 @@ fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyh
     };
     Ok(Tuned {
         name: loaded.name,
-        values: Values::Weights(loaded.weights),
+        values: Values::Model(loaded.model),
         game_type,
         provenance,
     })

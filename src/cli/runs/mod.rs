@@ -63,6 +63,9 @@ enum Action {
     /// Stop a run and keep its results
     #[command(after_help = "Example:\n  hivetune runs stop 2")]
     Stop { id: u64 },
+    /// Measure the champion of a paused or stopped run; `show` then has the result
+    #[command(after_help = "Example:\n  hivetune runs measure 2")]
+    Measure { id: u64 },
     /// Give a run more generations; a finished run goes on
     #[command(after_help = "Example:\n  hivetune runs extend 2 100")]
     Extend { id: u64, generations: u32 },
@@ -121,6 +124,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Action::Pause { id } => steer("POST", format!("/api/runs/{id}/pause"), json!({}))?,
         Action::Resume { id } => steer("POST", format!("/api/runs/{id}/resume"), json!({}))?,
         Action::Stop { id } => steer("POST", format!("/api/runs/{id}/stop"), json!({}))?,
+        Action::Measure { id } => steer("POST", format!("/api/runs/{id}/measure"), json!({}))?,
         Action::Extend { id, generations } => steer(
             "POST",
             format!("/api/runs/{id}/extend"),

@@ -12,6 +12,7 @@ pub fn runs(runs: &Value) -> String {
         "GAMES",
         "GAMES/S",
         "SHARE",
+        "ELO OVER START",
         "ELO AGAINST HAND",
         "NAME",
     ];
@@ -25,6 +26,7 @@ pub fn runs(runs: &Value) -> String {
                 plain(&run["games"]),
                 rounded(&run["games_per_second"]),
                 plain(&run["share"]),
+                elo(&run["trend"]["over_start"]),
                 elo(&run["champion"]),
                 plain(&run["name"]),
             ]
@@ -62,6 +64,25 @@ pub fn run(run: &Value) -> String {
             ),
         ],
     ]);
+    let trend = &run["trend"];
+    if !trend["search"].is_null() && !trend["over_start"].is_null() {
+        let (gain, games, search) = (
+            elo(&trend["over_start"]),
+            &trend["games"],
+            plain(&trend["search"]),
+        );
+        let (recent, state) = (elo(trend), plain(&trend["state"]));
+        lines.extend([
+            [
+                String::new(),
+                format!("{gain} Elo over the start, on a ladder of {games} games at {search}"),
+            ],
+            [
+                String::new(),
+                format!("{recent} Elo over the last doubling of CPU time ({state})"),
+            ],
+        ]);
+    }
     lines.extend(items(&champion["yardsticks"]).map(|proof| {
         let (opponent, games, search) = (
             plain(&proof["b"]["name"]),
@@ -76,6 +97,9 @@ pub fn run(run: &Value) -> String {
             ),
         ]
     }));
+    if !trend["advice"].is_null() {
+        lines.push(["advice".into(), plain(&trend["advice"])]);
+    }
     table(["run", &plain(&run["id"])], lines.into_iter())
 }
 

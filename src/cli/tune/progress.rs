@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     cli::logs::BARS,
     run::{Live, RunConfig},
-    store::{Contest, ContestKind, RunState, query::RunRow},
+    store::{ContestKind, RunState, query::RunRow},
 };
 
 const STEPS: u64 = 1000;
@@ -28,14 +28,8 @@ impl Progress {
         }
     }
 
-    /// `proof` is the champion's, with the name of its yardstick.
-    pub fn show(
-        &mut self,
-        run: &RunRow,
-        config: &RunConfig,
-        live: &Live,
-        proof: Option<&(String, Contest)>,
-    ) {
+    /// `gains` says in words how strong the champion is.
+    pub fn show(&mut self, run: &RunRow, config: &RunConfig, live: &Live, gains: Option<String>) {
         let done = fraction_done(run, config);
         let total = config.generations.map(|total| format!("/{total}"));
         let doing = if run.state == RunState::Paused || live.stalled.is_some() {
@@ -54,10 +48,7 @@ impl Progress {
             run.games,
             live.games_per_second,
         );
-        let champion = match proof {
-            Some((name, proof)) => format!("champion {} Elo against {name}", proof.pairs().elo()),
-            None => "champion not measured yet".to_owned(),
-        };
+        let champion = gains.unwrap_or_else(|| "champion not measured yet".to_owned());
         if !BARS.is_hidden() {
             self.bar.set_position((done * STEPS as f64) as u64);
             self.bar.set_message(status);

@@ -5,19 +5,19 @@ use std::cmp::Reverse;
 use include_dir::{Dir, include_dir};
 
 use super::{Problem, json};
-use crate::eval::{FeatureSet, Weights};
+use crate::eval::{FeatureSet, Model};
 use crate::hive::GameType;
 
 static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/weights");
 
-pub(super) fn for_game(game_type: GameType, set: Option<FeatureSet>) -> Result<Weights, Problem> {
+pub(super) fn for_game(game_type: GameType, set: FeatureSet) -> Result<Model, Problem> {
     let file = |set, game_type| SHIPPED.get_file(file_name(set, game_type));
     let chosen = choose(game_type, set, |set, made_for| {
         file(set, made_for).is_some()
     });
     let file = chosen.and_then(|(set, made_for)| file(set, made_for));
     let file = file.ok_or("this build has no champion")?;
-    Ok(json::read(&String::from_utf8_lossy(file.contents()))?.weights)
+    Ok(json::read(&String::from_utf8_lossy(file.contents()))?.model)
 }
 
 fn file_name(set: FeatureSet, game_type: GameType) -> String {
@@ -25,27 +25,28 @@ fn file_name(set: FeatureSet, game_type: GameType) -> String {
     name.to_lowercase().replace('+', "-")
 }
 
-/// Prefers the `wanted` set, then weights for every bug, then the richest set, which is the
-/// last, then the nearest game type. A richer set gains more than the exact game type does.
+/// Prefers weights for every bug, then the `wanted` set or else the richest below it, then
+/// the nearest game type. A richer set gains more than the exact game type does.
 fn choose(
     game_type: GameType,
-    wanted: Option<FeatureSet>,
+    wanted: FeatureSet,
     is_shipped: impl Fn(FeatureSet, GameType) -> bool,
 ) -> Option<(FeatureSet, GameType)> {
     let lacking = |from: GameType, of: GameType| of.bugs().filter(|&bug| !from.has(bug)).count();
-    (FeatureSet::ALL.into_iter())
+    FeatureSet::TUNABLE
+        .into_iter()
         .flat_map(|set| GameType::ALL.map(|made_for| (set, made_for)))
         .filter(|&(set, made_for)| is_shipped(set, made_for))
         .min_by_key(|&(set, made_for)| {
             let (missing, spare) = (lacking(made_for, game_type), lacking(game_type, made_for));
-            (Some(set) != wanted, missing, Reverse(set), spare)
+            (set > wanted, missing, Reverse(set), spare)
         })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::FeatureSet::{Classic, Mzinga};
+    use crate::eval::FeatureSet::{Classic, Mzinga, Network};
     use crate::formats::WeightsFile;
 
     #[test]
@@ -56,9 +57,9 @@ mod tests {
             let is_shipped = |set, made_for| shipped.contains(&(set, made_for));
             choose(game_type.parse().unwrap(), wanted, is_shipped)
         };
-        assert_eq!(choose("Base", None), Some((Mzinga, base)));
-        assert_eq!(choose("Base", Some(Classic)), Some((Classic, base)));
-        assert_eq!(choose("Base+M", None), Some((Classic, all)));
+        assert_eq!(choose("Base", Network), Some((Mzinga, base)));
+        assert_eq!(choose("Base", Classic), Some((Classic, base)));
+        assert_eq!(choose("Base+M", Network), Some((Classic, all)));
     }
 
     #[test]
@@ -67,7 +68,7 @@ mod tests {
         let config = WeightsFile::parse("config", config.contents_utf8().unwrap()).unwrap();
         for game_type in GameType::ALL {
             assert!(SHIPPED.contains(file_name(Mzinga, game_type)));
-            let champion = for_game(game_type, Some(Mzinga)).unwrap();
+            let champion = for_game(game_type, Mzinga).unwrap().weights;
             assert_eq!(config.for_game(game_type).unwrap().weights, champion);
         }
     }
@@ -79,7 +80,7 @@ mod tests {
             let name = file.path().to_str().unwrap();
             if name.ends_with(".json") {
                 let single = json::read(file.contents_utf8().unwrap()).unwrap();
-                let expected = file_name(single.weights.set(), single.game_type.unwrap());
+                let expected = file_name(single.model.set(), single.game_type.unwrap());
                 assert_eq!(name, expected);
                 assert!(SHIPPED.contains(format!("runs/{}", name.replace(".json", ".toml"))));
             }

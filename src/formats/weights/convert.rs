@@ -1,6 +1,6 @@
 //! Moves weights from one feature set to another, by the names of the features.
 
-use crate::eval::{FeatureSet, Weights};
+use crate::eval::{FeatureSet, Model, Weights};
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -11,6 +11,23 @@ pub struct ConvertError {
     to: FeatureSet,
     feature: &'static str,
     meaning: &'static str,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConvertModelError {
+    #[error(transparent)]
+    Weights(#[from] ConvertError),
+    #[error("a network cannot be converted to the linear {0} set")]
+    Network(FeatureSet),
+}
+
+/// Linear weights stay linear in the `network` set.
+pub fn convert_model(model: &Model, set: FeatureSet) -> Result<Model, ConvertModelError> {
+    match (&model.network, set) {
+        (None, _) => Ok(convert(&model.weights, set)?.into()),
+        (Some(_), FeatureSet::Network) => Ok(model.clone()),
+        (Some(_), _) => Err(ConvertModelError::Network(set)),
+    }
 }
 
 /// The result scores every position as `weights` does.

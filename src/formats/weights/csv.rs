@@ -96,7 +96,7 @@ pub(super) fn read(text: &str) -> Result<Single, Problem> {
         add().map_err(|problem| at(row, problem))?;
     }
     Ok(Single {
-        weights: collector.weights,
+        model: collector.weights.into(),
         game_type: same_in_all(&rows, columns.game_type, "game_type")?,
     })
 }

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 use super::convert::ConvertError;
 use super::options::OptionValues;
 use super::{MAX_WEIGHTS_BYTES, Problem, config, csv, json, merge, options, profile};
-use crate::eval::{Feature, Weight, Weights};
+use crate::eval::{Feature, Model, Weight, Weights};
 use crate::formats::atomic::{self, WriteError};
 use crate::formats::text::{self, ReadError, excerpt};
 use crate::hive::GameType;
+use crate::stats::Estimate;
 
 /// Every format. The first with an extension is the one that the extension stands for.
 pub static FORMATS: &[Format] = &[
@@ -21,6 +22,7 @@ pub static FORMATS: &[Format] = &[
         extension: "json",
         media_type: "application/json",
         write: json::write,
+        write_network: Some(json::write_model),
         write_options: Some(options::json),
         merge: None,
     },
@@ -30,6 +32,7 @@ pub static FORMATS: &[Format] = &[
         extension: "xml",
         media_type: "application/xml",
         write: config::write,
+        write_network: None,
         write_options: None,
         merge: Some(merge::merge),
     },
@@ -39,6 +42,7 @@ pub static FORMATS: &[Format] = &[
         extension: "xml",
         media_type: "application/xml",
         write: profile::write,
+        write_network: None,
         write_options: None,
         merge: None,
     },
@@ -48,6 +52,7 @@ pub static FORMATS: &[Format] = &[
         extension: "csv",
         media_type: "text/csv; charset=utf-8",
         write: csv::write,
+        write_network: None,
         write_options: Some(options::csv),
         merge: None,
     },
@@ -63,6 +68,7 @@ pub struct Format {
     pub extension: &'static str,
     pub media_type: &'static str,
     write: fn(&Export) -> Result<String, ExportError>,
+    pub(super) write_network: Option<fn(&Export<Model>) -> String>,
     pub(super) write_options: Option<fn(&Export<OptionValues>) -> String>,
     merge: Option<Merge>,
 }
@@ -89,17 +95,31 @@ pub struct Provenance {
     pub elo: Option<f64>,
     pub elo_low: Option<f64>,
     pub elo_high: Option<f64>,
+    /// Its place on the ladder of its run's champions.
+    pub ladder: Option<LadderPlace>,
     /// The player that the weights were converted from, or the games that they were fitted to.
     pub source: Option<String>,
+}
+
+/// Each figure is in Elo, with its 95% interval.
+#[derive(Debug, Clone, Serialize)]
+pub struct LadderPlace {
+    pub over_start: Estimate,
+    /// Over the champion that reigned when the run had had half of the CPU time.
+    pub over_last_doubling: Estimate,
+    /// The fresh games of the whole ladder.
+    pub games: u64,
+    pub search: String,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error("Mzinga cannot hold these weights: {0}")]
     NotForMzinga(ConvertError),
-    #[error("the {format} format cannot hold an engine's options; use {fitting}")]
-    NotForOptions {
+    #[error("the {format} format cannot hold {what}; use {fitting}")]
+    CannotHold {
         format: &'static str,
+        what: &'static str,
         fitting: String,
     },
     #[error("{} is left as it is, because it is not a Mzinga engine config: {problem}", path.display())]

@@ -2,7 +2,7 @@
 
 use super::config::Config;
 use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, json, profile, xml};
-use crate::eval::{FeatureSet, Weights};
+use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::text::{self, BYTE_ORDER_MARK};
 use crate::hive::{Bug, GameType};
 
@@ -29,6 +29,13 @@ pub struct Loaded {
     pub warnings: Vec<String>,
 }
 
+/// As [`Loaded`], for those that can play a network too.
+pub(crate) struct LoadedModel {
+    pub name: String,
+    pub model: Model,
+    pub warnings: Vec<String>,
+}
+
 /// The contents of a weights file, or a built-in player, before a game type is chosen.
 pub struct WeightsFile {
     /// The path or built-in name, for messages.
@@ -41,13 +48,13 @@ pub(super) enum Contents {
     Single(Single),
     Profile(profile::Profile),
     Config(Config),
-    /// The shipped weights, in the given set if there is a choice.
+    /// The shipped models, in the given set if there is a choice.
     Champion(Option<FeatureSet>),
 }
 
-/// One vector of weights, and the game type it was made for if it names one.
+/// One model, and the game type it was made for if it names one.
 pub(super) struct Single {
-    pub weights: Weights,
+    pub model: Model,
     pub game_type: Option<GameType>,
 }
 
@@ -77,19 +84,52 @@ impl WeightsFile {
         }
     }
 
-    /// The weights with which this file plays `game_type`.
+    /// The linear weights with which this file plays `game_type`. For `champion` they are
+    /// the strongest linear ones, and [`Weights::set`] says which.
+    ///
+    /// # Errors
+    /// If the file has no weights that can play the game type, or holds a network.
     pub fn for_game(&self, game_type: GameType) -> Result<Loaded, WeightsError> {
+        let LoadedModel {
+            name,
+            model,
+            warnings,
+        } = self.choose(game_type, FeatureSet::Rich)?;
+        if model.network.is_some() {
+            let problem = "the file holds a network, and only linear weights will do here";
+            return Err(WeightsError::new(&self.source, problem));
+        }
+        Ok(Loaded {
+            name,
+            weights: model.weights,
+            warnings,
+        })
+    }
+
+    /// The model with which this file plays `game_type`.
+    pub(crate) fn model_for(&self, game_type: GameType) -> Result<LoadedModel, WeightsError> {
+        self.choose(game_type, FeatureSet::Network)
+    }
+
+    /// `champion` is of the `richest` set at most.
+    fn choose(
+        &self,
+        game_type: GameType,
+        richest: FeatureSet,
+    ) -> Result<LoadedModel, WeightsError> {
         let mut warnings = Vec::new();
-        let weights = match &self.contents {
+        let model = match &self.contents {
             Contents::Single(single) => Ok(single.for_game(game_type, &mut warnings)),
-            Contents::Profile(profile) => Ok(profile.weights.clone()),
-            Contents::Config(config) => config.for_game(game_type, &mut warnings),
-            Contents::Champion(set) => champion::for_game(game_type, *set),
+            Contents::Profile(profile) => Ok(profile.weights.clone().into()),
+            Contents::Config(config) => config.for_game(game_type, &mut warnings).map(Model::from),
+            Contents::Champion(set) => {
+                champion::for_game(game_type, set.unwrap_or(richest).min(richest))
+            }
         };
         let named = |warning| format!("{}: {warning}", self.source);
-        Ok(Loaded {
+        Ok(LoadedModel {
             name: self.name.clone(),
-            weights: weights.map_err(|problem| WeightsError::new(&self.source, problem))?,
+            model: model.map_err(|problem| WeightsError::new(&self.source, problem))?,
             warnings: warnings.iter().map(named).collect(),
         })
     }
@@ -113,11 +153,11 @@ fn contents(text: &str) -> Result<Contents, Problem> {
 }
 
 impl Single {
-    pub(super) fn for_game(&self, game_type: GameType, warnings: &mut Vec<String>) -> Weights {
+    pub(super) fn for_game(&self, game_type: GameType, warnings: &mut Vec<String>) -> Model {
         if let Some(made_for) = self.game_type.filter(|&made_for| made_for != game_type) {
-            warnings.push(borrowed(&self.weights, made_for, game_type));
+            warnings.push(borrowed(&self.model.weights, made_for, game_type));
         }
-        self.weights.clone()
+        self.model.clone()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Our own weights file.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
@@ -10,9 +10,13 @@ use super::Problem;
 use super::export::{Export, ExportError};
 use super::file::Single;
 use super::names::{self, Collector};
+use super::network::Encoded;
+use crate::eval::{FeatureSet, Model, Network};
 use crate::formats::text::excerpt;
 
-const VERSION: f64 = 1.0;
+/// A file with a network has a version of its own, so that linear files stay readable by all.
+const LINEAR_VERSION: f64 = 1.0;
+const NETWORK_VERSION: f64 = 2.0;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -27,6 +31,7 @@ struct Document {
     features: Option<String>,
     game_type: Option<String>,
     weights: Entries,
+    network: Option<Encoded>,
     #[serde(rename = "provenance")]
     _provenance: Option<IgnoredAny>,
 }
@@ -44,15 +49,18 @@ struct Phases {
 pub(super) fn read(text: &str) -> Result<Single, Problem> {
     // A later format may have other fields, so the version is looked at first.
     let version = serde_json::from_str(text).map_or(None, |file: Versioned| file.format);
-    if let Some(version) = version.filter(|&version| version != VERSION) {
+    if let Some(version) =
+        version.filter(|version| ![LINEAR_VERSION, NETWORK_VERSION].contains(version))
+    {
         return Err(format!(
-            "format is {version}, but this version of hivetune reads format {VERSION}"
+            "format is {version}, but this version of hivetune reads formats {LINEAR_VERSION} and {NETWORK_VERSION}"
         ));
     }
     let document = parse(text)?;
     let Entries(entries) = &document.weights;
     let set = match &document.features {
         Some(name) => (name.trim().parse()).map_err(|error| format!("features: {error}"))?,
+        None if document.network.is_some() => FeatureSet::Network,
         None => names::infer_set(entries.iter().map(|(name, _)| name.trim())),
     };
     let game_type = (document
@@ -64,8 +72,19 @@ pub(super) fn read(text: &str) -> Result<Single, Problem> {
     for (name, phases) in entries {
         collector.add(name.trim(), phases.start, phases.end)?;
     }
+    let network = match (&document.network, set) {
+        (Some(network), FeatureSet::Network) => Some(Arc::new(network.decode()?)),
+        (Some(_), _) => return Err(format!("features is {set}, but the file has a network")),
+        (None, FeatureSet::Network) => {
+            return Err("features is network, but there is no network".into());
+        }
+        (None, _) => None,
+    };
     Ok(Single {
-        weights: collector.weights,
+        model: Model {
+            weights: collector.weights,
+            network,
+        },
         game_type,
     })
 }
@@ -92,28 +111,54 @@ fn parse(text: &str) -> Result<Document, Problem> {
 }
 
 pub(super) fn write(export: &Export) -> Result<String, ExportError> {
+    Ok(document(export, None))
+}
+
+pub(super) fn write_model(export: &Export<Model>) -> String {
+    let linear = Export {
+        name: export.name,
+        values: &export.values.weights,
+        game_type: export.game_type,
+        provenance: export.provenance,
+    };
+    document(&linear, export.values.network.as_deref())
+}
+
+fn document(export: &Export, network: Option<&Network>) -> String {
+    let indented = |value: serde_json::Value| format!("{value:#}").replace('\n', "\n  ");
+    // The network comes last, so that the start of the file can be read.
+    let (version, set, network) = match network {
+        Some(network) => {
+            let network = indented(json!(Encoded::of(network)));
+            (
+                NETWORK_VERSION,
+                FeatureSet::Network,
+                format!(",\n  \"network\": {network}"),
+            )
+        }
+        None => (LINEAR_VERSION, export.values.set(), String::new()),
+    };
     let entries: Vec<String> = (export.entries())
         .map(|(feature, weight)| {
             let (name, start, end) = (json!(feature.name), json!(weight.start), json!(weight.end));
             format!("    {name}: {{\"start\": {start}, \"end\": {end}}}")
         })
         .collect();
-    let provenance = format!("{:#}", export.provenance.to_json()).replace('\n', "\n  ");
-    Ok(format!(
+    let provenance = indented(export.provenance.to_json());
+    format!(
         r#"{{
-  "format": {VERSION},
+  "format": {version},
   "features": "{set}",
   "game_type": "{game_type}",
   "weights": {{
 {entries}
   }},
-  "provenance": {provenance}
+  "provenance": {provenance}{network}
 }}
 "#,
-        set = export.values.set(),
         game_type = export.game_type,
         entries = entries.join(",\n"),
-    ))
+    )
 }
 
 impl<'de> Deserialize<'de> for Entries {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::MAX_WEIGHTS_BYTES;
-use super::convert::convert;
+use super::convert::convert_model;
 use super::export::Format;
-use super::file::{Contents, Loaded, Single, WeightsError, WeightsFile};
+use super::file::{Contents, Loaded, LoadedModel, Single, WeightsError, WeightsFile};
 use crate::eval::{FeatureSet, Weights};
 use crate::formats::text::{self, ReadError};
 use crate::hive::GameType;
@@ -15,6 +15,7 @@ use crate::hive::GameType;
 const MAX_FOLDER_FILES: usize = 10_000;
 
 /// Loads `hand`, `champion` or the weights file at the path `player`, to play `game_type`.
+/// The weights are linear: `champion` is the strongest such, and a network file is an error.
 ///
 /// ```
 /// use hivetune::{formats, hive::GameType};
@@ -25,6 +26,11 @@ const MAX_FOLDER_FILES: usize = 10_000;
 /// ```
 pub fn load(player: &str, game_type: GameType) -> Result<Loaded, WeightsError> {
     WeightsFile::open(player)?.for_game(game_type)
+}
+
+/// As [`load`], with networks.
+pub(crate) fn load_model(player: &str, game_type: GameType) -> Result<LoadedModel, WeightsError> {
+    WeightsFile::open(player)?.model_for(game_type)
 }
 
 /// Whether [`load`] knows this name without reading a path.
@@ -38,7 +44,7 @@ pub(crate) fn load_starts(
     player: &str,
     game_type: GameType,
     set: FeatureSet,
-) -> Result<Vec<Loaded>, WeightsError> {
+) -> Result<Vec<LoadedModel>, WeightsError> {
     let mut files = match built_in(player, Some(set)) {
         Some(file) => vec![file],
         None if Path::new(player).is_dir() => read_folder(player)?,
@@ -49,10 +55,10 @@ pub(crate) fn load_starts(
         _ => Reverse(None),
     });
     let in_set = |file: &WeightsFile| {
-        let loaded = file.for_game(game_type)?;
-        let weights = convert(&loaded.weights, set)
+        let loaded = file.model_for(game_type)?;
+        let model = convert_model(&loaded.model, set)
             .map_err(|error| WeightsError::new(&file.source, error))?;
-        Ok(Loaded { weights, ..loaded })
+        Ok(LoadedModel { model, ..loaded })
     };
     files.iter().map(in_set).collect()
 }
@@ -83,7 +89,7 @@ fn built_in(player: &str, set: Option<FeatureSet>) -> Option<WeightsFile> {
     let name = player.to_ascii_lowercase();
     let contents = match name.as_str() {
         "hand" => Contents::Single(Single {
-            weights: Weights::hand(set.unwrap_or(FeatureSet::Mzinga)),
+            model: Weights::hand(set.unwrap_or(FeatureSet::Mzinga)).into(),
             game_type: None,
         }),
         "champion" => Contents::Champion(set),

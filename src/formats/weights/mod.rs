@@ -14,6 +14,7 @@ mod json;
 mod load;
 mod merge;
 mod names;
+mod network;
 mod number;
 mod options;
 mod profile;
@@ -22,16 +23,17 @@ mod tests;
 mod tuned;
 mod xml;
 
-pub(crate) use convert::convert;
+pub(crate) use convert::convert_model;
+pub(crate) use file::LoadedModel;
 pub use file::{Loaded, WeightsError, WeightsFile};
 pub use load::load;
-pub(crate) use load::{is_built_in, load_starts};
+pub(crate) use load::{is_built_in, load_model, load_starts};
 pub(crate) use options::OptionValues;
 pub(crate) use tuned::{Tuned, Values};
 
 use super::text::MEGABYTE;
 
-/// Some seventy times the size of Mzinga's config for all eight game types.
+/// Nearly twice the size of the largest network's file.
 const MAX_WEIGHTS_BYTES: u64 = 4 * MEGABYTE;
 
 /// What is wrong inside a file, and where. [`WeightsError`] adds the name of the file.

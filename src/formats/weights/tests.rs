@@ -269,6 +269,6 @@ fn a_folder_gives_its_best_rated_profiles_first() {
 fn hand_starts_a_run_of_any_set() {
     for set in FeatureSet::ALL {
         let starts = load_starts("Hand", GameType::MLP, set).unwrap();
-        assert!(starts[0].weights == Weights::hand(set));
+        assert!(starts[0].model.weights == Weights::hand(set));
     }
 }

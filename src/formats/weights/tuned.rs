@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::export::{Export, ExportError, FORMATS, Format, Provenance};
 use super::options::OptionValues;
-use crate::eval::Weights;
+use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::atomic;
 use crate::hive::GameType;
 
@@ -16,31 +16,64 @@ pub struct Tuned {
 }
 
 pub enum Values {
-    Weights(Weights),
+    Model(Model),
     Options(OptionValues),
+}
+
+impl Format {
+    /// The names of the formats that can hold every model of `set`.
+    pub fn for_set(set: FeatureSet) -> Vec<&'static str> {
+        names(|format| match set {
+            FeatureSet::Network => format.write_network.is_some(),
+            linear => format.can_hold(&Weights::hand(linear)),
+        })
+    }
+}
+
+fn names(holds: impl Fn(&&Format) -> bool) -> Vec<&'static str> {
+    FORMATS.iter().filter(holds).map(|it| it.name).collect()
 }
 
 impl Values {
     /// The names of the formats that can hold them.
     pub fn formats(&self) -> Vec<&'static str> {
-        let holds = |format: &&Format| match self {
-            Self::Weights(weights) => format.can_hold(weights),
-            Self::Options(_) => format.write_options.is_some(),
-        };
-        FORMATS.iter().filter(holds).map(|it| it.name).collect()
+        match self {
+            Self::Model(model) if model.network.is_some() => Format::for_set(model.set()),
+            Self::Model(model) => names(|format| format.can_hold(&model.weights)),
+            Self::Options(_) => names(|format| format.write_options.is_some()),
+        }
+    }
+
+    fn linear(&self) -> Option<&Weights> {
+        match self {
+            Self::Model(model) if model.network.is_none() => Some(&model.weights),
+            _ => None,
+        }
     }
 }
 
 impl Tuned {
     pub fn write(&self, format: &Format) -> Result<String, ExportError> {
-        match (&self.values, format.write_options) {
-            (Values::Weights(weights), _) => format.write(&self.export(weights)),
-            (Values::Options(options), Some(write)) => Ok(write(&self.export(options))),
-            (values, None) => Err(ExportError::NotForOptions {
-                format: format.name,
-                fitting: values.formats().join(" or "),
-            }),
+        if let Some(weights) = self.values.linear() {
+            return format.write(&self.export(weights));
         }
+        let (what, text) = match &self.values {
+            Values::Model(model) => (
+                "a network",
+                format.write_network.map(|write| write(&self.export(model))),
+            ),
+            Values::Options(options) => (
+                "an engine's options",
+                format
+                    .write_options
+                    .map(|write| write(&self.export(options))),
+            ),
+        };
+        text.ok_or_else(|| ExportError::CannotHold {
+            format: format.name,
+            what,
+            fitting: self.values.formats().join(" or "),
+        })
     }
 
     /// Writes the file atomically.
@@ -51,9 +84,9 @@ impl Tuned {
     /// Like [`replace`](Self::replace), but a format that holds several game types keeps
     /// the others that the file has.
     pub fn save(&self, format: &Format, path: &Path) -> Result<(), ExportError> {
-        match &self.values {
-            Values::Weights(weights) => format.save(&self.export(weights), path),
-            Values::Options(_) => self.replace(format, path),
+        match self.values.linear() {
+            Some(weights) => format.save(&self.export(weights), path),
+            None => self.replace(format, path),
         }
     }
 

@@ -7,7 +7,10 @@ use utoipa::{
     openapi::{Object, ObjectBuilder, Type},
 };
 
-use super::weights::{self, WeightEffect};
+use super::{
+    networks::NetworkDetail,
+    weights::{self, WeightEffect},
+};
 use crate::{
     formats::{FORMATS, Format, Tuned, Values},
     http::{
@@ -63,6 +66,8 @@ pub struct IndividualDetail {
     /// How many positions the effects were measured on.
     positions: usize,
     weights: Option<Vec<WeightEffect>>,
+    /// Null unless it has a network beside its weights.
+    network: Option<NetworkDetail>,
     /// Null unless it is an outside engine that its run tunes.
     options: Option<Vec<EngineOption>>,
 }
@@ -90,6 +95,7 @@ pub async fn get_individual(
             .await?,
         positions: 0,
         weights: None,
+        network: None,
         options: None,
         run_name: run.name.clone(),
         individual,
@@ -100,11 +106,16 @@ pub async fn get_individual(
     };
     detail.formats = values.formats();
     match values {
-        Values::Weights(weights) => {
+        Values::Model(model) => {
             // A yardstick's set may differ from its run's.
-            detail.features = weights.set().to_string();
-            let (positions, effects) = weights::effects(app.reader(), &run, weights).await?;
-            (detail.positions, detail.weights) = (positions, Some(effects));
+            detail.features = model.set().to_string();
+            let positions = weights::sample_positions(app.reader(), &run).await?;
+            detail.positions = positions.len();
+            let explain = move || {
+                let effects = weights::effects(&model.weights, run.game_type, &positions);
+                (Some(effects), NetworkDetail::of(&model, &positions))
+            };
+            (detail.weights, detail.network) = tokio::task::spawn_blocking(explain).await?;
         }
         Values::Options(options) => {
             let option = |(name, value)| EngineOption { name, value };

@@ -4,9 +4,11 @@ mod events;
 mod games;
 mod generations;
 mod individuals;
+mod ladder;
 mod layout;
 mod matches;
 mod metrics;
+mod networks;
 mod openings;
 mod replay;
 mod runs;
@@ -52,6 +54,8 @@ pub fn router() -> Router<App> {
         .routes(routes!(runs::pause_run))
         .routes(routes!(runs::resume_run))
         .routes(routes!(runs::stop_run))
+        .routes(routes!(runs::measure_run))
+        .routes(routes!(ladder::get_ladder))
         .routes(routes!(runs::extend_run))
         .routes(routes!(runs::clone_run))
         .routes(routes!(runs::get_run_file))

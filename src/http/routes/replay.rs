@@ -1,5 +1,7 @@
 //! One game, position by position.
 
+use std::sync::Arc;
+
 use axum::{
     Json,
     extract::State,
@@ -11,9 +13,10 @@ use utoipa::{IntoParams, ToSchema};
 use super::{
     games::GameParams,
     layout::{self, Cell, PlacedPiece},
+    networks::NetworkTerms,
 };
 use crate::{
-    eval::Weights,
+    eval::Model,
     hive::{Board, Move},
     http::{
         App, download,
@@ -81,18 +84,17 @@ pub async fn get_game(
         ));
     }
     let judges = [
-        app.reader().weights(game.white.id).await?,
-        app.reader().weights(game.black.id).await?,
+        app.reader().model(game.white.id).await?,
+        app.reader().model(game.black.id).await?,
     ];
     tokio::task::spawn_blocking(move || Ok(Json(replay(game, &run, &judges)?).into_response()))
         .await?
 }
 
-fn replay(game: Game, run: &RunRow, judges: &[Option<Weights>; 2]) -> Result<Replay> {
+fn replay(game: Game, run: &RunRow, judges: &[Option<Arc<Model>>; 2]) -> Result<Replay> {
     let position = |board: &Board| {
-        let [white_score, black_score] = judges
-            .each_ref()
-            .map(|weights| score(weights.as_ref()?, board));
+        let [white_score, black_score] =
+            judges.each_ref().map(|model| score(model.as_ref()?, board));
         let pieces = layout::pieces(board);
         Position {
             ply: board.ply(),
@@ -158,6 +160,8 @@ pub struct Terms {
     score: Option<f64>,
     /// Those that are not zero, largest first.
     terms: Vec<Term>,
+    /// Null unless the individual has a network, and the game is in progress.
+    network: Option<NetworkTerms>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -181,14 +185,14 @@ pub async fn get_terms(
     let moves = moves(&game)?;
     let ply = within("ply", Some(params.ply as usize), 0, 0..=moves.len())?;
     let by = params.by.unwrap_or(game.white.id);
-    let weights = app
+    let model = app
         .reader()
-        .weights(by)
+        .model(by)
         .await?
         .ok_or_else(|| ApiError::not_found("set of weights for individual", by))?;
     let board = Board::from_moves(run.game_type, moves[..ply].iter().copied())
         .map_err(ApiError::internal)?;
-    let mut terms = weights.terms(&board);
+    let mut terms = model.weights.terms(&board);
     terms.retain(|term| term.score != 0.0);
     terms.sort_by(|one, other| other.score.abs().total_cmp(&one.score.abs()));
     let terms = terms.into_iter().map(|term| Term {
@@ -201,13 +205,14 @@ pub async fn get_terms(
     Ok(Json(Terms {
         ply: params.ply,
         by,
-        score: score(&weights, &board),
+        score: score(&model, &board),
+        network: NetworkTerms::of(&model, &board),
         terms: terms.collect(),
     }))
 }
 
-fn score(weights: &Weights, board: &Board) -> Option<f64> {
-    Some(weights.score(board)).filter(|score| score.is_finite())
+fn score(model: &Model, board: &Board) -> Option<f64> {
+    Some(model.score(board)).filter(|score| score.is_finite())
 }
 
 fn moves(game: &Game) -> Result<&[Move]> {

@@ -113,6 +113,16 @@ pub async fn stop_run(State(app): State<App>, run: RunRow) -> Result<Json<Run>> 
     reread(&app, run.id).await
 }
 
+/// Measures the champion of a paused or stopped run, as that of a finished run is measured.
+///
+/// The games are played in the background, and the run's `activity` shows them.
+#[utoipa::path(post, path = "/api/runs/{id}/measure", params(("id" = i64, Path)),
+    responses((status = OK, description = "The run, whose champion is now being measured", body = Run)))]
+pub async fn measure_run(State(app): State<App>, run: RunRow) -> Result<Json<Run>> {
+    app.service.measure(run.id).await?;
+    reread(&app, run.id).await
+}
+
 /// Gives a run more generations. A finished run goes on.
 #[utoipa::path(post, path = "/api/runs/{id}/extend", params(("id" = i64, Path)), request_body = Extension,
     responses((status = OK, body = Run)))]

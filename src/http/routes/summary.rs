@@ -3,9 +3,9 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::ladder::Trend;
 use crate::{
-    eval::Weights,
-    formats::{OptionValues, Values},
+    formats::{Format, OptionValues, Values},
     http::{
         App,
         error::{ApiError, Result},
@@ -13,7 +13,7 @@ use crate::{
     run::{Live, RunConfig},
     store::{
         ContestKind, IndividualId, Reader, RunId, RunState,
-        query::{Contest, Elo, MaybeElo, Reign, RunRow, Time},
+        query::{Contest, MaybeElo, Reign, RunRow, Time},
     },
 };
 
@@ -74,25 +74,6 @@ pub struct Champion {
     total_cpu_seconds: f64,
 }
 
-/// The population's gain in the last `generations` over as many before them.
-#[derive(Serialize, ToSchema)]
-struct Trend {
-    state: TrendState,
-    generations: u32,
-    #[serde(flatten)]
-    elo: MaybeElo,
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-enum TrendState {
-    /// Too few generations to tell.
-    Early,
-    /// The gain is above its noise, or a champion was crowned in those generations.
-    Improving,
-    Flat,
-}
-
 impl Run {
     pub async fn of(app: &App, row: RunRow) -> Result<Self> {
         let config = config(&row)?;
@@ -122,7 +103,7 @@ impl Run {
             created_at: row.created_at,
             updated_at: row.updated_at,
             sparkline: app.reader().sparkline(&row, SPARKLINE_POINTS).await?,
-            trend: trend(app.reader(), &row, champion.as_ref()).await?,
+            trend: Trend::of(&row, &app.reader().ladder(row.id).await?),
             champion,
             formats: formats(&config),
             config,
@@ -152,7 +133,7 @@ pub fn shown_state(run: &RunRow, live: &Live) -> RunState {
 fn formats(config: &RunConfig) -> Vec<&'static str> {
     match config.engine.command {
         Some(_) => Values::Options(OptionValues::default()).formats(),
-        None => Values::Weights(Weights::hand(config.features)).formats(),
+        None => Format::for_set(config.features),
     }
 }
 
@@ -203,30 +184,4 @@ fn progress(run: &RunRow, config: &RunConfig) -> Option<f64> {
         .flatten()
         .reduce(f64::max)
         .map(|share| share.min(1.0))
-}
-
-async fn trend(reader: &Reader, run: &RunRow, champion: Option<&Champion>) -> Result<Trend> {
-    let window = (run.generation / 4).min(250);
-    let gain = if window < 5 {
-        None
-    } else {
-        reader.gain(run.id, run.generation, window).await?
-    };
-    let elo = gain.map(|gain| Elo {
-        elo: gain.elo,
-        elo_low: gain.elo - 1.96 * gain.standard_error,
-        elo_high: gain.elo + 1.96 * gain.standard_error,
-    });
-    let newly_crowned =
-        champion.is_some_and(|champion| champion.generation + window > run.generation);
-    let state = match elo {
-        None => TrendState::Early,
-        Some(gain) if gain.elo_low > 0.0 || newly_crowned => TrendState::Improving,
-        Some(_) => TrendState::Flat,
-    };
-    Ok(Trend {
-        state,
-        generations: window,
-        elo: elo.into(),
-    })
 }

@@ -97,8 +97,9 @@ pub async fn get_trajectories(
         };
         starts.extend(
             reader
-                .weights(start.id)
+                .model(start.id)
                 .await?
+                .map(|model| model.weights.clone())
                 .map(|weights| (who, weights)),
         );
     }

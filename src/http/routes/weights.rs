@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use crate::{
     eval::{Feature, FeatureSet, Weight, Weights},
-    hive::{Board, GameType, Move},
+    hive::{Board, GameType},
     http::error::Result,
     store::{
         Reader,
@@ -17,6 +17,7 @@ use crate::{
 };
 
 const SAMPLED_GAMES: u32 = 100;
+const MOST_POSITIONS: usize = 1000;
 /// Odd, so that both colours are to move in the sample.
 const PLIES_BETWEEN_SAMPLES: u32 = 7;
 
@@ -64,20 +65,30 @@ pub struct WeightEffect {
     end_effect: Option<f64>,
 }
 
-/// The number of positions sampled, and each weight with its effect on them.
-pub async fn effects(
-    reader: &Reader,
-    run: &RunRow,
-    weights: Weights,
-) -> Result<(usize, Vec<WeightEffect>)> {
-    let (game_type, set) = (run.game_type, weights.set());
+/// Some positions in progress from the run's newest games.
+pub async fn sample_positions(reader: &Reader, run: &RunRow) -> Result<Vec<Board>> {
     let recent = Recent {
         run: Some(run.id),
-        ..Recent::new(game_type, SAMPLED_GAMES)
+        ..Recent::new(run.game_type, SAMPLED_GAMES)
     };
-    let games = reader.recent_games(recent).await?;
-    let games = Vec::from_iter(games.into_iter().map(|game| game.moves));
-    let sample = tokio::task::spawn_blocking(move || Sample::of(set, game_type, &games)).await?;
+    let mut positions = Vec::new();
+    for game in reader.recent_games(recent).await? {
+        let mut board = Board::new(run.game_type);
+        // The last move is left out, because a decided position has no terms.
+        for &next in &game.moves[..game.moves.len().saturating_sub(1)] {
+            board.play_unchecked(next);
+            if board.ply().is_multiple_of(PLIES_BETWEEN_SAMPLES) && positions.len() < MOST_POSITIONS
+            {
+                positions.push(board.clone());
+            }
+        }
+    }
+    Ok(positions)
+}
+
+/// Each weight with its effect on the positions.
+pub fn effects(weights: &Weights, game_type: GameType, positions: &[Board]) -> Vec<WeightEffect> {
+    let sample = Sample::of(weights.set(), positions);
     let applying = weights
         .iter()
         .filter(|(feature, _)| feature.applies_to(game_type));
@@ -92,7 +103,7 @@ pub async fn effects(
             .deviation(feature, 1)
             .map(|deviation| end * deviation),
     });
-    Ok((sample.positions, effects.collect()))
+    effects.collect()
 }
 
 #[derive(Default)]
@@ -103,7 +114,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn of(set: FeatureSet, game_type: GameType, games: &[Vec<Move>]) -> Self {
+    fn of(set: FeatureSet, positions: &[Board]) -> Self {
         // Blended, these weights equal the share that a position gives to the start weights.
         let mut probe = Weights::zero(set);
         for index in 0..set.features().len() {
@@ -116,15 +127,8 @@ impl Sample {
             );
         }
         let mut sample = Self::default();
-        for moves in games {
-            let mut board = Board::new(game_type);
-            // The last move is left out, because a decided position has no terms.
-            for &next in &moves[..moves.len().saturating_sub(1)] {
-                board.play_unchecked(next);
-                if board.ply().is_multiple_of(PLIES_BETWEEN_SAMPLES) {
-                    sample.add(&probe, &board);
-                }
-            }
+        for board in positions {
+            sample.add(&probe, board);
         }
         sample
     }

@@ -3,8 +3,8 @@
 //! A run is stored with its defaults filled in, so a change here alters no existing run.
 
 use super::{
-    ChallengeConfig, FitConfig, PlayerSource, ProofConfig, RunConfig, SearchConfig,
-    TournamentConfig, TournamentFormat, WeightsConfig,
+    AutoKey, ChallengeConfig, FitConfig, NetworkConfig, PlayerSource, ProofConfig, RunConfig,
+    SearchConfig, TournamentConfig, TournamentFormat, WeightsConfig,
 };
 use crate::{
     arena::{DEFAULT_MAX_PLIES, Search},
@@ -33,6 +33,8 @@ impl Default for RunConfig {
             share: 1,
             max_plies: DEFAULT_MAX_PLIES,
             keep_moves: None,
+            auto: Some(AutoKey::ALL.into()),
+            network: Default::default(),
             stop: Default::default(),
             search: Default::default(),
             weights: Default::default(),
@@ -54,6 +56,12 @@ impl Default for WeightsConfig {
             freeze: Vec::new(),
             bounds: Default::default(),
         }
+    }
+}
+
+impl Default for NetworkConfig {
+    fn default() -> Self {
+        Self { units: 32 }
     }
 }
 

@@ -44,7 +44,9 @@ pub fn all() -> Vec<Key> {
     for key in &mut keys {
         match key.key.as_str() {
             "game_type" => key.choices = Some(GameType::ALL.map(|choice| json!(choice)).into()),
-            "features" => key.choices = Some(FeatureSet::ALL.map(|choice| json!(choice)).into()),
+            "features" => {
+                key.choices = Some(FeatureSet::TUNABLE.map(|choice| json!(choice)).into())
+            }
             _ => {}
         }
     }

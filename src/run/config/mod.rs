@@ -1,5 +1,6 @@
 //! The run file. The doc comments on its keys are shown by the API and the dashboard.
 
+mod auto;
 pub mod defaults;
 pub mod keys;
 mod parse;
@@ -16,11 +17,13 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use auto::AutoKey;
 pub use plan::{MAX_SHARE, MAX_TRIAL_PAIRS, Plan, within};
 pub use search::SearchConfig;
 pub use source::{Named, PlayerSource};
 pub use tables::{
-    ChallengeConfig, FitConfig, ProofConfig, StopConfig, TournamentConfig, TournamentFormat,
+    ChallengeConfig, FitConfig, NetworkConfig, ProofConfig, StopConfig, TournamentConfig,
+    TournamentFormat,
 };
 pub use tuned::{Bounds, EngineConfig, OptionConfig, WeightsConfig};
 
@@ -55,9 +58,15 @@ pub struct RunConfig {
     /// Drop the moves of tournament and challenge games that are more than this many
     /// generations old, and that no fit still needs. Results stay. Left out, all moves are kept.
     pub keep_moves: Option<u32>,
+    /// The keys that the run chooses by itself as it goes, whatever value is shown for them.
+    /// Left out, it is those of the default list that the run file does not set.
+    // Only a run that was stored before there was a schedule has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auto: Option<Vec<AutoKey>>,
     pub stop: StopConfig,
     pub search: SearchConfig,
     pub weights: WeightsConfig,
+    pub network: NetworkConfig,
     pub engine: EngineConfig,
     pub evolution: evolve::Settings,
     pub fit: FitConfig,
@@ -87,7 +96,13 @@ impl ConfigError {
 
 impl RunConfig {
     /// Fills in the search limits, whose defaults depend on the table that they are in.
-    pub fn complete(mut self) -> Self {
+    pub fn complete(self) -> Self {
+        let mut config = self.with_searches();
+        config.keep_auto_only_for_defaults(&Self::default().with_searches());
+        config
+    }
+
+    fn with_searches(mut self) -> Self {
         self.search = self.search.or(defaults::selection_search().into());
         self.challenge.search = self.challenge.search.or(self.search);
         self.proof.search = self.proof.search.or(Search::STANDARD.into());
@@ -108,12 +123,19 @@ impl RunConfig {
         self
     }
 
+    /// Whether the run fits a model to its games. Linear fits suit only the genetic algorithm.
+    pub fn learns(&self) -> bool {
+        let has_a_use = self.features == FeatureSet::Network || self.evolution.takes_immigrants();
+        self.fit.every > 0 && self.engine.command.is_none() && has_a_use
+    }
+
     /// Whether anything but a command would end the run.
     pub fn has_an_end(&self) -> bool {
         self.generations.is_some() || self.stop != StopConfig::default()
     }
 
     /// Whether the two differ only in what can be changed while a run goes on, name aside.
+    /// A run from before there was a schedule is like any that differs only in `auto`.
     pub fn plays_like(&self, other: &Self) -> bool {
         let fixed = |config: &Self| Self {
             generations: None,
@@ -122,7 +144,9 @@ impl RunConfig {
             keep_moves: None,
             ..config.clone().complete()
         };
-        fixed(self) == fixed(other)
+        let (ours, mut theirs) = (fixed(self), fixed(other));
+        theirs.auto = theirs.auto.filter(|_| ours.auto.is_some());
+        ours == theirs
     }
 
     pub fn to_json(&self) -> String {

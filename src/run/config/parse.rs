@@ -16,8 +16,12 @@ impl RunConfig {
         };
         let toml = toml::Deserializer::parse(text)
             .map_err(|error| ConfigError::new("", format!("not TOML: {}", describe(&error))))?;
-        serde_path_to_error::deserialize(toml)
-            .map_err(|error| ConfigError::new(field(error.path()), describe(error.inner())))
+        let mut config: Self = serde_path_to_error::deserialize(toml)
+            .map_err(|error| ConfigError::new(field(error.path()), describe(error.inner())))?;
+        let written =
+            toml::from_str(text).map_err(|error| ConfigError::new("", describe(&error)))?;
+        config.leave_unset_to_the_run(&written);
+        Ok(config)
     }
 
     pub fn from_json(bytes: &[u8]) -> Result<Self, ConfigError> {
@@ -26,9 +30,11 @@ impl RunConfig {
             return Err(ConfigError::new("", "the settings must be a JSON object"));
         }
         let mut json = serde_json::Deserializer::from_slice(bytes);
-        let config = serde_path_to_error::deserialize(&mut json)
+        let mut config: Self = serde_path_to_error::deserialize(&mut json)
             .map_err(|error| ConfigError::new(field(error.path()), error.inner()))?;
         json.end().map_err(|error| ConfigError::new("", error))?;
+        let written = serde_json::from_slice(bytes).map_err(|error| ConfigError::new("", error))?;
+        config.leave_unset_to_the_run(&written);
         Ok(config)
     }
 }

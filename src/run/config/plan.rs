@@ -6,7 +6,9 @@ use std::{
 };
 
 use super::{ConfigError, Named, PlayerSource, RunConfig, TournamentFormat};
-use crate::{arena::Search, fit, run::genome::Genome, stats::Sprt, store::MAX_PAIRS};
+use crate::{
+    arena::Search, eval::Network, fit, run::genome::Genome, stats::Sprt, store::MAX_PAIRS,
+};
 
 pub const MAX_SHARE: u32 = 1000;
 /// Of a challenge, a proof or an ad-hoc match.
@@ -49,6 +51,14 @@ impl Plan {
             ConfigError::new(format!("openings.{}", error.field), error.message)
         })?;
         check_tournament(&config)?;
+        if !Network::SIZES.contains(&config.network.units) {
+            let message = format!(
+                "must be one of {:?}, not {}",
+                Network::SIZES,
+                config.network.units
+            );
+            return Err(ConfigError::new("network.units", message));
+        }
         within("fit.every", config.fit.every, 0..=MAX_GENERATIONS)?;
         within("fit.games", config.fit.games, 100..=fit::MOST_GAMES)?;
         within("fit.lambda", config.fit.lambda, 0.0..=1.0)?;

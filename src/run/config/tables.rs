@@ -19,18 +19,25 @@ pub struct StopConfig {
     pub plateau: Option<u32>,
 }
 
-/// The regression of weights on the run's own games, which gives the genetic algorithm
-/// its immigrants.
+/// The network of a run whose `features` are `network`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct NetworkConfig {
+    /// The units of its hidden layer: 16, 32, 64 or 128. A larger start keeps its size.
+    pub units: usize,
+}
+
+/// The fits to the run's own games. Each enters the population and challenges the champion.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct FitConfig {
     /// Generations from one fit to the next, though fewer at first; 0 for no fits.
     #[schema(maximum = 1_000_000)]
     pub every: u32,
-    /// The most tournament games that a fit reads, the newest first.
+    /// The most games that a fit reads, the newest first.
     #[schema(minimum = 100, maximum = 500_000)]
     pub games: u32,
-    /// 1 fits each position to its game's result; less, partly to the positions that followed.
+    /// 1 fits each position to its game's result; less, partly to the search scores from there on.
     #[schema(minimum = 0, maximum = 1)]
     pub lambda: f64,
 }
@@ -92,7 +99,8 @@ pub struct ChallengeConfig {
 pub struct ProofConfig {
     /// The fixed opponents that each champion is measured against.
     pub yardsticks: Vec<PlayerSource>,
-    /// Game pairs for each new champion against each yardstick.
+    /// Game pairs for each new champion against each yardstick, and against each of the two
+    /// earlier champions that place it on the ladder.
     #[schema(maximum = 100_000)]
     pub pairs: u32,
     /// Game pairs for the last champion against each yardstick.

@@ -27,6 +27,13 @@ fn a_bad_setting_is_refused_by_its_name() {
             "tournament.pairs",
             "limit",
         ),
+        ("network.units = 20", "network.units", "one of [16"),
+        ("auto = ['seed']", "auto[0]", "tournament.pairs"),
+        (
+            "features = 'network'\nweights.freeze = ['Spider.*']",
+            "weights",
+            "as a whole",
+        ),
         ("fit.lambda = 2", "fit.lambda", "0 to 1"),
         (
             "weights.tune = ['Spider.InPlay']",

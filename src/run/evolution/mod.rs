@@ -1,37 +1,48 @@
 //! The generation loop: ask the strategy, play a tournament, rate it, tell the strategy,
-//! and now and then let its best guess challenge the champion.
+//! and now and then let a fit to those games, or the strategy's best guess, challenge the champion.
 //!
 //! A run's checkpoint is saved as a generation begins. To resume is to go through that
 //! generation again, skipping the pairs and steps that the store has already.
 
 mod championship;
 mod hall;
-mod immigration;
+mod learning;
 mod pairings;
+mod proofs;
 mod standings;
 mod tournament;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    config::Plan,
+    config::{AutoKey, Plan},
     entry::Entry,
+    fitting::Fitting,
+    schedule::{Progress, Schedule},
     session::{Halt, Session},
+    trial::Trial,
 };
 use crate::{
     arena::{Pair, Player, Search},
+    eval::Model,
     evolve::{Offspring, Origin, Strategy},
     formats::book,
     openings::{Source, Tallies},
     search,
     store::{
-        Contest, ContestKind, Individual, IndividualId, LogKind, NewIndividual, Role, RunState,
-        StoreError, query::RunRow,
+        Contest, ContestKind, Individual, IndividualId, LogKind, NewContest, NewIndividual, Role,
+        RunState, StoreError, query::RunRow,
     },
 };
 use hall::Hall;
+use learning::Learning;
+use proofs::Reigns;
+
+/// The last part of the name of the challenger that is a fit, and of the strategy's.
+const FIT: &str = "fit";
+const BEST: &str = "best";
 
 /// What passes from one generation to the next. This is a stored format.
 #[derive(Serialize, Deserialize)]
@@ -42,6 +53,16 @@ struct Checkpoint {
     hall: Hall,
     /// Generations up to this one have had their moves dropped.
     moves_dropped: u32,
+    /// The rest is as it is before this generation's tournament. Older checkpoints lack it.
+    #[serde(default)]
+    progress: Progress,
+    #[serde(default)]
+    learning: Learning,
+    #[serde(default)]
+    reigns: Reigns,
+    /// Whether the run has said that it has nothing more to give.
+    #[serde(default)]
+    is_exhausted: bool,
 }
 
 struct Evolution<'s, 'a> {
@@ -56,8 +77,12 @@ struct Evolution<'s, 'a> {
     /// The champions that the checkpoint's hall names.
     hall: BTreeMap<IndividualId, Individual>,
     checkpoint: Checkpoint,
+    /// The latest fit, or before there is one the first start.
+    fitted: Option<Arc<Model>>,
+    fitting: Option<Fitting>,
     generation: u32,
-    /// This generation's members, in the strategy's order, then its challenger if it has one.
+    /// This generation's members, in the strategy's order, then the challengers that it had
+    /// when the session began.
     individuals: Vec<Individual>,
     /// The contests that this generation had when the session began.
     earlier: Vec<Contest>,
@@ -76,7 +101,7 @@ pub async fn evolve(session: &mut Session<'_>) -> Result<(), Halt> {
     let mut evolution = Evolution::load(session, &run).await?;
     let mut ending = match evolution.generation {
         // The first champion is measured too, so that there is a figure to improve on.
-        0 => evolution.prove(ContestKind::Proof).await.map(|()| None)?,
+        0 => evolution.measure(ContestKind::Proof).await.map(|()| None)?,
         _ => evolution.resume_generation().await?,
     };
     while ending.is_none() {
@@ -84,6 +109,15 @@ pub async fn evolve(session: &mut Session<'_>) -> Result<(), Halt> {
     }
     session.note(Entry::Finished(ending.unwrap_or_default()));
     Ok(())
+}
+
+/// Gives the champion of a run that is not running its final proof.
+pub async fn measure(session: &mut Session<'_>) -> Result<(), Halt> {
+    let Some(run) = session.reader().run_row(session.run).await? else {
+        return Ok(());
+    };
+    let mut evolution = Evolution::load(session, &run).await?;
+    evolution.measure(ContestKind::Final).await
 }
 
 async fn note_engine(session: &mut Session<'_>, run: &RunRow) -> Result<(), StoreError> {
@@ -110,13 +144,19 @@ impl<'s, 'a> Evolution<'s, 'a> {
             .map(|stored| book::parse(&stored.book).map_err(|_| StoreError::Unreadable("a book")))
             .transpose()?;
         let cast = reader.load_generation(run.id, 0).await?;
-        let (generation, checkpoint): (_, Checkpoint) = match reader.checkpoint(run.id).await? {
+        let (generation, mut checkpoint): (_, Checkpoint) = match reader.checkpoint(run.id).await? {
             Some((generation, json)) => {
                 let unreadable = |_| StoreError::Unreadable("a checkpoint");
                 (generation, serde_json::from_str(&json).map_err(unreadable)?)
             }
             None => (0, first_checkpoint(&plan, &cast)),
         };
+        if generation > 1 && checkpoint.progress.games == 0 {
+            // The checkpoint is from before runs counted their progress.
+            let games = (generation - 1) * plan.evolution.population;
+            let games = u64::from(games) * u64::from(plan.tournament.pairs);
+            checkpoint.progress.add(games, plan.selection_search);
+        }
         let load = async |id| {
             let found = reader.load_individual(id).await?;
             let individual = found.map(|(individual, _)| individual);
@@ -126,7 +166,9 @@ impl<'s, 'a> Evolution<'s, 'a> {
         for id in checkpoint.hall.champions() {
             hall.insert(id, load(id).await?);
         }
-        Ok(Self {
+        let mut evolution = Self {
+            fitted: None,
+            fitting: None,
             openings: Source::new(plan.game_type, plan.seed, book.as_ref()),
             tallies: reader.tallies(run.id).await?,
             champion: load(run.champion_id).await?,
@@ -139,23 +181,36 @@ impl<'s, 'a> Evolution<'s, 'a> {
             cast,
             checkpoint,
             generation,
-        })
+        };
+        evolution.fitted = evolution.load_fitted().await?;
+        Ok(evolution)
     }
 
     /// Returns why the run is finished, if it is.
     async fn next_generation(&mut self) -> Result<Option<String>, Halt> {
+        let progress = self.checkpoint.progress;
+        self.checkpoint
+            .reigns
+            .update(self.champion.id, progress.work);
+        let begins_step = progress.is_step_over();
+        if begins_step {
+            self.review_progress().await?;
+            self.checkpoint.progress.begin_step();
+        }
         self.generation += 1;
         self.earlier.clear();
+        self.plan_fit(begins_step);
         self.drop_old_moves();
         self.admit_champion();
+        let mutation = self.schedule().mutation();
+        self.checkpoint.strategy.set_mutation(mutation);
         let offspring = self.checkpoint.strategy.ask(&mut self.stream("offspring"));
         let members = (offspring.iter().zip(1..))
             .map(|(child, number)| self.bear(child, Role::Member, &number.to_string()))
             .collect();
         let tournament = self.begin_tournament(members).await?;
-        let fit = self.begin_fit().await?;
+        self.start_fit();
         self.finish_tournament(tournament, false).await?;
-        self.finish_fit(fit).await?;
         self.end_generation(self.totals()).await
     }
 
@@ -163,10 +218,9 @@ impl<'s, 'a> Evolution<'s, 'a> {
         let reader = self.session.reader();
         let rated_at = reader.totals_at(self.session.run, self.generation).await?;
         let tournament = self.resume_tournament().await?;
-        let fit = self.begin_fit().await?;
+        self.start_fit();
         self.finish_tournament(tournament, rated_at.is_some())
             .await?;
-        self.finish_fit(fit).await?;
         self.end_generation(rated_at.unwrap_or(self.totals())).await
     }
 
@@ -174,23 +228,36 @@ impl<'s, 'a> Evolution<'s, 'a> {
     /// depend on whether the run has been interrupted since.
     async fn end_generation(&mut self, totals: (u64, f64)) -> Result<Option<String>, Halt> {
         let mut ending = self.limit_reached(totals);
+        self.finish_fit(ending.is_some()).await?;
+        let (fit_is_due, guess_is_due) = match self.plan.is_auto(AutoKey::ChallengeEvery) {
+            _ if ending.is_some() => (true, true),
+            true => (true, self.schedule().is_time_for_a_guess()),
+            false => [self.generation.is_multiple_of(self.plan.challenge.every); 2].into(),
+        };
         // A contest that was begun is seen through, even if the run has been extended since.
-        if ending.is_some()
-            || self.generation.is_multiple_of(self.plan.challenge.every)
-            || self.has_earlier(ContestKind::Challenge)
-        {
-            self.challenge().await?;
+        if fit_is_due || self.stored_challenger(FIT).is_some() {
+            self.challenge_with_fit().await?;
+        }
+        if guess_is_due || self.stored_challenger(BEST).is_some() {
+            self.challenge_with_guess().await?;
             let reign = self.generation - self.champion.generation;
             if self.plan.stop.plateau.is_some_and(|most| reign >= most) {
                 ending.get_or_insert(format!("no new champion in {reign} generations"));
             }
         }
         if ending.is_some() || self.has_earlier(ContestKind::Final) {
-            self.prove(ContestKind::Final).await?;
+            self.measure(ContestKind::Final).await?;
         } else if self.champion.generation == self.generation {
-            self.prove(ContestKind::Proof).await?;
+            self.measure(ContestKind::Proof).await?;
         }
         Ok(ending)
+    }
+
+    fn schedule(&self) -> Schedule<'_> {
+        Schedule {
+            plan: &self.plan,
+            progress: self.checkpoint.progress,
+        }
     }
 
     fn limit_reached(&self, (games, seconds): (u64, f64)) -> Option<String> {
@@ -210,7 +277,8 @@ impl<'s, 'a> Evolution<'s, 'a> {
 
     /// A start that is `hand` itself would only double that anchor.
     fn admit_champion(&mut self) {
-        if self.champion.player != self.hand().player {
+        let is_hand = self.champion.generation == 0 && self.plan.start[0].is_hand();
+        if !is_hand && self.champion.player != self.hand().player {
             let hall = &mut self.checkpoint.hall;
             hall.admit(self.champion.id);
             self.hall.insert(self.champion.id, self.champion.clone());
@@ -224,9 +292,11 @@ impl<'s, 'a> Evolution<'s, 'a> {
         let Some(kept) = self.plan.keep_moves else {
             return;
         };
-        let kept = kept.max(self.fit_window());
+        let mut too_old = (self.generation - 1).saturating_sub(kept);
+        if self.plan.learns() {
+            too_old = too_old.min(self.checkpoint.learning.forgotten());
+        }
         let dropped = &mut self.checkpoint.moves_dropped;
-        let too_old = (self.generation - 1).saturating_sub(kept);
         for generation in (*dropped + 1..=too_old).take(10) {
             self.session.note(Entry::DropMoves(generation));
             *dropped = generation;
@@ -253,9 +323,26 @@ impl<'s, 'a> Evolution<'s, 'a> {
                 Origin::Immigrant => "immigrant",
                 Origin::Average => "average",
             }),
-            name: format!("g{}.{label}", self.generation),
+            name: self.name(label),
             parents,
-            player: self.plan.genome.player(&genes),
+            player: self.plan.genome.player(&genes, self.fitted.as_deref()),
+        }
+    }
+
+    fn name(&self, label: &str) -> String {
+        format!("g{}.{label}", self.generation)
+    }
+
+    /// The row of a trial of this generation, but for its sides.
+    fn row(&self, trial: &Trial) -> NewContest {
+        NewContest {
+            run: self.session.run,
+            generation: self.generation,
+            kind: trial.kind,
+            sides: None,
+            search: trial.pair.search,
+            config: None,
+            planned_pairs: trial.pairs,
         }
     }
 
@@ -291,13 +378,20 @@ impl<'s, 'a> Evolution<'s, 'a> {
 
 fn first_checkpoint(plan: &Plan, cast: &[Individual]) -> Checkpoint {
     let genome = &plan.genome;
-    let starts: Vec<_> = (cast.iter().filter(|it| it.role == Role::Start))
+    let mut starts: Vec<_> = (cast.iter().filter(|it| it.role == Role::Start))
         .filter_map(|start| genome.read(&start.player))
         .collect();
+    if genome.adjusts_a_fit() {
+        starts.clear();
+    }
     let (genes, meaning) = (genome.genes.clone(), genome.meaning());
     Checkpoint {
         strategy: Strategy::new(&plan.evolution, genes, meaning, &starts),
         hall: Hall::default(),
         moves_dropped: 0,
+        progress: Progress::default(),
+        learning: Learning::default(),
+        reigns: Reigns::default(),
+        is_exhausted: false,
     }
 }

@@ -21,13 +21,13 @@ use crate::{
 /// A tournament whose pairs are with the workers.
 pub struct Tournament {
     contest: Contest,
-    schedule: Arc<Schedule>,
+    fixtures: Arc<Fixtures>,
     /// For each pairing, its result once there is one.
     results: Vec<Option<StoredPair>>,
 }
 
 /// A function of the seed, the champions and the results of earlier generations.
-struct Schedule {
+struct Fixtures {
     anchors: Vec<Individual>,
     pairings: Vec<Pairing>,
     openings: Vec<Opening>,
@@ -39,10 +39,10 @@ impl Evolution<'_, '_> {
         &mut self,
         members: Vec<NewIndividual>,
     ) -> Result<Tournament, Halt> {
-        let schedule = self.schedule(members.len());
-        let results = vec![None; schedule.pairings.len()];
+        let fixtures = self.fixtures(members.len());
+        let results = vec![None; fixtures.pairings.len()];
         let players = members.iter().map(|member| member.player.clone());
-        self.submit(players.collect(), &schedule, &results)?;
+        self.submit(players.collect(), &fixtures, &results)?;
 
         let (run, generation) = (self.session.run, self.generation);
         let checkpoint = serde_json::to_string(&self.checkpoint)
@@ -52,7 +52,7 @@ impl Evolution<'_, '_> {
             generation,
             kind: ContestKind::Tournament,
             sides: None,
-            search: self.plan.selection_search,
+            search: self.schedule().search(),
             config: None,
             planned_pairs: results.len() as u32,
         };
@@ -65,7 +65,7 @@ impl Evolution<'_, '_> {
         (self.individuals, contest) = saved.await?;
         Ok(Tournament {
             contest,
-            schedule,
+            fixtures,
             results,
         })
     }
@@ -75,15 +75,15 @@ impl Evolution<'_, '_> {
         let contest = (self.earlier.iter()).find(|it| it.kind == ContestKind::Tournament);
         let contest = contest.ok_or_else(damaged)?.clone();
         let players: Vec<_> = self.members().map(|it| it.player.clone()).collect();
-        let schedule = self.schedule(players.len());
-        let mut results = vec![None; schedule.pairings.len()];
+        let fixtures = self.fixtures(players.len());
+        let mut results = vec![None; fixtures.pairings.len()];
         for (index, pair) in self.session.reader().stored_pairs(contest.id).await? {
             *results.get_mut(index as usize).ok_or_else(damaged)? = Some(pair);
         }
-        self.submit(players, &schedule, &results)?;
+        self.submit(players, &fixtures, &results)?;
         Ok(Tournament {
             contest,
-            schedule,
+            fixtures,
             results,
         })
     }
@@ -97,37 +97,41 @@ impl Evolution<'_, '_> {
     ) -> Result<(), Halt> {
         let Tournament {
             contest,
-            schedule,
+            fixtures,
             mut results,
         } = tournament;
-        let ids: Vec<_> = (self.members().chain(&schedule.anchors).map(|it| it.id)).collect();
+        let ids: Vec<_> = (self.members().chain(&fixtures.anchors).map(|it| it.id)).collect();
         let mut missing = results.iter().filter(|it| it.is_none()).count();
         while missing > 0 {
             let mut played = Vec::new();
             for (index, result) in self.session.results().await? {
-                let Pairing { a, b, opening } = schedule.pairings[index as usize];
+                let Pairing { a, b, opening } = fixtures.pairings[index as usize];
                 results[index as usize] = Some(StoredPair::from(&result));
                 let sides = [ids[a as usize], ids[b as usize]];
-                let opening = &schedule.openings[opening as usize];
+                let opening = &fixtures.openings[opening as usize];
                 played.push(PlayedPair::new(index, sides, opening, result));
             }
             missing -= played.len();
             self.session.note(Entry::Pairs(contest.clone(), played));
         }
 
-        let pairings = schedule.pairings.iter().copied();
+        let pairings = fixtures.pairings.iter().copied();
         let results: Vec<_> = pairings.zip(results.into_iter().flatten()).collect();
-        let (members, hand) = (ids.len() - schedule.anchors.len(), self.hand().id);
+        let (members, hand) = (ids.len() - fixtures.anchors.len(), self.hand().id);
         let hall = &mut self.checkpoint.hall;
         let (ratings, elo) = standings::rate(&ids, members, hand, &results, hall);
         let fitness: Vec<_> = ratings[..members].iter().map(|it| it.elo.elo).collect();
         self.checkpoint.strategy.tell(&fitness);
+        let search = self.schedule().search();
+        self.checkpoint
+            .progress
+            .add(2 * results.len() as u64, search);
         if is_rated {
             return Ok(());
         }
 
         for (pairing, pair) in &results {
-            let opening = &schedule.openings[pairing.opening as usize];
+            let opening = &fixtures.openings[pairing.opening as usize];
             if opening.in_book {
                 self.tallies
                     .entry(opening.key)
@@ -147,7 +151,7 @@ impl Evolution<'_, '_> {
             diversity,
             mean_weights,
             ratings,
-            openings: standings::by_opening(&schedule.openings, &results),
+            openings: standings::by_opening(&fixtures.openings, &results),
         }));
         Ok(())
     }
@@ -156,9 +160,9 @@ impl Evolution<'_, '_> {
         self.individuals.iter().filter(|it| it.role == Role::Member)
     }
 
-    fn schedule(&self, members: usize) -> Arc<Schedule> {
+    fn fixtures(&self, members: usize) -> Arc<Fixtures> {
         let anchors = self.anchors();
-        let (rules, random) = (&self.plan.tournament, &mut self.stream("pairings"));
+        let (rules, random) = (&self.schedule().tournament(), &mut self.stream("pairings"));
         let pairings = pairings(rules, members as u32, anchors.len() as u32, random);
         let none = Tallies::new();
         let tallies = if self.plan.openings.adaptive {
@@ -168,7 +172,7 @@ impl Evolution<'_, '_> {
         };
         let series = self.openings.tuning_series(self.generation.into(), tallies);
         let needed = pairings.last().map_or(0, |last| last.opening as usize + 1);
-        Arc::new(Schedule {
+        Arc::new(Fixtures {
             anchors,
             pairings,
             openings: series.take(needed).collect(),
@@ -189,23 +193,23 @@ impl Evolution<'_, '_> {
     fn submit(
         &self,
         members: Vec<Player>,
-        schedule: &Arc<Schedule>,
+        fixtures: &Arc<Fixtures>,
         results: &[Option<StoredPair>],
     ) -> Result<(), Halt> {
         let mut players = members;
-        players.extend(schedule.anchors.iter().map(|it| it.player.clone()));
-        let mut template = self.pair(&players[0], &players[0], self.plan.selection_search);
+        players.extend(fixtures.anchors.iter().map(|it| it.player.clone()));
+        let mut template = self.pair(&players[0], &players[0], self.schedule().search());
         template.max_plies = template.max_plies.min(self.plan.tournament.max_plies);
-        let schedule = schedule.clone();
+        let fixtures = fixtures.clone();
         let unplayed = (0..).zip(results).filter(|(_, result)| result.is_none());
         let order = Order {
             indexes: unplayed.map(|(index, _)| index).collect(),
             portable: template.is_pure(),
             sequential: false,
             pair: Arc::new(move |index| {
-                let Pairing { a, b, opening } = schedule.pairings[index as usize];
+                let Pairing { a, b, opening } = fixtures.pairings[index as usize];
                 Pair {
-                    opening: schedule.openings[opening as usize].moves.clone(),
+                    opening: fixtures.openings[opening as usize].moves.clone(),
                     a: players[a as usize].clone(),
                     b: players[b as usize].clone(),
                     ..template

@@ -1,12 +1,13 @@
 //! What a run's genes stand for: from a player to a plain vector, and back. Pure.
 
+mod adjustments;
 mod options;
 mod weights;
 
 use super::config::{ConfigError, RunConfig, WeightsConfig};
 use crate::{
     arena::Player,
-    eval::{FeatureSet, Weights},
+    eval::{FeatureSet, Model, Weights},
     evolve::{Gene, Meaning},
     hive::GameType,
 };
@@ -15,7 +16,7 @@ pub use options::EngineOptions;
 #[derive(Clone)]
 pub struct Genome {
     pub genes: Vec<Gene>,
-    /// The typical size of each gene, frozen or not.
+    /// The typical size of each value of [`Genome::read`], frozen or not.
     pub scales: Vec<f64>,
     /// Set if the genes are an outside engine's options, and not weights.
     pub engine: Option<EngineOptions>,
@@ -33,10 +34,19 @@ impl Genome {
                 return Err(ConfigError::new("weights", message));
             }
             Some(engine) => engine.genes().map(|gene| (gene, gene.scale)).unzip(),
-            None => (
-                weights::genes(&config.weights, set, game_type)?,
-                (set.features_of(game_type).flat_map(|it| [it.scale; 2])).collect(),
-            ),
+            None => {
+                let scales = set.features_of(game_type).flat_map(|it| [it.scale; 2]);
+                let genes = match set {
+                    FeatureSet::Network if config.weights != WeightsConfig::default() => {
+                        let message =
+                            "a network is fitted as a whole, so no weight can be frozen or bounded";
+                        return Err(ConfigError::new("weights", message));
+                    }
+                    FeatureSet::Network => adjustments::genes(),
+                    _ => weights::genes(&config.weights, set, game_type)?,
+                };
+                (genes, scales.collect())
+            }
         };
         Ok(Self {
             genes,
@@ -47,26 +57,40 @@ impl Genome {
         })
     }
 
+    /// Whether the genes are a few changes to the latest fit, as they are for a network.
+    pub fn adjusts_a_fit(&self) -> bool {
+        self.engine.is_none() && self.set == FeatureSet::Network
+    }
+
     pub fn meaning(&self) -> Meaning {
-        match self.engine {
-            Some(_) => Meaning::Options,
-            None => Meaning::Weights,
+        match self.engine.is_some() || self.adjusts_a_fit() {
+            true => Meaning::Options,
+            false => Meaning::Weights,
         }
     }
 
-    /// `None` for a player of another kind.
+    /// A player's options or linear weights. `None` for a player of another kind.
     pub fn read(&self, player: &Player) -> Option<Vec<f64>> {
         match (&self.engine, player) {
             (Some(engine), Player::Engine(spec)) => engine.read(spec),
-            (None, Player::Weights(weights)) => Some(weights.genes(self.game_type)),
+            (None, Player::Model(model)) => Some(model.weights.genes(self.game_type)),
             _ => None,
         }
     }
 
-    pub fn player(&self, genes: &[f64]) -> Player {
-        match &self.engine {
-            Some(engine) => engine.player(genes),
-            None => self.weights(genes).into(),
+    /// The genes that stand for a fit while it is the latest.
+    pub fn genes_of_fit(&self, fitted: &Model) -> Vec<f64> {
+        match self.adjusts_a_fit() {
+            true => vec![0.0; self.genes.len()],
+            false => fitted.weights.genes(self.game_type),
+        }
+    }
+
+    pub fn player(&self, genes: &[f64], fitted: Option<&Model>) -> Player {
+        match (&self.engine, fitted.filter(|_| self.adjusts_a_fit())) {
+            (Some(engine), _) => engine.player(genes),
+            (None, Some(fitted)) => adjustments::adjusted(fitted, genes, self.game_type).into(),
+            (None, None) => self.weights(genes).into(),
         }
     }
 
@@ -80,8 +104,8 @@ impl Genome {
     /// half the room. Those that are frozen or bounded stay exact.
     pub fn shorten(&self, genes: &mut [f64]) {
         for (value, gene) in genes.iter_mut().zip(&self.genes) {
-            if gene.is_free() && (*value as f32).is_finite() {
-                *value = f64::from(*value as f32);
+            if gene.is_free() {
+                *value = shortened(*value);
             }
         }
     }
@@ -98,4 +122,10 @@ impl Genome {
         }
         Ok(())
     }
+}
+
+fn shortened(value: f64) -> f64 {
+    Some(f64::from(value as f32))
+        .filter(|it| it.is_finite())
+        .unwrap_or(value)
 }

@@ -51,6 +51,24 @@ impl Control {
             .await
     }
 
+    pub async fn measure(&mut self, run: RunId) -> Result<(), ServiceError> {
+        let row = self.run(run).await?;
+        let why_not = match row.state {
+            Paused | Stopped => {
+                self.halt(|task| task == Task::Measure(run)).await;
+                self.start(Task::Measure(run), row.settings()?.share);
+                return Ok(());
+            }
+            Running => "pause or stop it first",
+            Finished => "its champion has had the final proof",
+            Failed => "resume or stop it first",
+        };
+        Err(ServiceError::WrongState(format!(
+            "run {run} is {}; {why_not}",
+            row.state
+        )))
+    }
+
     async fn shift(
         &mut self,
         run: RunId,
@@ -61,7 +79,8 @@ impl Control {
         if self.run(run).await?.state == to {
             return Ok(());
         }
-        self.halt(|task| task == Task::Run(run)).await;
+        self.halt(|task| task.client() == Task::Run(run).client())
+            .await;
         let shifted = async {
             let state = self.run(run).await?.state;
             if !from.contains(&state) {
@@ -99,7 +118,8 @@ impl Control {
         }
         let ends_otherwise = (new.generations, new.stop) != (old.generations, old.stop);
         if ends_otherwise || new.keep_moves != old.keep_moves {
-            self.halt(|task| task == Task::Run(run)).await;
+            self.halt(|task| task.client() == Task::Run(run).client())
+                .await;
         }
         let changed = async {
             // If its new limits are reached already, it finishes again without a game.

@@ -25,7 +25,7 @@ pub struct Control {
 
 impl RunRow {
     pub fn settings(&self) -> Result<RunConfig, StoreError> {
-        let config = RunConfig::from_json(self.config.as_bytes());
+        let config = serde_json::from_str(&self.config);
         config.map_err(|_| StoreError::Unreadable("a run's settings"))
     }
 }
@@ -69,7 +69,7 @@ impl Control {
         Ok(())
     }
 
-    fn start(&mut self, task: Task, share: u32) {
+    pub fn start(&mut self, task: Task, share: u32) {
         let (context, interrupt) = (self.context.clone(), self.closing.child_token());
         let supervisor = self.supervisors.entry(task);
         supervisor.or_insert_with(|| Supervisor::start(task, share, context, interrupt));

@@ -41,6 +41,7 @@ impl Service {
             store: Store::open(data).await?,
             pool: Pool::start(workers)?,
             news: Default::default(),
+            learner: Arc::default(),
         };
         let closing = CancellationToken::new();
         let control = Control::new(context.clone(), closing.clone());
@@ -147,6 +148,12 @@ impl Service {
 
     pub async fn stop(&self, run: RunId) -> Result<(), ServiceError> {
         self.command(move |mut it| async move { it.stop(run).await })
+            .await
+    }
+
+    /// Gives the champion of a paused or stopped run the final proof, in the background.
+    pub async fn measure(&self, run: RunId) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.measure(run).await })
             .await
     }
 

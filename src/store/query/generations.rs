@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     eval::Weights,
-    store::{IndividualId, Reader, RunId, StoreError, codec},
+    store::{IndividualId, Reader, StoreError, codec},
 };
 
 /// One rated generation. Its Elo is the population's mean against `hand`, from tournament games.
@@ -40,12 +40,6 @@ pub struct Generation {
     pub total_games: u64,
     pub total_cpu_seconds: f64,
     pub total_elapsed_seconds: f64,
-}
-
-/// How much the population gained in the newest generations over as many before them.
-pub struct Gain {
-    pub elo: f64,
-    pub standard_error: f64,
 }
 
 const GENERATIONS: Listing = Listing {
@@ -126,35 +120,6 @@ impl Reader {
                 ))
             })
             .collect()
-    }
-
-    /// Compares the `window` generations up to `last` with the `window` before them.
-    /// The error comes from the scatter within each, so `window` is at least 2.
-    pub async fn gain(
-        &self,
-        run: RunId,
-        last: u32,
-        window: u32,
-    ) -> Result<Option<Gain>, StoreError> {
-        let moments: Vec<(f64, f64)> = sqlx::query_as(
-            "SELECT avg(elo_mean), avg(elo_mean * elo_mean) FROM generations
-             WHERE run_id = ?1 AND generation > ?2 - 2 * ?3 AND generation <= ?2
-             GROUP BY generation > ?2 - ?3 ORDER BY generation > ?2 - ?3",
-        )
-        .bind(run)
-        .bind(last)
-        .bind(window)
-        .fetch_all(&self.pool)
-        .await?;
-        let [earlier, later] = moments[..] else {
-            return Ok(None);
-        };
-        let variance_of_mean =
-            |(mean, square): (f64, f64)| (square - mean * mean).max(0.0) / f64::from(window - 1);
-        Ok(Some(Gain {
-            elo: later.0 - earlier.0,
-            standard_error: (variance_of_mean(earlier) + variance_of_mean(later)).sqrt(),
-        }))
     }
 }
 

@@ -11,10 +11,7 @@ use super::{
     listing::{Conditions, Listing},
     values::{json_list, undecodable},
 };
-use crate::{
-    eval::Weights,
-    store::{ContestId, IndividualId, Reader, Role, RunId, StoreError, codec},
-};
+use crate::store::{ContestId, IndividualId, Reader, Role, RunId, StoreError};
 
 /// A player of a run. The fields from `rank` on are its results in a tournament, if it played one.
 #[derive(Serialize, ToSchema)]
@@ -203,15 +200,6 @@ impl Reader {
             );
         }
         Ok(family)
-    }
-
-    /// `None` also for a player that has no weights.
-    pub async fn weights(&self, id: IndividualId) -> Result<Option<Weights>, StoreError> {
-        let query = sqlx::query_scalar(
-            "SELECT weights FROM individuals WHERE id = ? AND weights IS NOT NULL",
-        );
-        let bytes: Option<Vec<u8>> = query.bind(id).fetch_optional(&self.pool).await?;
-        bytes.map(|bytes| codec::decode_weights(&bytes)).transpose()
     }
 }
 

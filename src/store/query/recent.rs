@@ -1,11 +1,17 @@
-//! The newest tournament games, for whatever learns from them.
+//! The newest games, for whatever learns from them.
 //!
-//! Other games are left out, so that nothing of a proof finds its way into a book or a fit.
+//! Proofs, ladder games and matches are left out, so that nothing of them finds its way into
+//! a book or a fit.
+
+use futures_util::TryStreamExt;
+use sqlx::{Row, sqlite::SqliteRow};
 
 use super::listing::Conditions;
 use crate::{
-    hive::{Board, GameType, Move, Outcome},
-    store::{ContestKind, Reader, RunId, StoreError, codec},
+    arena::Ending,
+    fit::{self, TrainingGame},
+    hive::{Color, GameType},
+    store::{Reader, RunId, StoreError, codec},
 };
 
 #[derive(Clone, Copy)]
@@ -15,6 +21,8 @@ pub struct Recent {
     pub run: Option<RunId>,
     /// The first and the last.
     pub generations: Option<(u32, u32)>,
+    /// Takes challenges as well as tournaments, and no game of `hand`, which soon loses them all.
+    pub for_learning: bool,
 }
 
 impl Recent {
@@ -24,29 +32,35 @@ impl Recent {
             most,
             run: None,
             generations: None,
+            for_learning: false,
         }
     }
 }
 
-pub struct RecentGame {
-    pub moves: Vec<Move>,
-    pub opening_plies: u32,
-    pub outcome: Outcome,
-}
-
-impl RecentGame {
-    pub fn board(&self, game_type: GameType) -> Result<Board, StoreError> {
-        Board::from_moves(game_type, self.moves.iter().copied())
-            .map_err(|_| StoreError::Unreadable("moves"))
-    }
-}
-
 impl Reader {
-    /// Those that still have their moves and were not forfeited, newest first.
-    pub async fn recent_games(&self, recent: Recent) -> Result<Vec<RecentGame>, StoreError> {
+    /// Those that still have their moves and were not forfeited, newest first, up to
+    /// [`fit::MOST_PLIES`] in all.
+    pub async fn recent_games(&self, recent: Recent) -> Result<Vec<TrainingGame>, StoreError> {
         let (first, last) = recent.generations.unzip();
+        let kinds = match recent.for_learning {
+            true => "+c.kind IN ('tournament', ?) AND 'hand' NOT IN (w.role, b.role)",
+            false => "+c.kind = ?",
+        };
+        let kind = if recent.for_learning {
+            "challenge"
+        } else {
+            "tournament"
+        };
+        // A database that no server of this version has opened yet lacks two of the columns.
+        let select = match self.has_networks().await? {
+            true => concat!(
+                "SELECT m.scores, w.network NOTNULL, b.network NOTNULL, ",
+                columns_and_tables!()
+            ),
+            false => concat!("SELECT NULL, 0, 0, ", columns_and_tables!()),
+        };
         let mut query = Conditions::default()
-            .text("+c.kind = ?", Some(ContestKind::Tournament))
+            .text(kinds, Some(kind))
             .text(
                 "+c.run_id IN (SELECT id FROM runs WHERE game_type = ?)",
                 Some(recent.game_type),
@@ -54,22 +68,47 @@ impl Reader {
             .number("c.run_id = ?", recent.run.map(|run| run.0))
             .number("c.generation >= ?", first)
             .number("c.generation <= ?", last)
-            .between(
-                "SELECT m.moves, g.opening_plies, g.outcome FROM contests c
-                 CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21
-                 CROSS JOIN games g ON g.id = m.game_id AND g.fault IS NULL",
-                "ORDER BY c.id DESC, m.game_id DESC LIMIT ",
-            );
-        let rows: Vec<(Vec<u8>, u32, i64)> = (query.push_bind(recent.most).build_query_as())
-            .fetch_all(&self.pool)
-            .await?;
-        let decode = |(moves, opening_plies, outcome): (Vec<u8>, _, _)| {
-            Ok(RecentGame {
-                moves: codec::decode_moves(&moves)?,
-                opening_plies,
-                outcome: codec::decode_outcome(outcome)?,
-            })
-        };
-        rows.into_iter().map(decode).collect()
+            .between(select, "ORDER BY c.id DESC, m.game_id DESC LIMIT ");
+        let mut rows = query.push_bind(recent.most).build().fetch(&self.pool);
+        let (mut games, mut plies) = (Vec::new(), 0);
+        while plies < fit::MOST_PLIES
+            && let Some(row) = rows.try_next().await?
+        {
+            let game = read(&row)?;
+            plies += game.moves.len();
+            games.push(game);
+        }
+        Ok(games)
     }
+
+    async fn has_networks(&self) -> Result<bool, StoreError> {
+        let query =
+            sqlx::query_scalar("SELECT count(*) FROM sqlite_schema WHERE name = 'networks'");
+        Ok(query.fetch_one(&self.pool).await?)
+    }
+}
+
+macro_rules! columns_and_tables {
+    () => {
+        "m.moves, g.opening_plies, g.outcome, g.ending FROM contests c
+         CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21
+         CROSS JOIN games g ON g.id = m.game_id AND g.fault IS NULL
+         CROSS JOIN individuals w ON w.id = g.white_id
+         CROSS JOIN individuals b ON b.id = g.black_id"
+    };
+}
+use columns_and_tables;
+
+fn read(row: &SqliteRow) -> Result<TrainingGame, StoreError> {
+    let scores: Option<&[u8]> = row.try_get(0)?;
+    let was_cut = row.try_get::<i64, _>("ending")? == codec::encode_ending(&Ending::PlyLimit);
+    let outcome = codec::decode_outcome(row.try_get("outcome")?)?;
+    let has_network = |color: Color| row.try_get(1 + color.index());
+    Ok(TrainingGame {
+        moves: codec::decode_moves(row.try_get("moves")?)?,
+        opening_plies: row.try_get("opening_plies")?,
+        scores: codec::decode_scores(scores.unwrap_or_default())?,
+        in_elo: [has_network(Color::White)?, has_network(Color::Black)?],
+        outcome: (!was_cut).then_some(outcome),
+    })
 }

@@ -34,6 +34,9 @@ pub struct RunRow {
     pub forfeits: u64,
     pub cpu_seconds: f64,
     pub elapsed_seconds: f64,
+    /// A database that no server of this version has opened yet lacks the column.
+    #[sqlx(default)]
+    pub advice: Option<String>,
 }
 
 /// A champion, with the run's totals when it was crowned.

@@ -38,6 +38,11 @@ impl Session {
         format!("{cluster}.{}.reports", self.0)
     }
 
+    /// Where a worker sends a [`NetworkRequest`].
+    pub fn networks(&self, cluster: &str) -> String {
+        format!("{cluster}.{}.networks", self.0)
+    }
+
     pub fn notices(&self, cluster: &str, worker: &str) -> String {
         format!("{cluster}.{}.notices.{worker}", self.0)
     }
@@ -49,6 +54,13 @@ pub fn hello_subject(cluster: &str) -> String {
 
 pub fn jobs_subject(cluster: &str) -> String {
     format!("{cluster}.jobs")
+}
+
+/// Asks for a network's bytes from `offset` on. The answer is as many as fit in a message.
+#[derive(Serialize, Deserialize)]
+pub struct NetworkRequest {
+    pub id: crate::eval::NetworkId,
+    pub offset: usize,
 }
 
 /// Parcels are numbered from 0 in each session, in the order of the queue.

@@ -1,5 +1,6 @@
 //! The worker's end: be admitted by a server, then play its parcels.
 
+mod networks;
 mod shift;
 
 use std::convert::Infallible;

@@ -13,7 +13,7 @@ use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use tokio_util::sync::CancellationToken;
 
-use super::Worker;
+use super::{Worker, networks::Networks};
 use crate::arena::{Arena, Pair};
 use crate::worker::nats::protocol::{self, HEARTBEAT, News, Notice, ParcelId, Played, Session};
 
@@ -24,6 +24,7 @@ pub(super) struct Shift<'a> {
     client: Client,
     session: Session,
     consumer: PullConsumer,
+    networks: Networks,
     /// The parcels being played, each with the means to abandon it.
     held: RefCell<HashMap<ParcelId, CancellationToken>>,
     games: Cell<u64>,
@@ -40,6 +41,7 @@ impl<'a> Shift<'a> {
             .await
             .map_err(|error| anyhow!("the server's queue cannot be opened ({error})"))?;
         Ok(Self {
+            networks: Networks::new(client.clone(), session.networks(worker.cluster)),
             worker,
             client,
             session,
@@ -111,9 +113,14 @@ impl<'a> Shift<'a> {
         let abandon = CancellationToken::new();
         self.held.borrow_mut().insert(id, abandon.clone());
         let _abandon_with_the_shift = abandon.clone().drop_guard();
-        let pairs = parcel.payload.clone();
-        let mut playing =
-            tokio::task::spawn_blocking(move || (play_all(&mut arena, &pairs, &abandon), arena));
+        let mut playing = std::pin::pin!(async {
+            let pairs = match self.unpack(&parcel.payload).await {
+                Ok(pairs) => pairs,
+                Err(results) => return Ok((results, arena)),
+            };
+            let play = move || (play_all(&mut arena, &pairs, &abandon), arena);
+            tokio::task::spawn_blocking(play).await
+        });
         let (results, arena) = loop {
             match tokio::time::timeout(HEARTBEAT, &mut playing).await {
                 Ok(finished) => break finished?,
@@ -137,14 +144,27 @@ impl<'a> Shift<'a> {
         acknowledge(AckKind::Ack).await?;
         Ok(arena)
     }
+
+    /// The pairs with their networks, or else what to report in place of their results.
+    async fn unpack(&self, parcel: &[u8]) -> Result<Vec<Pair>, Option<Vec<Played>>> {
+        let unreadable = |error| Some(vec![Err(format!("the parcel cannot be read: {error}"))]);
+        let mut pairs = Vec::new();
+        for pair in protocol::body(parcel).map_err(unreadable)? {
+            match self.networks.complete(pair).await {
+                Ok(pair) => pairs.push(pair),
+                // Its run has moved on, or else the server finds the parcel late.
+                Err(error) => {
+                    tracing::debug!("a parcel is left unplayed: {error:#}");
+                    return Err(None);
+                }
+            }
+        }
+        Ok(pairs)
+    }
 }
 
 /// `None` if the parcel was abandoned.
-fn play_all(arena: &mut Arena, parcel: &[u8], abandon: &CancellationToken) -> Option<Vec<Played>> {
-    let pairs: Vec<Pair> = match protocol::body(parcel) {
-        Ok(pairs) => pairs,
-        Err(error) => return Some(vec![Err(format!("the parcel cannot be read: {error}"))]),
-    };
+fn play_all(arena: &mut Arena, pairs: &[Pair], abandon: &CancellationToken) -> Option<Vec<Played>> {
     let mut play = |pair: &Pair| {
         // Whoever can publish to the broker must not be able to run commands here.
         if !pair.is_pure() {
@@ -176,9 +196,7 @@ mod tests {
             max_plies: 10,
             seed: 0,
         };
-        let mut parcel = protocol::encode(&0);
-        protocol::push_line(&mut parcel, &pair);
-        let results = play_all(&mut Arena::new(), &parcel, &CancellationToken::new()).unwrap();
+        let results = play_all(&mut Arena::new(), &[pair], &CancellationToken::new()).unwrap();
         assert!(matches!(results[..], [Err(_)]));
         assert!(!trace.exists());
     }

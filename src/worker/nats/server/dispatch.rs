@@ -1,4 +1,4 @@
-//! One session with the broker: publishes parcels, and answers hellos and reports.
+//! One session with the broker: publishes parcels, and answers what workers send.
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -43,6 +43,7 @@ pub async fn run(
     let session = Session(format!("{:016x}", unique()));
     let consumer = queue::create(&client, cluster, &session).await?;
     let mut reports = client.subscribe(session.reports(cluster)).await?;
+    let mut requests = client.subscribe(session.networks(cluster)).await?;
     let mut hellos = client.subscribe(protocol::hello_subject(cluster)).await?;
     let status = format!("connected to NATS at {}", broker.place());
     tracing::info!("{status}");
@@ -67,6 +68,7 @@ pub async fn run(
         tokio::select! {
             Some(message) = reports.next() => this.on_report(message).await?,
             Some(message) = hellos.next() => this.on_hello(message).await,
+            Some(message) = requests.next() => this.on_network_request(message).await,
             Some(finding) = this.auditor.finding() => this.on_finding(finding).await?,
             jobs = pool.take(1), if this.ledger.has_room(this.roster.threads()) => this.ledger.add(jobs),
             _ = sweeps.tick() => this.sweep().await?,
@@ -124,6 +126,17 @@ impl Dispatcher<'_> {
                 .client
                 .publish(inbox, protocol::encode(&admission).into())
                 .await;
+        }
+    }
+
+    async fn on_network_request(&self, message: Message) {
+        if let (Ok(request), Some(inbox)) = (protocol::heading(&message.payload), message.reply) {
+            let piece = self
+                .ledger
+                .networks
+                .piece(&request, self.client.max_payload() / 2);
+            // A worker that gets no answer leaves its parcel to be sent again.
+            let _ = self.client.publish(inbox, piece.into()).await;
         }
     }
 

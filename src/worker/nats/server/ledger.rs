@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use futures_util::FutureExt;
 
+use super::networks::Networks;
 use super::pace::Pace;
 use crate::worker::nats::protocol::{self, ParcelId};
 use crate::worker::{Job, Pool};
@@ -42,6 +43,7 @@ pub struct Ledger {
     /// The queue is first in, first out, and the parcels below this have left it.
     dequeued: ParcelId,
     pace: Pace,
+    pub networks: Networks,
 }
 
 impl Ledger {
@@ -53,6 +55,7 @@ impl Ledger {
             published: 0,
             dequeued: 0,
             pace: Pace::default(),
+            networks: Networks::default(),
         }
     }
 
@@ -94,11 +97,11 @@ impl Ledger {
         self.take_from_pool((size - 1).saturating_sub(self.waiting.len()));
 
         let mut message = protocol::encode(&self.published);
-        protocol::push_line(&mut message, &first.job.pair);
-        // The results must fit in a message too: two games, at six bytes a move.
+        protocol::push_line(&mut message, &first.job.pair.to_ref());
+        // The results must fit in a message too: two games, at 17 bytes a move and its score.
         let bytes_each = message
             .len()
-            .max(12 * first.job.pair.max_plies as usize + 500);
+            .max(34 * first.job.pair.max_plies as usize + 500);
         let size = size.min(max_bytes / (2 * bytes_each));
         let order = first.job.key.order;
         let mut tasks = vec![first];
@@ -109,7 +112,10 @@ impl Ledger {
                 .position(|task| task.job.key.order == order)
         {
             tasks.extend(self.waiting.remove(index));
-            protocol::push_line(&mut message, &tasks[tasks.len() - 1].job.pair);
+            protocol::push_line(&mut message, &tasks[tasks.len() - 1].job.pair.to_ref());
+        }
+        for task in &tasks {
+            self.networks.offer(&task.job.pair);
         }
         self.parcels.insert(
             self.published,

@@ -3,6 +3,7 @@
 mod audit;
 mod dispatch;
 mod ledger;
+mod networks;
 mod pace;
 mod queue;
 mod roster;

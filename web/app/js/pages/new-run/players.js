@@ -10,11 +10,11 @@ import { toastError } from "../../ui/toast.js";
 /** @typedef {string | {name: string, content: string}} Player */
 
 /** The most that the server takes in one request. */
-const MAX_BYTES = 2 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 
 /** A file's text. Windows tools save UTF-16 and Windows-1252, which `File.text` would garble. @param {File} file */
 async function readText(file) {
-  if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 2 MB, too large for weights.`);
+  if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 4 MB, too large for weights.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || second === 0)

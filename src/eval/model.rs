@@ -1,0 +1,57 @@
+//! What a built-in player scores positions by.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{FeatureSet, Network, NetworkId, Weights};
+
+/// Linear weights, and perhaps a network whose output is added to their score.
+///
+/// The network is shared, so that the individuals of a generation cost little more than
+/// their linear weights.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    /// Beside a network, these are in the `rich` set and in Elo.
+    pub weights: Weights,
+    pub network: Option<Arc<Network>>,
+}
+
+/// A model as it is sent or stored: with the id of its network, which goes apart and once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelRef {
+    #[serde(flatten)]
+    pub weights: Weights,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub network: Option<NetworkId>,
+}
+
+impl Model {
+    pub fn set(&self) -> FeatureSet {
+        match self.network {
+            Some(_) => FeatureSet::Network,
+            None => self.weights.set(),
+        }
+    }
+
+    pub fn to_ref(&self) -> ModelRef {
+        ModelRef {
+            weights: self.weights.clone(),
+            network: self.network.as_ref().map(|network| network.id()),
+        }
+    }
+
+    /// The games that its network has learnt from; 0 if it has none.
+    pub fn experience(&self) -> u64 {
+        self.network.as_ref().map_or(0, |network| network.games())
+    }
+}
+
+impl From<Weights> for Model {
+    fn from(weights: Weights) -> Model {
+        Model {
+            weights,
+            network: None,
+        }
+    }
+}

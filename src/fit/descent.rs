@@ -1,0 +1,227 @@
+//! Adam: steps down the slope of a batch's error, on all cores.
+
+use rayon::prelude::*;
+
+use super::parameters::{HIDDEN_SLOPE_UNIT, Parameters, SLOPE_UNIT};
+use super::samples::Sample;
+use crate::eval::Network;
+use crate::hive::cpu;
+use crate::stats::ELO_PER_LOGIT;
+
+/// Samples for each step. Their slopes add up within 32 bits.
+pub const BATCH: usize = 1024;
+/// A thread with fewer samples would spend more on adding up its slopes than on finding them.
+const LEAST_FOR_A_THREAD: usize = 128;
+const HIDDEN_FOR_A_TASK: usize = 1 << 14;
+
+/// The share of its last value that the mean slope keeps, and the mean squared slope.
+const KEPT: [f32; 2] = [0.9, 0.995];
+
+/// The prior holds each linear weight to about its typical size. It counts this many times,
+/// because the positions of one game are far from independent.
+const PRIOR: f32 = 10.0;
+/// The prior's correlation between a weight's start and end.
+const COUPLING: f32 = 0.7;
+
+/// The precision of the prior that holds a hidden weight near 0.
+const HIDDEN_PRIOR: f32 = 100.0;
+/// An input that is seldom on has slopes below this, and so learns slowly.
+const HIDDEN_FLOOR: f32 = 5e-5;
+const MOST_BIAS: f32 = 8.0;
+
+/// The largest steps: in a linear weight's typical size, in log-odds, and in a unit's range.
+const LINEAR_RATE: f32 = 0.02;
+const OUTPUT_RATE: f32 = 0.004;
+const HIDDEN_RATE: f32 = 0.002;
+
+pub struct Descent {
+    pub parameters: Parameters<f32>,
+    /// The typical size of each feature's weight, in log-odds.
+    scales: Vec<f32>,
+    /// How many samples there are in all, which the priors are weighed against.
+    positions: f32,
+    means: Parameters<f32>,
+    squares: Parameters<f32>,
+    /// One for each thread.
+    slopes: Vec<Parameters<i32>>,
+    /// Each of [`KEPT`] to the power of the steps taken.
+    unfilled: [f32; 2],
+}
+
+/// How one step treats some parameters.
+#[derive(Clone, Copy)]
+struct Rule {
+    rate: f32,
+    /// What an integer slope is multiplied by.
+    unit: f32,
+    /// The slope that the prior gives a parameter of 1.
+    prior: f32,
+    /// Slopes smaller than this take smaller steps.
+    floor: f32,
+    most: f32,
+    /// What the two means are multiplied by, for having begun at 0.
+    corrections: [f32; 2],
+}
+
+impl Descent {
+    pub fn new(parameters: Parameters<f32>, scales: Vec<f32>, positions: f32) -> Descent {
+        let threads = rayon::current_num_threads().min(BATCH / LEAST_FOR_A_THREAD);
+        Descent {
+            means: parameters.filled(0.0),
+            squares: parameters.filled(0.0),
+            slopes: vec![parameters.filled(0); threads],
+            unfilled: [1.0; 2],
+            positions,
+            scales,
+            parameters,
+        }
+    }
+
+    /// `pace` is from 0 to 1, and multiplies the size of the step.
+    pub fn step(&mut self, batch: &[Sample], pace: f32) {
+        let parameters = &self.parameters;
+        let parts = batch.par_chunks(batch.len().div_ceil(self.slopes.len()));
+        parts.zip(&mut self.slopes).for_each(|(part, slopes)| {
+            for &sample in part {
+                parameters.add_slopes(sample, slopes);
+            }
+        });
+
+        self.unfilled = [0, 1].map(|which| self.unfilled[which] * KEPT[which]);
+        let rule = Rule {
+            rate: pace * OUTPUT_RATE,
+            unit: 1.0 / (SLOPE_UNIT * BATCH as f32),
+            prior: PRIOR / self.positions,
+            floor: 1e-6,
+            most: Network::MOST_OUTPUT / 2.01 / ELO_PER_LOGIT as f32,
+            corrections: self.unfilled.map(|unfilled| 1.0 / (1.0 - unfilled)),
+        };
+        let Descent {
+            parameters,
+            means,
+            squares,
+            slopes,
+            ..
+        } = self;
+
+        let totals = take_totals(slopes.iter_mut().map(|it| &mut it.linear[..]));
+        let variances = [(1.0 + COUPLING) / 2.0, (1.0 - COUPLING) / 2.0];
+        for (index, total) in totals.iter_mut().enumerate() {
+            let scale = self.scales[index % self.scales.len()];
+            let variance = scale * scale * variances[index / self.scales.len()];
+            let rule = Rule {
+                rate: pace * LINEAR_RATE * scale,
+                prior: PRIOR / variance / self.positions,
+                ..rule
+            };
+            rule.apply(
+                total,
+                &mut parameters.linear[index],
+                &mut means.linear[index],
+                &mut squares.linear[index],
+            );
+        }
+
+        let totals = take_totals(slopes.iter_mut().map(|it| &mut it.outputs[..]));
+        rule.apply_to_all(
+            totals,
+            &mut parameters.outputs,
+            &mut means.outputs,
+            &mut squares.outputs,
+        );
+
+        let rule = Rule {
+            rate: pace * HIDDEN_RATE,
+            unit: 1.0 / (HIDDEN_SLOPE_UNIT * BATCH as f32),
+            prior: 0.0,
+            floor: HIDDEN_FLOOR,
+            most: f32::from(Network::MOST_HIDDEN) / Network::ONE as f32,
+            ..rule
+        };
+        let totals = take_totals(slopes.iter_mut().map(|it| &mut it.biases[..]));
+        Rule {
+            most: MOST_BIAS,
+            ..rule
+        }
+        .apply_to_all(
+            totals,
+            &mut parameters.biases,
+            &mut means.biases,
+            &mut squares.biases,
+        );
+
+        let rule = Rule {
+            prior: HIDDEN_PRIOR / self.positions,
+            ..rule
+        };
+        let mut parts = Vec::from_iter(
+            slopes
+                .iter_mut()
+                .map(|it| it.hidden.chunks_mut(HIDDEN_FOR_A_TASK)),
+        );
+        let tasks = parameters
+            .hidden
+            .chunks_mut(HIDDEN_FOR_A_TASK)
+            .zip(means.hidden.chunks_mut(HIDDEN_FOR_A_TASK))
+            .zip(squares.hidden.chunks_mut(HIDDEN_FOR_A_TASK))
+            .map(|task| {
+                (
+                    task,
+                    Vec::from_iter(parts.iter_mut().flat_map(Iterator::next)),
+                )
+            });
+        Vec::from_iter(tasks)
+            .into_par_iter()
+            .for_each(|(((values, means), squares), slopes)| {
+                rule.apply_to_all(take_totals(slopes.into_iter()), values, means, squares);
+            });
+    }
+}
+
+/// Adds up the threads' slopes in the first of them, and clears the others.
+fn take_totals<'a>(mut slopes: impl Iterator<Item = &'a mut [i32]>) -> &'a mut [i32] {
+    let totals = slopes.next().unwrap_or_default();
+    for slopes in slopes {
+        for (total, slope) in totals.iter_mut().zip(slopes) {
+            *total = total.wrapping_add(std::mem::take(slope));
+        }
+    }
+    totals
+}
+
+impl Rule {
+    /// Also clears `totals` for the next step.
+    fn apply_to_all(
+        self,
+        totals: &mut [i32],
+        values: &mut [f32],
+        means: &mut [f32],
+        squares: &mut [f32],
+    ) {
+        cpu::fastest(
+            #[inline(always)]
+            || {
+                let moments = means.iter_mut().zip(squares);
+                for ((total, value), (mean, square)) in totals.iter_mut().zip(values).zip(moments) {
+                    self.apply(total, value, mean, square);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn apply(self, total: &mut i32, value: &mut f32, mean: &mut f32, square: &mut f32) {
+        let slope = std::mem::take(total) as f32 * self.unit + self.prior * *value;
+        *mean = flush(KEPT[0] * *mean + (1.0 - KEPT[0]) * slope);
+        *square = KEPT[1] * *square + (1.0 - KEPT[1]) * (slope * slope + 1e-24);
+        let size = (*square * self.corrections[1]).sqrt() + self.floor;
+        let moved = *value - self.rate * self.corrections[0] * *mean / size;
+        *value = flush(moved.max(-self.most).min(self.most));
+    }
+}
+
+/// Keeps numbers that fade away from becoming subnormal, which processors are slow at.
+#[inline(always)]
+fn flush(value: f32) -> f32 {
+    if value.abs() < 1e-12 { 0.0 } else { value }
+}

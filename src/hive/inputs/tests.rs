@@ -1,0 +1,159 @@
+//! Holds the inputs against their definitions, written the slow and obvious way.
+
+use rand::RngExt;
+
+use super::*;
+use crate::hive::{GameType, Hex, Placed};
+use crate::seed;
+
+fn positions() -> Vec<Board> {
+    let random = &mut seed::stream(1, "test", [0, 0]);
+    let mut positions = Vec::new();
+    for game_type in GameType::ALL.repeat(3) {
+        let mut board = Board::new(game_type);
+        while board.ply() < 90 && board.outcome().is_none() {
+            positions.extend((board.ply() > 0).then(|| board.clone()));
+            let moves = board.legal_moves();
+            board.play_unchecked(moves[random.random_range(0..moves.len())]);
+        }
+    }
+    positions
+}
+
+fn way(ring: [usize; 6]) -> usize {
+    let least = |ring: [usize; 6]| {
+        let number = |start: usize, step: usize| {
+            (0..6).fold(0, |sum, at| 3 * sum + ring[(start + step * at) % 6])
+        };
+        (0..6)
+            .flat_map(|start| [number(start, 1), number(start, 5)])
+            .min()
+            .unwrap()
+    };
+    static WAYS: std::sync::OnceLock<Vec<usize>> = std::sync::OnceLock::new();
+    let digits = |number: usize| [0, 1, 2, 3, 4, 5].map(|at| number / 3_usize.pow(at) % 3);
+    let ways = WAYS.get_or_init(|| (0..729).filter(|&it| least(digits(it)) == it).collect());
+    ways.binary_search(&least(ring)).unwrap()
+}
+
+fn place(hex: Hex, queen: Option<&Placed>) -> usize {
+    let Some(queen) = queen else { return 9 };
+    let (q, r) = (hex.q - queen.hex.q, hex.r - queen.hex.r);
+    let is_in_line = q == 0 || r == 0 || q == -r;
+    match (hex.distance(queen.hex), is_in_line) {
+        (near @ (0 | 1), _) => near as usize,
+        (2, true) => 2,
+        (2, false) => 3,
+        (3, true) => 4,
+        (3, false) => 5,
+        (4, true) => 6,
+        (4, false) => 7,
+        _ => 8,
+    }
+}
+
+fn holds_the_hive_together(layout: &[Placed], gone: Hex) -> bool {
+    let mut left = Vec::from_iter(layout.iter().map(|it| it.hex).filter(|&hex| hex != gone));
+    let mut reached = Vec::from_iter(left.pop());
+    while let Some(hex) = reached.pop() {
+        reached.extend(left.extract_if(.., |other| hex.distance(*other) <= 1));
+    }
+    !left.is_empty()
+}
+
+fn plain_inputs_of_piece(board: &Board, layout: &[Placed], it: &Placed) -> Vec<Input> {
+    let (color, bug) = (it.piece.color(), it.piece.bug().index());
+    let at = |hex: Hex, level: u8| layout.iter().find(|it| it.hex == hex && it.level == level);
+    let top = |hex: Hex| {
+        layout
+            .iter()
+            .filter(|it| it.hex == hex)
+            .max_by_key(|it| it.level)
+    };
+    let queen = |color| layout.iter().find(|it| it.piece == Piece::queen(color));
+    let is_enemy = |other: &Placed| usize::from(other.piece.color() != color);
+    let [_, _, covered, noisy, quiet, ..] = board.metrics().of(it.piece);
+    let state = match () {
+        _ if covered > 0 => 5,
+        _ if it.level > 0 => 4,
+        _ if noisy > 0 => 3,
+        _ if quiet > 0 => 2,
+        _ if holds_the_hive_together(layout, it.hex) => 0,
+        _ => 1,
+    };
+    let ring = it
+        .hex
+        .neighbors()
+        .map(|hex| at(hex, 0).map_or(0, |other| 1 + is_enemy(other)));
+    let mut inputs = vec![
+        InputGroup::OwnQueen.input([bug, state, place(it.hex, queen(color))]),
+        InputGroup::EnemyQueen.input([bug, state, place(it.hex, queen(color.other()))]),
+        InputGroup::Ring.input([bug, usize::from(it.level > 0), way(ring)]),
+    ];
+    let tops = Vec::from_iter(it.hex.neighbors().into_iter().filter_map(top));
+    if covered == 0 && matches!(it.piece.bug(), Bug::Mosquito | Bug::Pillbug) {
+        let touching = |other: &&Placed| [bug, is_enemy(other), other.piece.bug().index()];
+        inputs.extend(
+            tops.iter()
+                .map(|other| InputGroup::Touching.input(touching(other))),
+        );
+    }
+    if it.level > 0 {
+        let below = at(it.hex, it.level - 1).unwrap();
+        inputs.push(InputGroup::Holding.input([
+            bug,
+            1 + is_enemy(below),
+            below.piece.bug().index(),
+        ]));
+    } else if covered == 0 && tops.len() == 1 && ring.contains(&2) {
+        inputs.push(InputGroup::Holding.input([bug, 0, tops[0].piece.bug().index()]));
+    }
+    inputs
+}
+
+fn sorted(inputs: impl IntoIterator<Item = Input>) -> Vec<usize> {
+    let mut indexes = Vec::from_iter(inputs.into_iter().map(Input::index));
+    indexes.sort_unstable();
+    indexes
+}
+
+#[test]
+fn each_piece_has_the_inputs_of_its_definition() {
+    for board in positions() {
+        let (layout, found) = (board.layout(), board.inputs_by_piece());
+        for placed in &layout {
+            let all = found[placed.piece.color().index()].iter();
+            let own = all.filter(|(piece, _)| *piece == Some(placed.piece));
+            let expected = plain_inputs_of_piece(&board, &layout, placed);
+            assert_eq!(
+                sorted(own.map(|it| it.1)),
+                sorted(expected),
+                "{} in {board}",
+                placed.piece
+            );
+        }
+    }
+}
+
+#[test]
+fn the_search_sees_the_same_inputs_in_a_position_and_in_its_mirror_image() {
+    for board in positions() {
+        let mirrored = board
+            .to_string()
+            .replace('/', "|")
+            .replace('\\', "/")
+            .replace('|', "\\");
+        let mirrored: Board = mirrored.parse().unwrap();
+        let mut found = [Inputs::NONE; 2];
+        mirrored.inputs(&Tallies::pinned(board.game_type()), &mut found);
+        for (found, expected) in found.iter().zip(board.inputs_by_piece()) {
+            assert!(expected.len() <= MOST_INPUTS);
+            let expected = expected.into_iter().map(|(_, input)| input);
+            assert_eq!(
+                sorted(found.as_slice().to_vec()),
+                sorted(expected),
+                "{board}"
+            );
+        }
+    }
+}

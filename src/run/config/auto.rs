@@ -1,0 +1,82 @@
+//! The keys that a run chooses by itself as it goes, unless the user has set them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use super::RunConfig;
+
+macro_rules! auto_keys {
+    ($($variant:ident = $key:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+        pub enum AutoKey {
+            $(#[serde(rename = $key)] $variant,)+
+        }
+
+        impl AutoKey {
+            pub const ALL: &[AutoKey] = &[$(AutoKey::$variant,)+];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(AutoKey::$variant => $key,)+
+                }
+            }
+        }
+    };
+}
+
+auto_keys! {
+    Search = "search",
+    Units = "network.units",
+    Mutation = "evolution.mutation",
+    FitEvery = "fit.every",
+    FitGames = "fit.games",
+    Lambda = "fit.lambda",
+    TournamentPairs = "tournament.pairs",
+    AnchorShare = "tournament.anchor_share",
+    ChallengeEvery = "challenge.every",
+    ChallengePairs = "challenge.pairs",
+    ChallengeSearch = "challenge.search",
+    Sprt = "challenge.sprt",
+    ProofPairs = "proof.pairs",
+}
+
+impl AutoKey {
+    fn value_in(self, settings: &Value) -> &Value {
+        let parts = self.name().split('.');
+        parts.fold(settings, |table, part| &table[part])
+    }
+
+    fn is_set_in(self, written: &Value) -> bool {
+        match self.value_in(written) {
+            Value::Object(table) => !table.values().all(Value::is_null),
+            value => !value.is_null(),
+        }
+    }
+}
+
+impl RunConfig {
+    pub fn is_auto(&self, key: AutoKey) -> bool {
+        self.auto.as_ref().is_some_and(|keys| keys.contains(&key))
+    }
+
+    /// Settings with no `auto` list leave to the run what is not `written` in them.
+    pub(super) fn leave_unset_to_the_run(&mut self, written: &Value) {
+        let unset = AutoKey::ALL.iter().filter(|key| !key.is_set_in(written));
+        self.auto.get_or_insert_with(|| unset.copied().collect());
+    }
+
+    /// A key that differs from its default holds even if it is listed, as it is when someone
+    /// edits a downloaded run file. An outside engine's games are too dear to be spent by a
+    /// schedule. The searches must have been filled in.
+    pub(super) fn keep_auto_only_for_defaults(&mut self, defaults: &RunConfig) {
+        let (ours, defaults) = (json!(self), json!(defaults));
+        let stays = |key: &AutoKey| {
+            self.is_auto(*key)
+                && self.engine.command.is_none()
+                && key.value_in(&ours) == key.value_in(&defaults)
+        };
+        let keys = AutoKey::ALL.iter().copied().filter(stays).collect();
+        self.auto = self.auto.is_some().then_some(keys);
+    }
+}

@@ -1,0 +1,198 @@
+//! Fits a model to the run's recent games, for the population and for a challenge.
+//!
+//! A fit reads finished generations only, so it is made while later ones play. When its
+//! model arrives depends on the games played since, and never on how long it took.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Evolution;
+use crate::{
+    eval::{FeatureSet, Model, ModelRef},
+    run::{
+        config::AutoKey,
+        entry::Entry,
+        fitting::{Fitting, Order},
+        session::Halt,
+    },
+    store::{Role, StoreError, query::Recent},
+};
+
+/// A scheduled fit arrives once the work has grown by a tenth.
+const WORK_OVER_DELAY: u64 = 10;
+
+/// This is a stored format.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Learning {
+    /// Where the fits that may still be read from ended: a generation, and the run's games then.
+    marks: Vec<(u32, u64)>,
+    underway: Option<PlannedFit>,
+    /// The latest fit, as it plays.
+    latest: Option<ModelRef>,
+    /// The run's games that it has learnt from.
+    games_learnt: u64,
+    /// Whether it has yet to challenge the champion.
+    pub is_untried: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct PlannedFit {
+    /// The first and the last.
+    generations: (u32, u32),
+    most_games: u32,
+    total_games: u64,
+    units: usize,
+    /// The work at which its model arrives.
+    due: u64,
+}
+
+impl Learning {
+    /// No fit will read this generation or an earlier one.
+    pub fn forgotten(&self) -> u32 {
+        self.marks.first().map_or(0, |&(generation, _)| generation)
+    }
+}
+
+impl Evolution<'_, '_> {
+    /// The latest fit, or before there is one the first start. An engine has no model.
+    pub(super) async fn load_fitted(&self) -> Result<Option<Arc<Model>>, StoreError> {
+        let start = self.in_cast(Role::Start).next();
+        Ok(match self.checkpoint.learning.latest.clone() {
+            Some(model) => Some(self.session.reader().load_model(model).await?.into()),
+            None => start.and_then(|start| start.player.model().cloned()),
+        })
+    }
+
+    /// Decides, as a generation begins, whether a fit to those before it begins too.
+    pub(super) fn plan_fit(&mut self, begins_step: bool) {
+        let (played, work) = (self.generation - 1, self.checkpoint.progress.work);
+        if !self.plan.learns() || played == 0 || self.checkpoint.learning.underway.is_some() {
+            return;
+        }
+        if self.plan.is_auto(AutoKey::FitEvery) {
+            if begins_step {
+                self.plan_fit_to(played, work + work / WORK_OVER_DELAY);
+            }
+        // A young run changes fast, and has few games to go through.
+        } else if played.is_multiple_of(self.plan.fit.every.min(1 + played / 8)) {
+            self.plan_fit_to(played, work);
+        }
+    }
+
+    fn plan_fit_to(&mut self, last: u32, due: u64) {
+        let (schedule, total_games) = (self.schedule(), self.checkpoint.progress.games);
+        let network = self.fitted.as_ref().and_then(|it| it.network.as_ref());
+        let units = schedule.units(network.map_or(0, |network| network.units()));
+        let most_games = schedule.fit_games();
+        let learning = &mut self.checkpoint.learning;
+        if learning.marks.is_empty() {
+            learning.marks.push((0, 0));
+        }
+        let too_old = total_games - u64::from(most_games);
+        let needed = learning
+            .marks
+            .partition_point(|&(_, games)| games <= too_old);
+        learning.marks.drain(..needed.saturating_sub(1));
+        learning.marks.push((last, total_games));
+        learning.underway = Some(PlannedFit {
+            generations: (learning.forgotten() + 1, last),
+            most_games,
+            total_games,
+            units,
+            due,
+        });
+    }
+
+    /// Sets the planned fit going, unless it is already. Its games must have been saved.
+    pub(super) fn start_fit(&mut self) {
+        let learning = &self.checkpoint.learning;
+        let (Some(fit), Some(start), None) = (learning.underway, &self.fitted, &self.fitting)
+        else {
+            return;
+        };
+        let order = Order {
+            games: Recent {
+                run: Some(self.session.run),
+                generations: Some(fit.generations),
+                for_learning: true,
+                ..Recent::new(self.plan.game_type, fit.most_games)
+            },
+            start: start.clone(),
+            units: fit.units,
+            lambda: self.schedule().lambda(),
+            new_games: fit.total_games - learning.games_learnt,
+            seed: self.plan.seed ^ u64::from(fit.generations.1) << 40,
+        };
+        self.fitting = Some(Fitting::start(order, self.session.context));
+    }
+
+    /// Takes in the fit that is due. A run's last generation has one of its own, to all games.
+    pub(super) async fn finish_fit(&mut self, is_last: bool) -> Result<(), Halt> {
+        let stored = self.stored_challenger(super::FIT);
+        let stored = stored.and_then(|challenger| challenger.player.model().cloned());
+        // A run that has been extended since still has the last fit that it made then.
+        let work = self.checkpoint.progress.work;
+        let is_due = |fit: &PlannedFit| fit.due <= work;
+        let is_expected = stored.is_none()
+            || stored == self.fitted
+            || self
+                .checkpoint
+                .learning
+                .underway
+                .as_ref()
+                .is_some_and(is_due);
+        let is_last = is_last || !is_expected;
+        if is_last && self.plan.learns() {
+            self.fitting = None;
+            self.plan_fit_to(self.generation, 0);
+        }
+        let Some(fit) = self.checkpoint.learning.underway.filter(is_due) else {
+            return Ok(());
+        };
+        let model = match stored {
+            Some(model) => Some(model),
+            None => self.wait_for_fit().await?,
+        };
+        self.fitting = None;
+        self.checkpoint.learning.underway = None;
+        if let Some(model) = model {
+            self.checkpoint.learning.games_learnt = fit.total_games;
+            self.take_in(model);
+        }
+        Ok(())
+    }
+
+    /// The fit as it is to play. There is none if no game was won.
+    async fn wait_for_fit(&mut self) -> Result<Option<Arc<Model>>, Halt> {
+        self.session.save().await?;
+        self.start_fit();
+        let Some(fitting) = self.fitting.take() else {
+            return Ok(None);
+        };
+        let fitted = self.session.wait_for(fitting.finish()).await??;
+        self.session.note(Entry::Cpu(fitted.cpu));
+        let Some(model) = fitted.model else {
+            return Ok(None);
+        };
+        if let Some(network) = &model.network {
+            self.session.note(Entry::Network(network.clone()));
+        }
+        if self.plan.features == FeatureSet::Network {
+            return Ok(Some(model.into()));
+        }
+        let genes = model.weights.genes(self.plan.game_type);
+        Ok(self.checkpoint.strategy.adopt(&genes).map(|mut genes| {
+            self.plan.genome.shorten(&mut genes);
+            Arc::new(self.plan.genome.weights(&genes).into())
+        }))
+    }
+
+    fn take_in(&mut self, model: Arc<Model>) {
+        let genes = self.plan.genome.genes_of_fit(&model);
+        self.checkpoint.strategy.welcome(&genes);
+        self.checkpoint.learning.latest = Some(model.to_ref());
+        self.checkpoint.learning.is_untried = true;
+        self.fitted = Some(model);
+    }
+}

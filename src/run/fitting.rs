@@ -1,0 +1,98 @@
+//! Runs the learner on stored games, on threads of its own, beside the games that go on.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::task::JoinHandle;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::{context::Context, session::Halt};
+use crate::{
+    arena::thread_time,
+    eval::Model,
+    fit::{self, FitError},
+    store::{StoreError, query::Recent},
+};
+
+pub struct Order {
+    pub games: Recent,
+    pub start: Arc<Model>,
+    pub units: usize,
+    pub lambda: f64,
+    pub new_games: u64,
+    pub seed: u64,
+}
+
+/// A fit that is being made. Dropping it ends the fit within a step.
+pub struct Fitting {
+    task: JoinHandle<Result<Fitted, Halt>>,
+    _stop: DropGuard,
+}
+
+pub struct Fitted {
+    /// There is none if no game was won.
+    pub model: Option<Model>,
+    pub cpu: Duration,
+}
+
+impl Fitting {
+    pub fn start(order: Order, context: &Context) -> Self {
+        let (stop, context) = (CancellationToken::new(), context.clone());
+        let theirs = stop.clone();
+        let task = tokio::spawn(async move {
+            let ready = async {
+                // One fit takes every core, and only one has its games in memory.
+                let turn = context.learner.lock_owned().await;
+                (turn, context.store.reader().recent_games(order.games).await)
+            };
+            let (turn, games) = theirs
+                .run_until_cancelled(ready)
+                .await
+                .ok_or(Halt::Interrupted)?;
+            let games = games?;
+            let fit = move || {
+                let _turn = turn;
+                fit_on_all_cores(&order, &games, &theirs)
+            };
+            tokio::task::spawn_blocking(fit).await.map_err(failed)?
+        });
+        Self {
+            task,
+            _stop: stop.drop_guard(),
+        }
+    }
+
+    pub async fn finish(self) -> Result<Fitted, Halt> {
+        self.task.await.map_err(failed)?
+    }
+}
+
+/// The threads are new, so all of their CPU time is this fit's.
+fn fit_on_all_cores(
+    order: &Order,
+    games: &[fit::TrainingGame],
+    stop: &CancellationToken,
+) -> Result<Fitted, Halt> {
+    let task = fit::Task {
+        games,
+        game_type: order.games.game_type,
+        start: &order.start,
+        units: order.units,
+        lambda: order.lambda,
+        new_games: order.new_games,
+        seed: order.seed,
+    };
+    let threads = rayon::ThreadPoolBuilder::new().thread_name(|number| format!("learner-{number}"));
+    let threads = threads.build().map_err(failed)?;
+    let model = match threads.install(|| fit::fit(&task, &|| stop.is_cancelled())) {
+        Ok(model) => Some(model),
+        Err(FitError::NoGameWon) => None,
+        Err(FitError::Stopped) => return Err(Halt::Interrupted),
+        Err(FitError::IllegalMove) => return Err(StoreError::Unreadable("moves").into()),
+    };
+    let cpu = threads.broadcast(|_| thread_time()).into_iter().sum();
+    Ok(Fitted { model, cpu })
+}
+
+fn failed(cause: impl std::fmt::Display) -> Halt {
+    Halt::Failed(format!("the fit to the run's games failed: {cause}"))
+}

@@ -1,0 +1,263 @@
+//! How a run grows: its games for each step, its search and the size of its network.
+//!
+//! The module is pure. Everything here follows from the games that the run has played, and
+//! nothing from a clock, so the seed still decides the run. A key that the user has set holds.
+
+use serde::{Deserialize, Serialize};
+
+use super::config::{AutoKey, Plan, TournamentConfig, TournamentFormat};
+use crate::{
+    arena::{Limit, Search},
+    eval::FeatureSet,
+    fit,
+    stats::Sprt,
+};
+
+/// The searches that a run goes through. A network learns the most from many cheap games.
+/// Linear weights begin with the second, since they would adapt to the faults of the first.
+const SEARCHES: [Search; 3] = [Search::depth(1, 2), Search::STANDARD, Search::depth(3, 2)];
+/// Each ply makes a game about this many times as dear.
+const COST_OF_A_PLY: u64 = 8;
+
+/// A step adds a quarter to the work that has been done.
+const STEPS_IN_THE_WORK: u64 = 4;
+/// A generation is about a sixtieth of it, so that a run can end near its limit.
+const GENERATIONS_IN_THE_WORK: u64 = 60;
+const MOST_TOURNAMENT_PAIRS: u64 = 64;
+
+const GAMES_BEFORE_A_GUESS: u64 = 4000;
+
+/// Before this much work, a ladder has too few games to show that the run has stalled.
+const WORK_BEFORE_A_STALL: u64 = 200_000;
+
+/// What a run has played in its tournaments and challenges. This is a stored format.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    pub games: u64,
+    /// The same, each counted by what its search costs: 1 at depth 1.
+    pub work: u64,
+    /// The work at which the next step begins.
+    pub next_step: u64,
+    /// How often the search has been deepened, and the work when that was last done.
+    pub deepenings: usize,
+    pub deepened_at: u64,
+}
+
+impl Progress {
+    pub fn add(&mut self, games: u64, search: Search) {
+        self.games += games;
+        self.work += games * cost(search);
+    }
+
+    pub fn is_step_over(&self) -> bool {
+        self.work >= self.next_step
+    }
+
+    pub fn begin_step(&mut self) {
+        self.next_step = self.work + self.work / STEPS_IN_THE_WORK;
+    }
+
+    pub fn deepen(&mut self) {
+        self.deepenings += 1;
+        self.deepened_at = self.work;
+    }
+}
+
+fn cost(search: Search) -> u64 {
+    match search.limit {
+        Limit::Depth(depth) => COST_OF_A_PLY.pow(u32::from(depth) - 1),
+        Limit::Nodes(nodes) => nodes.div_ceil(120),
+        Limit::Time(time) => (time.as_micros() as u64).div_ceil(120),
+    }
+}
+
+/// A run's settings at one point of its progress.
+pub struct Schedule<'a> {
+    pub plan: &'a Plan,
+    pub progress: Progress,
+}
+
+impl Schedule<'_> {
+    fn choose<T>(&self, key: AutoKey, scheduled: T, set: T) -> T {
+        if self.plan.is_auto(key) {
+            scheduled
+        } else {
+            set
+        }
+    }
+
+    /// The pairs at `search` that make up one `part` of the work so far.
+    fn pairs(&self, part: u64, search: Search, least: u64, most: u64) -> u32 {
+        (self.progress.work / part / (2 * cost(search))).clamp(least, most) as u32
+    }
+
+    fn stage(&self) -> usize {
+        self.progress.deepenings + usize::from(self.plan.features != FeatureSet::Network)
+    }
+
+    pub fn search(&self) -> Search {
+        let scheduled = SEARCHES[self.stage().min(SEARCHES.len() - 1)];
+        self.choose(AutoKey::Search, scheduled, self.plan.selection_search)
+    }
+
+    pub fn can_deepen(&self) -> bool {
+        self.plan.is_auto(AutoKey::Search) && self.stage() + 1 < SEARCHES.len()
+    }
+
+    /// Whether the present search has had enough games for a lack of gain to mean something.
+    /// `experience` is that of the network that the run began with.
+    pub fn may_have_stalled(&self, experience: u64) -> bool {
+        let Progress {
+            work, deepened_at, ..
+        } = self.progress;
+        work >= WORK_BEFORE_A_STALL.max(experience).max(2 * deepened_at)
+    }
+
+    pub fn tournament(&self) -> TournamentConfig {
+        let set = self.plan.tournament;
+        let population = u64::from(self.plan.evolution.population);
+        let part = GENERATIONS_IN_THE_WORK * population.div_ceil(2);
+        let pairs = match set.format {
+            TournamentFormat::Sampled => self.pairs(part, self.search(), 2, MOST_TOURNAMENT_PAIRS),
+            TournamentFormat::RoundRobin => set.pairs,
+        };
+        TournamentConfig {
+            pairs: self.choose(AutoKey::TournamentPairs, pairs, set.pairs),
+            // The ladder measures the champions, so the population needs only a rough rating.
+            anchor_share: self.choose(AutoKey::AnchorShare, 0.03, set.anchor_share),
+            ..set
+        }
+    }
+
+    /// Beside a learner, evolution only refines, and wild children would teach it less.
+    pub fn mutation(&self) -> f64 {
+        let set = self.plan.evolution.mutation;
+        let refines = self.plan.learns() && self.plan.features != FeatureSet::Network;
+        self.choose(AutoKey::Mutation, if refines { 0.15 } else { set }, set)
+    }
+
+    /// The older games were played by much weaker players.
+    pub fn fit_games(&self) -> u32 {
+        let most = self.choose(AutoKey::FitGames, fit::MOST_GAMES, self.plan.fit.games);
+        (self.progress.games * 3 / 5).min(most.into()) as u32
+    }
+
+    pub fn lambda(&self) -> f64 {
+        self.choose(
+            AutoKey::Lambda,
+            fit::LAMBDA_WITH_SCORES,
+            self.plan.fit.lambda,
+        )
+    }
+
+    /// Of the network that is fitted next, which is never smaller than the one before it.
+    pub fn units(&self, before: usize) -> usize {
+        let scheduled = fit::units_for(self.progress.games);
+        match self.plan.features {
+            FeatureSet::Network => self
+                .choose(AutoKey::Units, scheduled, self.plan.network.units)
+                .max(before),
+            _ => 0,
+        }
+    }
+
+    /// While a run is young, fits gain so fast that the strategy's guess is always behind.
+    pub fn is_time_for_a_guess(&self) -> bool {
+        let is_young = self.plan.learns() && self.progress.games < GAMES_BEFORE_A_GUESS;
+        self.progress.is_step_over() && !is_young
+    }
+
+    pub fn challenge_search(&self) -> Search {
+        self.choose(
+            AutoKey::ChallengeSearch,
+            self.search(),
+            self.plan.challenge_search,
+        )
+    }
+
+    pub fn challenge_pairs(&self) -> u32 {
+        let scheduled = self.pairs(25, self.challenge_search(), 16, 1000);
+        self.choose(
+            AutoKey::ChallengePairs,
+            scheduled,
+            self.plan.challenge.pairs,
+        )
+    }
+
+    /// A fit has seen more games than the champion did, so an even result goes its way.
+    pub fn sprt_for_a_fit(&self) -> Sprt {
+        let even = Sprt::new(-10.0, 10.0).expect("the bounds are in order");
+        self.choose(AutoKey::Sprt, even, self.plan.sprt)
+    }
+
+    /// Against each earlier champion that a new one is rated by.
+    pub fn ladder_pairs(&self) -> u32 {
+        let scheduled = self.pairs(120, self.plan.proof_search, 4, 1000);
+        self.choose(AutoKey::ProofPairs, scheduled, self.plan.proof.pairs)
+    }
+
+    pub fn proof_pairs(&self) -> u32 {
+        let set = self.plan.proof.pairs;
+        self.choose(AutoKey::ProofPairs, self.ladder_pairs().min(set), set)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::RunConfig;
+
+    fn plan(toml: &str) -> Plan {
+        Plan::new(RunConfig::from_toml(toml).unwrap()).unwrap()
+    }
+
+    /// Tournament pairs, challenge pairs, ladder pairs, games of a fit, units and search.
+    fn after(plan: &Plan, games: u64, deepenings: usize) -> (u32, u32, u32, u32, usize, Search) {
+        let progress = Progress {
+            games,
+            work: games,
+            deepenings,
+            ..Progress::default()
+        };
+        let it = Schedule { plan, progress };
+        (
+            it.tournament().pairs,
+            it.challenge_pairs(),
+            it.ladder_pairs(),
+            it.fit_games(),
+            it.units(0),
+            it.search(),
+        )
+    }
+
+    #[test]
+    fn a_longer_run_has_more_games_for_each_step_and_a_larger_network() {
+        let (plan, shallow) = (plan("features = 'network'"), Search::depth(1, 2));
+        assert_eq!(after(&plan, 1000, 0), (2, 20, 4, 600, 16, shallow));
+        assert_eq!(after(&plan, 96_000, 0), (25, 1000, 50, 57_600, 32, shallow));
+        assert_eq!(
+            after(&plan, 5_000_000, 1),
+            (64, 1000, 1000, 500_000, 128, Search::STANDARD)
+        );
+    }
+
+    #[test]
+    fn keys_that_are_set_hold_even_at_their_defaults() {
+        let plan = plan(
+            "features = 'network'\nsearch.depth = 2\nnetwork.units = 32\ntournament.pairs = 2\n\
+             challenge.pairs = 200\nproof.pairs = 50\nfit.games = 5000",
+        );
+        assert_eq!(
+            after(&plan, 5_000_000, 2),
+            (2, 200, 50, 5000, 32, Search::STANDARD)
+        );
+    }
+
+    #[test]
+    fn a_key_that_is_changed_in_a_downloaded_run_file_holds() {
+        let downloaded = toml::to_string(&*plan("")).unwrap();
+        assert_eq!(after(&plan(&downloaded), 5_000_000, 0).1, 1000);
+        let edited = downloaded.replace("pairs = 200", "pairs = 30");
+        assert_eq!(after(&plan(&edited), 5_000_000, 0).1, 30);
+    }
+}

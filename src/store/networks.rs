@@ -1,0 +1,73 @@
+//! The `networks` table. Each run has its own copy of a network, so that deleting one run
+//! takes nothing from another.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+};
+
+use super::{Reader, RunId, StoreError, Write};
+use crate::eval::{Model, ModelRef, Network, NetworkId};
+
+/// The networks that are in use, so that many individuals share one in memory too.
+#[derive(Clone, Default)]
+pub(super) struct LoadedNetworks(Arc<Mutex<HashMap<NetworkId, Weak<Network>>>>);
+
+impl LoadedNetworks {
+    fn lock(&self) -> MutexGuard<'_, HashMap<NetworkId, Weak<Network>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Reader {
+    pub async fn load_model(&self, model: ModelRef) -> Result<Model, StoreError> {
+        let network = match model.network {
+            Some(id) => Some(self.load_network(id).await?),
+            None => None,
+        };
+        Ok(Model {
+            weights: model.weights,
+            network,
+        })
+    }
+
+    async fn load_network(&self, id: NetworkId) -> Result<Arc<Network>, StoreError> {
+        if let Some(network) = self.networks.lock().get(&id).and_then(Weak::upgrade) {
+            return Ok(network);
+        }
+        let query = sqlx::query_scalar("SELECT network FROM networks WHERE id = ? LIMIT 1");
+        let bytes: Option<Vec<u8>> = query
+            .bind(id.to_string())
+            .fetch_optional(&self.pool)
+            .await?;
+        let network = bytes.and_then(|bytes| Network::from_bytes(&bytes).ok());
+        let network = network.filter(|network| network.id() == id);
+        let network = Arc::new(network.ok_or(StoreError::Unreadable("a network"))?);
+        let mut loaded = self.networks.lock();
+        loaded.retain(|_, network| network.strong_count() > 0);
+        loaded.insert(id, Arc::downgrade(&network));
+        Ok(network)
+    }
+}
+
+impl Write {
+    /// Does nothing if the run has the network already.
+    pub async fn add_network(&mut self, run: RunId, network: &Network) -> Result<(), StoreError> {
+        let id = network.id().to_string();
+        let is_stored: bool =
+            sqlx::query_scalar("SELECT count(*) FROM networks WHERE id = ? AND run_id = ?")
+                .bind(&id)
+                .bind(run)
+                .fetch_one(&mut *self.tx)
+                .await?;
+        if !is_stored {
+            sqlx::query("INSERT INTO networks (run_id, id, network) VALUES (?, ?, ?)")
+                .bind(run)
+                .bind(id)
+                .bind(network.to_bytes())
+                .execute(&mut *self.tx)
+                .await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,181 @@
+//! A run's champions on one scale.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use sqlx::FromRow;
+use utoipa::ToSchema;
+
+use super::{Reign, RunRow};
+use crate::{
+    formats::LadderPlace,
+    stats::{self, Estimate, Rung},
+    store::{Contest, ContestKind, IndividualId, Reader, RunId, StoreError},
+};
+
+/// The newest so many champions are rated, and as many of the older ones. The work of a
+/// rating grows with the cube of their number.
+const MOST_RATED: usize = 150;
+
+/// In a run of fewer generations, a champion has hardly been challenged.
+const LEAST_GENERATIONS: u32 = 20;
+
+pub struct RunLadder {
+    /// Oldest first. The first is the run's start, and the zero of the scale.
+    reigns: Vec<Reign>,
+    ladder: stats::Ladder<IndividualId>,
+    over_start: BTreeMap<IndividualId, Estimate>,
+    contests: Vec<Contest>,
+}
+
+/// What the newest champion that has been rated has gained.
+pub struct Gains<'a> {
+    /// The champion when the run had had half of its CPU time.
+    pub earlier: &'a Reign,
+    pub over_last_doubling: Estimate,
+}
+
+/// What the gain over the last doubling of a run's CPU time says.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = TrendState)]
+pub enum Trend {
+    /// There are too few games to tell.
+    Early,
+    /// The gain's interval is above 0.
+    Improving,
+    /// It is below 30 Elo, and not above 0.
+    Flat,
+}
+
+impl Gains<'_> {
+    pub fn trend(&self) -> Trend {
+        match self.over_last_doubling {
+            gain if gain.is_gain() => Trend::Improving,
+            gain if gain.is_negligible() => Trend::Flat,
+            _ => Trend::Early,
+        }
+    }
+}
+
+#[derive(FromRow)]
+struct Twins {
+    start: IndividualId,
+    hand: IndividualId,
+}
+
+impl Reader {
+    pub async fn ladder(&self, run: RunId) -> Result<RunLadder, StoreError> {
+        let mut reigns = self.reigns(run, u32::MAX).await?;
+        reigns.reverse();
+        let older = reigns.len().saturating_sub(MOST_RATED);
+        let is_rated =
+            |place: usize| place >= older || place.is_multiple_of(older.div_ceil(MOST_RATED));
+        let numbered = reigns.into_iter().enumerate();
+        let reigns = Vec::from_iter(
+            numbered
+                .filter(|(place, _)| is_rated(*place))
+                .map(|(_, it)| it),
+        );
+        let rated = BTreeSet::from_iter(reigns.iter().map(|reign| reign.id));
+
+        let mut contests: Vec<Contest> = sqlx::query_as(
+            "SELECT * FROM contests INDEXED BY contests_by_kind
+             WHERE kind IN ('proof', 'final', 'ladder') AND run_id = ? AND state = 'finished'
+             ORDER BY id",
+        )
+        .bind(run)
+        .fetch_all(&self.pool)
+        .await?;
+        let is_rated = |id: Option<IndividualId>| id.is_some_and(|id| rated.contains(&id));
+        contests.retain(|it| {
+            is_rated(it.a_id) && (it.kind != ContestKind::Ladder || is_rated(it.b_id))
+        });
+
+        // A start that is `hand` is one player with that yardstick.
+        let twins: Option<Twins> = sqlx::query_as(
+            "SELECT s.id AS start, h.id AS hand FROM individuals h JOIN individuals s ON s.id = h.id + 1
+             WHERE h.run_id = ? AND h.role = 'hand' AND s.name = h.name
+             AND (SELECT lower(config ->> '$.start[0]') FROM runs WHERE id = h.run_id) = 'hand'",
+        )
+        .bind(run)
+        .fetch_optional(&self.pool)
+        .await?;
+        let rung = |contest: &Contest| {
+            let opponent = contest.b_id?;
+            let twin = twins.as_ref().filter(|twins| twins.hand == opponent);
+            Some(Rung {
+                champion: contest.a_id?,
+                opponent: twin.map_or(opponent, |twins| twins.start),
+                is_yardstick: contest.kind != ContestKind::Ladder,
+                pairs: contest.pairs(),
+            })
+        };
+        let ladder = stats::Ladder::new(&Vec::from_iter(contests.iter().filter_map(rung)));
+        let over_start = reigns.first().map(|start| ladder.leads_over(start.id));
+        Ok(RunLadder {
+            over_start: over_start.unwrap_or_default(),
+            reigns,
+            ladder,
+            contests,
+        })
+    }
+}
+
+impl RunLadder {
+    /// The champions that have been rated, oldest first, each with its lead over the start.
+    pub fn curve(&self) -> impl DoubleEndedIterator<Item = (&Reign, Estimate)> {
+        let reigns = self.reigns.iter();
+        reigns.filter_map(|reign| Some((reign, *self.over_start.get(&reign.id)?)))
+    }
+
+    pub fn lead(&self, champion: IndividualId, over: IndividualId) -> Option<Estimate> {
+        self.ladder.leads_over(over).remove(&champion)
+    }
+
+    /// The lead of the newest champion that has been rated.
+    pub fn over_start(&self) -> Option<Estimate> {
+        let newest = self.curve().next_back();
+        newest.map(|(_, lead)| lead).filter(|_| self.games() > 0)
+    }
+
+    /// One champion for the whole latter half of a run is a gain of 0. But that says nothing
+    /// while the run is young, or while a newer champion waits to be rated.
+    pub fn gains(&self, run: &RunRow) -> Option<Gains<'_>> {
+        let (champion, _) = self.curve().next_back()?;
+        let mut reigns = self.curve().map(|(reign, _)| reign);
+        let earlier = reigns.rfind(|reign| reign.total_cpu_seconds <= run.cpu_seconds / 2.0)?;
+        let is_too_soon = run.generation < LEAST_GENERATIONS || champion.id != run.champion_id;
+        if champion.id == earlier.id && is_too_soon {
+            return None;
+        }
+        Some(Gains {
+            earlier,
+            over_last_doubling: self.lead(champion.id, earlier.id)?,
+        })
+    }
+
+    pub fn games(&self) -> u64 {
+        self.contests.iter().map(|contest| contest.games).sum()
+    }
+
+    /// In words. There is none before the first game.
+    pub fn search(&self) -> Option<&str> {
+        self.contests.last().map(|contest| contest.search.as_str())
+    }
+
+    /// A champion's place, with nothing in it that depends on a clock: half time is that of
+    /// the run's work, when the champion was last measured.
+    pub fn place(&self, champion: IndividualId) -> Option<LadderPlace> {
+        let is_its_rung =
+            |it: &&Contest| it.kind == ContestKind::Ladder && it.a_id == Some(champion);
+        let rungs = self.contests.iter().filter(is_its_rung);
+        let latest = rungs.max_by_key(|it| (it.generation, std::cmp::Reverse(it.b_id)))?;
+        Some(LadderPlace {
+            over_start: *self.over_start.get(&champion)?,
+            over_last_doubling: self.lead(champion, latest.b_id?)?,
+            games: self.games(),
+            search: latest.search.clone(),
+        })
+    }
+}
