@@ -45,7 +45,11 @@ fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
             search,
             ..pair(hand(), Player::Random, seed)
         };
-        let sent = serde_json::from_str(&serde_json::to_string(&pair).unwrap()).unwrap();
+        let sent = serde_json::to_string(&pair.to_ref()).unwrap();
+        let sent: Pair<crate::eval::ModelRef> = serde_json::from_str(&sent).unwrap();
+        let [a, b] = [&sent.a, &sent.b]
+            .map(|it| it.map(|model| std::sync::Arc::new(model.weights.clone().into())));
+        let sent = sent.with_players(a, b);
         assert_eq!(
             used.play(&sent, &|| false).unwrap().games,
             play(&pair).games

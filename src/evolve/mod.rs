@@ -160,10 +160,6 @@ impl Strategy {
         self.method.method().move_to(&self.guess);
     }
 
-    pub fn set_mutation(&mut self, mutation: f64) {
-        self.settings.mutation = mutation;
-    }
-
     /// The best guess so far. Its parents are places in the last generation told.
     pub fn recommend(&self) -> Offspring {
         Offspring {

@@ -88,14 +88,33 @@ impl Descent {
         });
 
         self.unfilled = [0, 1].map(|which| self.unfilled[which] * KEPT[which]);
-        let rule = Rule {
+        let for_outputs = Rule {
             rate: pace * OUTPUT_RATE,
-            unit: 1.0 / (SLOPE_UNIT * BATCH as f32),
+            unit: 1.0 / (SLOPE_UNIT * batch.len() as f32),
             prior: PRIOR / self.positions,
             floor: 1e-6,
+            // A start or an end is a middle plus or less a tilt.
             most: Network::MOST_OUTPUT / 2.01 / ELO_PER_LOGIT as f32,
             corrections: self.unfilled.map(|unfilled| 1.0 / (1.0 - unfilled)),
         };
+        let for_hidden = Rule {
+            rate: pace * HIDDEN_RATE,
+            unit: 1.0 / (HIDDEN_SLOPE_UNIT * batch.len() as f32),
+            prior: HIDDEN_PRIOR / self.positions,
+            floor: HIDDEN_FLOOR,
+            most: f32::from(Network::MOST_HIDDEN) / Network::ONE as f32,
+            ..for_outputs
+        };
+        let for_biases = Rule {
+            prior: 0.0,
+            most: MOST_BIAS,
+            ..for_hidden
+        };
+        self.move_linear(Rule {
+            rate: pace * LINEAR_RATE,
+            ..for_outputs
+        });
+        self.move_hidden(for_hidden);
         let Descent {
             parameters,
             means,
@@ -103,76 +122,57 @@ impl Descent {
             slopes,
             ..
         } = self;
-
-        let totals = take_totals(slopes.iter_mut().map(|it| &mut it.linear[..]));
-        let variances = [(1.0 + COUPLING) / 2.0, (1.0 - COUPLING) / 2.0];
-        for (index, total) in totals.iter_mut().enumerate() {
-            let scale = self.scales[index % self.scales.len()];
-            let variance = scale * scale * variances[index / self.scales.len()];
-            let rule = Rule {
-                rate: pace * LINEAR_RATE * scale,
-                prior: PRIOR / variance / self.positions,
-                ..rule
-            };
-            rule.apply(
-                total,
-                &mut parameters.linear[index],
-                &mut means.linear[index],
-                &mut squares.linear[index],
-            );
-        }
-
         let totals = take_totals(slopes.iter_mut().map(|it| &mut it.outputs[..]));
-        rule.apply_to_all(
+        for_outputs.apply_to_all(
             totals,
             &mut parameters.outputs,
             &mut means.outputs,
             &mut squares.outputs,
         );
-
-        let rule = Rule {
-            rate: pace * HIDDEN_RATE,
-            unit: 1.0 / (HIDDEN_SLOPE_UNIT * BATCH as f32),
-            prior: 0.0,
-            floor: HIDDEN_FLOOR,
-            most: f32::from(Network::MOST_HIDDEN) / Network::ONE as f32,
-            ..rule
-        };
         let totals = take_totals(slopes.iter_mut().map(|it| &mut it.biases[..]));
-        Rule {
-            most: MOST_BIAS,
-            ..rule
-        }
-        .apply_to_all(
+        for_biases.apply_to_all(
             totals,
             &mut parameters.biases,
             &mut means.biases,
             &mut squares.biases,
         );
+    }
 
-        let rule = Rule {
-            prior: HIDDEN_PRIOR / self.positions,
-            ..rule
-        };
-        let mut parts = Vec::from_iter(
-            slopes
-                .iter_mut()
-                .map(|it| it.hidden.chunks_mut(HIDDEN_FOR_A_TASK)),
-        );
-        let tasks = parameters
-            .hidden
-            .chunks_mut(HIDDEN_FOR_A_TASK)
-            .zip(means.hidden.chunks_mut(HIDDEN_FOR_A_TASK))
-            .zip(squares.hidden.chunks_mut(HIDDEN_FOR_A_TASK))
-            .map(|task| {
-                (
-                    task,
-                    Vec::from_iter(parts.iter_mut().flat_map(Iterator::next)),
-                )
-            });
-        Vec::from_iter(tasks)
+    /// `rule` is for a weight whose typical size is 1.
+    fn move_linear(&mut self, rule: Rule) {
+        let totals = take_totals(self.slopes.iter_mut().map(|it| &mut it.linear[..]));
+        // Of a middle and of a tilt.
+        let variances = [(1.0 + COUPLING) / 2.0, (1.0 - COUPLING) / 2.0];
+        for (index, total) in totals.iter_mut().enumerate() {
+            let scale = self.scales[index % self.scales.len()];
+            let variance = scale * scale * variances[index / self.scales.len()];
+            let rule = Rule {
+                rate: rule.rate * scale,
+                prior: rule.prior / variance,
+                ..rule
+            };
+            rule.apply(
+                total,
+                &mut self.parameters.linear[index],
+                &mut self.means.linear[index],
+                &mut self.squares.linear[index],
+            );
+        }
+    }
+
+    fn move_hidden(&mut self, rule: Rule) {
+        let [values, means, squares] = [&mut self.parameters, &mut self.means, &mut self.squares]
+            .map(|it| it.hidden.chunks_mut(HIDDEN_FOR_A_TASK));
+        let slopes = self.slopes.iter_mut();
+        let mut slopes = Vec::from_iter(slopes.map(|it| it.hidden.chunks_mut(HIDDEN_FOR_A_TASK)));
+        let mut tasks = Vec::new();
+        for ((values, means), squares) in values.zip(means).zip(squares) {
+            let slopes = Vec::from_iter(slopes.iter_mut().flat_map(Iterator::next));
+            tasks.push((slopes, values, means, squares));
+        }
+        tasks
             .into_par_iter()
-            .for_each(|(((values, means), squares), slopes)| {
+            .for_each(|(slopes, values, means, squares)| {
                 rule.apply_to_all(take_totals(slopes.into_iter()), values, means, squares);
             });
     }
@@ -213,6 +213,7 @@ impl Rule {
     fn apply(self, total: &mut i32, value: &mut f32, mean: &mut f32, square: &mut f32) {
         let slope = std::mem::take(total) as f32 * self.unit + self.prior * *value;
         *mean = flush(KEPT[0] * *mean + (1.0 - KEPT[0]) * slope);
+        // The small addend keeps it from becoming subnormal too.
         *square = KEPT[1] * *square + (1.0 - KEPT[1]) * (slope * slope + 1e-24);
         let size = (*square * self.corrections[1]).sqrt() + self.floor;
         let moved = *value - self.rate * self.corrections[0] * *mean / size;

@@ -94,10 +94,10 @@ impl Parameters<f32> {
         let opponent = swap_halves(self.add_rows::<ROW>(sample.inputs[1]));
         let (biases, outputs) = (&self.biases[..ROW / 2], &self.outputs[..2 * ROW]);
         let mut clipped = [0.0; ROW];
-        for unit in 0..ROW / 2 {
+        for (unit, bias) in biases.iter().enumerate() {
             for unit_in_view in [unit, ROW / 2 + unit] {
-                let sum = biases[unit] + mover[unit_in_view] + opponent[unit_in_view];
-                clipped[unit_in_view] = sum.max(0.0).min(1.0);
+                let sum = bias + mover[unit_in_view] + opponent[unit_in_view];
+                clipped[unit_in_view] = sum.clamp(0.0, 1.0);
             }
         }
         for first in (0..ROW).step_by(8) {

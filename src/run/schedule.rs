@@ -21,13 +21,19 @@ const COST_OF_A_PLY: u64 = 8;
 
 /// A step adds a quarter to the work that has been done.
 const STEPS_IN_THE_WORK: u64 = 4;
+/// A longer step would have games that no fit reads.
+const MOST_GAMES_IN_A_STEP: u64 = 200_000;
+/// From this much work on, a fit is given its whole step. Players are then one fit behind,
+/// but many workers need not wait for it.
+const WORK_FOR_PATIENCE: u64 = 400_000;
 /// A generation is about a sixtieth of it, so that a run can end near its limit.
 const GENERATIONS_IN_THE_WORK: u64 = 60;
 const MOST_TOURNAMENT_PAIRS: u64 = 64;
 
 const GAMES_BEFORE_A_GUESS: u64 = 4000;
 
-/// Before this much work, a ladder has too few games to show that the run has stalled.
+/// Before so many games and so much work, a run cannot show that it has stalled.
+const GAMES_BEFORE_A_STALL: u64 = 25_000;
 const WORK_BEFORE_A_STALL: u64 = 200_000;
 
 /// What a run has played in its tournaments and challenges. This is a stored format.
@@ -53,8 +59,17 @@ impl Progress {
         self.work >= self.next_step
     }
 
-    pub fn begin_step(&mut self) {
-        self.next_step = self.work + self.work / STEPS_IN_THE_WORK;
+    pub fn begin_step(&mut self, search: Search) {
+        let longest = MOST_GAMES_IN_A_STEP * cost(search);
+        self.next_step = self.work + longest.min(self.work / STEPS_IN_THE_WORK);
+    }
+
+    /// The work at which the model of a fit that begins with this step arrives.
+    pub fn end_of_fit(&self) -> u64 {
+        match self.work < WORK_FOR_PATIENCE {
+            true => self.work + self.work / 10,
+            false => self.next_step,
+        }
     }
 
     pub fn deepen(&mut self) {
@@ -108,9 +123,13 @@ impl Schedule<'_> {
     /// `experience` is that of the network that the run began with.
     pub fn may_have_stalled(&self, experience: u64) -> bool {
         let Progress {
-            work, deepened_at, ..
+            games,
+            work,
+            deepened_at,
+            ..
         } = self.progress;
-        work >= WORK_BEFORE_A_STALL.max(experience).max(2 * deepened_at)
+        games >= GAMES_BEFORE_A_STALL.max(experience)
+            && work >= WORK_BEFORE_A_STALL.max(2 * deepened_at)
     }
 
     pub fn tournament(&self) -> TournamentConfig {
@@ -127,13 +146,6 @@ impl Schedule<'_> {
             anchor_share: self.choose(AutoKey::AnchorShare, 0.03, set.anchor_share),
             ..set
         }
-    }
-
-    /// Beside a learner, evolution only refines, and wild children would teach it less.
-    pub fn mutation(&self) -> f64 {
-        let set = self.plan.evolution.mutation;
-        let refines = self.plan.learns() && self.plan.features != FeatureSet::Network;
-        self.choose(AutoKey::Mutation, if refines { 0.15 } else { set }, set)
     }
 
     /// The older games were played by much weaker players.
@@ -176,7 +188,14 @@ impl Schedule<'_> {
     }
 
     pub fn challenge_pairs(&self) -> u32 {
-        let scheduled = self.pairs(25, self.challenge_search(), 16, 1000);
+        // A network learns as much from a challenge's games as from a tournament's. Linear
+        // weights owe more to the strategy, which learns nothing from them.
+        let part = if self.plan.features == FeatureSet::Network {
+            25
+        } else {
+            60
+        };
+        let scheduled = self.pairs(part, self.challenge_search(), 16, 1000);
         self.choose(
             AutoKey::ChallengePairs,
             scheduled,
@@ -184,16 +203,26 @@ impl Schedule<'_> {
         )
     }
 
-    /// A fit has seen more games than the champion did, so an even result goes its way.
-    pub fn sprt_for_a_fit(&self) -> Sprt {
+    /// A network's fits gain steadily, and so does the strategy's guess at linear weights. An
+    /// even result goes their way. The other challenger has to show a lead.
+    pub fn sprt(&self, is_fit: bool) -> Sprt {
+        let is_favoured = is_fit == (self.plan.features == FeatureSet::Network);
         let even = Sprt::new(-10.0, 10.0).expect("the bounds are in order");
-        self.choose(AutoKey::Sprt, even, self.plan.sprt)
+        match is_favoured {
+            true => self.choose(AutoKey::Sprt, even, self.plan.sprt),
+            false => self.plan.sprt,
+        }
     }
 
     /// Against each earlier champion that a new one is rated by.
     pub fn ladder_pairs(&self) -> u32 {
-        let scheduled = self.pairs(120, self.plan.proof_search, 4, 1000);
+        let scheduled = self.pairs(70, self.plan.proof_search, 4, 1000);
         self.choose(AutoKey::ProofPairs, scheduled, self.plan.proof.pairs)
+    }
+
+    /// A run whose ladder has had the same games throughout needs none.
+    pub fn pairs_for_an_old_rung(&self) -> u32 {
+        self.choose(AutoKey::ProofPairs, self.ladder_pairs().min(100), 0)
     }
 
     pub fn proof_pairs(&self) -> u32 {
@@ -234,7 +263,7 @@ mod tests {
     fn a_longer_run_has_more_games_for_each_step_and_a_larger_network() {
         let (plan, shallow) = (plan("features = 'network'"), Search::depth(1, 2));
         assert_eq!(after(&plan, 1000, 0), (2, 20, 4, 600, 16, shallow));
-        assert_eq!(after(&plan, 96_000, 0), (25, 1000, 50, 57_600, 32, shallow));
+        assert_eq!(after(&plan, 96_000, 0), (25, 1000, 85, 57_600, 32, shallow));
         assert_eq!(
             after(&plan, 5_000_000, 1),
             (64, 1000, 1000, 500_000, 128, Search::STANDARD)

@@ -7,8 +7,6 @@ use std::{
     sync::Arc,
 };
 
-use serde::{Deserialize, Serialize};
-
 use crate::arena::{Arena, Pair, PairResult, PlayError};
 
 /// Makes the pair with a given index.
@@ -26,7 +24,7 @@ pub struct Order {
 }
 
 /// Names a job. A key of another server process never matches one of ours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct JobKey {
     pub(super) server: u64,
     pub(super) order: u64,

@@ -37,7 +37,8 @@ fn invented_game(pair: &Value) -> Value {
         Some(_) => "surrounded",
     };
     let outcome = board.outcome().unwrap_or(hivetune::hive::Outcome::Draw);
-    json!({"moves": board.moves().collect::<Vec<_>>(), "outcome": outcome, "ending": ending})
+    let scores = vec![0; board.ply() as usize];
+    json!({"moves": board.moves().collect::<Vec<_>>(), "scores": scores, "outcome": outcome, "ending": ending})
 }
 
 /// Answers one parcel with games made by `invent`, and expects to be set aside for `reason`.
@@ -72,7 +73,7 @@ fn assert_set_aside(invent: fn(&Value) -> Value, reason: &str) {
 
 #[test]
 fn a_worker_whose_games_break_the_rules_is_set_aside() {
-    let cut_short = |pair: &Value| json!({"moves": pair["opening"], "outcome": hivetune::hive::Outcome::WhiteWins, "ending": "surrounded"});
+    let cut_short = |pair: &Value| json!({"moves": pair["opening"], "scores": [], "outcome": hivetune::hive::Outcome::WhiteWins, "ending": "surrounded"});
     assert_set_aside(cut_short, "its results break the rules");
 }
 

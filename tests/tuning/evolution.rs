@@ -51,11 +51,14 @@ fn pauses_in_mid_contest_change_nothing() {
     let server = paused.serve();
     server.post("runs", crate::rig::tiny(config));
     let pause = format!("{}/api/runs/1/pause", server.url);
-    // A finished run refuses to pause.
+    // A finished run refuses to pause. A pause ends a fit, so the run gets ever longer to make one.
+    let mut pauses = 0;
     while ureq::post(&pause).send_empty().is_ok() {
         server.post("runs/1/resume", json!({}));
-        thread::sleep(Duration::from_millis(20));
+        pauses += 1;
+        thread::sleep(Duration::from_millis(10 * pauses));
     }
+    assert!(pauses >= 3, "the run was paused only {pauses} times");
     server.stop();
     assert!(paused.record() == unbroken.record());
 }
@@ -105,7 +108,7 @@ fn a_run_stops_by_games_time_or_plateau() {
 fn tournaments_challenges_and_proofs_share_no_opening() {
     let folder = Folder::new(json!({"generations": 4, "openings": {"build": 60}}));
     folder.succeed("tune run.toml");
-    let uses = "SELECT count(DISTINCT replace(kind, 'final', 'proof')) AS uses FROM games
+    let uses = "SELECT count(DISTINCT iif(kind IN ('final', 'ladder'), 'proof', kind)) AS uses FROM games
                 JOIN contests ON contests.id = games.id >> 21 WHERE opening NOTNULL GROUP BY opening";
     assert_eq!(
         folder.number(&format!("SELECT max(uses) FROM ({uses})")),

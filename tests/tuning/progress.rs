@@ -52,7 +52,7 @@ fn a_run_that_cannot_gain_searches_deeper_and_then_says_what_to_try() {
     // Each time, the run is made to believe that it has played for hours.
     let go_on = |work: u64, generations: u32| {
         folder.sql(&format!(
-            "UPDATE checkpoints SET state = json_set(state, '$.progress.work', {work})"
+            "UPDATE checkpoints SET state = json_set(state, '$.progress.work', {work}, '$.progress.games', 50000)"
         ));
         stdout(&folder.succeed(&format!("tune run.toml --generations {generations}")))
     };

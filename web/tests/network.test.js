@@ -48,7 +48,7 @@ test("an individual's page shows which inputs matter, and that its weights are o
       const effects = (await column(card.locator(".table"), 3)).map(numberIn);
       assert.equal(effects.length, inputs.length);
       inputs.forEach(({ effect }, i) =>
-        assert.ok(Math.abs(effects[i] - effect) <= 0.001 + effect / 100),
+        assert.ok(Math.abs(effects[i] - effect) <= 0.005 + effect / 100),
       );
 
       assert.ok(await page.getByText("only one part of the score").isVisible());

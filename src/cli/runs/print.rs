@@ -12,7 +12,6 @@ pub fn runs(runs: &Value) -> String {
         "GAMES",
         "GAMES/S",
         "SHARE",
-        "ELO OVER START",
         "ELO AGAINST HAND",
         "NAME",
     ];
@@ -26,7 +25,6 @@ pub fn runs(runs: &Value) -> String {
                 plain(&run["games"]),
                 rounded(&run["games_per_second"]),
                 plain(&run["share"]),
-                elo(&run["trend"]["over_start"]),
                 elo(&run["champion"]),
                 plain(&run["name"]),
             ]

@@ -30,6 +30,7 @@ pub struct Loaded {
 }
 
 /// As [`Loaded`], for those that can play a network too.
+#[derive(Debug)]
 pub(crate) struct LoadedModel {
     pub name: String,
     pub model: Model,

@@ -169,8 +169,8 @@ fn mistakes_are_named() {
         (JSON.replace("\"end\"", "\"finish\""), "finish"),
         (JSON.replace("game_type", "gametype"), "gametype"),
         (
-            JSON.replace("\"format\": 1", "\"format\": 2, \"new\": 0"),
-            "format is 2",
+            JSON.replace("\"format\": 1", "\"format\": 3, \"new\": 0"),
+            "format is 3",
         ),
         (JSON.replace("mzinga", "classic"), "but of the mzinga set"),
         (
@@ -257,7 +257,11 @@ fn a_folder_gives_its_best_rated_profiles_first() {
     let loaded = starts(FeatureSet::Mzinga).unwrap();
     let names: Vec<&str> = loaded.iter().map(|start| start.name.as_str()).collect();
     assert_eq!(names, ["top & co", "low & co", "a"]);
-    assert_eq!(weight(&loaded[0], QUEEN), (1.0, 1.0));
+    let queen = loaded[0]
+        .model
+        .weights
+        .get(FeatureSet::Mzinga.find(QUEEN).unwrap());
+    assert_eq!((queen.start, queen.end), (1.0, 1.0));
     let error = starts(FeatureSet::Classic).unwrap_err().to_string();
     assert!(
         error.contains("top.XML: mzinga weights cannot be converted"),

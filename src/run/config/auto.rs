@@ -28,7 +28,6 @@ macro_rules! auto_keys {
 auto_keys! {
     Search = "search",
     Units = "network.units",
-    Mutation = "evolution.mutation",
     FitEvery = "fit.every",
     FitGames = "fit.games",
     Lambda = "fit.lambda",

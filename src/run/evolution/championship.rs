@@ -5,16 +5,16 @@ use crate::{
     arena::Player,
     openings::Purpose,
     run::{entry::Entry, session::Halt, trial::Trial},
-    stats::{Pentanomial, Sprt},
+    stats::Pentanomial,
     store::{ContestKind, Individual, LogKind, NewIndividual, Role, RunState, StoreError},
 };
 
 impl Evolution<'_, '_> {
-    /// The latest fit plays the champion. If it wins, linear weights are bred around it from
-    /// then on; a network's population always is.
+    /// The latest fit plays the champion. If it wins beyond doubt, linear weights are bred
+    /// around it from then on. A lucky win must not undo what evolution has found.
     pub(super) async fn challenge_with_fit(&mut self) -> Result<(), Halt> {
-        let is_untried = std::mem::take(&mut self.checkpoint.learning.is_untried);
-        let Some(model) = self.fitted.clone().filter(|_| is_untried) else {
+        self.checkpoint.learning.is_untried = false;
+        let Some(model) = self.fitted.clone() else {
             return Ok(());
         };
         let challenger = NewIndividual {
@@ -24,8 +24,8 @@ impl Evolution<'_, '_> {
             parents: Vec::new(),
             player: Player::Model(model.clone()),
         };
-        let won = self.challenge(challenger, FIT, self.schedule().sprt_for_a_fit());
-        if won.await? && !self.plan.genome.adjusts_a_fit() {
+        let pairs = self.challenge(challenger, FIT).await?;
+        if pairs.elo().is_gain() && !self.plan.genome.adjusts_a_fit() {
             let genes = self.plan.genome.genes_of_fit(&model);
             self.checkpoint.strategy.move_to(&genes);
         }
@@ -36,7 +36,7 @@ impl Evolution<'_, '_> {
     pub(super) async fn challenge_with_guess(&mut self) -> Result<(), Halt> {
         let guess = self.checkpoint.strategy.recommend();
         let guess = self.bear(&guess, Role::Challenger, BEST);
-        self.challenge(guess, BEST, self.plan.sprt).await?;
+        self.challenge(guess, BEST).await?;
         Ok(())
     }
 
@@ -46,13 +46,19 @@ impl Evolution<'_, '_> {
         self.individuals.iter().find(|it| it.name == name)
     }
 
-    /// Returns whether the challenger has passed the test and is the champion.
-    async fn challenge(
+    /// Crowns the challenger if it passes the test, and returns its results.
+    async fn challenge(&mut self, new: NewIndividual, label: &str) -> Result<Pentanomial, Halt> {
+        let search = self.schedule().challenge_search();
+        let pairs = self.play_challenge(new, label).await?;
+        self.checkpoint.progress.add(2 * pairs.pairs(), search);
+        Ok(pairs)
+    }
+
+    async fn play_challenge(
         &mut self,
         new: NewIndividual,
         label: &str,
-        sprt: Sprt,
-    ) -> Result<bool, Halt> {
+    ) -> Result<Pentanomial, Halt> {
         let stored = self.stored_challenger(label).cloned();
         let earlier = stored.as_ref().and_then(|stored| {
             let mut contests = self.earlier.iter();
@@ -60,10 +66,11 @@ impl Evolution<'_, '_> {
         });
         let earlier = earlier.cloned();
         if let Some(contest) = earlier.as_ref().filter(|it| it.state == RunState::Finished) {
-            return Ok(self.conclude(&contest.pairs(), sprt));
+            return Ok(contest.pairs());
         }
 
         let (champion, schedule) = (self.champion.clone(), self.schedule());
+        let sprt = schedule.sprt(label == FIT);
         let player = stored.as_ref().map_or(&new.player, |it| &it.player);
         let trial = Trial {
             kind: ContestKind::Challenge,
@@ -92,7 +99,8 @@ impl Evolution<'_, '_> {
         let score = underway.finish(self.session, &contest, [&challenger, &champion]);
         let pairs = score.await?.pairs;
 
-        let won = self.conclude(&pairs, sprt);
+        // Past either bound the sign is the verdict; short of both it is the likelier side.
+        let won = sprt.llr(&pairs) > 0.0;
         let verdict = if won { "won" } else { "lost" };
         self.session.note(Entry::End(contest.id, Some(verdict)));
         if won {
@@ -102,14 +110,6 @@ impl Evolution<'_, '_> {
             self.session.note(Entry::Crowned(challenger.clone()));
             self.champion = challenger;
         }
-        Ok(won)
-    }
-
-    /// Counts a challenge's games, and says whether it was won. Past either bound the sign is
-    /// the verdict; short of both it is the likelier side.
-    fn conclude(&mut self, pairs: &Pentanomial, sprt: Sprt) -> bool {
-        let search = self.schedule().challenge_search();
-        self.checkpoint.progress.add(2 * pairs.pairs(), search);
-        sprt.llr(pairs) > 0.0
+        Ok(pairs)
     }
 }

@@ -19,9 +19,6 @@ use crate::{
     store::{Role, StoreError, query::Recent},
 };
 
-/// A scheduled fit arrives once the work has grown by a tenth.
-const WORK_OVER_DELAY: u64 = 10;
-
 /// This is a stored format.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Learning {
@@ -72,7 +69,7 @@ impl Evolution<'_, '_> {
         }
         if self.plan.is_auto(AutoKey::FitEvery) {
             if begins_step {
-                self.plan_fit_to(played, work + work / WORK_OVER_DELAY);
+                self.plan_fit_to(played, self.checkpoint.progress.end_of_fit());
             }
         // A young run changes fast, and has few games to go through.
         } else if played.is_multiple_of(self.plan.fit.every.min(1 + played / 8)) {
@@ -131,9 +128,9 @@ impl Evolution<'_, '_> {
     pub(super) async fn finish_fit(&mut self, is_last: bool) -> Result<(), Halt> {
         let stored = self.stored_challenger(super::FIT);
         let stored = stored.and_then(|challenger| challenger.player.model().cloned());
-        // A run that has been extended since still has the last fit that it made then.
         let work = self.checkpoint.progress.work;
         let is_due = |fit: &PlannedFit| fit.due <= work;
+        // A challenger that no fit accounts for was the last fit of a run that has been extended.
         let is_expected = stored.is_none()
             || stored == self.fitted
             || self

@@ -195,15 +195,14 @@ impl<'s, 'a> Evolution<'s, 'a> {
         let begins_step = progress.is_step_over();
         if begins_step {
             self.review_progress().await?;
-            self.checkpoint.progress.begin_step();
+            let search = self.schedule().search();
+            self.checkpoint.progress.begin_step(search);
         }
         self.generation += 1;
         self.earlier.clear();
         self.plan_fit(begins_step);
         self.drop_old_moves();
         self.admit_champion();
-        let mutation = self.schedule().mutation();
-        self.checkpoint.strategy.set_mutation(mutation);
         let offspring = self.checkpoint.strategy.ask(&mut self.stream("offspring"));
         let members = (offspring.iter().zip(1..))
             .map(|(child, number)| self.bear(child, Role::Member, &number.to_string()))
@@ -235,15 +234,18 @@ impl<'s, 'a> Evolution<'s, 'a> {
             false => [self.generation.is_multiple_of(self.plan.challenge.every); 2].into(),
         };
         // A contest that was begun is seen through, even if the run has been extended since.
-        if fit_is_due || self.stored_challenger(FIT).is_some() {
+        let has_fit = fit_is_due && self.checkpoint.learning.is_untried
+            || self.stored_challenger(FIT).is_some();
+        let has_guess = guess_is_due || self.stored_challenger(BEST).is_some();
+        if has_fit {
             self.challenge_with_fit().await?;
         }
-        if guess_is_due || self.stored_challenger(BEST).is_some() {
+        if has_guess {
             self.challenge_with_guess().await?;
-            let reign = self.generation - self.champion.generation;
-            if self.plan.stop.plateau.is_some_and(|most| reign >= most) {
-                ending.get_or_insert(format!("no new champion in {reign} generations"));
-            }
+        }
+        let reign = self.generation - self.champion.generation;
+        if (has_fit || has_guess) && self.plan.stop.plateau.is_some_and(|most| reign >= most) {
+            ending.get_or_insert(format!("no new champion in {reign} generations"));
         }
         if ending.is_some() || self.has_earlier(ContestKind::Final) {
             self.measure(ContestKind::Final).await?;

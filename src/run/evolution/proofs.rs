@@ -58,41 +58,55 @@ impl Evolution<'_, '_> {
         };
         // Each rung of the ladder has other openings, so that their luck is independent.
         let round = 2 * u64::from(self.generation) + u64::from(kind == ContestKind::Final);
+        let champion = self.champion.clone();
         for (id, rung) in self
             .checkpoint
             .reigns
-            .opponents(self.champion.id)
+            .opponents(champion.id)
             .into_iter()
             .zip(1..)
         {
-            let found = self.session.reader().load_individual(id).await?;
-            let (opponent, _) = found.ok_or(StoreError::Unreadable("a champion"))?;
-            self.measure_against(
-                &opponent,
-                ContestKind::Ladder,
-                ladder_pairs,
-                round | rung << 32,
-            )
-            .await?;
+            let sides = [&champion, &self.load_champion(id).await?];
+            self.play_fresh(sides, ContestKind::Ladder, ladder_pairs, round | rung << 32)
+                .await?;
         }
+        self.strengthen_ladder(round | 3 << 32).await?;
         let hand_counts = self.plan.proof.yardsticks.iter().any(PlayerSource::is_hand);
         let hand = hand_counts.then(|| self.hand());
         let yardsticks = hand.into_iter().chain(self.in_cast(Role::Yardstick));
         for yardstick in yardsticks.cloned().collect::<Vec<_>>() {
-            self.measure_against(&yardstick, kind, proof_pairs, round)
+            self.play_fresh([&champion, &yardstick], kind, proof_pairs, round)
                 .await?;
         }
         Ok(())
     }
 
-    async fn measure_against(
+    /// A young run could afford few games for its champions, and all later ratings rest on
+    /// theirs. So each measure also gives the thinnest stretch of the ladder more games.
+    async fn strengthen_ladder(&mut self, round: u64) -> Result<(), Halt> {
+        let pairs = self.schedule().pairs_for_an_old_rung();
+        let ladder = self.session.reader().ladder(self.session.run).await?;
+        let thinnest = ladder.thinnest_stretch(self.generation);
+        let Some(([a, b], _)) = thinnest.filter(|&(_, games)| games < pairs.into()) else {
+            return Ok(());
+        };
+        let sides = [&self.load_champion(a).await?, &self.load_champion(b).await?];
+        self.play_fresh(sides, ContestKind::Ladder, pairs, round)
+            .await
+    }
+
+    async fn load_champion(&self, id: IndividualId) -> Result<Individual, StoreError> {
+        let found = self.session.reader().load_individual(id).await?;
+        Ok(found.ok_or(StoreError::Unreadable("a champion"))?.0)
+    }
+
+    async fn play_fresh(
         &mut self,
-        opponent: &Individual,
+        [champion, opponent]: [&Individual; 2],
         kind: ContestKind,
         pairs: u32,
         round: u64,
     ) -> Result<(), Halt> {
-        let champion = self.champion.clone();
         let sides = [champion.id, opponent.id];
         let is_it = |it: &&Contest| it.kind == kind && [it.a_id, it.b_id] == sides.map(Some);
         let earlier = self.earlier.iter().find(is_it).cloned();
@@ -127,7 +141,7 @@ impl Evolution<'_, '_> {
                 saved.await?
             }
         };
-        let score = underway.finish(self.session, &contest, [&champion, opponent]);
+        let score = underway.finish(self.session, &contest, [champion, opponent]);
         let score = score.await?;
 
         let mut line = format!(

@@ -155,6 +155,20 @@ impl RunLadder {
         })
     }
 
+    /// Of every third champion and the third before it, the two that have played each other
+    /// least, and their games. Only what came before `generation` counts.
+    pub fn thinnest_stretch(&self, generation: u32) -> Option<([IndividualId; 2], u64)> {
+        let earlier = self.reigns.iter().filter(|it| it.generation < generation);
+        let thirds = Vec::from_iter(earlier.step_by(3).map(|reign| reign.id));
+        let games = |sides: [IndividualId; 2]| {
+            let earlier = self.contests.iter().filter(|it| it.generation < generation);
+            let theirs = earlier.filter(|it| [it.a_id, it.b_id] == sides.map(Some));
+            (sides, theirs.map(|contest| contest.games).sum())
+        };
+        let stretches = thirds.windows(2).map(|two| games([two[1], two[0]]));
+        stretches.min_by_key(|&(_, games)| games)
+    }
+
     pub fn games(&self) -> u64 {
         self.contests.iter().map(|contest| contest.games).sum()
     }
@@ -169,7 +183,14 @@ impl RunLadder {
     pub fn place(&self, champion: IndividualId) -> Option<LadderPlace> {
         let is_its_rung =
             |it: &&Contest| it.kind == ContestKind::Ladder && it.a_id == Some(champion);
-        let rungs = self.contests.iter().filter(is_its_rung);
+        let successor = self.reigns.iter().find(|reign| reign.id > champion);
+        let in_its_reign =
+            |it: &&Contest| successor.is_none_or(|next| it.generation < next.generation);
+        let rungs = self
+            .contests
+            .iter()
+            .filter(is_its_rung)
+            .filter(in_its_reign);
         let latest = rungs.max_by_key(|it| (it.generation, std::cmp::Reverse(it.b_id)))?;
         Some(LadderPlace {
             over_start: *self.over_start.get(&champion)?,

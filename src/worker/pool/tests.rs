@@ -36,7 +36,6 @@ async fn a_result_counts_once_however_often_it_arrives() {
     let lane = pool.lane(Client::Run(1), 1);
     lane.submit(order(1, true));
     let job = pool.take(5).await.remove(0);
-    let job: Job = serde_json::from_str(&serde_json::to_string(&job).unwrap()).unwrap();
     assert!(pool.complete(job.key, result_of(&job)));
     assert!(!pool.complete(job.key, result_of(&job)));
     lane.news().await;

@@ -33,7 +33,7 @@ fn ledger_with(pairs: u32) -> (Ledger, Lane) {
 fn next(ledger: &mut Ledger) -> Vec<u64> {
     let pairs = ledger
         .pack(1, MEGABYTE)
-        .map(|parcel| protocol::body::<Pair>(&parcel).unwrap());
+        .map(|parcel| protocol::body::<Pair<crate::eval::ModelRef>>(&parcel).unwrap());
     pairs.into_iter().flatten().map(|pair| pair.seed).collect()
 }
 
