@@ -13,7 +13,7 @@ use crate::{
     store::{Reader, RunId, query::Recent},
 };
 
-/// Fit weights or a network to the results and the search scores of games
+/// Fit weights to the results of games, or a network to their search scores too
 ///
 /// It reads game records, or else the newest tournament games in the data folder, also beside a
 /// running server. The model scores in Elo. It can play as it is, or be the `start` of a run.
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(fit::MOST_GAMES)))]
     games: u32,
     #[arg(long, value_name = "X", value_parser = share)]
-    #[arg(help = format!("1 fits each position to its game's result; less, partly to the positions that followed [default: {} for games with search scores, or else {}]", fit::LAMBDA_WITH_SCORES, fit::DEFAULT_LAMBDA))]
+    #[arg(help = format!("1 fits each position to its game's result; less, partly to the positions that followed [default: {} for a network and games with search scores, or else {}]", fit::LAMBDA_WITH_SCORES, fit::DEFAULT_LAMBDA))]
     lambda: Option<f64>,
     #[command(flatten)]
     output: Output,
@@ -55,11 +55,14 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let format = args.output.format()?;
-    let (game_type, sample) = if args.records.is_empty() {
+    let (game_type, mut sample) = if args.records.is_empty() {
         tokio::runtime::Runtime::new()?.block_on(stored(&args))?
     } else {
         recorded(&args)?
     };
+    if args.features != FeatureSet::Network {
+        sample.iter_mut().for_each(TrainingGame::forget_scores);
+    }
     let (games, positions) = (sample.len(), fit::positions(&sample));
     let lambda = args.lambda.unwrap_or(match fit::have_scores(&sample) {
         true => fit::LAMBDA_WITH_SCORES,

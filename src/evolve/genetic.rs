@@ -36,15 +36,6 @@ impl Method for Genetic {
         self.immigrant = Some((point, true));
     }
 
-    fn move_to(&mut self, point: &[f64]) {
-        for member in &mut self.population {
-            for ((value, to), from) in member.iter_mut().zip(point).zip(&self.centre) {
-                *value += to - from;
-            }
-        }
-        self.centre = point.to_vec();
-    }
-
     fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
         let settings = round.settings;
         let wanted = settings.population as usize;

@@ -21,9 +21,6 @@ pub(super) trait Method {
 
     /// Offers a point that was found some other way.
     fn welcome(&mut self, _point: Vec<f64>) {}
-
-    /// Goes on from a point that has proved better than the best guess.
-    fn move_to(&mut self, _point: &[f64]) {}
 }
 
 macro_rules! methods {

@@ -154,12 +154,6 @@ impl Strategy {
         self.method.method().welcome(self.space.point(genes));
     }
 
-    /// Moves the best guess to `genes`, and the genetic algorithm's population with it.
-    pub fn move_to(&mut self, genes: &[f64]) {
-        self.guess = self.space.point(genes);
-        self.method.method().move_to(&self.guess);
-    }
-
     /// The best guess so far. Its parents are places in the last generation told.
     pub fn recommend(&self) -> Offspring {
         Offspring {

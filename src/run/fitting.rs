@@ -48,7 +48,10 @@ impl Fitting {
                 .run_until_cancelled(ready)
                 .await
                 .ok_or(Halt::Interrupted)?;
-            let games = games?;
+            let mut games = games?;
+            if order.units == 0 {
+                games.iter_mut().for_each(fit::TrainingGame::forget_scores);
+            }
             let fit = move || {
                 let _turn = turn;
                 fit_on_all_cores(&order, &games, &theirs)

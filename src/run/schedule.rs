@@ -155,11 +155,11 @@ impl Schedule<'_> {
     }
 
     pub fn lambda(&self) -> f64 {
-        self.choose(
-            AutoKey::Lambda,
-            fit::LAMBDA_WITH_SCORES,
-            self.plan.fit.lambda,
-        )
+        let set = self.plan.fit.lambda;
+        match self.plan.features {
+            FeatureSet::Network => self.choose(AutoKey::Lambda, fit::LAMBDA_WITH_SCORES, set),
+            _ => set,
+        }
     }
 
     /// Of the network that is fitted next, which is never smaller than the one before it.

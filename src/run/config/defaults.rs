@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// How long `tune` goes on when nothing says when to stop.
-pub const TUNE_GENERATIONS: u32 = 100;
+pub const TUNE_GENERATIONS: u32 = 80;
 
 /// The search of tournament games, and of challenges unless they have their own.
 pub fn selection_search() -> Search {

@@ -37,7 +37,7 @@ pub struct FitConfig {
     /// The most games that a fit reads, the newest first.
     #[schema(minimum = 100, maximum = 500_000)]
     pub games: u32,
-    /// 1 fits each position to its game's result; less, partly to the search scores from there on.
+    /// 1 fits each position to its game's result; less, partly to the positions that followed.
     #[schema(minimum = 0, maximum = 1)]
     pub lambda: f64,
 }

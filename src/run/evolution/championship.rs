@@ -10,8 +10,7 @@ use crate::{
 };
 
 impl Evolution<'_, '_> {
-    /// The latest fit plays the champion. If it wins beyond doubt, linear weights are bred
-    /// around it from then on. A lucky win must not undo what evolution has found.
+    /// The latest fit plays the champion.
     pub(super) async fn challenge_with_fit(&mut self) -> Result<(), Halt> {
         self.checkpoint.learning.is_untried = false;
         let Some(model) = self.fitted.clone() else {
@@ -22,22 +21,16 @@ impl Evolution<'_, '_> {
             origin: Some(FIT),
             name: self.name(FIT),
             parents: Vec::new(),
-            player: Player::Model(model.clone()),
+            player: Player::Model(model),
         };
-        let pairs = self.challenge(challenger, FIT).await?;
-        if pairs.elo().is_gain() && !self.plan.genome.adjusts_a_fit() {
-            let genes = self.plan.genome.genes_of_fit(&model);
-            self.checkpoint.strategy.move_to(&genes);
-        }
-        Ok(())
+        self.challenge(challenger, FIT).await
     }
 
     /// The strategy's best guess plays the champion.
     pub(super) async fn challenge_with_guess(&mut self) -> Result<(), Halt> {
         let guess = self.checkpoint.strategy.recommend();
         let guess = self.bear(&guess, Role::Challenger, BEST);
-        self.challenge(guess, BEST).await?;
-        Ok(())
+        self.challenge(guess, BEST).await
     }
 
     /// The challenger that this generation had under `label` when the session began.
@@ -46,12 +39,12 @@ impl Evolution<'_, '_> {
         self.individuals.iter().find(|it| it.name == name)
     }
 
-    /// Crowns the challenger if it passes the test, and returns its results.
-    async fn challenge(&mut self, new: NewIndividual, label: &str) -> Result<Pentanomial, Halt> {
+    /// Crowns the challenger if it passes the test.
+    async fn challenge(&mut self, new: NewIndividual, label: &str) -> Result<(), Halt> {
         let search = self.schedule().challenge_search();
         let pairs = self.play_challenge(new, label).await?;
         self.checkpoint.progress.add(2 * pairs.pairs(), search);
-        Ok(pairs)
+        Ok(())
     }
 
     async fn play_challenge(

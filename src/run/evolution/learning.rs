@@ -112,7 +112,9 @@ impl Evolution<'_, '_> {
             games: Recent {
                 run: Some(self.session.run),
                 generations: Some(fit.generations),
-                for_learning: true,
+                with_challenges: true,
+                // It soon loses every game to a network, whatever the position.
+                without_hand: fit.units > 0,
                 ..Recent::new(self.plan.game_type, fit.most_games)
             },
             start: start.clone(),

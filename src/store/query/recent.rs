@@ -11,7 +11,7 @@ use crate::{
     arena::Ending,
     fit::{self, TrainingGame},
     hive::{Color, GameType},
-    store::{Reader, RunId, StoreError, codec},
+    store::{ContestKind, Reader, Role, RunId, StoreError, codec},
 };
 
 #[derive(Clone, Copy)]
@@ -21,8 +21,9 @@ pub struct Recent {
     pub run: Option<RunId>,
     /// The first and the last.
     pub generations: Option<(u32, u32)>,
-    /// Takes challenges as well as tournaments, and no game of `hand`, which soon loses them all.
-    pub for_learning: bool,
+    /// Whether to take challenges as well as tournaments.
+    pub with_challenges: bool,
+    pub without_hand: bool,
 }
 
 impl Recent {
@@ -32,7 +33,8 @@ impl Recent {
             most,
             run: None,
             generations: None,
-            for_learning: false,
+            with_challenges: false,
+            without_hand: false,
         }
     }
 }
@@ -42,14 +44,9 @@ impl Reader {
     /// [`fit::MOST_PLIES`] in all.
     pub async fn recent_games(&self, recent: Recent) -> Result<Vec<TrainingGame>, StoreError> {
         let (first, last) = recent.generations.unzip();
-        let kinds = match recent.for_learning {
-            true => "+c.kind IN ('tournament', ?) AND 'hand' NOT IN (w.role, b.role)",
-            false => "+c.kind = ?",
-        };
-        let kind = if recent.for_learning {
-            "challenge"
-        } else {
-            "tournament"
+        let other_kind = match recent.with_challenges {
+            true => ContestKind::Challenge,
+            false => ContestKind::Tournament,
         };
         // A database that no server of this version has opened yet lacks two of the columns.
         let select = match self.has_networks().await? {
@@ -60,7 +57,11 @@ impl Reader {
             false => concat!("SELECT NULL, 0, 0, ", columns_and_tables!()),
         };
         let mut query = Conditions::default()
-            .text(kinds, Some(kind))
+            .text("+c.kind IN ('tournament', ?)", Some(other_kind))
+            .text(
+                "? NOT IN (w.role, b.role)",
+                recent.without_hand.then_some(Role::Hand),
+            )
             .text(
                 "+c.run_id IN (SELECT id FROM runs WHERE game_type = ?)",
                 Some(recent.game_type),
