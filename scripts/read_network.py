@@ -49,7 +49,9 @@ class Model:
         def blend(start: float, end: float) -> float:
             return float(network["start_share"] * start + (1 - network["start_share"]) * end)
 
-        linear = sum(value * blend(**self.weights[name]) for name, value in position["features"].items())
+        linear = sum(
+            value * blend(**self.weights[name]) for name, value in position["features"].items()
+        )
         mover, opponent, sign = network["white"], network["black"], 1
         if not network["white_to_move"]:
             mover, opponent, sign = opponent, mover, -1

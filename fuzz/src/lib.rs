@@ -11,6 +11,8 @@ mod formats;
 mod hive;
 #[path = "../../src/seed.rs"]
 mod seed;
+#[path = "../../src/stats/mod.rs"]
+mod stats;
 
 use formats::weights::WeightsFile;
 use formats::{Export, FORMATS, Format, Provenance, records, text};
