@@ -35,7 +35,7 @@ impl TrainingGame {
 
     /// Leaves the result, with a game that was cut off as a draw. Linear weights are fitted
     /// to this alone. Their searches overrate a quick attack, and fits to those scores keep a
-    /// population attacking: about 100 Elo weaker, in the `mzinga` set.
+    /// population attacking: about 90 Elo weaker, in the `mzinga` set.
     pub fn forget_scores(&mut self) {
         self.scores = Vec::new();
         self.outcome.get_or_insert(Outcome::Draw);
