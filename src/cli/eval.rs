@@ -1,11 +1,14 @@
 //! `hivetune eval`
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::Context;
+use serde::Serialize;
 
-use crate::eval::Model;
+use super::set_choice::SetChoice;
+use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::lines::{LineError, Lines};
 use crate::formats::{WeightsFile, text};
 use crate::hive::{Board, Color, GameType};
@@ -15,18 +18,25 @@ use crate::hive::{Board, Color, GameType};
 /// A score is from White's side, in the units of the weights. Blank lines and # comments are
 /// skipped. A line that cannot be scored gives `error`, so that results stay in step with the input.
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  hivetune records games/ | hivetune eval --weights champion.json --json")]
+#[command(after_help = "Examples:
+  hivetune records games/ | hivetune eval --weights champion.json --json
+  hivetune eval --features terms.toml --json < positions.txt")]
 pub struct Args {
     /// A weights file (JSON, Mzinga config or profile, CSV), or champion or hand
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     weights: String,
-    /// Print each piece's metrics and each feature's value too, and a network's inputs, as a JSON object a line
+    /// Print a JSON object a line, with the phase, each piece's coordinates and metrics, each
+    /// feature's value for both sides, and a network's inputs
     #[arg(long)]
     json: bool,
+    /// Give the values of this set or feature file, and not of the weights' own. It implies --json
+    #[arg(long, value_name = "SET|FILE")]
+    features: Option<SetChoice>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let set = SetChoice::open_if_any(&args.features)?;
+    let as_json = args.json || set.is_some();
     let mut player = Player {
         file: WeightsFile::open(&args.weights)?,
         by_game_type: HashMap::new(),
@@ -42,13 +52,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Err(LineError::Io(error)) => return Err(error).context("cannot read stdin"),
         };
         match position {
-            Some(Ok((board, model))) if args.json => write_json(&mut out, &board, model)?,
+            Some(Ok((board, model))) if as_json => write_json(&mut out, &board, model, set)?,
             Some(Ok((board, model))) => writeln!(out, "{}", model.score(&board))?,
             Some(Err(error)) => {
                 failures += 1;
                 let message = format!("line {}: {error}", lines.number());
                 eprintln!("error: {message}");
-                if args.json {
+                if as_json {
                     writeln!(out, "{}", serde_json::json!({"error": message}))?;
                 } else {
                     writeln!(out, "error")?;
@@ -91,41 +101,62 @@ impl Player {
 }
 
 /// Written by hand because it is most of the command's work. No name needs escaping.
-fn write_json(out: &mut impl Write, board: &Board, model: &Model) -> io::Result<()> {
+fn write_json(
+    out: &mut impl Write,
+    board: &Board,
+    model: &Model,
+    set: Option<FeatureSet>,
+) -> io::Result<()> {
     // JSON has no infinity, so a won game gets the largest number there is.
     let score = model.score(board).clamp(f64::MIN, f64::MAX);
-    write!(out, "{{\"score\":{score:?},\"metrics\":{{")?;
-    let (metrics, game_type) = (board.metrics(), board.game_type());
-    let mut opening = "\"";
-    for piece in game_type.pieces() {
-        write!(out, "{}{piece}\":", std::mem::replace(&mut opening, ",\""))?;
-        serde_json::to_writer(&mut *out, &metrics.of(piece))?;
+    write!(out, "{{\"score\":{score:?},\"metrics\":")?;
+    let (metrics, pieces) = (board.metrics(), board.game_type().pieces());
+    write_object(out, pieces.map(|piece| (piece, metrics.of(piece))))?;
+    let terms = Weights::zero(set.unwrap_or(model.set())).terms(board);
+    out.write_all(b",\"features\":")?;
+    write_object(out, terms.iter().map(|it| (&it.feature.name, it.value)))?;
+    for (side, name) in ["white", "black"].into_iter().enumerate() {
+        write!(out, ",\"{name}\":")?;
+        write_object(
+            out,
+            terms.iter().map(|it| (&it.feature.name, it.counts[side])),
+        )?;
     }
-    out.write_all(b"},\"features\":{")?;
-    let mut opening = "\"";
-    for term in model.weights.terms(board) {
-        for text in [
-            std::mem::replace(&mut opening, ",\""),
-            &term.feature.name,
-            "\":",
-        ] {
-            out.write_all(text.as_bytes())?;
-        }
-        serde_json::to_writer(&mut *out, &term.value)?;
-    }
-    out.write_all(b"}")?;
+    let turn = ["white", "black"][board.turn().index()];
+    write!(
+        out,
+        ",\"turn\":\"{turn}\",\"phase\":{:?},\"coordinates\":",
+        board.start_share()
+    )?;
+    let places = board.layout().into_iter();
+    write_object(
+        out,
+        places.map(|it| (it.piece, [it.hex.q, it.hex.r, it.level.into()])),
+    )?;
     if model.network.is_some() {
         let inputs = model.explain(board).map(|it| it.inputs).unwrap_or_default();
         let [white, black] =
             inputs.map(|all| Vec::from_iter(all.iter().map(|(_, input)| input.index())));
-        let start_share = f64::from(board.pieces_in_hand()) / game_type.pieces().count() as f64;
         let network = serde_json::json!({
             "white_to_move": board.turn() == Color::White,
-            "start_share": start_share,
+            "start_share": board.start_share(),
             "white": white,
             "black": black,
         });
         write!(out, ",\"network\":{network}")?;
     }
     out.write_all(b"}\n")
+}
+
+fn write_object(
+    out: &mut impl Write,
+    entries: impl Iterator<Item = (impl Display, impl Serialize)>,
+) -> io::Result<()> {
+    out.write_all(b"{")?;
+    let mut opening = "\"";
+    for (name, value) in entries {
+        write!(out, "{}{name}\":", std::mem::replace(&mut opening, ",\""))?;
+        serde_json::to_writer(&mut *out, &value)?;
+    }
+    out.write_all(b"}")
 }

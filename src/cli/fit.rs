@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
 
-use super::output::Output;
+use super::{output::Output, set_choice::SetChoice};
 use crate::{
-    eval::{FeatureSet, Model, Weights},
+    eval::{Model, Weights},
     fit::{self, FitError, TrainingGame},
     formats::{Provenance, Tuned, Values, records},
     hive::GameType,
@@ -35,9 +35,9 @@ pub struct Args {
     /// [default: that of --run, or else Base+MLP]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
-    /// The feature set to fit: classic, mzinga, rich or network
-    #[arg(long, value_name = "SET", default_value_t = FeatureSet::Mzinga)]
-    features: FeatureSet,
+    /// The feature set to fit: classic, mzinga, rich, network or a feature file
+    #[arg(long, value_name = "SET|FILE", default_value = "mzinga")]
+    features: SetChoice,
     /// The most games to use. One of 50 plies takes 400 bytes of memory
     #[arg(long, value_name = "N", default_value_t = 20_000)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(fit::MOST_GAMES)))]
@@ -56,12 +56,13 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let format = args.output.format()?;
+    let set = args.features.open()?;
     let (game_type, mut sample) = if args.records.is_empty() {
         tokio::runtime::Runtime::new()?.block_on(stored(&args))?
     } else {
         recorded(&args)?
     };
-    if args.features != FeatureSet::Network {
+    if !set.has_network() {
         sample.iter_mut().for_each(TrainingGame::forget_scores);
     }
     let (games, positions) = (sample.len(), fit::positions(&sample));
@@ -72,10 +73,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let task = fit::Task {
         games: &sample,
         game_type,
-        start: &Model::from(Weights::zero(args.features)),
-        units: match args.features {
-            FeatureSet::Network => fit::units_for(games as u64),
-            _ => 0,
+        start: &Model::from(Weights::zero(set)),
+        units: match set.has_network() {
+            true => fit::units_for(games as u64),
+            false => 0,
         },
         lambda,
         new_games: games as u64,

@@ -21,6 +21,7 @@ mod run_file;
 mod runs;
 mod schedule;
 mod serve;
+mod set_choice;
 mod signals;
 #[cfg(test)]
 mod tests;

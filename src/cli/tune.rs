@@ -10,9 +10,8 @@ use std::{
 use anyhow::{Context, bail};
 use progress::Progress;
 
-use super::serve::Host;
+use super::{serve::Host, set_choice::SetChoice};
 use crate::{
-    eval::FeatureSet,
     formats::{Format, Values, atomic::AtomicFile, text},
     hive::GameType,
     run::{
@@ -39,9 +38,9 @@ pub struct Args {
     /// The run's settings, in TOML; `hivetune run-file` prints every key
     #[arg(value_name = "RUN.toml")]
     run_file: Option<PathBuf>,
-    /// What to tune: classic, mzinga, rich or network [default: the run file's, or mzinga]
-    #[arg(long, value_name = "SET")]
-    features: Option<FeatureSet>,
+    /// What to tune: classic, mzinga, rich, network or a feature file [default: the run file's, or mzinga]
+    #[arg(long, value_name = "SET|FILE")]
+    features: Option<SetChoice>,
     /// Overrides the run file's game type [default: Base+MLP]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
@@ -73,13 +72,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let mut config = match &args.run_file {
         Some(path) => {
-            let config = RunConfig::from_toml(&text::read(path, 8 * text::MEGABYTE)?);
+            let folder = path.parent().unwrap_or(Path::new(""));
+            let config = RunConfig::from_toml_in(&text::read(path, 8 * text::MEGABYTE)?, folder);
             let config = config.map_err(|error| in_run_file(error.into()))?;
-            config.relative_to(path.parent().unwrap_or(Path::new("")))
+            config.relative_to(folder)
         }
         None => RunConfig::default(),
     };
-    config.features = args.features.unwrap_or(config.features);
+    config.features = SetChoice::open_if_any(&args.features)?.unwrap_or(config.features);
     config.game_type = args.game_type.unwrap_or(config.game_type);
     config.stop.minutes = args.minutes.or(config.stop.minutes);
     config.seed = args.seed.unwrap_or(config.seed);

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::file::WeightedQueries;
 use super::{Model, Network, Score, Weight, Weights};
-use crate::hive::{Board, Color, GameType, Inputs, Tallies, cpu};
+use crate::hive::{Activity, Board, Color, GameType, Inputs, Tallies, cpu};
 
 /// Scores positions of one game type by one set of weights.
 #[derive(Clone)]
@@ -14,6 +15,8 @@ pub struct Evaluator {
     /// For each number of pieces in hand, and each word of the tallies that is needed:
     /// the weights of its bytes for the player to move, and for the opponent.
     weights: Vec<[[i32; 8]; 2]>,
+    /// The features that a file declares, if any has a weight.
+    declared: Option<WeightedQueries>,
     network: Option<Arc<Network>>,
     /// For each number of pieces in hand, the network's output weights.
     outputs: Vec<i32>,
@@ -55,6 +58,7 @@ impl Evaluator {
                     weight.size() / largest * f64::from(metric.most() * u32::from(bug.copies()));
                 rich |= metric.word(bug) >= Tallies::PLAIN_WORDS;
             }
+            highest_score += weight.size() / largest * f64::from(feature.most_counted());
         }
         highest_score += outputs().map(|it| it.size() / largest).sum::<f64>();
         let unit = power_of_two_above(highest_score / Score::HEURISTIC_LIMIT);
@@ -72,6 +76,9 @@ impl Evaluator {
             outputs().map(move |weight| nearest(weight.blend(start_share) / largest / step))
         };
         Evaluator {
+            declared: WeightedQueries::new(weights, game_type, |weight| {
+                nearest(weight / largest / unit)
+            }),
             network: network.cloned(),
             outputs: (0..=pieces).flat_map(row_of_outputs).collect(),
             pinned: Tallies::pinned(game_type),
@@ -86,6 +93,9 @@ impl Evaluator {
     /// # Panics
     /// May panic if the board is of another game type.
     pub fn evaluate(&self, board: &Board) -> Score {
+        if let Some(declared) = &self.declared {
+            return self.with_declared(declared, board);
+        }
         match &self.network {
             Some(network) => self.with_network(network, board),
             None if self.rich => self.linear::<true>(board),
@@ -105,16 +115,40 @@ impl Evaluator {
     fn with_network(&self, network: &Network, board: &Board) -> Score {
         cpu::fastest(
             #[inline(always)]
+            || Score(self.sum_with_network(network, board).0),
+        )
+    }
+
+    #[inline(never)]
+    fn with_declared(&self, declared: &WeightedQueries, board: &Board) -> Score {
+        cpu::fastest(
+            #[inline(always)]
             || {
-                let mut inputs = [Inputs::NONE; 2];
-                let tallies = board.inputs(&self.pinned, &mut inputs);
-                let turn = board.turn();
-                let inputs = [turn, turn.other()].map(|color| inputs[color.index()].as_slice());
-                let outputs =
-                    &self.outputs[board.pieces_in_hand() as usize * 2 * network.units()..];
-                Score(self.sum::<true>(board, &tallies) + network.weighted_sum(inputs, outputs))
+                let (sum, activity) = match &self.network {
+                    Some(network) => self.sum_with_network(network, board),
+                    None if self.rich => self.sum_and_activity::<true>(board),
+                    None => self.sum_and_activity::<false>(board),
+                };
+                Score(sum + declared.sum(board, &activity))
             },
         )
+    }
+
+    #[inline(always)]
+    fn sum_and_activity<const RICH: bool>(&self, board: &Board) -> (i32, Activity) {
+        let (tallies, activity) = self.pinned.measure_with_activity::<RICH>(board);
+        (self.sum::<RICH>(board, &tallies), activity)
+    }
+
+    #[inline(always)]
+    fn sum_with_network(&self, network: &Network, board: &Board) -> (i32, Activity) {
+        let mut inputs = [Inputs::NONE; 2];
+        let (tallies, activity) = board.inputs(&self.pinned, &mut inputs);
+        let turn = board.turn();
+        let inputs = [turn, turn.other()].map(|color| inputs[color.index()].as_slice());
+        let outputs = &self.outputs[board.pieces_in_hand() as usize * 2 * network.units()..];
+        let sum = self.sum::<true>(board, &tallies) + network.weighted_sum(inputs, outputs);
+        (sum, activity)
     }
 
     #[inline(always)]

@@ -8,8 +8,10 @@ use crate::hive::{Board, Color, Outcome, Tallies};
 #[non_exhaustive]
 pub struct Term {
     pub feature: &'static Feature,
-    /// White's count less Black's; in `classic`, the count of the player that it names.
+    /// White's count less Black's; or, as in `classic`, the count of the player that it names.
     pub value: i32,
+    /// White's count and Black's.
+    pub counts: [i32; 2],
     /// The start and end weights, blended for this position.
     pub weight: f64,
     /// What it adds to the score from White's side.
@@ -37,17 +39,19 @@ impl Weights {
     pub fn terms(&self, board: &Board) -> Vec<Term> {
         let (game_type, turn) = (board.game_type(), board.turn());
         let in_progress = board.ply() > 0 && board.surrounded().is_none();
-        let tallies = in_progress.then(|| Tallies::pinned(game_type).measure::<true>(board));
-        let start_share = f64::from(board.pieces_in_hand()) / game_type.pieces().count() as f64;
+        let measured = in_progress.then(|| {
+            let (tallies, activity) =
+                Tallies::pinned(game_type).measure_with_activity::<true>(board);
+            let slots = self.set().file().map(|file| file.counts(board, &activity));
+            (tallies, slots.unwrap_or_default())
+        });
+        let start_share = board.start_share();
         let term = |(feature, weight): (&'static Feature, Weight)| {
-            let value = tallies.map_or(0, |tallies| {
-                let parts = feature.parts(turn);
-                parts
-                    .map(|(color, bug, metric, sign)| {
-                        sign * i32::from(tallies.word(color, metric.word(bug))[metric.byte()])
-                    })
-                    .sum()
-            });
+            let counts = measured
+                .as_ref()
+                .map_or([0; 2], |(tallies, slots)| feature.counts(tallies, slots));
+            let signs = feature.signs(turn);
+            let value = signs[0] * counts[0] + signs[1] * counts[1];
             let weight = weight.blend(start_share);
             let for_white = if feature.counts_for(turn) == Color::White {
                 value
@@ -57,6 +61,7 @@ impl Weights {
             Term {
                 feature,
                 value,
+                counts,
                 weight,
                 score: weight * f64::from(for_white) + 0.0,
             }

@@ -25,11 +25,10 @@ impl Model {
     /// None without a network, before the first move, and once a queen is surrounded.
     pub fn explain(&self, board: &Board) -> Option<Explanation<'_>> {
         let network = self.network.as_deref()?;
-        let pieces = board.game_type().pieces().count();
         (board.ply() > 0 && board.surrounded().is_none()).then(|| Explanation {
             network,
             turn: board.turn(),
-            start_share: f64::from(board.pieces_in_hand()) / pieces as f64,
+            start_share: board.start_share(),
             inputs: board.inputs_by_piece(),
         })
     }

@@ -1,14 +1,10 @@
-//! What a feature is, and the sets that a player chooses between.
+//! What a feature is.
 
-use std::{fmt, str::FromStr};
-
-use serde::{Deserialize, Serialize};
-
-use super::table;
-use crate::hive::{Bug, Color, GameType, Metric};
+use super::Weight;
+use crate::hive::{Bug, Color, GameType, Metric, Tallies};
 
 /// A number measured of a position, which one weight multiplies.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Feature {
     /// The key in weights files, such as `QueenBee.EnemyNeighborWeight`.
@@ -16,15 +12,18 @@ pub struct Feature {
     pub meaning: String,
     /// The bug that it measures; none for a feature of a player as a whole.
     pub bug: Option<Bug>,
-    /// The last part of the name.
+    /// The name without its bug, and without `Player` or `Opponent`.
     pub metric: &'static str,
     /// The typical size of its weight, beside the 100 that `hand` gives a queen's neighbour.
     pub scale: f64,
+    /// What it shares with the same quantity for other bugs, or with the rest of its table.
+    pub(crate) group: &'static str,
+    /// A second bug without which it is always 0.
+    pub(super) other_bug: Option<Bug>,
     /// Its weight in the built-in player `hand`.
-    pub(super) hand: f64,
+    pub(super) hand: Weight,
     pub(super) owner: Owner,
-    /// The metrics that it adds up.
-    pub(super) sums: &'static [Metric],
+    pub(super) source: Source,
 }
 
 /// Whose pieces a feature measures.
@@ -38,33 +37,96 @@ pub(super) enum Owner {
     Opponent,
 }
 
+impl Owner {
+    /// The name of this owner's feature.
+    pub(super) fn name(self, bug: Option<Bug>, metric: &str) -> String {
+        let prefix = match self {
+            Owner::Both => None,
+            Owner::Player => Some("Player"),
+            Owner::Opponent => Some("Opponent"),
+        };
+        let parts = [prefix, bug.map(Bug::name), Some(metric)];
+        Vec::from_iter(parts.into_iter().flatten()).join(".")
+    }
+}
+
+/// Where a colour's count comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Source {
+    /// The sum of these metrics.
+    Tallies(&'static [Metric]),
+    /// A slot that one of a feature file's queries fills, with at most `most`.
+    Query {
+        query: usize,
+        slot: usize,
+        most: u32,
+    },
+}
+
 impl Feature {
     pub fn applies_to(&self, game_type: GameType) -> bool {
-        self.bug.is_none_or(|bug| game_type.has(bug))
+        let mut bugs = self.bug.into_iter().chain(self.other_bug);
+        bugs.all(|bug| game_type.has(bug))
+    }
+
+    /// Whether a feature file declares it.
+    pub(crate) fn is_declared(&self) -> bool {
+        matches!(self.source, Source::Query { .. })
+    }
+
+    /// What White's count and Black's are multiplied by in its value.
+    pub(super) fn signs(&self, turn: Color) -> [i32; 2] {
+        Color::ALL.map(|color| match self.owner {
+            Owner::Both if color == Color::White => 1,
+            Owner::Both => -1,
+            Owner::Player => i32::from(color == turn),
+            Owner::Opponent => i32::from(color != turn),
+        })
+    }
+
+    /// The tallies that make up a colour's count. A declared feature has none.
+    pub(super) fn tallies(&self) -> impl Iterator<Item = (Bug, Metric)> {
+        let sums = match self.source {
+            Source::Tallies(sums) => sums,
+            Source::Query { .. } => &[],
+        };
+        let bugs = match &self.bug {
+            Some(bug) => std::slice::from_ref(bug),
+            None if sums.iter().any(|metric| metric.is_of_player()) => &Bug::ALL[..1],
+            None => &Bug::ALL,
+        };
+        let of_bug = move |&bug| sums.iter().map(move |&metric| (bug, metric));
+        bugs.iter().flat_map(of_bug)
     }
 
     /// The tallies that make up the feature's value, each with its sign.
     pub(super) fn parts(&self, turn: Color) -> impl Iterator<Item = (Color, Bug, Metric, i32)> {
-        let sign = move |color| match self.owner {
-            Owner::Both => Some(if color == Color::White { 1 } else { -1 }),
-            Owner::Player => (color == turn).then_some(1),
-            Owner::Opponent => (color != turn).then_some(1),
-        };
-        let bugs = match &self.bug {
-            Some(bug) => std::slice::from_ref(bug),
-            None if self.sums[0].is_of_player() => &Bug::ALL[..1],
-            None => &Bug::ALL,
-        };
-        let colors = Color::ALL
-            .into_iter()
-            .filter_map(move |color| Some((color, sign(color)?)));
-        colors.flat_map(move |(color, sign)| {
-            bugs.iter().flat_map(move |&bug| {
-                self.sums
-                    .iter()
-                    .map(move |&metric| (color, bug, metric, sign))
-            })
+        let signs = Color::ALL.into_iter().zip(self.signs(turn));
+        let counted = signs.filter(|&(_, sign)| sign != 0);
+        counted.flat_map(move |(color, sign)| {
+            let tallies = self.tallies();
+            tallies.map(move |(bug, metric)| (color, bug, metric, sign))
         })
+    }
+
+    /// White's count and Black's, given those in the slots of its file.
+    pub(super) fn counts(&self, tallies: &Tallies, slots: &[[i32; 2]]) -> [i32; 2] {
+        if let Source::Query { slot, .. } = self.source {
+            return slots[slot];
+        }
+        Color::ALL.map(|color| {
+            let count =
+                |(bug, metric): (Bug, Metric)| tallies.word(color, metric.word(bug))[metric.byte()];
+            self.tallies().map(count).map(i32::from).sum()
+        })
+    }
+
+    /// The most that a query can count towards it, for both colours together.
+    pub(super) fn most_counted(&self) -> u32 {
+        match self.source {
+            Source::Tallies(_) => 0,
+            Source::Query { most, .. } => 2 * most,
+        }
     }
 
     /// The player for whom a positive term is good.
@@ -74,104 +136,5 @@ impl Feature {
         } else {
             turn
         }
-    }
-}
-
-/// A selection of features. `docs/features.md` defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-#[non_exhaustive]
-pub enum FeatureSet {
-    /// Totals and per-bug counts, weighted apart for the player to move and the opponent.
-    Classic,
-    /// Seven metrics for each bug, scored exactly as Mzinga 0.16 does.
-    Mzinga,
-    /// The `mzinga` features and more, about the queens' safety and about pins.
-    Rich,
-    /// The `rich` features with a neural network beside them. [`super::Weights`] are always
-    /// linear, so those that are asked for in this set are in the `rich` one.
-    Network,
-}
-
-/// Text that names no feature set.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a feature set; the sets are {names}", names = FeatureSet::TUNABLE.map(FeatureSet::name).join(", "))]
-pub struct ParseFeatureSetError(String);
-
-impl FeatureSet {
-    /// The linear sets.
-    pub const ALL: [FeatureSet; 3] = [FeatureSet::Classic, FeatureSet::Mzinga, FeatureSet::Rich];
-
-    /// Every set, the weakest first.
-    pub(crate) const TUNABLE: [FeatureSet; 4] = [
-        FeatureSet::Classic,
-        FeatureSet::Mzinga,
-        FeatureSet::Rich,
-        FeatureSet::Network,
-    ];
-
-    /// The set of a model's linear weights.
-    pub(crate) fn linear(self) -> FeatureSet {
-        match self {
-            FeatureSet::Network => FeatureSet::Rich,
-            linear => linear,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            FeatureSet::Classic => "classic",
-            FeatureSet::Mzinga => "mzinga",
-            FeatureSet::Rich => "rich",
-            FeatureSet::Network => "network",
-        }
-    }
-
-    /// The features of all game types. A [`super::Weights`] has one weight for each.
-    pub fn features(self) -> &'static [Feature] {
-        table::features(self)
-    }
-
-    /// The place in [`FeatureSet::features`] of a name in any letter case.
-    pub fn find(self, name: &str) -> Option<usize> {
-        self.features()
-            .iter()
-            .position(|feature| feature.name.eq_ignore_ascii_case(name))
-    }
-
-    /// The features that apply to `game_type`.
-    pub(crate) fn features_of(self, game_type: GameType) -> impl Iterator<Item = &'static Feature> {
-        (self.features().iter()).filter(move |feature| feature.applies_to(game_type))
-    }
-}
-
-impl fmt::Display for FeatureSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for FeatureSet {
-    type Err = ParseFeatureSetError;
-
-    fn from_str(text: &str) -> Result<FeatureSet, ParseFeatureSetError> {
-        let found = FeatureSet::TUNABLE
-            .into_iter()
-            .find(|set| set.name().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| ParseFeatureSetError(text.chars().take(40).collect()))
-    }
-}
-
-impl From<FeatureSet> for String {
-    fn from(set: FeatureSet) -> String {
-        set.to_string()
-    }
-}
-
-impl TryFrom<String> for FeatureSet {
-    type Error = ParseFeatureSetError;
-
-    fn try_from(text: String) -> Result<FeatureSet, ParseFeatureSetError> {
-        text.parse()
     }
 }

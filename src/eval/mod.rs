@@ -18,20 +18,26 @@ mod evaluator;
 mod exact;
 mod explanation;
 mod feature;
+mod file;
 mod meter;
 mod model;
 mod network;
+pub(crate) mod pattern;
 mod score;
+mod set;
 mod table;
 mod weights;
 
 pub use evaluator::Evaluator;
 pub use exact::Term;
-pub use feature::{Feature, FeatureSet, ParseFeatureSetError};
+pub use feature::Feature;
+pub use file::FeatureFile;
+pub(crate) use file::MOST_FILE_BYTES;
 pub(crate) use meter::Meter;
 pub(crate) use model::{Model, ModelRef};
 pub(crate) use network::{Network, NetworkId};
 pub use score::Score;
+pub use set::{FeatureSet, ParseFeatureSetError};
 pub use weights::{Weight, Weights};
 
 /// No file may hold a larger weight, so that no sum of them overflows.

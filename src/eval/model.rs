@@ -12,7 +12,7 @@ use super::{FeatureSet, Network, NetworkId, Weights};
 /// their linear weights.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    /// Beside a network, these are in the `rich` set and in Elo.
+    /// Beside a network, these are in Elo, and in the `rich` set or a file that extends it.
     pub weights: Weights,
     pub network: Option<Arc<Network>>,
 }
@@ -29,7 +29,7 @@ pub struct ModelRef {
 impl Model {
     pub fn set(&self) -> FeatureSet {
         match self.network {
-            Some(_) => FeatureSet::Network,
+            Some(_) => self.weights.set().with_network(),
             None => self.weights.set(),
         }
     }

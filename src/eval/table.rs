@@ -5,7 +5,8 @@
 
 use std::sync::LazyLock;
 
-use super::feature::{Feature, FeatureSet, Owner};
+use super::Weight;
+use super::feature::{Feature, Owner, Source};
 use crate::hive::{Bug, Metric};
 
 /// A quantity that a set measures for one bug or for all of a player's pieces.
@@ -222,16 +223,9 @@ const FREEDOM: Row = row(
     [10.0, 10.0],
 );
 
-pub fn features(set: FeatureSet) -> &'static [Feature] {
-    static CLASSIC: LazyLock<Vec<Feature>> = LazyLock::new(classic);
-    static MZINGA: LazyLock<Vec<Feature>> = LazyLock::new(mzinga);
-    static RICH: LazyLock<Vec<Feature>> = LazyLock::new(rich);
-    match set {
-        FeatureSet::Rich | FeatureSet::Network => &RICH,
-        FeatureSet::Classic => &CLASSIC,
-        FeatureSet::Mzinga => &MZINGA,
-    }
-}
+pub static CLASSIC: LazyLock<Vec<Feature>> = LazyLock::new(classic);
+pub static MZINGA: LazyLock<Vec<Feature>> = LazyLock::new(mzinga);
+pub static RICH: LazyLock<Vec<Feature>> = LazyLock::new(rich);
 
 fn classic() -> Vec<Feature> {
     let mut features = Vec::new();
@@ -290,22 +284,23 @@ fn rich() -> Vec<Feature> {
 
 impl Row {
     fn feature(&self, owner: Owner, bug: Option<Bug>) -> Feature {
-        let (prefix, whose) = match owner {
-            Owner::Both => (None, ""),
-            Owner::Player => (Some("Player"), "the moving player's "),
-            Owner::Opponent => (Some("Opponent"), "the opponent's "),
+        let whose = match owner {
+            Owner::Both => "",
+            Owner::Player => "the moving player's ",
+            Owner::Opponent => "the opponent's ",
         };
-        let name = [prefix, bug.map(Bug::name), Some(self.metric)];
         let pieces = bug.map_or("pieces".to_owned(), |bug| format!("{bug} pieces"));
         Feature {
-            name: name.into_iter().flatten().collect::<Vec<_>>().join("."),
+            name: owner.name(bug, self.metric),
             meaning: self.meaning.replace("{}", &format!("{whose}{pieces}")),
             bug,
             metric: self.metric,
             scale: self.scale[usize::from(bug != Some(Bug::QueenBee))],
-            hand: self.hand(owner, bug),
+            group: self.metric,
+            other_bug: None,
+            hand: Weight::constant(self.hand(owner, bug)),
             owner,
-            sums: self.sums,
+            source: Source::Tallies(self.sums),
         }
     }
 

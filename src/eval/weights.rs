@@ -14,6 +14,13 @@ pub struct Weight {
 }
 
 impl Weight {
+    pub(crate) fn constant(weight: f64) -> Weight {
+        Weight {
+            start: weight,
+            end: weight,
+        }
+    }
+
     pub(super) fn size(self) -> f64 {
         self.start.abs().max(self.end.abs())
     }
@@ -45,14 +52,11 @@ impl Weights {
     }
 
     /// The built-in starting guess: surround their queen, protect one's own, keep moving.
+    /// A feature file may give starting weights of its own.
     pub fn hand(set: FeatureSet) -> Weights {
-        let constant = |feature: &Feature| Weight {
-            start: feature.hand,
-            end: feature.hand,
-        };
         Weights {
             set: set.linear(),
-            values: set.features().iter().map(constant).collect(),
+            values: set.features().iter().map(|feature| feature.hand).collect(),
         }
     }
 
@@ -85,7 +89,7 @@ impl Weights {
         self.set.features().iter().zip(self.values.iter().copied())
     }
 
-    pub(super) fn applying_to(
+    pub(crate) fn applying_to(
         &self,
         game_type: GameType,
     ) -> impl Iterator<Item = (&'static Feature, Weight)> {

@@ -12,6 +12,7 @@ pub(crate) mod text;
 mod weights;
 
 pub(crate) use weights::export::{FORMATS, Format, LadderPlace, Provenance};
+pub(crate) use weights::feature_file;
 pub use weights::{Loaded, WeightsError, WeightsFile, load};
 pub(crate) use weights::{
     LoadedModel, OptionValues, Tuned, Values, convert_model, is_built_in, load_model, load_starts,

@@ -91,6 +91,11 @@ impl Board {
         (self.pieces - self.grid.in_play).len()
     }
 
+    /// The share of both players' pieces that are in hand, by which weights are blended.
+    pub(crate) fn start_share(&self) -> f64 {
+        f64::from(self.pieces_in_hand()) / f64::from(self.pieces.len())
+    }
+
     /// A hash of the pieces, whose turn it is and which piece moved last.
     #[inline]
     pub fn hash(&self) -> u64 {

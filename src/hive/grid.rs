@@ -151,6 +151,12 @@ impl Grid {
         Cell::from_index(self.place[piece.index()].into())
     }
 
+    /// The index of each piece's cell, which is meaningful only for pieces in play.
+    #[inline]
+    pub fn places(&self) -> &[u16; Piece::SLOTS] {
+        &self.place
+    }
+
     /// The ground around any piece, as one number: see [`IN_HAND`].
     #[inline]
     pub fn footing(&self, piece: Piece) -> usize {

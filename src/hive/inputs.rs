@@ -54,7 +54,7 @@ impl Inputs {
 impl Board {
     /// The `rich` tallies, given the pinned ones. Fills `both` with each colour's inputs.
     #[inline(always)]
-    pub(crate) fn inputs(&self, pinned: &Tallies, both: &mut [Inputs; 2]) -> Tallies {
+    pub(crate) fn inputs(&self, pinned: &Tallies, both: &mut [Inputs; 2]) -> (Tallies, Activity) {
         let (tallies, activity) = pinned.measure_with_activity::<true>(self);
         for (inputs, color) in both.iter_mut().zip(Color::ALL) {
             let mut len = 0;
@@ -70,7 +70,7 @@ impl Board {
             );
             inputs.len = len;
         }
-        tallies
+        (tallies, activity)
     }
 
     /// As [`Board::inputs`], each with the piece in play that it describes, if there is one.

@@ -56,21 +56,24 @@ impl Metrics {
     }
 }
 
-/// What the `rich` metrics reuse of the work on the plain ones.
-pub(super) struct Activity {
+/// What the `rich` metrics and feature files reuse of the work on the plain ones.
+pub struct Activity {
     /// Pieces on top that do not hold the hive together, the frozen one included.
-    pub liftable: Pieces,
+    pub(super) liftable: Pieces,
     /// Pieces whose cell touches only one other, with an enemy at its bottom.
-    pub pinning: Pieces,
+    pub(super) pinning: Pieces,
     /// Pieces in play that have a move, and that have a noisy one.
-    pub mobile: Pieces,
-    pub attackers: Pieces,
+    pub(super) mobile: Pieces,
+    pub(super) attackers: Pieces,
     /// Pieces beside a thrower of their own colour that has room to throw.
-    pub beside_thrower: Pieces,
+    pub(super) beside_thrower: Pieces,
     /// The moves of each colour's pieces in play.
-    pub movements: [u32; 2],
+    pub(super) movements: [u32; 2],
+    /// The moves of each piece in play, and its noisy ones.
+    pub(super) moves: [u8; Piece::SLOTS],
+    pub(super) noisy_moves: [u8; Piece::SLOTS],
     /// The enemy queen of each colour.
-    pub targets: [Option<Target>; 2],
+    pub(super) targets: [Option<Target>; 2],
 }
 
 impl Board {
@@ -167,6 +170,7 @@ impl Board {
         ];
         let [mut movers, mut beside_thrower, mut mobile, mut attackers] = [Pieces::NONE; 4];
         let (mut targets, mut movements, mut shore) = ([None; 2], [0; 2], None);
+        let [mut of_pieces, mut noisy_moves] = [[0; Piece::SLOTS]; 2];
         for color in Color::ALL {
             if let Some(queen) = self.queen(color) {
                 movers |= (liftable - self.frozen) & Pieces::of_color(color);
@@ -188,6 +192,8 @@ impl Board {
                 mobile |= Pieces::one_if(all > 0, piece);
                 attackers |= Pieces::one_if(noisy > 0, piece);
                 movements[piece.color().index()] += all;
+                of_pieces[piece.index()] = all as u8;
+                noisy_moves[piece.index()] = noisy as u8;
             },
         );
         Activity {
@@ -197,6 +203,8 @@ impl Board {
             attackers,
             beside_thrower,
             movements,
+            moves: of_pieces,
+            noisy_moves,
             targets,
         }
     }

@@ -39,6 +39,7 @@ mod outcome;
 mod perft;
 mod piece;
 mod placement;
+pub(crate) mod query;
 mod reach;
 mod rich;
 mod rings;
@@ -59,6 +60,7 @@ pub(crate) use input_table::{INPUTS, Input, InputGroup};
 pub(crate) use inputs::Inputs;
 pub use layout::{Hex, Placed};
 pub use legality::IllegalMove;
+pub(crate) use metrics::Activity;
 pub use metrics::Metrics;
 pub use moves::{Move, MoveList};
 pub use notation::{ParseMoveError, PlayError};
@@ -67,7 +69,7 @@ pub use piece::{ParsePieceError, Piece};
 pub(crate) use tallies::{Metric, Tallies};
 
 /// The start of a user's text, short enough for an error message.
-fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),

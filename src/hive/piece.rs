@@ -147,6 +147,17 @@ pub(super) struct Pieces(u32);
 impl Pieces {
     pub const NONE: Pieces = Pieces(0);
 
+    /// Bit `i` stands for the piece whose index is `i`.
+    #[inline]
+    pub const fn from_bits(bits: u32) -> Pieces {
+        Pieces(bits)
+    }
+
+    #[inline]
+    pub const fn bits(self) -> u32 {
+        self.0
+    }
+
     #[inline]
     pub const fn one(piece: Piece) -> Pieces {
         Pieces(1 << piece.index())

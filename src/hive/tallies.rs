@@ -111,10 +111,7 @@ impl Tallies {
     }
 
     #[inline(always)]
-    pub(super) fn measure_with_activity<const RICH: bool>(
-        mut self,
-        board: &Board,
-    ) -> (Tallies, Activity) {
+    pub fn measure_with_activity<const RICH: bool>(mut self, board: &Board) -> (Tallies, Activity) {
         let activity = board.measure(
             #[inline(always)]
             |piece, change| self.add(piece, 0, change),

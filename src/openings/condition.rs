@@ -1,10 +1,9 @@
 //! One line of a rule table, such as `plies = ">= 4"`.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
-
 use serde_json::Value as Json;
 
-const MAX_ITEMS: usize = 256;
+use crate::eval::pattern::Pattern;
+pub use crate::eval::pattern::{Kind, Value};
 
 pub struct Feature<S> {
     pub name: &'static str,
@@ -12,44 +11,13 @@ pub struct Feature<S> {
     pub value: fn(&S) -> Value,
 }
 
-pub enum Kind {
-    Number,
-    /// Holds what turns a name, as a user spells it, into the one in values.
-    Names(fn(&str) -> Result<String, String>),
-}
-
-pub enum Value {
-    Number(i32),
-    Names(Vec<String>),
-    /// Such as the distance between queens that are in hand. It matches nothing.
-    Absent,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
     /// An index into the features that it was parsed against.
     pub feature: usize,
     pub written: Json,
-    /// It matches if all the tests of any one item pass.
-    items: Vec<Vec<Test>>,
+    pattern: Pattern,
 }
-
-#[derive(Clone, Debug, PartialEq)]
-enum Test {
-    Compare(&'static [Ordering], f64),
-    Has(String),
-}
-
-/// Longer signs come before their prefixes.
-const SIGNS: [(&str, &[Ordering]); 7] = [
-    ("<=", &[Less, Equal]),
-    (">=", &[Greater, Equal]),
-    ("!=", &[Less, Greater]),
-    ("==", &[Equal]),
-    ("<", &[Less]),
-    (">", &[Greater]),
-    ("=", &[Equal]),
-];
 
 impl Condition {
     pub fn parse<S>(features: &[Feature<S>], name: &str, written: Json) -> Result<Self, String> {
@@ -60,62 +28,15 @@ impl Condition {
                 "unknown feature `{name}`; the features are {known}"
             ));
         };
-        let items = match &written {
-            Json::Array(items) => items.as_slice(),
-            item => std::slice::from_ref(item),
-        };
-        if !(1..=MAX_ITEMS).contains(&items.len()) {
-            return Err(format!("`{name}`: a list needs 1 to {MAX_ITEMS} items"));
-        }
-        let items = items
-            .iter()
-            .map(|item| tests(&features[feature].kind, item));
-        let items = items.collect::<Result<_, _>>();
+        let pattern = Pattern::parse(&features[feature].kind, &written);
         Ok(Condition {
             feature,
-            items: items.map_err(|cause| format!("`{name}`: {cause}"))?,
+            pattern: pattern.map_err(|cause| format!("`{name}`: {cause}"))?,
             written,
         })
     }
 
     pub fn matches(&self, value: &Value) -> bool {
-        let passes = |test: &Test| match (test, value) {
-            (Test::Compare(wanted, limit), Value::Number(number)) => f64::from(*number)
-                .partial_cmp(limit)
-                .is_some_and(|order| wanted.contains(&order)),
-            (Test::Has(name), Value::Names(names)) => names.contains(name),
-            _ => false,
-        };
-        self.items.iter().any(|tests| tests.iter().all(passes))
-    }
-}
-
-fn tests(kind: &Kind, item: &Json) -> Result<Vec<Test>, String> {
-    let text = match item {
-        Json::String(text) => text.to_lowercase(),
-        Json::Number(number) => number.to_string(),
-        _ => return Err(format!("{item} is not a name, a number or a comparison")),
-    };
-    let test = |part| match kind {
-        Kind::Number => comparison(part),
-        Kind::Names(spelling) => spelling(part).map(Test::Has),
-    };
-    let parts = text.split(" and ").map(str::trim);
-    if parts.clone().count() > MAX_ITEMS {
-        return Err(format!("an item joins at most {MAX_ITEMS} parts"));
-    }
-    parts.map(test).collect()
-}
-
-fn comparison(text: &str) -> Result<Test, String> {
-    let (wanted, limit) = SIGNS
-        .iter()
-        .find_map(|&(sign, wanted)| Some((wanted, text.strip_prefix(sign)?)))
-        .unwrap_or((&[Equal], text));
-    match limit.trim().parse::<f64>() {
-        Ok(limit) if limit.is_finite() => Ok(Test::Compare(wanted, limit)),
-        _ => Err(format!(
-            "{text:?} is not a number or a comparison such as \">= 4\" or \"> 2 and <= 8\""
-        )),
+        self.pattern.matches(value)
     }
 }

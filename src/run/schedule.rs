@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::config::{AutoKey, Plan, TournamentConfig, TournamentFormat};
 use crate::{
     arena::{Limit, Search},
-    eval::FeatureSet,
     fit,
     stats::Sprt,
 };
@@ -108,7 +107,7 @@ impl Schedule<'_> {
     }
 
     fn stage(&self) -> usize {
-        self.progress.deepenings + usize::from(self.plan.features != FeatureSet::Network)
+        self.progress.deepenings + usize::from(!self.plan.features.has_network())
     }
 
     pub fn search(&self) -> Search {
@@ -157,20 +156,20 @@ impl Schedule<'_> {
 
     pub fn lambda(&self) -> f64 {
         let set = self.plan.fit.lambda;
-        match self.plan.features {
-            FeatureSet::Network => self.choose(AutoKey::Lambda, fit::LAMBDA_WITH_SCORES, set),
-            _ => set,
+        match self.plan.features.has_network() {
+            true => self.choose(AutoKey::Lambda, fit::LAMBDA_WITH_SCORES, set),
+            false => set,
         }
     }
 
     /// Of the network that is fitted next, which is never smaller than the one before it.
     pub fn units(&self, before: usize) -> usize {
         let scheduled = fit::units_for(self.progress.games);
-        match self.plan.features {
-            FeatureSet::Network => self
+        match self.plan.features.has_network() {
+            true => self
                 .choose(AutoKey::Units, scheduled, self.plan.network.units)
                 .max(before),
-            _ => 0,
+            false => 0,
         }
     }
 
@@ -191,7 +190,7 @@ impl Schedule<'_> {
     pub fn challenge_pairs(&self) -> u32 {
         // A network learns as much from a challenge's games as from a tournament's. Linear
         // weights owe more to the strategy, which learns nothing from them.
-        let part = if self.plan.features == FeatureSet::Network {
+        let part = if self.plan.features.has_network() {
             25
         } else {
             60
@@ -207,7 +206,7 @@ impl Schedule<'_> {
     /// A network's fits gain steadily, and so does the strategy's guess at linear weights. An
     /// even result goes their way. The other challenger has to show a lead.
     pub fn sprt(&self, is_fit: bool) -> Sprt {
-        let is_favoured = is_fit == (self.plan.features == FeatureSet::Network);
+        let is_favoured = is_fit == self.plan.features.has_network();
         let even = Sprt::new(-10.0, 10.0).expect("the bounds are in order");
         match is_favoured {
             true => self.choose(AutoKey::Sprt, even, self.plan.sprt),

@@ -41,7 +41,7 @@ impl Reader {
         };
         let network = newer_column(row, "network")?.map(str::parse).transpose();
         let model = ModelRef {
-            weights: codec::decode_weights(weights)?,
+            weights: self.load_weights(weights).await?,
             network: network.map_err(|_| StoreError::Unreadable("a network's id"))?,
         };
         Ok(self.load_model(model).await?.into())

@@ -3,7 +3,7 @@
 use super::StoreError;
 use crate::{
     arena::Ending,
-    eval::{FeatureSet, Weight, Weights},
+    eval::{FeatureFile, FeatureSet, Weight, Weights},
     hive::{Move, Outcome},
     search::SearchScore,
 };
@@ -73,11 +73,17 @@ pub fn decode_scores(bytes: &[u8]) -> Result<Vec<SearchScore>, StoreError> {
     Ok(scores.collect())
 }
 
-/// The feature set's name, a zero byte, the width of a number (4 or 8), then each
+/// Stands before the id of a feature file, which is stored apart and once.
+const FILE: &str = "file:";
+
+/// The feature set's name or its file's id, a zero byte, the width of a number (4 or 8), then each
 /// feature's start and end as little-endian floats. Four bytes are used when exact.
 pub(super) fn encode_weights(weights: &Weights) -> Vec<u8> {
     let numbers = || weights.values().iter().flat_map(|it| [it.start, it.end]);
-    let mut bytes = weights.set().to_string().into_bytes();
+    let mut bytes = match weights.set() {
+        FeatureSet::File(file) => format!("{FILE}{}", file.id()).into_bytes(),
+        built_in => built_in.to_string().into_bytes(),
+    };
     if numbers().all(|number| f64::from(number as f32) == number) {
         bytes.extend([0, 4]);
         bytes.extend(numbers().flat_map(|number| (number as f32).to_le_bytes()));
@@ -88,13 +94,27 @@ pub(super) fn encode_weights(weights: &Weights) -> Vec<u8> {
     bytes
 }
 
+/// The id of the feature file that has to be read before these weights can be.
+pub(super) fn feature_file_of(bytes: &[u8]) -> Option<&str> {
+    split_weights(bytes)?.0.strip_prefix(FILE)
+}
+
+/// The set's name, and the rest.
+fn split_weights(bytes: &[u8]) -> Option<(&str, &[u8])> {
+    let (name, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
+    Some((str::from_utf8(name).ok()?, rest))
+}
+
 pub fn decode_weights(bytes: &[u8]) -> Result<Weights, StoreError> {
     read_weights(bytes).ok_or(StoreError::Unreadable("weights"))
 }
 
 fn read_weights(bytes: &[u8]) -> Option<Weights> {
-    let (name, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == 0)?);
-    let set: FeatureSet = str::from_utf8(name).ok()?.parse().ok()?;
+    let (name, rest) = split_weights(bytes)?;
+    let set = match name.strip_prefix(FILE) {
+        Some(id) => FeatureSet::File(FeatureFile::known(id)?),
+        None => FeatureSet::named(name)?,
+    };
     let numbers: Vec<f64> = match rest {
         [0, 4, body @ ..] => (body.as_chunks().0.iter())
             .map(|&number| f32::from_le_bytes(number).into())

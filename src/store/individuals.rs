@@ -171,7 +171,7 @@ impl Write {
         generation: u32,
         individuals: Vec<NewIndividual>,
     ) -> Result<Vec<Individual>, StoreError> {
-        self.add_networks_of(run, individuals.iter().map(|it| &it.brain).collect())
+        self.add_shared_parts_of(run, individuals.iter().map(|it| &it.brain).collect())
             .await?;
         let table = "individuals (run_id, generation, role, origin, name, parents, player, \
                      weights, network, search)";

@@ -186,7 +186,7 @@ impl Write {
         .execute(&mut *self.tx)
         .await?;
 
-        self.add_networks_of(id.as_owner(), players.iter().map(|it| &it.brain).collect())
+        self.add_shared_parts_of(id.as_owner(), players.iter().map(|it| &it.brain).collect())
             .await?;
         let rows = Vec::from_iter((0_u32..).zip(players.iter().zip(entrants)));
         self.insert(

@@ -9,6 +9,7 @@ mod champions;
 pub mod codec;
 mod contests;
 mod error;
+mod feature_files;
 mod games;
 mod generations;
 mod ids;

@@ -54,11 +54,13 @@ impl Reader {
 }
 
 impl Write {
-    pub(super) async fn add_networks_of(
+    /// Stores what players share: their networks, and their feature files.
+    pub(super) async fn add_shared_parts_of(
         &mut self,
         owner: RunId,
         brains: Vec<&Brain>,
     ) -> Result<(), StoreError> {
+        self.add_feature_files_of(owner, &brains).await?;
         let mut networks = BTreeMap::new();
         for model in brains.into_iter().filter_map(Brain::model) {
             networks.extend(model.network.as_deref().map(|it| (it.id(), it)));

@@ -16,7 +16,7 @@ const PURGE_STEPS: [&str; 9] = [
          (SELECT rowid FROM generations WHERE run_id = ?1 LIMIT 2000)",
     "DELETE FROM contests WHERE id IN (SELECT id FROM contests WHERE run_id = ?1 LIMIT 2000)",
     "DELETE FROM networks WHERE rowid IN (SELECT rowid FROM networks WHERE run_id = ?1 LIMIT 4)",
-    "DELETE FROM openings WHERE run_id = ?1",
+    "DELETE FROM openings WHERE run_id = ?1; DELETE FROM feature_files WHERE run_id = ?1",
     "DELETE FROM events WHERE run_id = ?1",
     "DELETE FROM champions WHERE run_id = ?1; DELETE FROM checkpoints WHERE run_id = ?1;
      DELETE FROM books WHERE run_id = ?1; DELETE FROM fruitless_starts WHERE run_id = ?1;

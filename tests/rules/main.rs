@@ -5,11 +5,13 @@ mod support;
 
 mod bugs;
 mod evaluation;
+mod feature_files;
 mod history;
 mod notation;
 mod outside_data;
 mod perft;
 mod plain;
+mod plain_attributes;
 mod plain_rich;
 mod random_games;
 mod repetition;

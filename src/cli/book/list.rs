@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use crate::eval::FeatureSet;
+use crate::cli::set_choice::SetChoice;
 use crate::formats::{self, table};
 use crate::hive::GameType;
 use crate::openings::{Book, Context, Judge, Measured, Subject, Value, parallel};
@@ -21,8 +21,8 @@ pub struct Args {
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
     /// The feature set of that run
-    #[arg(long, value_name = "SET", requires = "game_type")]
-    features: Option<FeatureSet>,
+    #[arg(long, value_name = "SET|FILE", requires = "game_type")]
+    features: Option<SetChoice>,
     /// Leave out the lines that are too long for this ply limit, as a run or a match does
     #[arg(long, value_name = "N")]
     max_plies: Option<u32>,
@@ -36,9 +36,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let rules = super::rules(args.rules.as_deref())?;
+    let features = SetChoice::open_if_any(&args.features)?;
     let context = args.game_type.map(|game_type| Context {
         game_type,
-        features: args.features,
+        features,
     });
     let mut book = formats::book::read(&args.file, &rules, context)?;
     if let Some(max_plies) = args.max_plies {

@@ -19,9 +19,9 @@ use crate::{
 const MOST_BYTES: u64 = MAX_BODY_BYTES as u64;
 
 pub fn run_file(path: &Path) -> anyhow::Result<Value> {
-    let mut config = RunConfig::from_toml(&text::read(path, MOST_BYTES)?)
-        .with_context(|| path.display().to_string())?;
     let folder = path.parent().unwrap_or(Path::new(""));
+    let mut config = RunConfig::from_toml_in(&text::read(path, MOST_BYTES)?, folder)
+        .with_context(|| path.display().to_string())?;
     let sources = config.start.iter_mut().chain(&mut config.proof.yardsticks);
     for source in sources {
         if let Ok(spec) = source.spec()

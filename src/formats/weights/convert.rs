@@ -23,18 +23,22 @@ pub enum ConvertModelError {
 
 /// Linear weights stay linear in the `network` set.
 pub fn convert_model(model: &Model, set: FeatureSet) -> Result<Model, ConvertModelError> {
-    match (&model.network, set) {
-        (None, _) => Ok(convert(&model.weights, set)?.into()),
-        (Some(_), FeatureSet::Network) => Ok(model.clone()),
-        (Some(_), _) => Err(ConvertModelError::Network(set)),
+    if model.network.is_some() && !set.has_network() {
+        return Err(ConvertModelError::Network(set));
     }
+    Ok(Model {
+        weights: convert(&model.weights, set)?,
+        network: model.network.clone(),
+    })
 }
 
-/// The result scores every position as `weights` does.
+/// The result scores every position as `weights` does, except that a feature file decides what
+/// its own names mean. So weights carry over to a file that has been edited.
 pub fn convert(weights: &Weights, set: FeatureSet) -> Result<Weights, ConvertError> {
     let mut converted = Weights::zero(set);
     for (feature, weight) in weights.iter() {
-        if let Some(index) = set.find(&feature.name) {
+        let can_be_there = set.file().is_some() || !feature.is_declared();
+        if let Some(index) = set.find(&feature.name).filter(|_| can_be_there) {
             converted.put(index, weight);
         } else if weight.start != 0.0 || weight.end != 0.0 {
             return Err(ConvertError {

@@ -17,12 +17,15 @@ const HEADER: [&str; 6] = ["feature", "start", "end", "set", "game_type", "meani
 
 pub(super) fn write(export: &Export) -> Result<String, ExportError> {
     let mut text = table::header(&HEADER);
-    for (feature, weight) in export.entries() {
+    let set = export.values.set();
+    for (index, (feature, weight)) in export.entries().enumerate() {
+        // A feature file's definition is long, so only the first row has it.
+        let set = (index == 0 || set.file().is_none()).then(|| String::from(set));
         text += &table::row([
             feature.name.as_str().into(),
             weight.start.into(),
             weight.end.into(),
-            export.values.set().to_string().into(),
+            set.into(),
             export.game_type.to_string().into(),
             feature.meaning.as_str().into(),
         ]);

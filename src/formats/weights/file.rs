@@ -1,7 +1,7 @@
 //! A weights file once it is read, and the choice among the game types that it holds.
 
 use super::config::Config;
-use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, json, profile, xml};
+use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, feature_file, json, profile, xml};
 use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::text::{self, BYTE_ORDER_MARK};
 use crate::hive::{Bug, GameType};
@@ -66,11 +66,12 @@ pub(super) struct Single {
 
 impl WeightsFile {
     /// Reads JSON, a Mzinga engine config, a Trainer profile or CSV, whichever `text` is.
+    /// If `name` ends in `.toml`, it reads a feature file with its starting weights.
     /// `name` stands for the file in messages; no path is opened.
     pub fn parse(name: &str, text: &str) -> Result<Self, WeightsError> {
         let unreadable = text::unreadable_warning(text, 1);
         let mut warnings = Vec::from_iter(unreadable.clone());
-        let contents = contents(text, &mut warnings).map_err(|problem| match unreadable {
+        let contents = contents(name, text, &mut warnings).map_err(|problem| match unreadable {
             Some(warning) => WeightsError::new(name, format!("{problem} ({warning})")),
             None => WeightsError::new(name, problem),
         })?;
@@ -152,7 +153,7 @@ impl WeightsFile {
     }
 }
 
-fn contents(text: &str, warnings: &mut Vec<String>) -> Result<Contents, Problem> {
+fn contents(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Contents, Problem> {
     if text.len() as u64 > MAX_WEIGHTS_BYTES {
         let limit = text::size(MAX_WEIGHTS_BYTES);
         return Err(format!("the file is larger than the limit of {limit}"));
@@ -161,6 +162,9 @@ fn contents(text: &str, warnings: &mut Vec<String>) -> Result<Contents, Problem>
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
     match text.trim_start().chars().next() {
         None => Err("the file is empty".into()),
+        Some(_) if feature_file::has_its_extension(name.as_ref()) => {
+            feature_file::read_as_player(text).map(Contents::Single)
+        }
         Some('{') => json::read(text).map(Contents::Single),
         Some('<') => match xml::parse(text)? {
             root if root.is("Profile") => profile::read(&root).map(Contents::Profile),

@@ -18,6 +18,8 @@ use crate::formats::text::excerpt;
 /// A file with a network has a version of its own, so that linear files stay readable by all.
 const LINEAR_VERSION: f64 = 1.0;
 const NETWORK_VERSION: f64 = 2.0;
+/// So has one that carries a feature file, with or without a network.
+const FEATURE_FILE_VERSION: f64 = 3.0;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -29,7 +31,7 @@ struct Versioned {
 struct Document {
     #[serde(rename = "format")]
     _format: Option<f64>,
-    features: Option<String>,
+    features: Option<serde_json::Value>,
     game_type: Option<String>,
     weights: Entries,
     network: Option<Encoded>,
@@ -72,17 +74,16 @@ struct Phases {
 pub(super) fn read(text: &str) -> Result<Single, Problem> {
     // A later format may have other fields, so the version is looked at first.
     let version = serde_json::from_str(text).map_or(None, |file: Versioned| file.format);
-    if let Some(version) =
-        version.filter(|version| ![LINEAR_VERSION, NETWORK_VERSION].contains(version))
-    {
+    let known = [LINEAR_VERSION, NETWORK_VERSION, FEATURE_FILE_VERSION];
+    if let Some(version) = version.filter(|version| !known.contains(version)) {
         return Err(format!(
-            "format is {version}, but this version of hivetune reads formats {LINEAR_VERSION} and {NETWORK_VERSION}"
+            "format is {version}, but this version of hivetune reads formats {LINEAR_VERSION} to {FEATURE_FILE_VERSION}"
         ));
     }
     let document = parse(text)?;
     let Entries(entries) = &document.weights;
     let set = match &document.features {
-        Some(name) => (name.trim().parse()).map_err(|error| format!("features: {error}"))?,
+        Some(set) => FeatureSet::deserialize(set).map_err(|error| format!("features: {error}"))?,
         None if document.network.is_some() => FeatureSet::Network,
         None => names::infer_set(entries.iter().map(|(name, _)| name.trim())),
     };
@@ -95,13 +96,11 @@ pub(super) fn read(text: &str) -> Result<Single, Problem> {
     for (name, phases) in entries {
         collector.add(name.trim(), phases.start, phases.end)?;
     }
-    let network = match (&document.network, set) {
-        (Some(network), FeatureSet::Network) => Some(Arc::new(network.decode()?)),
-        (Some(_), _) => return Err(format!("features is {set}, but the file has a network")),
-        (None, FeatureSet::Network) => {
-            return Err("features is network, but there is no network".into());
-        }
-        (None, _) => None,
+    let network = match (&document.network, set.has_network()) {
+        (Some(network), true) => Some(Arc::new(network.decode()?)),
+        (Some(_), false) => return Err(format!("features is {set}, but the file has a network")),
+        (None, true) => return Err(format!("features is {set}, but there is no network")),
+        (None, false) => None,
     };
     Ok(Single {
         origin: document.provenance.as_deref().and_then(Origin::in_words),
@@ -156,12 +155,14 @@ fn document(export: &Export, network: Option<&Network>) -> String {
             let network = indented(json!(Encoded::of(network)));
             (
                 NETWORK_VERSION,
-                FeatureSet::Network,
+                export.values.set().with_network(),
                 format!(",\n  \"network\": {network}"),
             )
         }
         None => (LINEAR_VERSION, export.values.set(), String::new()),
     };
+    let version = set.file().map_or(version, |_| FEATURE_FILE_VERSION);
+    let set = indented(json!(set));
     let entries: Vec<String> = (export.entries())
         .map(|(feature, weight)| {
             let (name, start, end) = (json!(feature.name), json!(weight.start), json!(weight.end));
@@ -172,7 +173,7 @@ fn document(export: &Export, network: Option<&Network>) -> String {
     format!(
         r#"{{
   "format": {version},
-  "features": "{set}",
+  "features": {set},
   "game_type": "{game_type}",
   "weights": {{
 {entries}

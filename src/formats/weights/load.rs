@@ -93,7 +93,7 @@ fn built_in(player: &str, set: Option<FeatureSet>) -> Option<WeightsFile> {
             model: Weights::hand(set.unwrap_or(FeatureSet::Mzinga)).into(),
             game_type: None,
         }),
-        "champion" => Contents::Champion(set),
+        "champion" => Contents::Champion(set.map(|set| set.base().unwrap_or(FeatureSet::Rich))),
         _ => return None,
     };
     Some(WeightsFile {

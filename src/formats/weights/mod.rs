@@ -10,6 +10,7 @@ mod convert;
 mod csv;
 mod csv_layout;
 pub(super) mod export;
+pub(crate) mod feature_file;
 mod file;
 mod json;
 mod load;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::export::{Export, ExportError, FORMATS, Format, Provenance};
 use super::options::OptionValues;
-use crate::eval::{FeatureSet, Model, Weights};
+use crate::eval::{FeatureSet, Model, Weight, Weights};
 use crate::formats::atomic;
 use crate::hive::GameType;
 
@@ -23,9 +23,14 @@ pub enum Values {
 impl Format {
     /// The names of the formats that can hold every model of `set`.
     pub fn for_set(set: FeatureSet) -> Vec<&'static str> {
-        names(|format| match set {
-            FeatureSet::Network => format.write_network.is_some(),
-            linear => format.can_hold(&Weights::hand(linear)),
+        let mut weights = Weights::hand(set);
+        // A feature file's own features may all start from 0, which any format can hold.
+        if set.file().is_some() {
+            (0..set.features().len()).for_each(|index| weights.put(index, Weight::constant(1.0)));
+        }
+        names(|format| match set.has_network() {
+            true => format.write_network.is_some(),
+            false => format.can_hold(&weights),
         })
     }
 }

@@ -47,7 +47,8 @@ pub struct RunConfig {
     /// `Base`, or `Base+` and any of M (Mosquito), L (Ladybug) and P (Pillbug).
     #[schema(value_type = String)]
     pub game_type: GameType,
-    /// The set of features whose weights are tuned.
+    /// The set of features whose weights are tuned. It may also be a feature file: its path, in
+    /// a run file, or its contents.
     #[schema(value_type = String)]
     pub features: FeatureSet,
     /// The same settings and seed give the same champion.
@@ -135,7 +136,7 @@ impl RunConfig {
 
     /// Whether the run fits a model to its games. Linear fits suit only the genetic algorithm.
     pub fn learns(&self) -> bool {
-        let has_a_use = self.features == FeatureSet::Network || self.evolution.takes_immigrants();
+        let has_a_use = self.features.has_network() || self.evolution.takes_immigrants();
         self.fit.every > 0 && self.engine.command.is_none() && has_a_use
     }
 

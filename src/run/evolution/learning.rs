@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Evolution;
 use crate::{
-    eval::{FeatureSet, Model, ModelRef},
+    eval::{Model, ModelRef},
     run::{
         config::AutoKey,
         entry::Entry,
@@ -185,7 +185,7 @@ impl Evolution<'_, '_> {
         if let Some(network) = &model.network {
             self.session.note(Entry::Network(network.clone()));
         }
-        if self.plan.features == FeatureSet::Network {
+        if self.plan.features.has_network() {
             return Ok(Some(model.into()));
         }
         let genes = model.weights.genes(self.plan.game_type);

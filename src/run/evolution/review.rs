@@ -48,7 +48,8 @@ impl Evolution<'_, '_> {
                 "with the default [fit] and the genetic strategy".to_owned()
             }
             FeatureSet::Classic => "with features = \"network\"".to_owned(),
-            FeatureSet::Network => format!("with a deeper [search] and start = [\"run:{run}\"]"),
+            _ if set.has_network() => format!("with a deeper [search] and start = [\"run:{run}\"]"),
+            FeatureSet::File(_) => "with base = \"network\" in its feature file".to_owned(),
             _ => format!("with features = \"network\" and start = [\"run:{run}\"]"),
         };
         let search = self.schedule().search();

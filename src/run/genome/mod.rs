@@ -37,12 +37,12 @@ impl Genome {
             None => {
                 let scales = set.features_of(game_type).flat_map(|it| [it.scale; 2]);
                 let genes = match set {
-                    FeatureSet::Network if config.weights != WeightsConfig::default() => {
+                    _ if set.has_network() && config.weights != WeightsConfig::default() => {
                         let message =
                             "a network is fitted as a whole, so no weight can be frozen or bounded";
                         return Err(ConfigError::new("weights", message));
                     }
-                    FeatureSet::Network => adjustments::genes(),
+                    _ if set.has_network() => adjustments::genes(),
                     _ => weights::genes(&config.weights, set, game_type)?,
                 };
                 (genes, scales.collect())
@@ -59,7 +59,7 @@ impl Genome {
 
     /// Whether the genes are a few changes to the latest fit, as they are for a network.
     pub fn adjusts_a_fit(&self) -> bool {
-        self.engine.is_none() && self.set == FeatureSet::Network
+        self.engine.is_none() && self.set.has_network()
     }
 
     pub fn meaning(&self) -> Meaning {
