@@ -57,7 +57,7 @@ impl Write {
         .bind(run.name)
         .bind(run.config)
         .bind(run.game_type.to_string())
-        .bind(run.features.to_string())
+        .bind(String::from(run.features))
         .bind(run.from_tune)
         .bind(VERSION)
         .bind(run.signature as i64)
