@@ -14,6 +14,7 @@ pub mod cli;
 
 mod arena;
 mod contest;
+mod dataset;
 mod evolve;
 mod fit;
 mod http;
@@ -24,3 +25,4 @@ mod stats;
 mod store;
 mod uhp;
 mod worker;
+mod worth;

@@ -86,7 +86,7 @@ impl Search {
 
     /// The limits for the searcher, which leaves the clock to its caller. `None` if a
     /// figure is out of range.
-    pub(super) fn limits(self) -> Option<Limits> {
+    pub fn limits(self) -> Option<Limits> {
         match self.limit {
             _ if self.quiescence > MAX_QUIESCENCE => None,
             Limit::Depth(depth @ 1..=MAX_DEPTH) => Some(Limits::depth(depth, self.quiescence)),

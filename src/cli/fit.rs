@@ -1,49 +1,64 @@
 //! `hivetune fit`
 
-use std::path::PathBuf;
+mod table;
 
-use anyhow::{anyhow, bail};
-
-use super::{output::Output, set_choice::SetChoice};
-use crate::{
-    eval::{Model, Weights},
-    fit::{self, FitError, TrainingGame},
-    formats::{Provenance, Tuned, Values, records},
-    hive::GameType,
-    store::{Reader, RunId, query::Recent},
+use std::{
+    io::{self, Write},
+    path::PathBuf,
 };
 
-/// Fit weights to the results of games, or a network to their search scores too
+use anyhow::anyhow;
+use clap::value_parser;
+
+use super::{game_source::GameSource, output::Output, set_choice::SetChoice};
+use crate::{
+    eval::{FeatureSet, Model, Weights},
+    fit::{self, FitError, Study, TrainingGame},
+    formats::{Provenance, Tuned, Values},
+    hive::GameType,
+    worth::{MOST_SELECTED, Selection},
+};
+
+pub const DEFAULT_GAMES: u32 = 20_000;
+pub const DEFAULT_SELF_PLAY: u32 = 5000;
+
+/// Fit weights or a network to games, select the best features, or fit a table of your own
 ///
-/// It reads game records, or else the newest tournament games in the data folder, also beside a
+/// It reads game records or the .npz files of selfplay, or else the newest tournament games in the data folder, also beside a
 /// running server. The model scores in Elo. It can play as it is, or be the `start` of a run.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune fit --features rich --out fitted.json
-  hivetune fit boardspace/ --game-type Base --out fitted.xml")]
+  hivetune fit boardspace/ --game-type Base --out fitted.xml
+  hivetune fit --selfplay --features terms.toml --out terms.json
+  hivetune fit positions.npz --select 15 --out best.toml
+  hivetune fit --table positions.csv --out weights.csv")]
 pub struct Args {
-    /// Game records: SGF, PGN, game strings or lists of moves, in files or folders, or - for stdin
-    #[arg(value_name = "FILE", conflicts_with = "run")]
-    records: Vec<PathBuf>,
-    /// The folder with the database
-    #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR", default_value = super::serve::DEFAULT_DATA)]
-    data: PathBuf,
-    /// Only the stored games of this run
-    #[arg(long, value_name = "ID|latest")]
-    run: Option<super::RunChoice>,
-    /// Only games of this type. It is also the type of any records that name none
-    /// [default: that of --run, or else Base+MLP]
-    #[arg(long, value_name = "T")]
-    game_type: Option<GameType>,
+    #[command(flatten)]
+    source: GameSource,
+    /// Fit to new games that champion plays against itself
+    #[arg(long, conflicts_with_all = ["records", "run"])]
+    selfplay: bool,
     /// The feature set to fit: classic, mzinga, rich, network or a feature file
-    #[arg(long, value_name = "SET|FILE", default_value = "mzinga")]
-    features: SetChoice,
-    /// The most games to use. One of 50 plies takes 400 bytes of memory
-    #[arg(long, value_name = "N", default_value_t = 20_000)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(fit::MOST_GAMES)))]
-    games: u32,
+    /// [default: mzinga, or rich with --select]
+    #[arg(long, value_name = "SET|FILE")]
+    features: Option<SetChoice>,
+    /// Keep only the N features that fit best together, and write them as a feature file
+    #[arg(long, value_name = "N", conflicts_with = "lambda")]
+    #[arg(value_parser = value_parser!(u32).range(1..=i64::from(MOST_SELECTED)))]
+    select: Option<u32>,
+    /// Fit the numeric columns of this CSV file to its `result` column; - reads stdin
+    #[arg(long, value_name = "FILE.csv")]
+    #[arg(conflicts_with_all = ["records", "run", "game_type", "selfplay", "features", "select", "games"])]
+    table: Option<PathBuf>,
+    /// Columns of the table that are not features
+    #[arg(long, value_name = "COLUMN", value_delimiter = ',', requires = "table")]
+    ignore: Vec<String>,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(fit::MOST_GAMES)))]
+    #[arg(help = format!("The most games to use. One of 50 plies takes 400 bytes of memory [default: {DEFAULT_GAMES}, or {DEFAULT_SELF_PLAY} of self-play]"))]
+    games: Option<u32>,
     #[arg(long, value_name = "X", value_parser = share)]
-    #[arg(help = format!("1 fits each position to its game's result; less, partly to the positions that followed [default: {} for a network and games with search scores, or else {}]", fit::LAMBDA_WITH_SCORES, fit::DEFAULT_LAMBDA))]
+    #[arg(help = format!("1 fits each position to its game's result; less, partly to the positions that followed, or in a table to its score [default: {} for games with a network's search scores, or else {}]", fit::LAMBDA_WITH_SCORES, fit::DEFAULT_LAMBDA))]
     lambda: Option<f64>,
     #[command(flatten)]
     output: Output,
@@ -55,15 +70,39 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let set = SetChoice::open_if_any(&args.features)?;
+    match (&args.table, args.select) {
+        (Some(path), _) => table::run(&args, path),
+        (None, Some(count)) => select(&args, set.unwrap_or(FeatureSet::Rich), count),
+        (None, None) => fit_all(&args, set.unwrap_or(FeatureSet::Mzinga)),
+    }
+}
+
+fn games(args: &Args, plays: bool) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
+    match plays {
+        true => args.source.play(args.games.unwrap_or(DEFAULT_SELF_PLAY), 1),
+        false => args.source.read(args.games.unwrap_or(DEFAULT_GAMES)),
+    }
+}
+
+fn tuned(model: Model, game_type: GameType, source: String) -> Tuned {
+    Tuned {
+        name: "fit".to_owned(),
+        values: Values::Model(model),
+        game_type,
+        provenance: Provenance {
+            source: Some(source),
+            ..Provenance::default()
+        },
+    }
+}
+
+fn fit_all(args: &Args, set: FeatureSet) -> anyhow::Result<()> {
     let format = args.output.format()?;
-    let set = args.features.open()?;
-    let (game_type, mut sample) = if args.records.is_empty() {
-        tokio::runtime::Runtime::new()?.block_on(stored(&args))?
-    } else {
-        recorded(&args)?
-    };
+    let (game_type, mut sample) = games(args, args.selfplay)?;
     if !set.has_network() {
-        sample.iter_mut().for_each(TrainingGame::forget_scores);
+        let of_linear_players = sample.iter_mut().filter(|game| !game.has_scores_in_elo());
+        of_linear_players.for_each(TrainingGame::forget_scores);
     }
     let (games, positions) = (sample.len(), fit::positions(&sample));
     let lambda = args.lambda.unwrap_or(match fit::have_scores(&sample) {
@@ -97,74 +136,40 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         tracing::warn!("{games} games are few; weights that play well take a few thousand");
     }
     let source = format!("a fit to {games} games, with lambda {lambda}");
-    let tuned = Tuned {
-        name: "fit".to_owned(),
-        values: Values::Model(model),
-        game_type,
-        provenance: Provenance {
-            source: Some(source),
-            ..Provenance::default()
-        },
-    };
-    args.output.write(&tuned, format)
+    args.output.write(&tuned(model, game_type, source), format)
 }
 
-async fn stored(args: &Args) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
-    let reader = Reader::open(&args.data).await?;
-    let run = match args.run {
-        Some(choice) => Some(choice.find(&reader, &args.data).await?),
-        None => None,
+fn select(args: &Args, set: FeatureSet, count: u32) -> anyhow::Result<()> {
+    let format = match args.output.format_name().as_deref() {
+        None | Some("toml") => None,
+        Some(_) => Some(args.output.format()?),
     };
-    let (run, its_type): (Option<RunId>, _) = run.map(|run| (run.id, run.game_type)).unzip();
-    let game_type = args.game_type.or(its_type).unwrap_or(GameType::MLP);
-    let recent = Recent {
-        run,
-        ..Recent::new(game_type, args.games)
-    };
-    let sample = reader.recent_games(recent).await?;
-    if sample.is_empty() {
-        let of_run = run.map_or(String::new(), |run| format!(" from run {run}"));
-        bail!(
-            "{} has no tournament games of {game_type}{of_run} with their moves; \
-             name another type with --game-type, or a run with --run",
-            args.data.display()
+    let has_games = args.source.is_named() || args.source.has_data_folder();
+    let (game_type, games) = games(args, args.selfplay || !has_games)?;
+    let study = Study::new(&games, set, game_type, &|| false)?;
+    if count as usize > study.features.len() {
+        tracing::warn!(
+            "{set} has only {} features in {game_type}",
+            study.features.len()
         );
     }
-    Ok((game_type, sample))
-}
-
-fn recorded(args: &Args) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
-    let game_type = args.game_type.unwrap_or(GameType::MLP);
-    let mut sample = Vec::new();
-    let (mut used, mut other_type, mut unfinished, mut surplus, mut unread) = (0, 0, 0, 0, 0);
-    for path in &args.records {
-        super::records::read(path, args.game_type, |parsed| match parsed {
-            Ok(records::Parsed { record, .. }) => match record.result {
-                _ if record.board.game_type() != game_type => other_type += 1,
-                None => unfinished += 1,
-                Some(_) if used == args.games => surplus += 1,
-                Some(outcome) => {
-                    sample.push(TrainingGame::of_record(&record.board, outcome));
-                    used += 1;
-                }
-            },
-            Err(error) => {
-                unread += 1;
-                tracing::warn!("skipped {error}");
-            }
-        });
+    let selection = Selection::of(&study, count)?;
+    match format {
+        Some(format) => {
+            let source = format!(
+                "the best {count} features of {set}, fitted to {} games",
+                games.len()
+            );
+            let weights = Weights::hand(selection.set());
+            args.output
+                .write(&tuned(weights.into(), game_type, source), format)?;
+        }
+        None => args.output.write_text(&selection.to_toml())?,
     }
-    let left_out = [
-        (other_type, "of another --game-type"),
-        (unfinished, "with no result"),
-        (surplus, "beyond --games"),
-        (unread, "that could not be read"),
-    ];
-    for (count, why) in left_out.into_iter().filter(|(count, _)| *count > 0_u64) {
-        tracing::warn!("left out {count} {why}");
+    match (args.output.path(), format) {
+        (Some(_), _) => write!(io::stdout(), "{selection}")?,
+        (None, Some(_)) => write!(io::stderr(), "{selection}")?,
+        (None, None) => {}
     }
-    if used == 0 {
-        bail!("the records have no finished game of {game_type}");
-    }
-    Ok((game_type, sample))
+    Ok(())
 }

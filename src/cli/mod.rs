@@ -7,10 +7,12 @@ mod backup;
 mod bench;
 mod book;
 mod completions;
+mod counter;
 mod eval;
 mod export;
 mod fit;
 mod foreground;
+mod game_source;
 mod logs;
 mod matches;
 mod output;
@@ -20,6 +22,7 @@ mod run_choice;
 mod run_file;
 mod runs;
 mod schedule;
+mod selfplay;
 mod serve;
 mod set_choice;
 mod signals;
@@ -28,6 +31,7 @@ mod tests;
 mod tune;
 mod uhp;
 mod worker;
+mod worth;
 
 use std::{
     io::{self, Write},
@@ -65,6 +69,8 @@ enum Command {
     Backup(backup::Args),
     Match(matches::Args),
     Fit(fit::Args),
+    Worth(worth::Args),
+    Selfplay(selfplay::Args),
     Uhp(uhp::Args),
     Eval(eval::Args),
     Perft(perft::Args),
@@ -96,6 +102,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Backup(args) => backup::run(args),
         Command::Match(args) => matches::run(args),
         Command::Fit(args) => fit::run(args),
+        Command::Worth(args) => worth::run(args),
+        Command::Selfplay(args) => selfplay::run(args),
         Command::Uhp(args) => uhp::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Perft(args) => perft::run(args),

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::usage;
-use crate::formats::{Format, Tuned};
+use crate::formats::{Format, Tuned, atomic};
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -27,6 +27,25 @@ impl Output {
     pub fn format(&self) -> anyhow::Result<&'static Format> {
         let suggested = self.path().and_then(Format::for_path).map(|it| it.name);
         Format::find(self.format.as_deref().or(suggested).unwrap_or("json")).map_err(usage)
+    }
+
+    /// `--format`, or else the extension of `--out`, in lower case.
+    pub fn format_name(&self) -> Option<String> {
+        let extension = self.path().and_then(Path::extension);
+        let name = self
+            .format
+            .as_deref()
+            .or(extension.and_then(|it| it.to_str()));
+        name.map(str::to_lowercase)
+    }
+
+    pub fn write_text(&self, text: &str) -> anyhow::Result<()> {
+        let Some(path) = self.path() else {
+            return Ok(io::stdout().write_all(text.as_bytes())?);
+        };
+        atomic::write(path, text)?;
+        tracing::info!("wrote {}", path.display());
+        Ok(())
     }
 
     pub fn write(&self, tuned: &Tuned, format: &Format) -> anyhow::Result<()> {

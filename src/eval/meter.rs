@@ -66,7 +66,6 @@ impl Meter {
     }
 
     /// Adds White's count and Black's of each feature to `counts`.
-    #[expect(dead_code, reason = "no command uses it yet")]
     pub fn counts(&self, board: &Board, counts: &mut [[i32; 2]]) {
         self.measure(board, |feature, [white, black]| {
             counts[feature][0] += white;

@@ -22,6 +22,8 @@ const KEPT: [f32; 2] = [0.9, 0.995];
 const PRIOR: f32 = 10.0;
 /// The prior's correlation between a weight's start and end.
 const COUPLING: f32 = 0.7;
+/// Of a middle and of a tilt, for a weight whose typical size is 1.
+const VARIANCES: [f32; 2] = [(1.0 + COUPLING) / 2.0, (1.0 - COUPLING) / 2.0];
 
 /// The precision of the prior that holds a hidden weight near 0.
 const HIDDEN_PRIOR: f32 = 100.0;
@@ -61,6 +63,11 @@ struct Rule {
     most: f32,
     /// What the two means are multiplied by, for having begun at 0.
     corrections: [f32; 2],
+}
+
+/// The precisions of the priors on the middle and the tilt of a weight of this typical size.
+pub fn linear_priors(scale: f32) -> [f32; 2] {
+    VARIANCES.map(|variance| PRIOR / (scale * scale * variance))
 }
 
 impl Descent {
@@ -141,11 +148,9 @@ impl Descent {
     /// `rule` is for a weight whose typical size is 1.
     fn move_linear(&mut self, rule: Rule) {
         let totals = take_totals(self.slopes.iter_mut().map(|it| &mut it.linear[..]));
-        // Of a middle and of a tilt.
-        let variances = [(1.0 + COUPLING) / 2.0, (1.0 - COUPLING) / 2.0];
         for (index, total) in totals.iter_mut().enumerate() {
             let scale = self.scales[index % self.scales.len()];
-            let variance = scale * scale * variances[index / self.scales.len()];
+            let variance = scale * scale * VARIANCES[index / self.scales.len()];
             let rule = Rule {
                 rate: rule.rate * scale,
                 prior: rule.prior / variance,

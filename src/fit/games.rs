@@ -34,11 +34,16 @@ impl TrainingGame {
     }
 
     /// Leaves the result, with a game that was cut off as a draw. Linear weights are fitted
-    /// to this alone. Their searches overrate a quick attack, and fits to those scores keep a
+    /// to this and not to their own scores. Their searches overrate a quick attack, and fits to those scores keep a
     /// population attacking: about 90 Elo weaker, in the `mzinga` set.
     pub fn forget_scores(&mut self) {
         self.scores = Vec::new();
         self.outcome.get_or_insert(Outcome::Draw);
+    }
+
+    /// Whether a network's searches scored the moves of both sides.
+    pub fn has_scores_in_elo(&self) -> bool {
+        self.in_elo == [true; 2] && !self.scores.is_empty()
     }
 
     /// The plies whose positions are learnt from.
@@ -48,13 +53,13 @@ impl TrainingGame {
     }
 
     /// White's points. A game that was cut off counts as a draw.
-    pub(super) fn result(&self) -> f64 {
+    pub fn result(&self) -> f64 {
         let winner = self.outcome.and_then(Outcome::winner);
         winner.map_or(0.5, |winner| f64::from(winner == Color::White))
     }
 
     /// What the search found at `ply`, from White's side.
-    pub(super) fn score(&self, ply: usize) -> Option<f64> {
+    pub fn score(&self, ply: usize) -> Option<f64> {
         let for_mover = self.scores.get(ply)?.value()?;
         Some(if ply.is_multiple_of(2) {
             for_mover
@@ -101,13 +106,18 @@ pub(super) fn elo_per_unit(games: &[TrainingGame]) -> Option<f64> {
                 .map(|it| (it, game.result())),
         );
     }
+    scale_of(&points)
+}
+
+/// The same for scores, each with the points that its side took.
+pub(super) fn scale_of(points: &[(f64, f64)]) -> Option<f64> {
     let size = points.iter().map(|(score, _)| score.abs()).sum::<f64>() / points.len() as f64;
     // Newton's steps from 0 never overshoot, since the curvature only falls further out.
     let mut scale = 0.0;
     for _ in 0..12 {
         // A weak prior keeps the scale finite where the scores foretell every result.
         let (mut slope, mut curvature) = (-10.0 * scale, 10.0);
-        for &(score, result) in &points {
+        for &(score, result) in points {
             let score = score / size;
             let expected = score_of(scale * score * ELO_PER_LOGIT);
             slope += (result - expected) * score;

@@ -11,8 +11,11 @@
 mod conversion;
 mod descent;
 mod games;
+pub mod linear;
 mod parameters;
 mod samples;
+mod study;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +30,8 @@ use crate::stats::ELO_PER_LOGIT;
 use descent::{BATCH, Descent};
 pub use games::{TrainingGame, have_scores, positions};
 use samples::{Sample, Sampler, Samples};
+pub use study::{PartialFit, Study};
+pub use table::{FORCED_SCORE, FittedWeight, TableFit, TableTask, fit_table};
 
 /// How much of a position's target comes from further on, for games without search scores.
 pub const DEFAULT_LAMBDA: f64 = 0.9;
@@ -68,6 +73,8 @@ pub enum FitError {
     NoGameWon,
     #[error("a game has an illegal move")]
     IllegalMove,
+    #[error("{0} games are too few to judge features by; it takes {least}", least = study::LEAST_GAMES)]
+    TooFewGames(usize),
     #[error("the fit was stopped")]
     Stopped,
 }
@@ -82,16 +89,7 @@ pub fn units_for(games: u64) -> usize {
 /// It is fitted on rayon's current threads, and `stop` is asked every millisecond or so.
 pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitError> {
     let (set, game_type) = (task.start.weights.set(), task.game_type);
-    let games = Vec::from_iter(task.games.iter().filter(|game| !game.plies().is_empty()));
-    if games.iter().all(|game| game.result() == 0.5) {
-        return Err(FitError::NoGameWon);
-    }
-    games.par_iter().try_for_each(|game| match stop() {
-        true => Err(FitError::Stopped),
-        false => Board::from_recorded_moves(game_type, game.moves.iter().copied())
-            .map(drop)
-            .or(Err(FitError::IllegalMove)),
-    })?;
+    let games = usable(task.games, game_type, stop)?;
 
     let sampler = Sampler {
         meter: Meter::new(set, game_type),
@@ -160,6 +158,25 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         game_type,
         games,
     ))
+}
+
+/// The games that have positions to learn from, once their moves have been checked.
+fn usable<'a>(
+    games: &'a [TrainingGame],
+    game_type: GameType,
+    stop: &(dyn Fn() -> bool + Sync),
+) -> Result<Vec<&'a TrainingGame>, FitError> {
+    let games = Vec::from_iter(games.iter().filter(|game| !game.plies().is_empty()));
+    if games.iter().all(|game| game.result() == 0.5) {
+        return Err(FitError::NoGameWon);
+    }
+    games.par_iter().try_for_each(|game| match stop() {
+        true => Err(FitError::Stopped),
+        false => Board::from_recorded_moves(game_type, game.moves.iter().copied())
+            .map(drop)
+            .or(Err(FitError::IllegalMove)),
+    })?;
+    Ok(games)
 }
 
 /// A run's fits go on from each other, and so see each game several times. A fit from nothing

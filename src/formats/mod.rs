@@ -13,8 +13,8 @@ mod weights;
 
 pub(crate) use weights::export::{FORMATS, Format, LadderPlace, Provenance};
 pub(crate) use weights::feature_file;
-pub use weights::{Loaded, WeightsError, WeightsFile, load};
 pub(crate) use weights::{
-    LoadedModel, OptionValues, Tuned, Values, convert_model, is_built_in, load_model, load_starts,
-    weights_files_in,
+    DecimalMark, LoadedModel, OptionValues, Tuned, Values, convert_model, is_built_in, load_model,
+    load_starts, weights_files_in,
 };
+pub use weights::{Loaded, WeightsError, WeightsFile, load};

@@ -93,7 +93,7 @@ fn fit_on_all_cores(
     })?;
     let model = match threads.install(|| fit::fit(&task, &|| stop.is_cancelled())) {
         Ok(model) => Some(model),
-        Err(FitError::NoGameWon) => None,
+        Err(FitError::NoGameWon | FitError::TooFewGames(_)) => None,
         Err(FitError::Stopped) => return Err(Halt::Interrupted),
         Err(FitError::IllegalMove) => return Err(StoreError::Unreadable("moves").into()),
     };

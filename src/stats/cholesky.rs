@@ -26,6 +26,19 @@ impl Cholesky {
         Vec::from_iter(self.0.iter().map(|row| dot(row, &vector[..row.len()])))
     }
 
+    /// The `x` for which the matrix times `x` is `vector`.
+    pub fn solve(&self, mut vector: Vec<f64>) -> Vec<f64> {
+        self.substitute(&mut vector, 0);
+        for (i, row) in self.0.iter().enumerate().rev() {
+            let solved = vector[i] / row[i];
+            vector[i] = solved;
+            for (earlier, entry) in vector[..i].iter_mut().zip(row) {
+                *earlier -= entry * solved;
+            }
+        }
+        vector
+    }
+
     /// Solves `L * x = vector` in place, for a `vector` that is zero before `first`.
     pub(super) fn substitute(&self, vector: &mut [f64], first: usize) {
         for (i, row) in self.0.iter().enumerate().skip(first) {

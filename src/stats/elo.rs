@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// A 95% interval reaches this many standard errors either way.
-pub(super) const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 
 /// Elo points in one unit of log-odds.
 pub const ELO_PER_LOGIT: f64 = 400.0 / LN_10;

@@ -15,7 +15,7 @@ mod simulations;
 mod sprt;
 
 pub use cholesky::{Cholesky, dot};
-pub use elo::{ELO_PER_LOGIT, Estimate, score_of};
+pub use elo::{ELO_PER_LOGIT, Estimate, Z_95, score_of};
 pub use ladder::{Ladder, Rung};
 pub use pentanomial::Pentanomial;
 pub use ratings::{Encounter, ratings};

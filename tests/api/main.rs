@@ -11,3 +11,4 @@ mod runs;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;
+mod worth;

@@ -44,6 +44,19 @@ fn workers_fetch_a_network_that_is_larger_than_a_message_and_find_the_same_champ
 }
 
 #[test]
+fn a_worker_that_has_never_seen_a_feature_file_plays_by_it() {
+    let Some(rig) = Rig::new() else { return };
+    let _broker = rig.broker("--jetstream");
+    let features = "[features]\nbase = 'mzinga'\n\
+                    [[features.feature]]\nname = 'Held'\ncount = 'pieces'\nrequire = { locked = true }\n";
+    let run = run_file(2).replace("pairs = 30", "pairs = 6") + features;
+    let _worker = rig.worker();
+    let remote = rig.champion("remote", Logged::spawn(&mut rig.tune("remote", &run, 0)));
+    assert!(remote["weights"]["Held"].is_object(), "{remote}");
+    assert_eq!(remote, rig.local_champion(&run));
+}
+
+#[test]
 fn a_run_survives_the_loss_of_workers_the_broker_and_the_server() {
     let Some(rig) = Rig::new() else { return };
     let broker = rig.broker("--jetstream");

@@ -6,6 +6,7 @@ mod project;
 mod records;
 #[path = "../support/mod.rs"]
 mod support;
+mod table;
 
 use std::io::{Seek, Write};
 use std::process::Output;

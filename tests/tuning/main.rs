@@ -6,12 +6,14 @@ mod control;
 mod data;
 mod evolution;
 mod faults;
+mod feature_files;
 mod fit;
 mod matches;
 mod networks;
 mod players;
 mod progress;
 mod rig;
+mod selfplay;
 #[path = "../support/mod.rs"]
 mod support;
 mod tune;

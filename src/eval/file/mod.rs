@@ -115,7 +115,6 @@ impl FeatureFile {
     }
 
     /// A linear file with only some of a set's features, which start from these weights.
-    #[expect(dead_code, reason = "no command uses it yet")]
     pub(crate) fn of_some(
         set: FeatureSet,
         chosen: &[(&Feature, Weight)],
@@ -167,7 +166,6 @@ impl FeatureFile {
         serde_json::json!(self.document())
     }
 
-    #[expect(dead_code, reason = "no command uses it yet")]
     pub(crate) fn to_toml(self) -> String {
         self.document().to_toml()
     }

@@ -30,6 +30,7 @@ pub(crate) use file::LoadedModel;
 pub use file::{Loaded, WeightsError, WeightsFile};
 pub use load::load;
 pub(crate) use load::{is_built_in, load_model, load_starts, weights_files_in};
+pub(crate) use number::DecimalMark;
 pub(crate) use options::OptionValues;
 pub(crate) use tuned::{Tuned, Values};
 

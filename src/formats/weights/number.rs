@@ -5,7 +5,7 @@ use crate::formats::text::{UNREADABLE, excerpt};
 
 /// What a table puts before decimals, if anything in it tells. The other mark groups thousands.
 #[derive(Clone, Copy)]
-pub(super) struct DecimalMark {
+pub(crate) struct DecimalMark {
     mark: char,
     is_certain: bool,
     separator: u8,
@@ -18,6 +18,21 @@ impl DecimalMark {
             mark: mark.unwrap_or('.'),
             is_certain: mark.is_some(),
             separator,
+        }
+    }
+
+    /// For a table that is streamed: the first number with a mark settles it for the rest.
+    pub fn parse_next(&mut self, text: &str) -> Result<f64, Problem> {
+        if !self.is_certain && text.contains(['.', ',']) {
+            *self = Self::of([text].into_iter(), self.separator);
+            let number = self.parse(text)?;
+            self.is_certain = true;
+            return Ok(number);
+        }
+        // Nearly every cell is plain, and this is many times faster.
+        match text.parse() {
+            Ok(number) if self.mark == '.' || !text.contains('.') => Ok(number),
+            _ => self.parse(text),
         }
     }
 

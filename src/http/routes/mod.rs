@@ -18,6 +18,7 @@ mod status;
 mod summary;
 mod trajectories;
 mod weights;
+mod worth;
 
 use axum::{
     Router,
@@ -70,6 +71,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(individuals::export_champion))
         .routes(routes!(individuals::export_individual))
         .routes(routes!(weights::list_features))
+        .routes(routes!(worth::get_worth))
         .routes(routes!(trajectories::get_trajectories))
         .routes(routes!(games::list_games))
         .routes(routes!(replay::get_game))

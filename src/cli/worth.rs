@@ -1,0 +1,274 @@
+//! `hivetune worth`
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{bail, ensure};
+use clap::value_parser;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+
+use super::fit::{DEFAULT_GAMES, DEFAULT_SELF_PLAY};
+use super::{foreground, game_source::GameSource, matches::Progress, set_choice::SetChoice};
+use crate::{
+    arena::{GameRules, Limit, Player, Search, parse_seconds},
+    contest::{Contest, Deck, Pairings, Tally},
+    eval::{FeatureSet, Weights},
+    fit::{self, Study},
+    hive::GameType,
+    openings::{Purpose, Source},
+    search::MAX_DEPTH,
+    stats::Estimate,
+    worth::{self, Candidate},
+};
+
+/// Measure what each feature adds to a base: its gain in fit, its cost in time, and its Elo
+///
+/// Each [[feature]] of a file is a candidate. The base is fitted with and without it, to new games
+/// of champion or to those of files or a run. The two fits then play each other at equal time.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hivetune worth idea.toml
+  hivetune worth terms.toml positions.npz --pairs 2000 --only PillbugDrop
+  hivetune worth rich --base mzinga --run latest --pairs 0")]
+pub struct Args {
+    /// The base and the candidates: a feature file, or a built-in set
+    #[arg(value_name = "SET|FILE")]
+    features: SetChoice,
+    #[command(flatten)]
+    source: GameSource,
+    /// What the candidates are added to [default: the file's base, or mzinga for rich; without
+    /// one, each candidate is added to all the others]
+    #[arg(long, value_name = "SET|FILE")]
+    base: Option<SetChoice>,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(fit::MOST_GAMES)))]
+    #[arg(help = format!("The most games to fit to [default: {DEFAULT_GAMES}, or {DEFAULT_SELF_PLAY} of self-play]"))]
+    games: Option<u32>,
+    /// Game pairs for each candidate's Elo, or 0 to play none
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(..=1_000_000))]
+    pairs: u32,
+    /// Play pairs for these candidates only
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Search this long a move
+    #[arg(long, value_name = "SECS", default_value = "0.004", value_parser = parse_seconds)]
+    time: Duration,
+    /// Search this many plies instead. The Elo then leaves the cost in time out, and is the same on any machine
+    #[arg(long, value_name = "N", conflicts_with = "time")]
+    #[arg(value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u8>,
+    /// Decides the openings
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    candidate: Candidate,
+    /// Of the fit with it against the fit without it, in `games` games.
+    #[serde(flatten, serialize_with = "elo_keys")]
+    elo: Option<Estimate>,
+    games: u64,
+}
+
+/// The keys that `match --json` has.
+fn elo_keys<S: Serializer>(elo: &Option<Estimate>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([
+        ("elo", elo.map(|it| it.elo)),
+        ("elo_low", elo.map(|it| it.low)),
+        ("elo_high", elo.map(|it| it.high)),
+    ])
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let set = args.features.open()?;
+    if set.has_network() {
+        tracing::warn!("only linear weights are fitted here, so the network is left out");
+    }
+    let base = base_of(&args, set)?;
+    let (game_type, games) = match args.source.is_named() {
+        true => args.source.read(args.games.unwrap_or(DEFAULT_GAMES))?,
+        false => args
+            .source
+            .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), args.seed)?,
+    };
+    let study = Study::new(&games, set, game_type, &|| false)?;
+    let candidates = worth::candidates(&study, base, &games)?;
+    ensure!(
+        !candidates.is_empty(),
+        "no feature beyond the base applies to {game_type}"
+    );
+    let row = |candidate| Row {
+        candidate,
+        elo: None,
+        games: 0,
+    };
+    let mut rows = Vec::from_iter(candidates.into_iter().map(row));
+
+    let search = Search {
+        limit: args.depth.map_or(Limit::Time(args.time), Limit::Depth),
+        ..Search::STANDARD
+    };
+    let stop = super::signals::watch()?;
+    let is_wanted = |name: &str| {
+        args.only.is_empty() || args.only.iter().any(|it| it.eq_ignore_ascii_case(name))
+    };
+    for row in rows.iter_mut().filter(|row| is_wanted(row.candidate.name)) {
+        if args.pairs > 0 && !stop.is_cancelled() {
+            let Candidate { name, gain, .. } = row.candidate;
+            tracing::info!(
+                "{name} gains {gain} in fit, and now plays {} pairs",
+                args.pairs
+            );
+            let pairs = play(&args, &row.candidate, game_type, search, &stop)?.pairs;
+            row.games = 2 * pairs.pairs();
+            row.elo = (row.games > 0).then(|| pairs.elo());
+        }
+    }
+
+    let report = match args.json {
+        true => json!({
+            "features": set.to_string(),
+            "base": base.map(|base| base.to_string()),
+            "game_type": game_type,
+            "fitted_games": games.len(),
+            "search": search.to_string(),
+            "candidates": rows,
+        })
+        .to_string(),
+        false => in_words(&rows, base, games.len(), search)?,
+    };
+    writeln!(io::stdout(), "{report}")?;
+    ensure!(
+        !stop.is_cancelled(),
+        "interrupted before all pairs were played"
+    );
+    Ok(())
+}
+
+/// Checks the names in the arguments before any game is played.
+fn base_of(args: &Args, set: FeatureSet) -> anyhow::Result<Option<FeatureSet>> {
+    let given = SetChoice::open_if_any(&args.base)?;
+    let mut of_given = given.iter().flat_map(|base| base.features());
+    if let Some(feature) = of_given.find(|it| set.find(&it.name).is_none()) {
+        bail!(
+            "--base has {}, which {set} lacks; the set has to include its base",
+            feature.name
+        );
+    }
+    let base = given.or(worth::default_base(set));
+    let is_new = |name: &str| base.is_none_or(|base| base.find(name).is_none());
+    let new = set.features().iter().filter(|it| is_new(&it.name));
+    let mut groups = Vec::from_iter(new.map(|it| it.group));
+    groups.sort_unstable();
+    groups.dedup();
+    ensure!(
+        !groups.is_empty(),
+        "{set} has no feature that the base lacks"
+    );
+    if let Some(name) = args
+        .only
+        .iter()
+        .find(|name| !groups.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    {
+        bail!(
+            "--only: there is no candidate {name}; the candidates are {}",
+            groups.join(", ")
+        );
+    }
+    Ok(base)
+}
+
+fn play(
+    args: &Args,
+    candidate: &Candidate,
+    game_type: GameType,
+    search: Search,
+    stop: &CancellationToken,
+) -> anyhow::Result<Tally> {
+    let player = |name: &str, weights: &Weights| Player {
+        name: name.into(),
+        brain: weights.clone().into(),
+        search,
+    };
+    let contest = Contest {
+        rules: GameRules::new(game_type),
+        players: vec![
+            player("with", &candidate.with),
+            player("without", &candidate.without),
+        ],
+        pairings: Pairings::duel(args.pairs),
+        openings: Deck::new(Source::new(game_type, args.seed, None).series(Purpose::Match, 0)),
+        seed: args.seed,
+        sprt: None,
+    };
+    let (mut tally, mut progress) = (Tally::default(), Progress::new(args.pairs.into()));
+    let playing = foreground::play(contest, super::serve::cores(), stop, |_, index, result| {
+        tally.add(result);
+        progress.show(
+            u64::from(index) + 1,
+            Some((tally.overall(), tally.pairs)),
+            None,
+        );
+        Ok(())
+    });
+    tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?
+        .block_on(playing)?;
+    Ok(tally)
+}
+
+fn in_words(
+    rows: &[Row],
+    base: Option<FeatureSet>,
+    games: usize,
+    search: Search,
+) -> Result<String, std::fmt::Error> {
+    let width = rows
+        .iter()
+        .map(|row| row.candidate.name.len())
+        .max()
+        .unwrap_or(0)
+        .max(9);
+    let mut text = format!(
+        "{:width$}  Features  {:>14}  {:>14}  {:>6}  Games  Elo [95% interval]\n",
+        "Candidate", "Gain in fit", "Unique gain", "Time"
+    );
+    for Row {
+        candidate,
+        elo,
+        games,
+    } in rows
+    {
+        let Candidate {
+            name,
+            features,
+            gain,
+            unique_gain,
+            cost_percent,
+            ..
+        } = candidate;
+        let elo = elo.map_or("not played".to_owned(), |elo| elo.to_string());
+        writeln!(
+            text,
+            "{name:width$}  {features:>8}  {gain:>14}  {unique_gain:>14}  {cost_percent:>+5.0}%  {games:>5}  {elo}"
+        )?;
+    }
+    let base = base.map_or("all the others".to_owned(), |base| base.to_string());
+    write!(
+        text,
+        "\nEach candidate is added to {base}, and both are fitted to {games} games.\n\
+         Gains are in percent of the variance of the targets, in the games that were held out.\n\
+         The unique gain is what is left beside all the other candidates.\n\
+         Time is how much longer it takes to score a position.\n\
+         Elo is against the fit without the candidate, at {search}."
+    )?;
+    Ok(text)
+}

@@ -1,0 +1,154 @@
+//! Training data out: `selfplay`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::process::Command;
+
+use hivetune::hive::Board;
+use serde_json::{Value, json};
+
+use crate::{
+    rig::Folder,
+    support::{self, stderr, stdout},
+};
+
+const QUICK: &str = "selfplay --depth 1 --quiescence 0 --features rich --positions 600";
+
+type Row = BTreeMap<String, String>;
+
+fn rows(folder: &Folder, name: &str) -> Vec<Row> {
+    let reader = csv::Reader::from_path(folder.path(name)).unwrap();
+    reader.into_deserialize().map(Result::unwrap).collect()
+}
+
+fn bytes(folder: &Folder, name: &str) -> Vec<u8> {
+    fs::read(folder.path(name)).unwrap()
+}
+
+#[test]
+fn each_row_follows_from_the_one_before_and_has_what_eval_gives() {
+    let folder = Folder::new(json!({}));
+    folder.succeed(&format!("{QUICK} --out a.csv"));
+    let rows = rows(&folder, "a.csv");
+    assert_eq!(rows.len(), 600);
+    let positions = Vec::from_iter(rows.iter().map(|row| row["position"].as_str()));
+    assert_eq!(BTreeSet::from_iter(&positions).len(), 600);
+
+    folder.write("positions.txt", positions.join("\n"));
+    let mut eval = folder.command("eval --features rich");
+    eval.stdin(File::open(folder.path("positions.txt")).unwrap());
+    let measured = stdout(&eval.output().unwrap());
+    let mut wins = 0;
+    for (pair, line) in rows.windows(2).zip(measured.lines()) {
+        let (row, next) = (&pair[0], &pair[1]);
+        let measured: Value = serde_json::from_str(line).unwrap();
+        for (name, value) in measured["features"].as_object().unwrap() {
+            assert_eq!(row[name], value.to_string(), "{name}");
+        }
+        let place =
+            |(piece, at): (&String, &Value)| format!("{piece}:{}:{}:{}", at[0], at[1], at[2]);
+        let places = measured["coordinates"].as_object().unwrap().iter();
+        assert_eq!(
+            row["coordinates"],
+            Vec::from_iter(places.map(place)).join(" ")
+        );
+        assert_eq!(row["turn"], measured["turn"]);
+
+        let mut board: Board = row["position"].parse().unwrap();
+        board.play(board.parse_move(&row["best"]).unwrap()).unwrap();
+        if row["game"] == next["game"] {
+            assert_eq!(board.to_string(), next["position"]);
+        } else if let Some(winner) = board.outcome().and_then(|it| it.winner()) {
+            let expected = [["1", "1000000000"], ["0", "-1000000000"]][winner.index()];
+            assert_eq!([&row["result"], &row["score"]], expected);
+            wins += 1;
+        }
+    }
+    assert!(wins > 2 && measured.lines().count() == 600);
+}
+
+#[test]
+fn the_seed_alone_decides_the_file() {
+    let folder = Folder::new(json!({}));
+    for (name, threads, seed) in [("a.npz", "1", 1), ("b.npz", "3", 1), ("c.npz", "3", 2)] {
+        let mut command = folder.command(&format!("{QUICK} --seed {seed} --out {name}"));
+        assert!(
+            command
+                .env("RAYON_NUM_THREADS", threads)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+    assert!(bytes(&folder, "a.npz") == bytes(&folder, "b.npz"));
+    assert!(bytes(&folder, "a.npz") != bytes(&folder, "c.npz"));
+}
+
+#[test]
+fn an_npz_file_gives_its_games_and_scores_back() {
+    let folder = Folder::new(json!({}));
+    folder.succeed(&format!("{QUICK} --out a.npz"));
+    folder.succeed(&format!("{QUICK} --out a.csv"));
+    folder.succeed("selfplay a.npz --no-search --features rich --positions 600 --out b.csv");
+    let mut expected = rows(&folder, "a.csv");
+    for row in &mut expected {
+        row.insert("best".into(), String::new());
+    }
+    assert!(rows(&folder, "b.csv") == expected);
+
+    assert!(
+        folder
+            .refusal("fit a.csv")
+            .contains("a.csv has positions and not games")
+    );
+    folder.write("cut.npz", &bytes(&folder, "a.npz")[..2000]);
+    assert!(folder.refusal("fit cut.npz").contains("cut.npz: "));
+    assert!(
+        folder
+            .refusal(&format!("{QUICK} --out a.txt"))
+            .contains(".csv or .npz")
+    );
+}
+
+#[test]
+fn a_run_and_its_records_give_the_same_games() {
+    let folder = Folder::new(json!({"generations": 2}));
+    folder.succeed("tune run.toml");
+    folder.succeed("export games --out games.pgn");
+    folder.succeed("selfplay --run latest --no-search --out run.csv");
+    folder.succeed("selfplay games.pgn games.pgn --game-type Base --depth 1 --out records.csv");
+    folder.succeed("selfplay games.pgn --game-type Base --depth 1 --out once.csv");
+    assert!(bytes(&folder, "records.csv") == bytes(&folder, "once.csv"));
+
+    let [of_run, of_records] = ["run.csv", "records.csv"].map(|name| rows(&folder, name));
+    let key = |row: &Row| ["position", "played", "result"].map(|name| row[name].clone());
+    let recorded = BTreeSet::from_iter(of_records.iter().map(key));
+    assert!(of_run.len() > 500 && of_run.iter().all(|row| recorded.contains(&key(row))));
+    for row in of_run.iter().chain(&of_records) {
+        assert!(
+            row["score"].parse::<f64>().is_ok() && !row["best"].is_empty(),
+            "{row:?}"
+        );
+    }
+}
+
+#[test]
+fn numpy_finds_in_the_npz_what_the_csv_has() {
+    let has_numpy = Command::new("python3")
+        .args(["-c", "import numpy"])
+        .output();
+    if !has_numpy.is_ok_and(|output| output.status.success()) {
+        return support::skip("NumPy is not installed");
+    }
+    let folder = Folder::new(json!({}));
+    folder.succeed(&format!("{QUICK} --out a.npz"));
+    folder.succeed(&format!("{QUICK} --out a.csv"));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tuning/compare_npz.py");
+    let mut python = Command::new("python3");
+    python
+        .arg(script)
+        .args(["a.npz", "a.csv"].map(|name| folder.path(name)));
+    let output = python.output().unwrap();
+    assert_eq!(stdout(&output), "600 rows agree\n", "{}", stderr(&output));
+}
