@@ -220,6 +220,10 @@ impl Seat {
         let Some(clock) = &mut self.clock else {
             return Ok(());
         };
+        let used = match &mut self.chooser {
+            Chooser::Engine(engine) => used.saturating_sub(engine.take_loading_time()),
+            _ => used,
+        };
         if used > clock.most_for_this_move() {
             return Err(Fault {
                 kind: FaultKind::Overrun,

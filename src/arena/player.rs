@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::engines::Engine;
-use super::{EngineSpec, GameRules, PlayError, Search};
+use super::{Build, EngineSpec, GameRules, PlayError, Search};
 use crate::eval::{Model, ModelRef, Weights};
 
 /// With [`ModelRef`] for `M`, it can be sent to another machine.
@@ -59,10 +59,19 @@ impl<M> Player<M> {
 }
 
 impl Player {
+    /// Lets only the build that `build_of` gives play for it, if it is an engine.
+    pub fn pin_build(&mut self, build_of: impl FnOnce(&EngineSpec) -> Option<Build>) {
+        if let Brain::Engine(spec) = &mut self.brain {
+            Arc::make_mut(spec).build = build_of(spec);
+        }
+    }
+
     /// Starts an engine once, so that one that cannot play fails before any game.
     pub fn probe(&self, rules: &GameRules, abandon: &dyn Fn() -> bool) -> Result<(), PlayError> {
         match &self.brain {
             Brain::Engine(spec) => {
+                // A client's engine may be costly even to fill in.
+                rules.engines.check(spec).map_err(PlayError::NotAllowed)?;
                 Engine::new(spec.clone()).probe(rules, self.search.limit, abandon)
             }
             Brain::Model(_) | Brain::Random => Ok(()),

@@ -2,19 +2,27 @@
 //! `champion.json @depth=3 @name=new`, or `uhp:nokamute uhp @time=0.1 @Aggression=4`.
 
 use std::{
+    collections::HashSet,
     path::{Path, PathBuf},
     str::FromStr,
     sync::Arc,
 };
 
-use super::{Brain, EngineSpec, Limit, OwnSearch, Player, Search, parse_seconds};
+use super::{
+    Brain, EngineSpec, Limit, OwnSearch, Player, Search, Template, engine_spec::unescape,
+    parse_seconds,
+};
 use crate::{
-    formats::{self, LoadedModel, WeightsError, text::excerpt},
+    formats::{
+        self, LoadedModel, WeightsError, WeightsFile, command_line,
+        text::{self, ReadError, excerpt},
+    },
     hive::GameType,
     search::{MAX_DEPTH, MAX_QUIESCENCE},
 };
 
 const MOST_NAME_CHARS: usize = 100;
+const MOST_ENGINE_FILE_BYTES: u64 = 4 * text::MEGABYTE;
 
 /// A player as it was written. Nothing has been read or started yet.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +65,10 @@ pub enum PlayerError {
     NeedsData(String),
     #[error("{}: {}", .0.display(), .1)]
     Pattern(PathBuf, String),
+    #[error("{0}: {1}")]
+    EngineFile(String, String),
+    #[error(transparent)]
+    Read(#[from] ReadError),
     #[error(transparent)]
     Weights(#[from] WeightsError),
 }
@@ -64,6 +76,8 @@ pub enum PlayerError {
 /// What a [`PlayerSpec`] names, once it has been read.
 pub struct LoadedBrain {
     pub brain: Brain,
+    /// The limit that an engine run's file gives its engine.
+    pub own_search: OwnSearch,
     /// The name that a weights file gives its weights.
     pub name_in_file: Option<String>,
     /// The run that it says they are from.
@@ -75,9 +89,20 @@ impl From<LoadedModel> for LoadedBrain {
     fn from(loaded: LoadedModel) -> Self {
         Self {
             brain: loaded.model.into(),
+            own_search: OwnSearch::default(),
             name_in_file: Some(loaded.name),
             origin: loaded.origin,
             warnings: loaded.warnings,
+        }
+    }
+}
+
+impl LoadedBrain {
+    /// Reads the text of any file that is a player. It opens no path.
+    pub fn parse(name: &str, text: &str, game_type: GameType) -> Result<Self, PlayerError> {
+        match Self::of_engine_file(name, text) {
+            Some(engine) => engine,
+            None => Ok(WeightsFile::parse(name, text)?.model_for(game_type)?.into()),
         }
     }
 }
@@ -105,7 +130,7 @@ impl PlayerSpec {
     pub fn of_file(text: &str) -> Result<Self, PlayerError> {
         let (head, tail) = split_off_settings(text);
         let mut settings = Settings::default();
-        for word in shlex::split(tail).ok_or(PlayerError::Quote)? {
+        for word in command_line::split(tail).ok_or(PlayerError::Quote)? {
             let setting = word.strip_prefix('@').unwrap_or(&word);
             let applied = split_setting(setting).and_then(|it| settings.apply_to_model(it));
             applied.map_err(|why| PlayerError::Setting(setting.to_owned(), why))?;
@@ -163,11 +188,31 @@ impl PlayerSpec {
         Ok(paths.into_iter().map(with_path).collect())
     }
 
+    /// Reads the player if it is the file of an engine run.
+    pub fn load_engine_file(&self) -> Result<Option<LoadedBrain>, PlayerError> {
+        // A pipe can be read only once, and any other fault is for the reader of weights to name.
+        let text = match &self.source {
+            Source::Path(path) if path.is_file() => text::read_bytes(path, MOST_ENGINE_FILE_BYTES),
+            _ => return Ok(None),
+        };
+        let text = text::decode(&text.unwrap_or_default());
+        LoadedBrain::of_engine_file(self.head(), &text).transpose()
+    }
+
     /// It starts nothing, but reads any path that it is given.
     pub fn load(&self, game_type: GameType) -> Result<LoadedBrain, PlayerError> {
+        if let Some(loaded) = self.load_engine_file()? {
+            return Ok(loaded);
+        }
         let brain = match &self.source {
             Source::Random => Brain::Random,
-            Source::Engine(engine) => Brain::Engine(Arc::new(engine.clone())),
+            Source::Engine(engine) => {
+                let mut engine = engine.clone();
+                if let Some(template) = &mut Arc::make_mut(&mut engine.setup).template {
+                    template.read()?;
+                }
+                Brain::Engine(Arc::new(engine))
+            }
             Source::BuiltIn | Source::Path(_) => {
                 return Ok(formats::load_model(self.head(), game_type)?.into());
             }
@@ -177,6 +222,7 @@ impl PlayerSpec {
         };
         Ok(LoadedBrain {
             brain,
+            own_search: OwnSearch::default(),
             name_in_file: None,
             origin: None,
             warnings: Vec::new(),
@@ -192,7 +238,7 @@ impl PlayerSpec {
         Ok(Player {
             name: self.name().into(),
             brain: loaded.brain,
-            search: self.own_search.or(search),
+            search: self.own_search.over(loaded.own_search).or(search),
         })
     }
 }
@@ -245,8 +291,16 @@ fn split_setting(setting: &str) -> Result<(&str, &str), &'static str> {
         return Err("a setting cannot hold a control character");
     }
     let parts = setting.split_once('=');
-    let parts = parts.filter(|(name, value)| !name.is_empty() && !value.is_empty());
+    let may_be_empty = |name: &str| name == "join" || name.starts_with("env.");
+    let parts = parts.filter(|it| !it.0.is_empty() && (!it.1.is_empty() || may_be_empty(it.0)));
     parts.ok_or("expected @NAME=VALUE")
+}
+
+fn add_parameter(engine: &mut EngineSpec, name: &str, value: &str) -> Result<(), &'static str> {
+    let value = value.parse().ok().filter(|it: &f64| it.is_finite());
+    engine.values.push(value.ok_or("expected a number")?);
+    Arc::make_mut(&mut engine.setup).names.push(name.to_owned());
+    Ok(())
 }
 
 /// The settings that every kind of player has.
@@ -268,7 +322,7 @@ impl Settings {
 
     fn read_engine(&mut self, text: &str) -> Result<EngineSpec, PlayerError> {
         let mut engine = EngineSpec::default();
-        for word in shlex::split(text).ok_or(PlayerError::Quote)? {
+        for word in command_line::split(text).ok_or(PlayerError::Quote)? {
             match word.strip_prefix('@') {
                 Some(argument) if argument.starts_with('@') => {
                     engine.command.push(argument.to_owned());
@@ -279,10 +333,20 @@ impl Settings {
                 None => engine.command.push(word),
             }
         }
-        match engine.command.is_empty() {
-            true => Err(PlayerError::NoCommand),
-            false => Ok(engine),
+        if engine.command.is_empty() {
+            return Err(PlayerError::NoCommand);
         }
+        // An option that a placeholder names is a parameter.
+        let placeholders: HashSet<String> = engine.placeholders().map(str::to_owned).collect();
+        for (name, value) in std::mem::take(&mut engine.options) {
+            if placeholders.contains(&name) {
+                let added = add_parameter(&mut engine, &name, &value);
+                added.map_err(|why| PlayerError::Setting(format!("{name}={value}"), why))?;
+            } else {
+                engine.options.push((name, value));
+            }
+        }
+        Ok(engine)
     }
 
     fn apply_to_engine(
@@ -298,7 +362,22 @@ impl Settings {
             "nodes" => return Err("UHP has no node limit; use @depth, @time or @tc"),
             "name" | "time" | "tc" => self.apply_to_model((key, value))?,
             "timeout" => engine.timeout = Some(parse_seconds(value)?),
-            _ => engine.options.push((key.to_owned(), value.to_owned())),
+            "startup" => engine.startup = Some(parse_seconds(value)?),
+            "directory" => Arc::make_mut(&mut engine.setup).directory = Some(value.to_owned()),
+            "each" => Arc::make_mut(&mut engine.setup).params.each = unescape(value),
+            "join" => Arc::make_mut(&mut engine.setup).params.join = unescape(value),
+            "template" => {
+                let (path, text) = (value.to_owned(), None);
+                Arc::make_mut(&mut engine.setup).template = Some(Template { path, text });
+            }
+            _ => match key.split_once('.') {
+                Some(("env", name)) => {
+                    let env = &mut Arc::make_mut(&mut engine.setup).env;
+                    env.insert(name.to_owned(), value.to_owned());
+                }
+                Some(("param", name)) => add_parameter(engine, name, value)?,
+                _ => engine.options.push((key.to_owned(), value.to_owned())),
+            },
         }
         Ok(())
     }

@@ -16,11 +16,14 @@ const LOOK_EVERY: Duration = Duration::from_millis(100);
 /// Hands `each` the pairs in order, with their numbers, until the contest is settled or `stop`
 /// is cancelled.
 pub async fn play(
-    contest: Contest,
+    mut contest: Contest,
     workers: u32,
     stop: &CancellationToken,
     mut each: impl FnMut(&Contest, u32, &PairResult) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
+    for player in &mut contest.players {
+        player.pin_build(|engine| engine.build_on_disk().ok());
+    }
     let pool = Pool::start(workers, Priority::Normal)?;
     let playing = async {
         let (lane, scoreboard) = (pool.lane(Client::Match(0), 1), Scoreboard::new(&contest));

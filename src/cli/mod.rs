@@ -21,6 +21,7 @@ mod records;
 mod run_choice;
 mod run_file;
 mod runs;
+mod scaffold;
 mod schedule;
 mod selfplay;
 mod serve;

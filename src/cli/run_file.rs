@@ -8,12 +8,21 @@ const WIDTH: usize = 90;
 
 /// Print a run file with every key explained, and its default commented out
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  hivetune run-file > my-run.toml")]
-pub struct Args {}
+#[command(after_help = "Examples:
+  hivetune run-file > my-run.toml
+  hivetune run-file --engine 'uhp:nokamute uhp' > nokamute.toml")]
+pub struct Args {
+    /// Start this engine, and print a short run file that tunes the options it lists
+    #[arg(long, value_name = "COMMAND")]
+    engine: Option<String>,
+}
 
-pub fn run(Args {}: Args) -> anyhow::Result<()> {
-    Ok(io::stdout().write_all(text().as_bytes())?)
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let text = match &args.engine {
+        Some(command) => super::scaffold::run_file(command)?,
+        None => text(),
+    };
+    Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
 fn text() -> String {

@@ -1,3 +1,4 @@
+mod engine;
 mod ladder;
 mod progress;
 
@@ -12,10 +13,10 @@ use progress::Progress;
 
 use super::{serve::Host, set_choice::SetChoice};
 use crate::{
-    formats::{Format, Values, atomic::AtomicFile, text},
+    formats::{Format, atomic::AtomicFile, text},
     hive::GameType,
     run::{
-        Change, EventKind, RunConfig, Service, ServiceError,
+        Access, Change, EventKind, RunConfig, Service, ServiceError,
         config::{MINUTES, Plan, defaults::TUNE_GENERATIONS},
     },
     store::{Reader, RunId, RunState, query::RunRow},
@@ -84,6 +85,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     config.stop.minutes = args.minutes.or(config.stop.minutes);
     config.seed = args.seed.unwrap_or(config.seed);
     config.generations = args.generations.or(config.generations);
+    let read = config.engine.read_files(&Access::Any);
+    read.map_err(|error| in_run_file(error.into()))?;
     Plan::new(config.clone()).map_err(|error| in_run_file(error.into()))?;
     // Dropped at once: it only proves, before any game, that the folder can be written.
     AtomicFile::create(&args.out.join(EXPORTS[0].1))?;
@@ -94,8 +97,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             other => other.into(),
         })?;
         let run = follow(service, run, &args.out).await?;
-        let files = export(service.reader(), run.id, &args.out).await?;
-        summary(service.reader(), &run, &files).await
+        let mut files = export(service.reader(), run.id, &args.out).await?;
+        files.extend(engine::write_file(service.reader(), &run, &args.out).await?);
+        let parameters = engine::summary(service.reader(), &run, &args.out).await?;
+        anyhow::Ok(summary(service.reader(), &run, &files).await? + &parameters)
     })?;
     let summary = finished.context("interrupted; the same command goes on from here")?;
     Ok(std::io::stdout().write_all(summary.as_bytes())?)
@@ -172,6 +177,10 @@ async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunR
         match run.state {
             RunState::Finished | RunState::Stopped => return Ok(run),
             RunState::Failed => bail!("run {id} failed: {}", run.message.unwrap_or_default()),
+            // A pause that the user has asked for has no message.
+            RunState::Paused if run.message.is_some() => {
+                bail!("run {id} is paused: {}", run.message.unwrap_or_default())
+            }
             RunState::Running | RunState::Paused => {}
         }
         let proofs = reader.published_proofs(run.champion_id).await?;
@@ -227,10 +236,6 @@ async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow::Re
             _ => "",
         };
         lines.push(format!("Champion: {}{remark}", champion.name));
-        if let Some(Values::Options(options)) = champion.values() {
-            lines
-                .extend((options.values.iter()).map(|(name, value)| format!("  {name} = {value}")));
-        }
     }
     lines.extend(ladder::in_full(&reader.ladder(run.id).await?, run));
     for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {

@@ -22,7 +22,7 @@ pub use scoreboard::{Missing, Scoreboard};
 pub use tally::{Results, Tally};
 
 use crate::{
-    arena::{GameRules, Pair, Player},
+    arena::{EngineSpec, GameRules, Pair, Player},
     seed,
     stats::Sprt,
 };
@@ -106,8 +106,17 @@ impl Contest {
         }
     }
 
-    /// Whether any machine would play the same games, so that remote workers may play them.
-    pub fn is_portable(&self) -> bool {
-        self.players.iter().all(Player::is_pure)
+    pub fn engines(&self) -> impl Iterator<Item = &EngineSpec> {
+        self.players.iter().filter_map(|it| it.brain.engine())
     }
+
+    pub fn is_portable(&self) -> bool {
+        are_portable(&self.players)
+    }
+}
+
+/// Whether remote workers may play these players' games. Any machine would play the same ones,
+/// or else they go only to workers whose operators have listed their engines.
+pub fn are_portable(players: &[Player]) -> bool {
+    players.iter().all(Player::is_pure) || players.iter().any(|it| it.brain.engine().is_some())
 }

@@ -50,12 +50,14 @@ impl Method for CmaEs {
                 .collect()
         };
         self.draws = (0..round.settings.population).map(draw).collect();
+        let steps = self.steps(round);
         let propose = |offset: Vec<f64>| Proposal {
             point: self
                 .mean
                 .iter()
                 .zip(offset)
-                .map(|(mean, offset)| mean + self.step * offset)
+                .zip(&steps)
+                .map(|((mean, offset), step)| mean + step * offset)
                 .collect(),
             origin: Origin::Child,
             parents: round.parents.to_vec(),
@@ -69,10 +71,10 @@ impl Method for CmaEs {
         let (n, mass) = (self.mean.len() as f64, 1.0 / dot(&shares, &shares));
 
         let shift = blend(&offsets, &selected, &shares);
-        self.mean
-            .iter_mut()
-            .zip(&shift)
-            .for_each(|(mean, shift)| *mean += self.step * shift);
+        let steps = self.steps(round);
+        for ((mean, shift), step) in self.mean.iter_mut().zip(&shift).zip(steps) {
+            *mean += step * shift;
+        }
         round.space.settle(&mut self.mean);
 
         let step_rate = (mass + 2.0) / (n + mass + 5.0);
@@ -107,6 +109,16 @@ impl Method for CmaEs {
 }
 
 impl CmaEs {
+    /// The step of each coordinate, which is larger where a rounded gene would stop varying.
+    fn steps(&self, round: &Round) -> Vec<f64> {
+        let mut steps = round.space.least_mutations();
+        for (place, step) in steps.iter_mut().enumerate() {
+            let deviation = self.covariance[place][place].sqrt();
+            *step = self.step.max(*step / deviation.max(1e-50));
+        }
+        steps
+    }
+
     /// The draws, shaped by the covariance.
     fn offsets(&self) -> Vec<Vec<f64>> {
         let factor = Cholesky::of(self.covariance.clone());

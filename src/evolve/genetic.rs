@@ -168,20 +168,24 @@ impl Genetic {
 fn mutation(round: &Round, point: &[f64], stream: &mut Stream) -> Vec<f64> {
     let settings = round.settings;
     let mut changes = Vec::with_capacity(point.len());
-    for values in point.chunks(round.space.group()) {
+    let least = round.space.least_mutations();
+    let (group, steps) = (round.space.group(), round.steps());
+    for (values, steps) in point.chunks(group).zip(steps.chunks(group)) {
         let step = if stream.random::<f64>() < settings.mutation_rate {
-            round.step()
+            steps[0]
         } else {
             0.0
         };
         let shared = settings.coupling.sqrt() * stream.sample::<f64, _>(StandardNormal);
         for value in values {
+            let is_rounded = least[changes.len()] > 0.0;
             let own = (1.0 - settings.coupling).sqrt() * stream.sample::<f64, _>(StandardNormal);
             changes.push(match settings.noise {
                 Noise::Scaled => step * (shared + own),
-                // A weight of 0 would stay 0 for ever.
+                // A weight of 0 would stay 0 for ever, and a small option would keep its value.
                 Noise::Proportional => {
-                    step * stream.random_range(-1.0..1.0) * value.abs().max(0.001)
+                    let least_size = if is_rounded { 1.0 } else { 0.001 };
+                    step * stream.random_range(-1.0..1.0) * value.abs().max(least_size)
                 }
             });
         }

@@ -26,7 +26,7 @@ pub(super) trait Method {
 macro_rules! methods {
     ($($module:ident::$name:ident),*) => {
         /// `genetic` is the genetic algorithm. The others begin from the first start alone, and
-        /// ignore the settings about parents, crossover, elites, kinds of mutation and immigrants.
+        /// ignore the settings about parents, crossover, elites, noise, coupling and immigrants.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
         #[serde(rename_all = "snake_case")]
         #[schema(as = StrategyKind)]
@@ -78,8 +78,14 @@ pub(super) struct Round<'a> {
 }
 
 impl Round<'_> {
-    pub fn step(&self) -> f64 {
+    fn step(&self) -> f64 {
         self.settings.mutation * self.fading(self.settings.mutation_half_life)
+    }
+
+    /// The size of a mutation of each coordinate.
+    pub fn steps(&self) -> Vec<f64> {
+        let (step, least) = (self.step(), self.space.least_mutations());
+        least.into_iter().map(|least| step.max(least)).collect()
     }
 
     pub fn learning_rate(&self) -> f64 {

@@ -5,6 +5,7 @@
 //! the stream that it is handed, so it resumes to the same result.
 
 mod cma_es;
+mod evidence;
 mod genetic;
 mod method;
 mod ranking;
@@ -17,6 +18,8 @@ mod tests;
 use serde::{Deserialize, Serialize};
 
 use crate::seed::Stream;
+pub use evidence::{Evidence, Measure};
+pub use method::Kind;
 use method::{Proposal, Round, State};
 pub use settings::Settings;
 use space::Space;

@@ -8,6 +8,9 @@ use crate::eval::LARGEST_WEIGHT as LARGEST;
 /// Then no coordinate overflows, nor does its square.
 const MOST_TIMES_LARGER: f64 = 1e50;
 
+/// A smaller mutation, in a gene's steps, would seldom or never reach the next value.
+const LEAST_MUTATION: f64 = 0.75;
+
 /// One number that evolves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Gene {
@@ -16,6 +19,9 @@ pub struct Gene {
     pub scale: f64,
     pub low: Option<f64>,
     pub high: Option<f64>,
+    /// How far apart the values lie that the caller rounds it to; 0 if it is not rounded.
+    #[serde(default)]
+    pub step: f64,
 }
 
 impl Gene {
@@ -24,6 +30,7 @@ impl Gene {
             scale,
             low: None,
             high: None,
+            step: 0.0,
         }
     }
 
@@ -100,6 +107,12 @@ impl Space {
             .iter()
             .enumerate()
             .filter(|(_, gene)| gene.scale > 0.0)
+    }
+
+    /// For each coordinate, the smallest mutation that still varies its rounded gene.
+    pub fn least_mutations(&self) -> Vec<f64> {
+        let least = |gene: &Gene| LEAST_MUTATION * gene.step / (gene.scale * self.unit);
+        self.tuned().map(|(_, gene)| least(gene)).collect()
     }
 
     pub fn point(&self, genes: &[f64]) -> Vec<f64> {

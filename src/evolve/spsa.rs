@@ -1,7 +1,8 @@
 //! Simultaneous perturbation stochastic approximation (SPSA).
 //!
-//! A generation is a batch of twins, each one step up or down in every coordinate.
-//! The differences between twins estimate the slope.
+//! A generation is a batch of twins, each one step up or down in every coordinate that mutates.
+//! The differences between twins estimate the slope. Where some rest at the centre, the games
+//! also tell a peak from a plain.
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,9 @@ pub struct Spsa {
     centre: Vec<f64>,
     /// For each two twins, which coordinates the first has above the centre.
     ups: Vec<Vec<bool>>,
+    /// For each two twins, which coordinates both have at the centre. It is empty if none can be.
+    #[serde(default)]
+    rests: Vec<Vec<bool>>,
 }
 
 impl Method for Spsa {
@@ -22,6 +26,7 @@ impl Method for Spsa {
         Spsa {
             centre: starts.swap_remove(0),
             ups: Vec::new(),
+            rests: Vec::new(),
         }
     }
 
@@ -30,17 +35,26 @@ impl Method for Spsa {
         let wanted = round.settings.population as usize;
         let mut draw = |_| self.centre.iter().map(|_| stream.random()).collect();
         self.ups = (0..wanted / 2).map(&mut draw).collect();
-        let twin = |ups: &[bool], step: f64| {
-            self.centre
-                .iter()
-                .zip(ups)
-                .map(|(value, &up)| if up { value + step } else { value - step })
+        let rate = round.settings.mutation_rate;
+        if rate < 1.0 {
+            let mut draw = |_| {
+                self.centre
+                    .iter()
+                    .map(|_| !stream.random_bool(rate))
+                    .collect()
+            };
+            self.rests = (0..wanted / 2).map(&mut draw).collect();
+        }
+        let steps = round.steps();
+        let twin = |twins: usize, sign: f64| {
+            let changes = self.directions(twins).zip(&steps);
+            let changes = changes.map(|(direction, step)| sign * direction * step);
+            changes
+                .zip(&self.centre)
+                .map(|(change, value)| value + change)
                 .collect()
         };
-        let twins = self
-            .ups
-            .iter()
-            .flat_map(|ups| [twin(ups, round.step()), twin(ups, -round.step())]);
+        let twins = (0..wanted / 2).flat_map(|twins| [twin(twins, 1.0), twin(twins, -1.0)]);
         let points = twins.chain([self.centre.clone()]).take(wanted);
         points
             .map(|point| Proposal {
@@ -62,12 +76,15 @@ impl Method for Spsa {
         // Dividing by the leads' own size makes the gain independent of the units of fitness.
         let size = (leads.iter().map(|lead| lead * lead).sum::<f64>() * leads.len() as f64).sqrt();
         if size > 0.0 {
-            for (ups, lead) in self.ups.iter().zip(&leads) {
-                let change = round.learning_rate() * round.step() * lead / size;
-                for (value, &up) in self.centre.iter_mut().zip(ups) {
-                    *value += if up { change } else { -change };
+            let (rate, steps) = (round.learning_rate(), round.steps());
+            let mut centre = self.centre.clone();
+            for (twins, lead) in leads.iter().enumerate() {
+                let directions = self.directions(twins).zip(&steps);
+                for (value, (direction, step)) in centre.iter_mut().zip(directions) {
+                    *value += direction * (rate * step * lead / size);
                 }
             }
+            self.centre = centre;
         }
         round.space.settle(&mut self.centre);
         let winners = leads
@@ -75,5 +92,18 @@ impl Method for Spsa {
             .enumerate()
             .map(|(twins, &lead)| 2 * twins + usize::from(lead < 0.0));
         (self.centre.clone(), winners.collect())
+    }
+}
+
+impl Spsa {
+    /// For each coordinate 1, −1 or 0: where the first of these twins is, seen from the centre.
+    fn directions(&self, twins: usize) -> impl Iterator<Item = f64> {
+        let rests = self.rests.get(twins);
+        let direction = move |(place, &is_up): (usize, &bool)| match is_up {
+            _ if rests.is_some_and(|rests| rests[place]) => 0.0,
+            true => 1.0,
+            false => -1.0,
+        };
+        self.ups[twins].iter().enumerate().map(direction)
     }
 }

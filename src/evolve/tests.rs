@@ -106,6 +106,27 @@ fn frozen_genes_stay_and_bounded_ones_end_at_their_bound() {
 }
 
 #[test]
+fn a_gene_with_two_values_is_varied_however_small_the_mutations() {
+    let gene = Gene {
+        scale: 0.5,
+        low: Some(0.0),
+        high: Some(1.0),
+        step: 1.0,
+    };
+    for &kind in KINDS {
+        let settings = Settings {
+            mutation: 0.01,
+            ..settings(kind)
+        };
+        let mut strategy = Strategy::new(&settings, vec![gene], Meaning::Options, &[vec![0.0]]);
+        let all = evolve(&mut strategy, 0..60, |genes| 1.0 - genes[0].round());
+        assert_eq!(strategy.recommend().genes[0].round(), 1.0, "{kind:?}");
+        let last = &all[all.len() - 82..];
+        assert!(last.iter().any(|it| it.genes[0] < 0.5), "{kind:?}");
+    }
+}
+
+#[test]
 fn weights_find_the_right_direction_in_any_units() {
     let length = |genes: &[f64]| {
         genes

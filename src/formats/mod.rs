@@ -4,17 +4,20 @@
 
 pub(crate) mod atomic;
 pub(crate) mod book;
+pub(crate) mod command_line;
 pub(crate) mod data_folder;
+pub(crate) mod engine_values;
 pub(crate) mod lines;
 pub(crate) mod records;
 pub(crate) mod table;
+pub(crate) mod template;
 pub(crate) mod text;
 mod weights;
 
 pub(crate) use weights::export::{FORMATS, Format, LadderPlace, Provenance};
 pub(crate) use weights::feature_file;
 pub(crate) use weights::{
-    DecimalMark, LoadedModel, OptionValues, Tuned, Values, convert_model, is_built_in, load_model,
-    load_starts, weights_files_in,
+    DecimalMark, LoadedModel, OptionValues, Tuned, Values, check_xml, convert_model, is_built_in,
+    load_model, load_starts, weights_files_in,
 };
 pub use weights::{Loaded, WeightsError, WeightsFile, load};

@@ -49,7 +49,7 @@ pub fn decode_named(name: &str, bytes: &[u8]) -> Result<String, ReadError> {
     Ok(text)
 }
 
-pub(super) fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, ReadError> {
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, ReadError> {
     let path = path.to_owned();
     match read_at_most(&path, max_bytes) {
         Ok(Some(bytes)) => Ok(bytes),

@@ -40,7 +40,7 @@ pub struct Options {
         value_delimiter = ','
     )]
     allow_host: Vec<String>,
-    /// An engine that a run or match posted over HTTP may name as `uhp:COMMAND`; one a line in the variable
+    /// An engine that a run or match posted over HTTP may name as `uhp:COMMAND`, or a run file whose engines are meant; one a line in the variable
     #[arg(
         long,
         env = "HIVETUNE_ALLOW_ENGINE",

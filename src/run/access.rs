@@ -1,12 +1,16 @@
 //! The operator's list of what a client may name.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
+use super::{RunConfig, genome::EngineOptions};
 use crate::{
-    arena::{AllowedEngines, PlayerSpec, Source},
-    formats::text::excerpt,
+    arena::{AllowedEngines, EngineSpec, PlayerSpec, Source},
+    formats::text::{self, excerpt},
 };
 
 /// Which files and engines the settings of a run or a match may name.
@@ -16,7 +20,7 @@ pub enum Access {
     Any,
     /// For clients of the API.
     Listed {
-        /// As the operator wrote them, with `uhp:`.
+        /// As a client has to write them, with `uhp:`.
         commands: Vec<String>,
         engines: AllowedEngines,
         files: Vec<PathBuf>,
@@ -24,15 +28,21 @@ pub enum Access {
 }
 
 impl Access {
-    pub fn listed(commands: &[String], files: Vec<PathBuf>) -> anyhow::Result<Self> {
-        let (mut written, mut engines) = (Vec::new(), Vec::new());
-        for command in commands {
-            let read = PlayerSpec::of_engine(command);
-            engines.push(read.with_context(|| format!("--allow-engine {command}"))?.0);
-            written.push(format!("uhp:{}", command.trim_start_matches("uhp:")));
+    /// Each of the `entries` is an engine's command, or a run file whose engines are meant.
+    pub fn listed(entries: &[String], files: Vec<PathBuf>) -> anyhow::Result<Self> {
+        let mut listed = Vec::new();
+        for entry in entries {
+            let is_run_file = entry.to_ascii_lowercase().ends_with(".toml")
+                && (Path::new(entry).is_file() || !entry.contains(' '));
+            let read = match is_run_file {
+                true => engines_of_run_file(Path::new(entry)),
+                false => engine_of_command(entry).map(|engine| vec![engine]),
+            };
+            listed.extend(read.with_context(|| format!("--allow-engine {entry}"))?);
         }
+        let (commands, engines): (_, Vec<_>) = listed.into_iter().unzip();
         Ok(Self::Listed {
-            commands: written,
+            commands,
             engines: AllowedEngines::Listed(engines.into()),
             files,
         })
@@ -58,10 +68,52 @@ impl Access {
     }
 
     /// The players that `spec` names. An engine is checked when it is started.
-    pub(super) fn expand(&self, spec: PlayerSpec) -> Result<Vec<PlayerSpec>, String> {
-        if let Source::Path(path) = &spec.source {
-            self.check_file(path)?;
+    pub(super) fn expand(&self, mut spec: PlayerSpec) -> Result<Vec<PlayerSpec>, String> {
+        match &mut spec.source {
+            Source::Path(path) => self.check_file(path)?,
+            Source::Engine(engine) => self.read_template(engine)?,
+            _ => {}
         }
         spec.expand().map_err(|error| error.to_string())
     }
+
+    fn read_template(&self, engine: &mut EngineSpec) -> Result<(), String> {
+        match &mut Arc::make_mut(&mut engine.setup).template {
+            Some(template) => self.engines().read_template(template),
+            None => Ok(()),
+        }
+    }
+}
+
+fn engine_of_command(command: &str) -> anyhow::Result<(String, EngineSpec)> {
+    let (mut engine, _) = PlayerSpec::of_engine(command)?;
+    let read = Access::Any.read_template(&mut engine);
+    read.map_err(anyhow::Error::msg)?;
+    engine.check_setup()?;
+    let written = format!("uhp:{}", command.trim_start_matches("uhp:"));
+    Ok((written, engine))
+}
+
+/// The engine that it tunes, and those among its yardsticks.
+fn engines_of_run_file(path: &Path) -> anyhow::Result<Vec<(String, EngineSpec)>> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let config = RunConfig::from_toml_in(&text::read(path, 8 * text::MEGABYTE)?, folder)?;
+    let mut config = config.relative_to(folder);
+    config.engine.read_files(&Access::Any)?;
+    let mut engines = Vec::new();
+    if let Some(EngineOptions { spec, .. }) = EngineOptions::new(&config.engine)? {
+        let without_values = EngineSpec {
+            values: Vec::new(),
+            ..spec.clone()
+        };
+        engines.push((format!("uhp:{without_values}"), spec));
+    }
+    for yardstick in &config.proof.yardsticks {
+        let spec = yardstick.spec()?;
+        if matches!(spec.source, Source::Engine(_)) {
+            engines.push(engine_of_command(spec.head())?);
+        }
+    }
+    ensure!(!engines.is_empty(), "the run file names no engine");
+    Ok(engines)
 }

@@ -11,7 +11,7 @@ use super::{
     preparation::{Preparation, Unprepared},
 };
 use crate::{
-    arena::{Brain, GameRules, OwnSearch, Player, PlayerSpec, Source},
+    arena::{Brain, GameRules, LoadedBrain, OwnSearch, Player, PlayerSpec, Source},
     eval::{FeatureSet, Model, Weights},
     formats::{self, LoadedModel, WeightsFile},
     store::{
@@ -79,6 +79,7 @@ impl Cast {
             }
         }
         gatherer.book()?;
+        gatherer.warn_about_engines();
         Ok(gatherer.cast)
     }
 
@@ -143,6 +144,21 @@ impl Gatherer<'_> {
         }
     }
 
+    /// Starts have the engine of `hand`.
+    fn warn_about_engines(&mut self) {
+        let allowed = &self.preparation.rules.engines;
+        let others = self
+            .cast
+            .individuals
+            .iter()
+            .filter(|it| it.role != Role::Start);
+        for engine in others.filter_map(|it| it.brain.engine()) {
+            if allowed.check(engine).is_ok() {
+                self.cast.warnings.extend(engine.warnings());
+            }
+        }
+    }
+
     fn check_first_start(&mut self) -> Result<(), ServiceError> {
         self.field = "start[0]".to_owned();
         if self.plan.genome.adjusts_a_fit() && self.plan.start.len() > 1 {
@@ -193,10 +209,17 @@ impl Gatherer<'_> {
         }
         match (source, &spec.source) {
             (PlayerSource::Upload { content, .. }, _) => {
+                self.cast.uploads.push(self.cast.individuals.len());
+                if let Some(loaded) = LoadedBrain::of_engine_file(spec.head(), content) {
+                    let loaded = loaded.map_err(|error| self.invalid(error))?;
+                    return match role {
+                        Role::Start => self.add_values(role, &spec.name(), &loaded.brain),
+                        _ => self.add_yardstick(&spec, loaded),
+                    };
+                }
                 let file = WeightsFile::parse(spec.head(), content);
                 let loaded = file.and_then(|file| file.model_for(self.plan.game_type));
                 let loaded = loaded.map_err(|error| self.invalid(error))?;
-                self.cast.uploads.push(self.cast.individuals.len());
                 let name = spec.name_or(&loaded.name);
                 self.add_weights(role, LoadedModel { name, ..loaded })
             }
@@ -215,6 +238,10 @@ impl Gatherer<'_> {
             specs = vec![spec];
         }
         for spec in specs.iter().take(MAX_STARTS + 1) {
+            if let Some(loaded) = spec.load_engine_file().map_err(|it| self.invalid(it))? {
+                self.add_values(Role::Start, &spec.name(), &loaded.brain)?;
+                continue;
+            }
             let starts = formats::load_starts(spec.head(), self.plan.game_type, self.plan.features);
             for start in starts.map_err(|error| self.invalid(error))? {
                 self.add_weights(Role::Start, start)?;
@@ -234,19 +261,42 @@ impl Gatherer<'_> {
         for spec in specs {
             let loaded = spec.load(self.plan.game_type);
             let loaded = loaded.map_err(|error| self.invalid(error))?;
-            let player = Player {
-                name: spec.name().into(),
-                brain: loaded.brain.clone(),
-                search: self.own_search.or(self.plan.proof_search),
-            };
-            self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
-            let name = match (&spec.source, &loaded.name_in_file) {
-                (Source::Path(_), Some(name)) => spec.name_or(name),
-                _ => spec.name(),
-            };
-            self.cast.warnings.extend(loaded.warnings);
-            self.add(Role::Yardstick, &name, loaded.brain);
+            self.add_yardstick(&spec, loaded)?;
         }
+        Ok(())
+    }
+
+    fn add_yardstick(
+        &mut self,
+        spec: &PlayerSpec,
+        loaded: LoadedBrain,
+    ) -> Result<(), ServiceError> {
+        self.own_search = spec.own_search.over(loaded.own_search);
+        let player = Player {
+            name: spec.name().into(),
+            brain: loaded.brain.clone(),
+            search: self.own_search.or(self.plan.proof_search),
+        };
+        self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
+        let name = match (&spec.source, &loaded.name_in_file) {
+            (Source::Path(_), Some(name)) => spec.name_or(name),
+            _ => spec.name(),
+        };
+        self.cast.warnings.extend(loaded.warnings);
+        self.add(Role::Yardstick, &name, loaded.brain);
+        Ok(())
+    }
+
+    /// Only an engine's values carry over: this run's command is the one that was allowed.
+    fn add_values(&mut self, role: Role, name: &str, brain: &Brain) -> Result<(), ServiceError> {
+        let genome = &self.plan.genome;
+        let genes = genome.read(brain).ok_or_else(|| {
+            self.invalid(format!(
+                "{name} has no weights, nor the options that this run tunes"
+            ))
+        })?;
+        self.own_search = self.own_search.over(genome.own_search());
+        self.add(role, name, genome.brain(&genes, None));
         Ok(())
     }
 
@@ -278,17 +328,8 @@ impl Gatherer<'_> {
 
     fn add_stored(&mut self, role: Role, individual: &Individual) -> Result<(), ServiceError> {
         let name = format!("{} of run {}", individual.name, individual.run);
-        let genome = &self.plan.genome;
         let Some(model) = individual.brain.model() else {
-            // Only its values carry over: this run's command is the one that was allowed.
-            let genes = genome.read(&individual.brain).ok_or_else(|| {
-                self.invalid(format!(
-                    "{name} has no weights, nor the options that this run tunes"
-                ))
-            })?;
-            self.own_search = self.own_search.over(genome.own_search());
-            self.add(role, &name, genome.brain(&genes, None));
-            return Ok(());
+            return self.add_values(role, &name, &individual.brain);
         };
         let loaded = LoadedModel {
             name,

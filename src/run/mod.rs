@@ -4,15 +4,18 @@
 //! what it has done already, so starting, resuming and recovering are one path.
 
 mod access;
+mod builds;
 mod cast;
 pub mod config;
 mod context;
+mod engine_files;
 mod entry;
 mod evolution;
 mod fitting;
 mod genome;
 mod matches;
 mod news;
+mod parameters;
 mod preparation;
 mod schedule;
 mod service;
@@ -23,4 +26,5 @@ pub use access::Access;
 pub use config::{ConfigError, RunConfig, StopConfig};
 pub use matches::{BookSource, MatchConfig, PreparedMatch, SprtConfig};
 pub use news::{Activity, Event, EventKind, Live};
+pub use parameters::ParameterReport;
 pub use service::{Change, Duplicate, MatchChange, Service, ServiceError};

@@ -44,8 +44,8 @@ impl Preparation<'_> {
             self.try_player(&player(engine.start(), search), "engine", "")?;
         }
         let hints = [
-            "",
-            "",
+            "; it was tried with every option at its `low`",
+            "; it was tried with every option at its `high`",
             "; give `step = 1` to an option that takes whole numbers",
         ];
         for (brain, hint) in engine.extremes().into_iter().zip(hints) {

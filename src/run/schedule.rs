@@ -137,7 +137,9 @@ impl Schedule<'_> {
         let population = u64::from(self.plan.evolution.population);
         let part = GENERATIONS_IN_THE_WORK * population.div_ceil(2);
         let pairs = match set.format {
-            TournamentFormat::Sampled => self.pairs(part, self.search(), 2, MOST_TOURNAMENT_PAIRS),
+            TournamentFormat::Sampled | TournamentFormat::Twins => {
+                self.pairs(part, self.search(), 2, MOST_TOURNAMENT_PAIRS)
+            }
             TournamentFormat::RoundRobin => set.pairs,
         };
         TournamentConfig {

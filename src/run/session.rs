@@ -13,7 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 pub use recording::Recording;
 
-use super::{Activity, EventKind, context::Context, entry::Entry};
+use super::{Activity, EventKind, builds::Builds, context::Context, entry::Entry};
 use crate::{
     arena::PairResult,
     contest::{Contest, Scoreboard},
@@ -21,7 +21,7 @@ use crate::{
     worker::{Lane, Order, Urgency},
 };
 
-pub const NEEDS_LOCAL_WORKERS: &str = "games with an outside engine or a time limit are played \
+pub const NEEDS_LOCAL_WORKERS: &str = "timed games between built-in players are played \
     only on the server's own workers, and it was started with --workers 0";
 
 /// Whatever is running is started again with the server. After so many starts that each ended
@@ -37,6 +37,8 @@ pub enum Halt {
     Store(StoreError),
     /// The machine lacks something for the moment.
     Shortage(String),
+    /// It waits for the user, for this reason.
+    Paused(String),
     Failed(String),
 }
 
@@ -50,6 +52,8 @@ pub struct Session<'a> {
     /// For a match, the run that lists it.
     pub run: RunId,
     pub context: &'a Context,
+    /// Its contests are played only by these builds of their engines.
+    pub builds: Builds,
     lane: &'a Lane,
     interrupt: &'a CancellationToken,
     /// A match leaves every run's totals and live figures alone.
@@ -75,6 +79,7 @@ impl<'a> Session<'a> {
         Self {
             run,
             context,
+            builds: Builds::default(),
             lane,
             interrupt,
             match_id,
@@ -139,10 +144,13 @@ impl<'a> Session<'a> {
     /// Hands the workers the pairs that the scoreboard lacks.
     pub fn order(
         &self,
-        contest: Contest,
+        mut contest: Contest,
         scoreboard: Scoreboard,
         urgency: Urgency,
     ) -> Result<Order, Halt> {
+        for player in &mut contest.players {
+            player.pin_build(|engine| self.builds.of(engine));
+        }
         if !contest.is_portable() && self.context.pool.stats().threads == 0 {
             return Err(Halt::Failed(NEEDS_LOCAL_WORKERS.to_owned()));
         }

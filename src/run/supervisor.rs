@@ -16,7 +16,11 @@ use super::{
     session::{Halt, Session},
 };
 use crate::{
-    store::{ContestId, RunId, RunState, StoreError},
+    store::{
+        ContestId, RunId,
+        RunState::{self, Failed, Paused},
+        StoreError,
+    },
     worker::{Lane, panic_message, scheduler::Client},
 };
 
@@ -82,10 +86,11 @@ async fn supervise(task: Task, context: &Context, lane: &Lane, interrupt: &Cance
             Ok(()) | Err(Halt::Interrupted) => return,
             Err(Halt::Shortage(cause)) => Err(cause),
             Err(Halt::Store(error)) if error.may_pass() => Err(explain(error)),
-            Err(Halt::Store(error)) => fail(task, context, &error.to_string())
+            Err(Halt::Store(error)) => end(task, context, Failed, &error.to_string())
                 .await
                 .map_err(explain),
-            Err(Halt::Failed(cause)) => fail(task, context, &cause).await.map_err(explain),
+            Err(Halt::Paused(cause)) => end(task, context, Paused, &cause).await.map_err(explain),
+            Err(Halt::Failed(cause)) => end(task, context, Failed, &cause).await.map_err(explain),
         };
         // Either the task or the record of its failure has to wait.
         let Err(cause) = failure else { return };
@@ -129,23 +134,36 @@ async fn attempt(
         session.discard_unsaved();
     }
     let ended = session.end().await;
+    let outcome = match outcome {
+        // A game fails if its engine has been replaced.
+        Err(Halt::Failed(cause)) => match session.builds.change(&|| interrupt.is_cancelled()) {
+            Some(change) => Err(Halt::Paused(change)),
+            None => Err(Halt::Failed(cause)),
+        },
+        other => other,
+    };
     match outcome {
         Err(Halt::Store(error)) => Err(error.into()),
         outcome => ended.map_err(Halt::from).and(outcome),
     }
 }
 
-async fn fail(task: Task, context: &Context, cause: &str) -> Result<(), StoreError> {
+async fn end(
+    task: Task,
+    context: &Context,
+    state: RunState,
+    cause: &str,
+) -> Result<(), StoreError> {
     let mut write = context.store.write().await?;
-    let (failed, message) = (RunState::Failed, Some(cause));
+    let message = Some(cause);
     match task {
         Task::Run(run) | Task::Measure(run) => {
-            write.set_run_state(run, failed, message).await?;
+            write.set_run_state(run, state, message).await?;
             write.commit().await?;
             context.news.announce(run, EventKind::State);
         }
         Task::Match(id) => {
-            write.set_match_state(id, failed, message).await?;
+            write.set_match_state(id, state, message).await?;
             write.commit().await?;
             let row = context.store.reader().match_row(id).await?;
             context
@@ -153,7 +171,10 @@ async fn fail(task: Task, context: &Context, cause: &str) -> Result<(), StoreErr
                 .announce_match(id, row.map_or(RunId::NONE, |row| row.run_id));
         }
     }
-    tracing::error!("{} failed: {cause}", task.client());
+    match state {
+        Paused => tracing::warn!("{} is paused: {cause}", task.client()),
+        _ => tracing::error!("{} failed: {cause}", task.client()),
+    }
     Ok(())
 }
 

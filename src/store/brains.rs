@@ -2,7 +2,7 @@
 
 use sqlx::{Row, sqlite::SqliteRow};
 
-use super::{Reader, StoreError, codec};
+use super::{Reader, StoreError, codec, engines::encode_engine};
 use crate::{arena::Brain, eval::ModelRef};
 
 /// A model has weights, and anything else is JSON in `player`.
@@ -20,6 +20,11 @@ impl From<&Brain> for BrainColumns {
                 weights: Some(codec::encode_weights(&model.weights)),
                 network: model.network.map(String::from),
             },
+            Brain::Engine(engine) => Self {
+                player: Some(encode_engine(&engine)),
+                weights: None,
+                network: None,
+            },
             other => Self {
                 player: Some(serde_json::json!(other).to_string()),
                 weights: None,
@@ -33,9 +38,10 @@ impl Reader {
     pub(super) async fn read_brain(&self, row: &SqliteRow) -> Result<Brain, StoreError> {
         let Some(weights) = row.try_get("weights")? else {
             let json: Option<&str> = row.try_get("player")?;
-            return match serde_json::from_str::<Brain<ModelRef>>(json.unwrap_or_default()) {
+            let json = json.unwrap_or_default();
+            return match serde_json::from_str::<Brain<ModelRef>>(json) {
                 Ok(Brain::Random) => Ok(Brain::Random),
-                Ok(Brain::Engine(spec)) => Ok(Brain::Engine(spec)),
+                Ok(Brain::Engine(spec)) => Ok(Brain::Engine(self.with_setup(spec, json).await?)),
                 Ok(Brain::Model(_)) | Err(_) => Err(StoreError::Unreadable("a player")),
             };
         };

@@ -1,7 +1,7 @@
 //! A run's champions, and an individual as it is exported.
 
 use super::{ContestRow, Individual, IndividualId, Reader, RunId, StoreError, Write};
-use crate::formats::{Provenance, Tuned};
+use crate::formats::{Provenance, Tuned, Values};
 
 impl Reader {
     /// An individual's largest finished proof against each yardstick, with that yardstick's
@@ -40,10 +40,15 @@ impl Reader {
         let Some((individual, game_type)) = self.load_individual(id).await? else {
             return Ok(None);
         };
-        let (Some(run), Some(values)) = (self.run_row(individual.run).await?, individual.values())
+        let (Some(run), Some(mut values)) =
+            (self.run_row(individual.run).await?, individual.values())
         else {
             return Ok(None);
         };
+        if let Some(engine) = individual.brain.engine() {
+            let build = self.engine_build(run.id, &engine.key()).await?;
+            values = Values::Options(engine.export(individual.own_search, build));
+        }
         let config: serde_json::Value = serde_json::from_str(&run.config)
             .map_err(|_| StoreError::Unreadable("a run's settings"))?;
         let name = format!("{} {}", run.name, individual.name);

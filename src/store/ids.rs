@@ -104,7 +104,7 @@ impl ContestId {
     }
 
     /// What a match's own rows have as their `run_id`.
-    pub(super) fn as_owner(self) -> RunId {
+    pub fn as_owner(self) -> RunId {
         RunId(-self.0)
     }
 

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     arena::{Brain, OwnSearch, Player, Search},
     eval::Model,
-    formats::{OptionValues, Values},
+    formats::Values,
     hive::GameType,
 };
 
@@ -62,10 +62,7 @@ impl Individual {
         match &self.brain {
             Brain::Model(model) => Some(Values::Model(Model::clone(model))),
             Brain::Engine(spec) if self.role != Role::Yardstick => {
-                Some(Values::Options(OptionValues {
-                    player: format!("uhp:{spec}{}", self.own_search),
-                    values: spec.options.clone(),
-                }))
+                Some(Values::Options(spec.export(self.own_search, None)))
             }
             Brain::Engine(_) | Brain::Random => None,
         }
@@ -172,6 +169,8 @@ impl Write {
         individuals: Vec<NewIndividual>,
     ) -> Result<Vec<Individual>, StoreError> {
         self.add_shared_parts_of(run, individuals.iter().map(|it| &it.brain).collect())
+            .await?;
+        self.add_setups_of(run, individuals.iter().map(|it| &it.brain).collect())
             .await?;
         let table = "individuals (run_id, generation, role, origin, name, parents, player, \
                      weights, network, search)";

@@ -188,6 +188,8 @@ impl Write {
 
         self.add_shared_parts_of(id.as_owner(), players.iter().map(|it| &it.brain).collect())
             .await?;
+        self.add_setups_of(id.as_owner(), players.iter().map(|it| &it.brain).collect())
+            .await?;
         let rows = Vec::from_iter((0_u32..).zip(players.iter().zip(entrants)));
         self.insert(
             "match_players",

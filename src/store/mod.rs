@@ -8,6 +8,7 @@ mod brains;
 mod champions;
 pub mod codec;
 mod contests;
+mod engines;
 mod error;
 mod feature_files;
 mod games;

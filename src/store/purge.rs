@@ -20,6 +20,7 @@ const PURGE_STEPS: [&str; 9] = [
     "DELETE FROM events WHERE run_id = ?1",
     "DELETE FROM champions WHERE run_id = ?1; DELETE FROM checkpoints WHERE run_id = ?1;
      DELETE FROM books WHERE run_id = ?1; DELETE FROM fruitless_starts WHERE run_id = ?1;
+     DELETE FROM engine_setups WHERE run_id = ?1; DELETE FROM engine_builds WHERE run_id = ?1;
      DELETE FROM purges WHERE run_id = ?1",
 ];
 

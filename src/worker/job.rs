@@ -27,6 +27,8 @@ impl fmt::Display for JobKey {
 pub struct Job {
     pub key: JobKey,
     pub pair: Pair,
+    /// Whether its contest has outside engines, so that only some workers may be sent it.
+    pub needs_engines: bool,
 }
 
 /// `None` if the pair was abandoned. The error says why it cannot be played.

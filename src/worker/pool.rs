@@ -16,9 +16,10 @@ use super::{
     Job, JobKey, PoolStats, WorkerStatus,
     local::{self, Crew},
     queue::Queue,
+    scheduler::Client,
     status::Registry,
 };
-use crate::arena::PairResult;
+use crate::arena::{EngineCard, PairResult};
 
 #[derive(Clone)]
 pub struct Pool(Arc<Shared>);
@@ -105,22 +106,39 @@ impl Pool {
     pub async fn take(&self, most: usize) -> Vec<Job> {
         loop {
             // Made first, so that work submitted while we look still wakes us.
-            let work = self.0.work_for_tasks.notified();
-            let tickets: Vec<_> = {
-                let queue = &mut self.state().queue;
-                std::iter::from_fn(|| queue.take_for_remote())
-                    .take(most)
-                    .collect()
-            };
-            if !tickets.is_empty() {
-                let jobs = tickets.into_iter().map(|ticket| Job {
-                    key: ticket.key,
-                    pair: ticket.contest.pair(ticket.key.index),
-                });
-                return jobs.collect();
+            let work = self.new_work();
+            let jobs = self.take_now(most, &[]);
+            if !jobs.is_empty() {
+                return jobs;
             }
             work.await;
         }
+    }
+
+    /// Takes up to `most` jobs for a remote worker that has the engines of these `cards`.
+    pub fn take_now(&self, most: usize, cards: &[EngineCard]) -> Vec<Job> {
+        let tickets: Vec<_> = {
+            let queue = &mut self.state().queue;
+            std::iter::from_fn(|| queue.take_for_remote(cards))
+                .take(most)
+                .collect()
+        };
+        let jobs = tickets.into_iter().map(|ticket| Job {
+            key: ticket.key,
+            pair: ticket.contest.pair(ticket.key.index),
+            needs_engines: ticket.contest.engines().next().is_some(),
+        });
+        jobs.collect()
+    }
+
+    /// Ends when there may be work that there was not at the time of this call.
+    pub fn new_work(&self) -> impl Future<Output = ()> {
+        self.0.work_for_tasks.notified()
+    }
+
+    /// The outside engines of each contest that has any.
+    pub fn engines_needed(&self) -> Vec<(Client, Vec<EngineCard>)> {
+        self.state().queue.engines_needed()
     }
 
     /// False once a job has a result, or its run has been paused or has moved on.

@@ -18,7 +18,7 @@ use super::{
     scheduler::{Client, Scheduler, Turn},
 };
 use crate::{
-    arena::PairResult,
+    arena::{EngineCard, PairResult},
     contest::{Contest, Missing},
 };
 
@@ -47,6 +47,8 @@ struct OpenOrder {
     urgency: Urgency,
     contest: Arc<Contest>,
     is_portable: bool,
+    /// A remote worker needs all of these to be sent any of the pairs.
+    engines: Vec<EngineCard>,
     waiting: Missing,
     out: BTreeMap<u32, Claim>,
     /// The part of `out` that only a remote worker has.
@@ -103,7 +105,14 @@ impl Queue {
         news: Arc<Notify>,
     ) -> u64 {
         self.last_order += 1;
+        let mut engines = Vec::new();
+        for card in contest.engines().map(EngineCard::needed_for) {
+            if !engines.contains(&card) {
+                engines.push(card);
+            }
+        }
         let order = OpenOrder {
+            engines,
             client,
             urgency,
             is_portable: contest.is_portable(),
@@ -155,8 +164,19 @@ impl Queue {
         }
     }
 
-    pub fn take_for_remote(&mut self) -> Option<Ticket> {
-        let is_for_remote = |order: &OpenOrder| order.is_portable && order.waiting.count() > 0;
+    /// The engines of each order that has any.
+    pub fn engines_needed(&self) -> Vec<(Client, Vec<EngineCard>)> {
+        let orders = self.orders.values().filter(|it| !it.engines.is_empty());
+        orders.map(|it| (it.client, it.engines.clone())).collect()
+    }
+
+    /// For a worker that has the engines of these `cards`.
+    pub fn take_for_remote(&mut self, cards: &[EngineCard]) -> Option<Ticket> {
+        let is_for_remote = |order: &OpenOrder| {
+            order.is_portable
+                && order.waiting.count() > 0
+                && EngineCard::can_play_all(cards, &order.engines)
+        };
         let (orders, orders_of) = (&self.orders, &self.orders_of);
         let first = |client| first_order(orders, orders_of, client, is_for_remote);
         let turn = self.scheduler.pick(|client| first(client).is_some())?;
@@ -171,7 +191,9 @@ impl Queue {
         let Some(turn) = self.scheduler.pick(|_| true) else {
             return self.take_copy().map(Work::Begin);
         };
-        let first = |has_work| first_order(&self.orders, &self.orders_of, turn.client, has_work);
+        let first = |has_work: fn(&OpenOrder) -> bool| {
+            first_order(&self.orders, &self.orders_of, turn.client, has_work)
+        };
         let Some(id) = first(|order| !order.suspended.is_empty()) else {
             let id = first(|order| order.waiting.count() > 0)?;
             return self.hand_out(id, turn).map(Work::Begin);
@@ -200,8 +222,10 @@ impl Queue {
     }
 
     /// A second copy of a job that a remote worker has, so that a slow one holds nothing up.
+    /// Two copies of an engine's pair may differ, and the first to end would favour short games.
     fn take_copy(&mut self) -> Option<Ticket> {
         let (id, index) = (self.orders.iter_mut())
+            .filter(|(_, order)| order.engines.is_empty())
             .find_map(|(&id, order)| Some((id, order.remote_only.pop_first()?)))?;
         self.reissued += 1;
         Some(self.ticket(id, index))
@@ -314,7 +338,7 @@ fn first_order(
     orders: &BTreeMap<u64, OpenOrder>,
     orders_of: &BTreeMap<Client, BTreeSet<(Urgency, u64)>>,
     client: Client,
-    has_work: fn(&OpenOrder) -> bool,
+    has_work: impl Fn(&OpenOrder) -> bool,
 ) -> Option<u64> {
     let mut ids = orders_of.get(&client)?.iter().map(|&(_, id)| id);
     ids.find(|id| has_work(&orders[id]))

@@ -20,8 +20,10 @@ pub struct WorkerStatus {
     pub remote: bool,
     pub threads: u32,
     pub state: WorkerState,
-    /// Why it was refused or set aside.
+    /// Why it was refused or set aside, or why an engine that it lists is not used.
     pub message: Option<String>,
+    /// The outside engines that a remote worker's operator has listed.
+    pub engines: Vec<String>,
     pub games: u64,
     pub games_per_second: f64,
     /// Jobs that it could not play, or played wrongly.
@@ -171,6 +173,7 @@ impl Registry {
                 threads: self.threads(),
                 state: WorkerState::Active,
                 message: None,
+                engines: Vec::new(),
                 games: self.local_games,
                 games_per_second,
                 faults: self.local_faults,

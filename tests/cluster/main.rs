@@ -4,6 +4,7 @@
 
 mod access;
 mod brokers;
+mod engines;
 mod rig;
 mod runs;
 mod spy;

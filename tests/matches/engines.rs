@@ -180,6 +180,31 @@ fn a_fraction_of_a_second_is_spelt_as_the_engine_likes_and_never_rounded() {
 }
 
 #[test]
+fn loading_at_the_first_move_or_a_line_after_the_move_is_no_fault() {
+    let Some(mock) = Mock::new() else { return };
+    for (manner, settings) in [("lazy", "@time=1"), ("lazy", "@tc=2"), ("after", "")] {
+        let players = [&mock.player(manner, settings), "hand"];
+        assert_no_forfeit(&report(&players, "--depth 1 --pairs 1 --max-plies 10"));
+    }
+}
+
+#[test]
+fn copies_of_an_engine_start_one_at_a_time_and_a_slow_one_is_told_of_startup() {
+    let Some(mock) = Mock::new() else { return };
+    let players = [&mock.player("slow-start", ""), "hand"];
+    report(&players, "--depth 1 --pairs 3 --max-plies 10 --workers 3");
+    let log = mock.log();
+    let events = log
+        .lines()
+        .filter(|it| it.starts_with("pid") || *it == "greeting");
+    let events = String::from_iter(events.map(|line| &line[..1]));
+    assert!(events.len() > 4 && !events.contains("pp"), "{events}");
+
+    let hasty = mock.player("slow-start", "@startup=0.1");
+    assert_refused(&[&hasty, "hand"], SHORT, 1, "longer with @startup=SECS");
+}
+
+#[test]
 fn our_board_decides_when_a_game_is_drawn() {
     let Some(mock) = Mock::new() else { return };
     assert_no_forfeit(&report(&[&mock.player("early-draw", ""), "hand"], SHORT));

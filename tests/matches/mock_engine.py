@@ -59,6 +59,9 @@ def main() -> None:
         print(*lines, "ok", sep="\r\n", end="\r\n", flush=True)
 
     greeting = relay(None)
+    if manner == "slow-start":
+        time.sleep(0.3)
+        log("greeting")
     answer(greeting[:1] if manner == "base" else greeting)
     searches, drawn = 0, False
     for line in sys.stdin:
@@ -82,8 +85,11 @@ def main() -> None:
                 print("wQ;1;0.5")
             if manner in ("winning", "losing"):
                 print("wQ;1;" + ("Infinity" if manner == "winning" else "-Infinity"))
+            if manner == "lazy" and searches == 1:
+                time.sleep(2.5)
             wrong = misbehave(manner) if searches == 2 else None
-            answer(wrong or relay("bestmove depth 1"))
+            after = ["searched 55 nodes"] if manner == "after" else []
+            answer((wrong or relay("bestmove depth 1")) + after)
 
 
 if __name__ == "__main__":

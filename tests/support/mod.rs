@@ -5,6 +5,8 @@
     reason = "each test binary uses its own part of this module"
 )]
 
+pub mod peak;
+
 use std::io::Write;
 use std::net::TcpListener;
 use std::ops::{Deref, DerefMut};

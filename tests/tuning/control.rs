@@ -72,7 +72,7 @@ fn an_engine_s_options_are_tuned_to_their_known_optimum() {
         "generations": 8,
         "engine": engine,
         "max_plies": 60,
-        "evolution": {"population": 16},
+        "evolution": {"strategy": "genetic", "population": 16},
         "challenge": {"every": 8},
         "proof": {"pairs": 0, "final_pairs": 15},
     }));

@@ -4,6 +4,7 @@
 
 mod control;
 mod data;
+mod engines;
 mod evolution;
 mod faults;
 mod feature_files;

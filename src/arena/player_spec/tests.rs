@@ -24,6 +24,29 @@ fn an_engines_settings_are_told_from_its_command() {
 }
 
 #[test]
+fn values_reach_an_engine_by_its_placeholders_or_else_as_options() {
+    let text = r"mine --all {params} -q{Q} {other} @env.A=x{Q} @each={name}={value} '@join=\n' @Q=2 @param.R=-0.5 @Fixed=1";
+    let (engine, _) = PlayerSpec::of_engine(text).unwrap();
+    let delivery = engine.deliver("");
+    assert_eq!(
+        delivery.arguments,
+        ["--all", "R=-0.5\nQ=2", "-q2", "{other}"]
+    );
+    assert_eq!(delivery.env, [("A".to_owned(), "x2".to_owned())]);
+    assert_eq!(engine.option_commands(), ["options set Fixed 1"]);
+    assert_eq!(
+        spec(&format!("uhp:{engine}")).source,
+        Source::Engine(engine)
+    );
+
+    let text = "mine {params} '@each=--{name} {value}' '@join= ' @param.a=1 @param.b=2";
+    let (engine, _) = PlayerSpec::of_engine(text).unwrap();
+    assert_eq!(engine.shell_command(""), "mine --a 1 --b 2");
+    let (engine, _) = PlayerSpec::of_engine("mine {a} @a=1 @param.b=2").unwrap();
+    assert_eq!(engine.option_commands(), ["options set b 2"]);
+}
+
+#[test]
 fn a_path_keeps_its_spaces_quotes_and_signs() {
     for path in [
         r"C:\Users\o'neil\my weights.json",

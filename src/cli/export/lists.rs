@@ -28,7 +28,7 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
     let mut sheet = match args.what {
         What::Generations => sheets::generations(&reader, run, Span::default()),
         What::Standings => sheets::standings(&reader, run.id, generation, Span::default()),
-        What::Games | What::Weights => {
+        _ => {
             let individual = args.individual.map(IndividualId);
             let filter = GameFilter {
                 generation: args.generation,

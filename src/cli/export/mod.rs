@@ -1,5 +1,6 @@
 //! `hivetune export`
 
+mod engine;
 mod lists;
 mod weights;
 
@@ -26,6 +27,8 @@ const FORMAT_HELP: &str = "Weights: json, mzinga, profile or csv. Games: csv, pg
   hivetune export --out champion.json
   hivetune export --run 2 --format mzinga --out MzingaEngineConfig.xml
   hivetune export --individual 4711 --format profile
+  hivetune export --template weights.h.in --out weights.h
+  hivetune export command               # starts a tuned engine with its new values
   hivetune export games --generation 40 --out games.pgn
   hivetune export games --out games/    # one PGN file a game
   hivetune export --from MzingaEngineConfig.xml --game-type Base --format csv")]
@@ -52,6 +55,9 @@ pub struct Args {
     /// The game type to take from --from; by default its only one, or else Base+MLP
     #[arg(long, value_name = "T", requires = "from")]
     game_type: Option<GameType>,
+    /// Write this file with the values in place of its placeholders, such as {Queen} or {params}
+    #[arg(long, value_name = "FILE", conflicts_with = "format")]
+    template: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }
@@ -61,6 +67,10 @@ enum What {
     /// The champion's weights, or an individual's, with their provenance
     #[value(alias = "champion")]
     Weights,
+    /// The shell command that starts an engine run's champion
+    Command,
+    /// For each parameter of an engine run, how far it moved and whether it matters
+    Parameters,
     /// A row of CSV for each generation
     Generations,
     /// One generation's rating table as CSV
@@ -71,11 +81,16 @@ enum What {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     for (flag, given, fitting) in [
-        ("--from", args.from.is_some(), &[What::Weights][..]),
+        (
+            "--from",
+            args.from.is_some(),
+            &[What::Weights, What::Command][..],
+        ),
+        ("--template", args.template.is_some(), &[What::Weights]),
         (
             "--individual",
             args.individual.is_some(),
-            &[What::Weights, What::Games],
+            &[What::Weights, What::Games, What::Command],
         ),
         (
             "--generation",
@@ -99,6 +114,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .build()?;
     match args.what {
         What::Weights => runtime.block_on(weights::export(&args)),
+        What::Command => runtime.block_on(engine::command(&args)),
+        What::Parameters => runtime.block_on(engine::parameters(&args)),
         _ => runtime.block_on(lists::export(&args)),
     }
 }

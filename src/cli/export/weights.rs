@@ -4,19 +4,58 @@ use anyhow::Context;
 
 use super::Args;
 use crate::{
+    arena::PlayerSpec,
     eval::{FeatureSet, Weights},
-    formats::{Format, Provenance, Tuned, Values, WeightsFile},
+    formats::{Format, Provenance, Tuned, Values, WeightsFile, template::MAX_TEMPLATE_BYTES, text},
     hive::GameType,
     store::IndividualId,
 };
 
 pub async fn export(args: &Args) -> anyhow::Result<()> {
     let format = args.output.format()?;
-    let player = match &args.from {
-        Some(player) => from_file(player, args.game_type, format)?,
-        None => stored(args).await?,
+    let player = tuned(args).await?;
+    let Some(path) = &args.template else {
+        return args.output.write(&player, format);
     };
-    args.output.write(&player, format)
+    let filled = player.fill(&text::read(path, MAX_TEMPLATE_BYTES)?);
+    let filled = filled.with_context(|| path.display().to_string())?;
+    if let Some(name) = filled.unknown.first() {
+        let (path, count) = (path.display(), filled.unknown.len());
+        tracing::warn!(
+            "{path}: {count} names in braces, such as {{{name}}}, stand for no value and stay"
+        );
+    }
+    args.output.write_text(&filled.text)
+}
+
+pub async fn tuned(args: &Args) -> anyhow::Result<Tuned> {
+    let Some(player) = &args.from else {
+        return stored(args).await;
+    };
+    let format = match args.template {
+        // It holds any linear weights, as a template does.
+        Some(_) => Format::find("csv")?,
+        None => args.output.format()?,
+    };
+    match from_engine_file(player, args.game_type)? {
+        Some(tuned) => Ok(tuned),
+        None => from_file(player, args.game_type, format),
+    }
+}
+
+fn from_engine_file(path: &str, game_type: Option<GameType>) -> anyhow::Result<Option<Tuned>> {
+    let Some(loaded) = PlayerSpec::of_file(path)?.load_engine_file()? else {
+        return Ok(None);
+    };
+    Ok(loaded.brain.engine().map(|engine| Tuned {
+        name: path.to_owned(),
+        values: Values::Options(engine.export(loaded.own_search, None)),
+        game_type: game_type.unwrap_or(GameType::MLP),
+        provenance: Provenance {
+            source: Some(path.to_owned()),
+            ..Provenance::default()
+        },
+    }))
 }
 
 async fn stored(args: &Args) -> anyhow::Result<Tuned> {

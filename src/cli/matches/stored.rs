@@ -1,11 +1,6 @@
 //! `match --data`: plays a stored match, and finds it again when the command is repeated.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
 use anyhow::{Context, anyhow};
 use sha2::{Digest, Sha256};
@@ -13,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Args, Played, Progress, SavedGames, in_terms_of_flags, interrupted};
 use crate::{
+    arena::add_file,
     contest::{Match, MatchSettings},
     formats::book,
     run::{Access, MatchChange, MatchConfig, PreparedMatch, Service, ServiceError},
@@ -133,6 +129,10 @@ async fn conclude(
             "match {id} failed: {}",
             row.message.unwrap_or_default()
         )),
+        RunState::Paused => Err(anyhow!(
+            "match {id} is paused: {}",
+            row.message.unwrap_or_default()
+        )),
         _ => interrupted(&report, row.settings.total_pairs(), advice),
     };
     Ok(Played { report, ending })
@@ -157,17 +157,9 @@ fn fingerprint(contents: &Match, name: Option<&str>) -> String {
     hash.update(serde_json::json!([name, settings, players, book]).to_string());
     for engine in players.iter().filter_map(|player| player.brain.engine()) {
         // A program that can be run but not read is known by its name alone.
-        if let Ok(program) = which::which(&engine.command[0]) {
+        if let Ok(program) = engine.program() {
             let _ = add_file(&mut hash, &program);
         }
     }
     hex::encode(hash.finalize())
-}
-
-fn add_file(hash: &mut Sha256, path: &Path) -> io::Result<()> {
-    let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 16]);
-    while let read @ 1.. = file.read(&mut buffer)? {
-        hash.update(&buffer[..read]);
-    }
-    Ok(())
 }

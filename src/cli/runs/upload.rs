@@ -13,7 +13,10 @@ use crate::{
     arena::Source,
     formats::text,
     http::MAX_BODY_BYTES,
-    run::{BookSource, MatchConfig, RunConfig, config::PlayerSource},
+    run::{
+        Access, BookSource, MatchConfig, RunConfig,
+        config::{EngineConfig, PlayerSource},
+    },
 };
 
 const MOST_BYTES: u64 = MAX_BODY_BYTES as u64;
@@ -35,10 +38,29 @@ pub fn run_file(path: &Path) -> anyhow::Result<Value> {
             };
         }
     }
+    add_engine_files(&mut config.engine, folder).with_context(|| path.display().to_string())?;
+    // The request has every key, so the server could not tell which ones the file leaves out.
     request(
-        &config,
+        &config.with_engine_defaults(),
         &format!("{} and its weights files", path.display()),
     )
+}
+
+/// The server compares the template with its operator's, and does not take it on trust.
+fn add_engine_files(engine: &mut EngineConfig, folder: &Path) -> anyhow::Result<()> {
+    for path in engine.paths() {
+        if folder.join(&*path).exists() {
+            *path = folder.join(&*path).to_string_lossy().into_owned();
+        }
+    }
+    let mut files = engine
+        .template_path()
+        .into_iter()
+        .chain(engine.values_file.clone());
+    if files.all(|path| Path::new(&path).is_file()) {
+        engine.read_files(&Access::Any)?;
+    }
+    Ok(())
 }
 
 pub fn match_config(mut config: MatchConfig) -> anyhow::Result<Value> {

@@ -12,6 +12,7 @@ mod csv_layout;
 pub(super) mod export;
 pub(crate) mod feature_file;
 mod file;
+mod filled;
 mod json;
 mod load;
 mod merge;
@@ -33,6 +34,7 @@ pub(crate) use load::{is_built_in, load_model, load_starts, weights_files_in};
 pub(crate) use number::DecimalMark;
 pub(crate) use options::OptionValues;
 pub(crate) use tuned::{Tuned, Values};
+pub(crate) use xml::check_xml;
 
 use super::text::MEGABYTE;
 

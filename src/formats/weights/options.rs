@@ -9,6 +9,13 @@ use crate::formats::table::{self, Cell};
 pub struct OptionValues {
     /// The engine with these values, as `match` takes it.
     pub player: String,
+    /// The line that starts it with these values in a shell.
+    pub command: String,
+    /// All that is needed to play it again, but for the values.
+    pub engine: Value,
+    /// What `{params}` stands for.
+    pub params: String,
+    /// The options that the user fixed, and then the parameters.
     pub values: Vec<(String, String)>,
 }
 
@@ -29,6 +36,8 @@ pub(super) fn json(export: &Export<OptionValues>) -> String {
         "game_type": export.game_type,
         "options": Map::from_iter(export.values.values.iter().map(entry)),
         "player": export.values.player,
+        "command": export.values.command,
+        "engine": export.values.engine,
         "provenance": export.provenance.to_json(),
     });
     format!("{document:#}\n")

@@ -50,6 +50,12 @@ impl Element {
     }
 }
 
+/// Whether a file is well-formed XML, whatever it holds.
+pub(crate) fn check_xml(path: &std::path::Path) -> Result<(), Problem> {
+    let text = crate::formats::text::read(path, super::MAX_WEIGHTS_BYTES);
+    parse(&text.map_err(|error| error.to_string())?).map(drop)
+}
+
 /// The root element. Entities that a document type declares are never expanded.
 pub(super) fn parse(text: &str) -> Result<Element, Problem> {
     let mut reader = Reader::from_str(text);

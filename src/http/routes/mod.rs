@@ -11,6 +11,7 @@ mod matches;
 mod metrics;
 mod networks;
 mod openings;
+mod parameters;
 mod replay;
 mod runs;
 mod settings;
@@ -58,6 +59,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(runs::stop_run))
         .routes(routes!(runs::measure_run))
         .routes(routes!(ladder::get_ladder))
+        .routes(routes!(parameters::get_parameters))
         .routes(routes!(runs::extend_run))
         .routes(routes!(runs::clone_run))
         .routes(routes!(runs::get_run_file))

@@ -61,8 +61,10 @@ pub struct Worker {
     remote: bool,
     threads: u32,
     state: WorkerState,
-    /// Why it was refused or set aside.
+    /// Why it was refused or set aside, or why an engine that it lists is not used.
     message: Option<String>,
+    /// The outside engines that a remote worker's operator has listed.
+    engines: Vec<String>,
     games: u64,
     games_per_second: f64,
     faults: u64,
@@ -80,6 +82,7 @@ impl From<WorkerStatus> for Worker {
             threads,
             state,
             message,
+            engines,
             games,
             games_per_second,
             faults,
@@ -93,6 +96,7 @@ impl From<WorkerStatus> for Worker {
             threads,
             state,
             message,
+            engines,
             games,
             games_per_second,
             faults,

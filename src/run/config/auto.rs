@@ -58,15 +58,18 @@ impl ToSchema for AutoKey {}
 
 impl AutoKey {
     fn value_in(self, settings: &Value) -> &Value {
-        let parts = self.name().split('.');
-        parts.fold(settings, |table, part| &table[part])
+        value_of(self.name(), settings)
     }
+}
 
-    fn is_set_in(self, written: &Value) -> bool {
-        match self.value_in(written) {
-            Value::Object(table) => !table.values().all(Value::is_null),
-            value => !value.is_null(),
-        }
+fn value_of<'a>(key: &str, settings: &'a Value) -> &'a Value {
+    key.split('.').fold(settings, |table, part| &table[part])
+}
+
+pub(super) fn is_set(key: &str, written: &Value) -> bool {
+    match value_of(key, written) {
+        Value::Object(table) => !table.values().all(Value::is_null),
+        value => !value.is_null(),
     }
 }
 
@@ -77,8 +80,11 @@ impl RunConfig {
 
     /// Settings with no `auto` list leave to the run what is not `written` in them.
     pub(super) fn leave_unset_to_the_run(&mut self, written: &Value) {
-        let unset = AutoKey::ALL.iter().filter(|key| !key.is_set_in(written));
+        let unset = AutoKey::ALL
+            .iter()
+            .filter(|key| !is_set(key.name(), written));
         self.auto.get_or_insert_with(|| unset.copied().collect());
+        self.note_unset_for_an_engine(written);
     }
 
     /// A key that differs from its default holds even if it is listed, as it is when someone

@@ -1,4 +1,4 @@
-//! Every default of a run file, apart from those of `[evolution]` and `[openings]`.
+//! Every default of a run file, apart from those of `[evolution]`, `[openings]` and engine runs.
 //!
 //! A run is stored with its defaults filled in, so a change here alters no existing run.
 
@@ -45,6 +45,7 @@ impl Default for RunConfig {
             challenge: Default::default(),
             proof: Default::default(),
             openings: Default::default(),
+            unset: Default::default(),
         }
     }
 }

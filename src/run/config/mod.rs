@@ -2,6 +2,7 @@
 
 mod auto;
 pub mod defaults;
+mod frugal;
 pub mod keys;
 mod parse;
 mod plan;
@@ -83,6 +84,8 @@ pub struct RunConfig {
     pub challenge: ChallengeConfig,
     pub proof: ProofConfig,
     pub openings: openings::Settings,
+    #[serde(skip)]
+    pub unset: frugal::Unset,
 }
 
 /// What is wrong with one setting.
@@ -104,9 +107,10 @@ impl ConfigError {
 }
 
 impl RunConfig {
-    /// Fills in the search limits, whose defaults depend on the table that they are in.
+    /// Fills in an engine run's own defaults, and the search limits, whose defaults depend on the
+    /// table that they are in.
     pub fn complete(self) -> Self {
-        let mut config = self.with_searches();
+        let mut config = self.with_engine_defaults().with_searches();
         config.keep_auto_only_for_defaults(&Self::default().with_searches());
         config
     }
@@ -131,6 +135,7 @@ impl RunConfig {
             }
         }
         self.openings.book.iter_mut().for_each(rebase);
+        self.engine.paths().for_each(rebase);
         self
     }
 
@@ -147,7 +152,16 @@ impl RunConfig {
 
     /// Whether the two differ only in what can be changed while a run goes on.
     /// A run from before there was a schedule is like any that differs only in `auto`.
+    /// An engine run keeps the defaults that it began with, whatever its budget has become.
     pub fn plays_like(&self, other: &Self) -> bool {
+        let budgets = [None, Some(frugal::Budget::Few), Some(frugal::Budget::Many)];
+        let mut others = budgets
+            .into_iter()
+            .map(|it| other.clone().with_defaults_for(it));
+        others.any(|other| self.has_the_games_of(&other))
+    }
+
+    fn has_the_games_of(&self, other: &Self) -> bool {
         let fixed = |config: &Self| Self {
             name: String::new(),
             generations: None,

@@ -177,7 +177,7 @@ fn check_tournament(config: &RunConfig) -> Result<(), ConfigError> {
     let anchors = u64::from(rules.hall_of_fame) + 1;
     let ladder = anchors * (anchors - 1) / 2 * u64::from(rules.ladder_pairs);
     let each_round = match rules.format {
-        TournamentFormat::Sampled => members,
+        TournamentFormat::Sampled | TournamentFormat::Twins => members,
         TournamentFormat::RoundRobin => members * (members - 1) / 2 + members * anchors,
     };
     let pairs = ladder + rounds * each_round;

@@ -69,12 +69,14 @@ pub struct TournamentConfig {
     pub shared_openings: bool,
 }
 
-/// `sampled` draws new opponents for each round; in `round_robin` everyone meets everyone.
+/// `sampled` draws new opponents for each round; in `round_robin` everyone meets everyone. In
+/// `twins` most individuals meet their twin, from which `spsa` learns the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum TournamentFormat {
     Sampled,
     RoundRobin,
+    Twins,
 }
 
 /// The sequential test that a new champion has to pass against the reigning one.

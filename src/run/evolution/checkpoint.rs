@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{hall::Hall, learning::Learning, proofs::Reigns};
 use crate::{
-    evolve::Strategy,
+    evolve::{Evidence, Strategy},
     run::{config::Plan, schedule::Progress},
     store::{ContestId, Individual, Role},
 };
@@ -31,6 +31,9 @@ pub struct Checkpoint {
     /// The challenge that is open.
     #[serde(default)]
     pub challenge: Option<ContestId>,
+    /// What the tournaments so far say about each option.
+    #[serde(default)]
+    pub evidence: Evidence,
 }
 
 impl Checkpoint {
@@ -52,6 +55,7 @@ impl Checkpoint {
             reigns: Reigns::default(),
             is_exhausted: false,
             challenge: None,
+            evidence: Evidence::default(),
         }
     }
 

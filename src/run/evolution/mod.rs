@@ -11,6 +11,8 @@ mod learning;
 mod pairings;
 mod proofs;
 mod review;
+#[cfg(test)]
+mod simulation;
 mod standings;
 mod tournament;
 mod trials;
@@ -18,6 +20,7 @@ mod trials;
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
+    builds::Builds,
     config::Plan,
     entry::Entry,
     fitting::Fitting,
@@ -146,6 +149,14 @@ impl<'s, 'a> Evolution<'s, 'a> {
             .transpose()
             .map_err(|error| Halt::Failed(format!("the run's book: {error:#}")))?;
         let cast = reader.load_generation(run.id, 0).await?;
+        let extreme = plan
+            .genome
+            .engine
+            .as_ref()
+            .map(|it| it.extremes()[2].clone());
+        let brains = cast.iter().map(|it| &it.brain).chain(&extreme);
+        let engines = Vec::from_iter(brains.filter_map(|it| it.engine().cloned()));
+        session.builds = Builds::load(session, run.id, &engines, &rules).await?;
         let (generation, mut checkpoint): (_, Checkpoint) = match reader.checkpoint(run.id).await? {
             Some((generation, json)) => {
                 let unreadable = |_| StoreError::Unreadable("a checkpoint");

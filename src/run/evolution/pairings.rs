@@ -23,10 +23,14 @@ pub fn pairings(
     }
     let first_anchor = random.random_range(0..anchors);
     for turn in 0..rules.pairs {
+        let anchor = members + (first_anchor + turn) % anchors;
         match rules.format {
             TournamentFormat::Sampled => {
-                let anchor = members + (first_anchor + turn) % anchors;
-                rounds.push(sampled_round(members, anchor, rules.anchor_share, random));
+                let all = (0..members).collect();
+                rounds.push(sampled_round(all, anchor, rules.anchor_share, random));
+            }
+            TournamentFormat::Twins => {
+                rounds.push(round_of_twins(members, anchor, rules.anchor_share, random));
             }
             TournamentFormat::RoundRobin => {
                 rounds.extend(round_robin(members));
@@ -49,8 +53,13 @@ pub fn pairings(
 }
 
 /// Every member plays one pair. At least one meets the anchor, which ties the ratings to it.
-fn sampled_round(members: u32, anchor: u32, share: f64, random: &mut Stream) -> Vec<(u32, u32)> {
-    let mut order: Vec<u32> = (0..members).collect();
+fn sampled_round(
+    mut order: Vec<u32>,
+    anchor: u32,
+    share: f64,
+    random: &mut Stream,
+) -> Vec<(u32, u32)> {
+    let members = order.len() as u32;
     seed::shuffle(&mut order, random);
     let wanted = ((share * f64::from(members)).round() as u32).clamp(1, members);
     let (anchored, rest) = order.split_at((wanted + (members - wanted) % 2) as usize);
@@ -58,6 +67,20 @@ fn sampled_round(members: u32, anchor: u32, share: f64, random: &mut Stream) -> 
     anchored
         .chain(rest.chunks(2).map(|two| (two[0], two[1])))
         .collect()
+}
+
+/// Twins are the members `2k` and `2k + 1`. They differ more than strangers do, so a game between
+/// them says twice as much about a slope. It says nothing about a peak, so a quarter of the members
+/// play a sampled round instead.
+fn round_of_twins(members: u32, anchor: u32, share: f64, random: &mut Stream) -> Vec<(u32, u32)> {
+    let mut twins = Vec::from_iter((0..members / 2).map(|k| (2 * k, 2 * k + 1)));
+    seed::shuffle(&mut twins, random);
+    let parted = twins.split_off(twins.len() * 3 / 4);
+    let mut others = Vec::from_iter(parted.into_iter().flat_map(|(a, b)| [a, b]));
+    others.extend((members % 2 == 1).then_some(members - 1));
+    let share = share * f64::from(members) / others.len() as f64;
+    twins.extend(sampled_round(others, anchor, share, random));
+    twins
 }
 
 /// Rounds in which nobody plays twice, and after which everyone has met everyone once.
@@ -112,6 +135,20 @@ mod tests {
             }
             let players = (members + anchors) as usize;
             assert_eq!(pairings.len(), 3 * players * (players - 1) / 2);
+        }
+    }
+
+    #[test]
+    fn in_a_round_of_twins_everyone_plays_once_and_three_quarters_meet_their_twin() {
+        for members in [2, 3, 32, 33] {
+            let round = round_of_twins(members, 99, 0.0, &mut seed::stream(1, "test", [0, 0]));
+            let mut players = Vec::from_iter(round.iter().flat_map(|&(a, b)| [a, b]));
+            players.sort_unstable();
+            assert_eq!(players.pop(), Some(99));
+            players.retain(|&player| player != 99);
+            assert_eq!(players, Vec::from_iter(0..members));
+            let twins = round.iter().filter(|(a, b)| a / 2 == b / 2).count() as u32;
+            assert!(twins >= members / 2 * 3 / 4);
         }
     }
 

@@ -24,8 +24,7 @@ pub fn rate(
     for (pairing, pair) in results {
         let (a, b) = (pairing.a as usize, pairing.b as usize);
         let mut total = 0;
-        for (outcome, color) in pair.outcomes.into_iter().zip(Color::ALL) {
-            let half_points = outcome.winner().map_or(1, |it| 2 * u8::from(it == color));
+        for half_points in half_points(pair) {
             games[a][usize::from(half_points)] += 1;
             games[b][usize::from(2 - half_points)] += 1;
             total += half_points;
@@ -66,6 +65,14 @@ pub fn rate(
         rating.rank = Some(rank);
     }
     (ratings, spread)
+}
+
+/// What A took from each game: 0, 1 or 2.
+pub fn half_points(pair: &StoredPair) -> [u8; 2] {
+    Color::ALL.map(|color| {
+        let winner = pair.outcomes[color.index()].winner();
+        winner.map_or(1, |winner| 2 * u8::from(winner == color))
+    })
 }
 
 /// Half the width of the interval that the members would have if they were one player.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Evolution, pairings::pairings, standings};
 use crate::{
     arena::{GameRules, Player},
-    contest::{Contest, Deck, Pairings, Scoreboard},
+    contest::{Contest, Deck, Pairing, Pairings, Scoreboard},
     openings::Tallies,
     run::{
         entry::Entry,
@@ -128,6 +128,7 @@ impl Evolution<'_, '_> {
         self.checkpoint
             .progress
             .add(2 * results.len() as u64, search);
+        self.add_evidence(&results);
         if is_rated {
             return Ok(());
         }
@@ -156,6 +157,22 @@ impl Evolution<'_, '_> {
             openings: standings::by_opening(&contest.openings, &results),
         }));
         Ok(())
+    }
+
+    /// An anchor is far from the members in every option at once, so its pairs are left out.
+    fn add_evidence(&mut self, results: &[(Pairing, StoredPair)]) {
+        let genome = &self.plan.genome;
+        let Some(table) = genome.option_table() else {
+            return;
+        };
+        let values = self.members().filter_map(|it| genome.read(&it.brain));
+        let offsets = Vec::from_iter(values.map(|values| table.offsets(&values)));
+        for (pairing, pair) in results {
+            if let [Some(a), Some(b)] = [pairing.a, pairing.b].map(|it| offsets.get(it as usize)) {
+                let half_points = standings::half_points(pair).iter().sum();
+                self.checkpoint.evidence.add(a, b, half_points);
+            }
+        }
     }
 
     fn members(&self) -> impl Iterator<Item = &Individual> {

@@ -1,6 +1,7 @@
 //! What a run's genes stand for: from a player to a plain vector, and back. Pure.
 
 mod adjustments;
+mod engine;
 mod options;
 mod weights;
 
@@ -8,10 +9,14 @@ use super::config::{ConfigError, RunConfig, WeightsConfig};
 use crate::{
     arena::{Brain, OwnSearch},
     eval::{FeatureSet, Model, Weights},
-    evolve::{Gene, Meaning},
+    evolve::{Gene, Kind, Meaning},
     hive::GameType,
 };
-pub use options::EngineOptions;
+pub use engine::EngineOptions;
+pub use options::{OptionTable, TunedOption};
+
+/// Its time for a generation grows with the cube of their number.
+const MOST_FOR_CMA_ES: usize = 500;
 
 #[derive(Clone)]
 pub struct Genome {
@@ -33,7 +38,14 @@ impl Genome {
                 let message = "a run tunes weights or an engine's options, not both";
                 return Err(ConfigError::new("weights", message));
             }
-            Some(engine) => engine.genes().map(|gene| (gene, gene.scale)).unzip(),
+            Some(engine)
+                if config.evolution.strategy == Kind::CmaEs
+                    && engine.spec.values.len() > MOST_FOR_CMA_ES =>
+            {
+                let message = format!("cma_es takes at most {MOST_FOR_CMA_ES} options; use spsa");
+                return Err(ConfigError::new("evolution.strategy", message));
+            }
+            Some(engine) => (engine.table.genes(), engine.table.scales()),
             None => {
                 let scales = set.features_of(game_type).flat_map(|it| [it.scale; 2]);
                 let genes = match set {
@@ -60,6 +72,11 @@ impl Genome {
     /// Whether the genes are a few changes to the latest fit, as they are for a network.
     pub fn adjusts_a_fit(&self) -> bool {
         self.engine.is_none() && self.set.has_network()
+    }
+
+    /// Set if the genes are named numbers with ranges.
+    pub fn option_table(&self) -> Option<&OptionTable> {
+        self.engine.as_ref().map(|engine| &engine.table)
     }
 
     pub fn meaning(&self) -> Meaning {

@@ -1,168 +1,211 @@
-//! An outside engine's options as genes.
+//! A table of named numbers as genes. Each has a start, a range and perhaps a step.
 
-use std::sync::Arc;
+use std::collections::HashSet;
 
 use crate::{
-    arena::{Brain, EngineSpec, OwnSearch, PlayerSpec},
     evolve::Gene,
     formats::text::excerpt,
-    run::config::{ConfigError, EngineConfig, OptionConfig, within},
+    run::config::{ConfigError, OptionConfig, within},
 };
 
-const MOST_OPTIONS: usize = 500;
 /// Whole numbers up to this size survive the arithmetic here exactly.
 const LARGEST: f64 = 1e12;
+/// A bound that is left out lies so many times the size of the start away from it.
+const REACH: f64 = 2.0;
 
 #[derive(Clone)]
-pub struct EngineOptions {
-    pub own_search: OwnSearch,
-    /// Without the options that are tuned.
-    pub spec: EngineSpec,
-    options: Vec<OptionConfig>,
+pub struct OptionTable(Vec<TunedOption>);
+
+/// An option that has been checked, with its bounds filled in.
+#[derive(Clone)]
+pub struct TunedOption {
+    pub name: String,
+    pub start: f64,
+    pub low: f64,
+    pub high: f64,
+    pub step: Option<f64>,
+    pub is_fixed: bool,
 }
 
-impl EngineOptions {
-    pub(super) fn new(config: &EngineConfig) -> Result<Option<Self>, ConfigError> {
-        let (command, options) = match (&config.command, &config.options[..]) {
-            (None, []) => return Ok(None),
-            (None, _) => {
-                let message = "name the engine whose options are tuned";
-                return Err(ConfigError::new("engine.command", message));
+impl OptionTable {
+    /// `field` names the option at a place in the list, for errors.
+    pub fn new(
+        options: &[OptionConfig],
+        field: impl Fn(usize) -> String,
+    ) -> Result<Self, ConfigError> {
+        let (typical_size, mut names) = (typical_size(options), HashSet::new());
+        let mut table = Vec::new();
+        for (place, option) in options.iter().enumerate() {
+            let field = field(place);
+            table.push(TunedOption::new(option, typical_size, &field)?);
+            if !names.insert(option.name.to_ascii_lowercase()) {
+                let message = format!("{} is set twice", option.name);
+                return Err(ConfigError::new(format!("{field}.name"), message));
             }
-            (Some(command), options) => (command, options),
-        };
-        let (spec, own_search) = PlayerSpec::of_engine(command)
-            .map_err(|error| ConfigError::new("engine.command", error))?;
-        if !(1..=MOST_OPTIONS).contains(&options.len()) {
-            let message = format!("must list from 1 to {MOST_OPTIONS} options");
-            return Err(ConfigError::new("engine.options", message));
         }
-        let mut names = Vec::from_iter(spec.options.iter().map(|(name, _)| name));
-        for (index, option) in options.iter().enumerate() {
-            check(option, &names, &format!("engine.options[{index}]"))?;
-            names.push(&option.name);
-        }
-        Ok(Some(Self {
-            own_search,
-            options: options.to_vec(),
-            spec,
-        }))
+        Ok(Self(table))
     }
 
-    /// A mutation is in proportion to half of the option's range.
-    pub(super) fn genes(&self) -> impl Iterator<Item = Gene> {
-        self.options.iter().map(|option| Gene {
-            scale: (option.high - option.low) / 2.0,
+    pub fn options(&self) -> &[TunedOption] {
+        &self.0
+    }
+
+    pub fn genes(&self) -> Vec<Gene> {
+        let gene = |option: &TunedOption| Gene {
+            scale: if option.is_fixed { 0.0 } else { option.scale() },
             low: Some(option.low),
             high: Some(option.high),
-        })
-    }
-
-    pub(super) fn read(&self, spec: &EngineSpec) -> Option<Vec<f64>> {
-        let value = |option: &OptionConfig| {
-            let mut set = spec.options.iter();
-            let (_, value) = set.find(|(name, _)| name.eq_ignore_ascii_case(&option.name))?;
-            value.parse().ok().filter(|value: &f64| value.is_finite())
+            step: option.step.unwrap_or(0.0),
         };
-        self.options.iter().map(value).collect()
+        self.0.iter().map(gene).collect()
     }
 
-    pub(super) fn brain(&self, genes: &[f64]) -> Brain {
-        let mut spec = self.spec.clone();
-        let setting = |(option, &gene): (&OptionConfig, _)| {
-            (option.name.clone(), nearest_value(option, gene).to_string())
-        };
-        (spec.options).extend(self.options.iter().zip(genes).map(setting));
-        Brain::Engine(Arc::new(spec))
+    pub fn scales(&self) -> Vec<f64> {
+        self.0.iter().map(TunedOption::scale).collect()
     }
 
-    /// The engine with every option at its `start`.
-    pub fn start(&self) -> Brain {
-        self.with_each(|option| option.start)
+    pub fn starts(&self) -> Vec<f64> {
+        self.0.iter().map(|option| option.start).collect()
     }
 
-    /// An engine that takes the lowest values, the highest and some in between, with
-    /// their fractions, is unlikely to refuse others.
-    pub fn extremes(&self) -> [Brain; 3] {
-        [0.0, 1.0, std::f64::consts::FRAC_1_PI]
-            .map(|share| self.with_each(|it| it.low + share * (it.high - it.low)))
+    /// The values that some genes stand for, each on its steps and within its range.
+    pub fn values(&self, genes: &[f64]) -> Vec<f64> {
+        let value = |(option, &gene): (&TunedOption, _)| option.nearest_value(gene);
+        self.0.iter().zip(genes).map(value).collect()
     }
 
-    fn with_each(&self, value: impl Fn(&OptionConfig) -> f64) -> Brain {
-        self.brain(&Vec::from_iter(self.options.iter().map(value)))
+    /// How far each value is from its start, in halves of its range.
+    pub fn offsets(&self, values: &[f64]) -> Vec<f64> {
+        let offset = |(option, value): (&TunedOption, _)| (value - option.start) / option.scale();
+        self.0.iter().zip(values).map(offset).collect()
     }
 }
 
-fn check(option: &OptionConfig, taken: &[&String], field: &str) -> Result<(), ConfigError> {
-    let (name, key) = (&option.name, |key| format!("{field}.{key}"));
-    let ends_a_word = |c: char| c.is_whitespace() || c.is_control() || c == '=';
-    if name.is_empty() || name.len() > 100 || name.contains(ends_a_word) {
-        let message = format!("`{}` is not one word", excerpt(name).escape_debug());
-        return Err(ConfigError::new(key("name"), message));
-    }
-    if taken.iter().any(|other| other.eq_ignore_ascii_case(name)) {
-        return Err(ConfigError::new(
-            key("name"),
-            format!("{name} is set twice"),
-        ));
-    }
-    let low = within(&key("low"), option.low, -LARGEST..=LARGEST)?;
-    let high = within(&key("high"), option.high, -LARGEST..=LARGEST)?;
-    if high - low < 1e-9 {
-        return Err(ConfigError::new(
-            key("high"),
-            format!("must be above low, {low}"),
-        ));
-    }
-    let start = within(&key("start"), option.start, low..=high)?;
-    if let Some(step) = option.step {
-        within(&key("step"), step, 1e-9..=high - low)?;
-        if (nearest_value(option, start) - start).abs() > step / 1000.0 {
-            let message = format!("must be {low} plus a multiple of {step}, not {start}");
-            return Err(ConfigError::new(key("start"), message));
-        }
-    }
-    Ok(())
+/// The median size of the starts that are not 0.
+fn typical_size(options: &[OptionConfig]) -> f64 {
+    let sizes = options.iter().filter_map(|it| it.start).map(f64::abs);
+    let mut sizes = Vec::from_iter(sizes.filter(|size| size.is_normal()));
+    sizes.sort_by(f64::total_cmp);
+    sizes.get(sizes.len() / 2).copied().unwrap_or(1.0)
 }
 
-/// With no `step`, values have about six digits within their range.
-fn nearest_value(option: &OptionConfig, gene: f64) -> f64 {
-    let (low, high) = (option.low, option.high);
-    let (value, finest) = match option.step {
-        Some(step) => {
-            let most = ((high - low) / step + 1e-9).floor();
-            (low + step * ((gene - low) / step).round().min(most), step)
+impl TunedOption {
+    /// A start of 0 is taken to have the `typical_size`.
+    fn new(option: &OptionConfig, typical_size: f64, field: &str) -> Result<Self, ConfigError> {
+        let (name, key) = (&option.name, |key| format!("{field}.{key}"));
+        let ends_a_word = |c: char| c.is_whitespace() || c.is_control() || c == '=';
+        if name.is_empty() || name.len() > 100 || name.contains(ends_a_word) {
+            let message = format!("`{}` is not one word", excerpt(name).escape_debug());
+            return Err(ConfigError::new(key("name"), message));
         }
-        None => (gene, high - low),
-    };
-    // Printing drops the error of the sum, which would make 0.30000000000000004 of 0.3.
+        let missing = || ConfigError::new(key("start"), format!("{name} has no start"));
+        let start = option.start.ok_or_else(missing)?;
+        within(&key("start"), start, -LARGEST..=LARGEST)?;
+
+        let size = if start == 0.0 { typical_size } else { start };
+        let mut reach = (REACH * size.abs()).max(1e-9);
+        if let Some(step) = option.step {
+            within(&key("step"), step, 1e-9..=LARGEST)?;
+            reach = (reach / step).ceil() * step;
+        }
+        let bound = |bound: f64| tidy(bound, option.step.unwrap_or(reach)).clamp(-LARGEST, LARGEST);
+        let low = option.low.unwrap_or(bound(start - reach));
+        let high = option.high.unwrap_or(bound(start + reach));
+        within(&key("low"), low, -LARGEST..=LARGEST)?;
+        within(&key("high"), high, -LARGEST..=LARGEST)?;
+        if option.low.is_some() && option.high.is_some() && high - low < 1e-9 {
+            let message = format!("must be above low, {low}; `fixed = true` keeps a value");
+            return Err(ConfigError::new(key("high"), message));
+        }
+        let checked = Self {
+            name: name.clone(),
+            start: within(&key("start"), start, low..=high)?,
+            low,
+            high,
+            step: option.step,
+            is_fixed: option.fixed,
+        };
+        if let Some(step) = option.step {
+            within(&key("step"), step, 1e-9..=high - low)?;
+            if (checked.nearest_step(start) - start).abs() > step / 1000.0 {
+                let message = format!("must be {low} plus a multiple of {step}, not {start}");
+                return Err(ConfigError::new(key("start"), message));
+            }
+        }
+        Ok(checked)
+    }
+
+    /// A mutation is in proportion to half of the range.
+    fn scale(&self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    /// With no `step`, values have about six digits within their range. A start keeps all of its.
+    fn nearest_value(&self, gene: f64) -> f64 {
+        if self.is_fixed || gene == self.start {
+            return self.start + 0.0;
+        }
+        let finest = self.step.unwrap_or(self.high - self.low);
+        // Adding 0 turns −0 into 0.
+        tidy(self.nearest_step(gene), finest).clamp(self.low, self.high) + 0.0
+    }
+
+    fn nearest_step(&self, gene: f64) -> f64 {
+        let Some(step) = self.step else { return gene };
+        let most = ((self.high - self.low) / step + 1e-9).floor();
+        self.low + step * ((gene - self.low) / step).round().min(most)
+    }
+}
+
+/// Keeps six digits below the size of `finest`. That drops the error of a sum, which would make
+/// 0.30000000000000004 of 0.3.
+fn tidy(value: f64, finest: f64) -> f64 {
     let decimals = (6.0 - libm::log10(finest).floor()).max(1.0) as usize;
-    let printed: f64 = format!("{value:.decimals$}").parse().unwrap_or(value);
-    // Adding 0 turns −0 into 0.
-    printed.clamp(low, high) + 0.0
+    format!("{value:.decimals$}").parse().unwrap_or(value)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn table(options: &[&str]) -> OptionTable {
+        let read = |(place, keys)| toml::from_str(&format!("name = 'p{place}'\n{keys}")).unwrap();
+        let options = Vec::from_iter(options.iter().enumerate().map(read));
+        OptionTable::new(&options, |_| String::new()).unwrap()
+    }
+
     #[test]
     fn values_keep_to_their_steps_and_their_range() {
         for (low, high, step, gene, expected) in [
-            (1.0, 5.0, Some(1.0), 3.49, "3"),
-            (-3.0, 3.0, Some(1.0), -0.2, "0"),
-            (0.0, 1.0, Some(0.1), 0.31, "0.3"),
-            (0.0, 10.0, Some(4.0), 10.0, "8"),
-            (0.0, 1.0, None, 1.0 / 3.0, "0.333333"),
+            (1, 5, "step = 1", 3.49, "3"),
+            (-3, 3, "step = 1", -0.2, "0"),
+            (0, 1, "step = 0.1", 0.31, "0.3"),
+            (0, 10, "step = 4", 10.0, "8"),
+            (0, 1, "", 1.0 / 3.0, "0.333333"),
+            (2, 9, "fixed = true", 5.0, "2"),
         ] {
-            let option = OptionConfig {
-                name: String::new(),
-                start: low,
-                low,
-                high,
-                step,
-            };
-            assert_eq!(nearest_value(&option, gene).to_string(), expected);
+            let keys = format!("start = {low}\nlow = {low}\nhigh = {high}\n{step}");
+            assert_eq!(table(&[&keys]).values(&[gene])[0].to_string(), expected);
         }
+    }
+
+    #[test]
+    fn a_range_that_is_left_out_suits_the_start() {
+        let table = table(&[
+            "start = 800",
+            "start = -0.1",
+            "start = 0",
+            "start = 5\nstep = 4",
+            "start = 5\nlow = 0",
+        ]);
+        let ranges = Vec::from_iter(table.options().iter().map(|it| [it.low, it.high]));
+        let expected = [
+            [-800.0, 2400.0],
+            [-0.3, 0.1],
+            [-10.0, 10.0],
+            [-7.0, 17.0],
+            [0.0, 15.0],
+        ];
+        assert_eq!(ranges, expected);
     }
 }

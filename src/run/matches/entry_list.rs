@@ -1,9 +1,8 @@
 //! Finds and reads the players that a match names.
 
 use crate::{
-    arena::{Brain, GameRules, OwnSearch, Player, PlayerSpec, Search, Source},
+    arena::{Brain, GameRules, LoadedBrain, OwnSearch, Player, PlayerSpec, Search, Source},
     contest::{self, Entrant},
-    formats::WeightsFile,
     hive::GameType,
     run::{
         Access, ConfigError, ServiceError,
@@ -139,6 +138,11 @@ impl EntryList {
     /// `players` are those that [`Self::load`] gave.
     pub fn try_engines(&self, players: &[Player], rules: &GameRules) -> Result<(), ConfigError> {
         for (player, applicant) in players.iter().zip(&self.0) {
+            let engine = player.brain.engine();
+            let engine = engine.filter(|engine| rules.engines.check(engine).is_ok());
+            for warning in engine.into_iter().flat_map(|engine| engine.warnings()) {
+                tracing::warn!("{warning}");
+            }
             let tried = player.probe(rules, &|| false);
             tried.map_err(|error| ConfigError::new(&applicant.field, error))?;
         }
@@ -160,9 +164,7 @@ impl Applicant {
         let loaded = match &self.origin {
             Origin::Spec => spec.load(game_type).map_err(|error| error.to_string())?,
             Origin::Upload(content) => {
-                let loaded =
-                    WeightsFile::parse(head, content).and_then(|it| it.model_for(game_type));
-                loaded.map_err(|error| error.to_string())?.into()
+                LoadedBrain::parse(head, content, game_type).map_err(|error| error.to_string())?
             }
             Origin::Stored(stored) => {
                 let (individual, run) = &**stored;
@@ -190,7 +192,7 @@ impl Applicant {
             name: spec.name(),
             description,
             brain: loaded.brain,
-            own_search: spec.own_search,
+            own_search: spec.own_search.over(loaded.own_search),
         })
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 pub use config::{BookSource, MatchConfig, PreparedMatch, SprtConfig};
 
 use super::{
+    builds::Builds,
     entry::Entry,
     session::{Halt, Recording, Session},
 };
@@ -39,6 +40,8 @@ pub async fn play(session: &mut Session<'_>, id: ContestId) -> Result<(), Halt> 
         Some(_) => AllowedEngines::Any,
         None => session.context.access.engines(),
     });
+    let engines = Vec::from_iter(contest.engines().cloned());
+    session.builds = Builds::load(session, id.as_owner(), &engines, &contest.rules).await?;
     let scoreboard = Scoreboard::after(&contest, totals.pairs());
     let order = session.order(contest, scoreboard, Urgency::Awaited)?;
     let ids = stored.entrants.iter().map(IndividualId::of).collect();

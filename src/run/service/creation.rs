@@ -47,12 +47,12 @@ impl Control {
         from_tune: bool,
     ) -> Result<RunId, ServiceError> {
         self.check_room_for_a_run().await?;
-        let is_local = plan.searches().iter().any(|it| it.limit.is_timed())
+        let is_timed = plan.searches().iter().any(|it| it.limit.is_timed())
             || cast
                 .individuals
                 .iter()
-                .any(|it| !it.player(plan.proof_search).is_pure());
-        if is_local {
+                .any(|it| it.brain.model().is_some() && !it.player(plan.proof_search).is_pure());
+        if is_timed && plan.genome.engine.is_none() {
             self.check_local_workers()?;
         }
 

@@ -5,8 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Control, ServiceError};
 use crate::{
-    arena::Player,
-    contest::MatchSettings,
+    contest::{MatchSettings, are_portable},
     run::{
         ConfigError, PreparedMatch,
         config::{MAX_SHARE, check_name, within},
@@ -54,8 +53,7 @@ impl Control {
     ) -> Result<ContestId, ServiceError> {
         self.check_room_for_a_match().await?;
         check_size(&prepared.contents.settings)?;
-        let is_portable = prepared.contents.players.iter().all(Player::is_pure);
-        if !is_portable {
+        if !are_portable(&prepared.contents.players) {
             self.check_local_workers()?;
         }
         let new = NewMatch {

@@ -134,10 +134,11 @@ impl Service {
 
     async fn prepare(
         &self,
-        config: RunConfig,
+        mut config: RunConfig,
         access: Access,
         from_tune: bool,
     ) -> Result<RunId, ServiceError> {
+        config.engine.read_files(&access)?;
         let plan = Plan::new(config)?;
         self.command(|it| async move { it.check_room_for_a_run().await })
             .await?;

@@ -3,6 +3,8 @@
 use std::io;
 use std::process::{self, Command, Stdio};
 
+use super::Launch;
+
 /// A process with piped input and output. It is killed, with any processes that it has
 /// started, when this value is dropped or this process dies.
 pub(super) struct Child {
@@ -11,10 +13,14 @@ pub(super) struct Child {
 }
 
 impl Child {
-    pub fn spawn(program: &str, arguments: &[String]) -> io::Result<Self> {
-        let mut command = Command::new(program);
+    pub fn spawn(launch: &Launch) -> io::Result<Self> {
+        let mut command = Command::new(&launch.program);
+        if let Some(directory) = &launch.directory {
+            command.current_dir(directory);
+        }
         command
-            .args(arguments)
+            .args(&launch.arguments)
+            .envs(launch.env.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::child::Child;
-use super::{ClientError, FaultKind};
+use super::{ClientError, FaultKind, Launch};
 use crate::formats::text::excerpt;
 
 const MAX_REPLY_BYTES: u64 = 1 << 20;
@@ -25,9 +25,11 @@ impl Reply {
         self.0.iter().map(String::as_str).find(refuses)
     }
 
-    /// The answer, after any lines of progress.
-    pub fn last(&self) -> &str {
-        self.0.last().map_or("", String::as_str)
+    /// The last line that `is_answer`, since an engine may print anything before and after it.
+    /// If there is none, it is the last line.
+    pub fn answer(&self, is_answer: impl Fn(&str) -> bool) -> &str {
+        let answer = self.0.iter().rfind(|line| is_answer(line));
+        answer.or(self.0.last()).map_or("", String::as_str)
     }
 }
 
@@ -41,8 +43,8 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn open(program: &str, arguments: &[String]) -> io::Result<Self> {
-        let mut child = Child::spawn(program, arguments)?;
+    pub fn open(launch: &Launch) -> io::Result<Self> {
+        let mut child = Child::spawn(launch)?;
         let process = &mut child.process;
         let mut input = process.stdin.take().expect("stdin is piped");
         let output = process.stdout.take().expect("stdout is piped");

@@ -6,22 +6,39 @@ mod connection;
 mod fault;
 mod handshake;
 mod history;
+mod options;
 mod timing;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use connection::{Connection, Reply};
 pub use fault::{ClientError, Fault, FaultKind};
+use handshake::Greeting;
+pub use options::ListedOption;
+use options::Listing;
 use timing::Spelling;
 
 use crate::formats::text::excerpt;
-use crate::hive::{Board, Bug, Move};
+use crate::hive::{Board, Bug, GameType, Move, Piece};
 
-/// How long an engine may take to start, or over any command but `bestmove`.
-const PATIENCE: Duration = Duration::from_secs(15);
+/// How long an engine may take to start, or over any command but `bestmove`, by default.
+pub const PATIENCE: Duration = Duration::from_secs(15);
 
-const LONGEST_SHORTAGE: Duration = Duration::from_secs(600);
+const SLOW_START_HINT: &str = "if it is slow to start, give it longer with @startup=SECS";
+
+/// How to start an engine.
+pub struct Launch {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    /// Variables beside those that it inherits.
+    pub env: Vec<(String, String)>,
+    pub directory: Option<String>,
+    /// How long it may take to greet, and how much longer over its first move.
+    pub startup: Duration,
+    /// How long it may take over any command but `bestmove`.
+    pub patience: Duration,
+}
 
 /// The search limits that UHP can express.
 #[derive(Clone, Copy)]
@@ -37,13 +54,18 @@ pub struct Answer {
     pub chosen: Move,
     /// For the mover and in the engine's own units, if it reports one.
     pub score: Option<f64>,
+    /// The time beyond its limit that the engine took over the first move of its process.
+    pub loading: Duration,
 }
 
 /// A running engine, which is killed when this is dropped.
 pub struct Client {
     connection: Connection,
-    expansions: Vec<String>,
+    greeting: Greeting,
+    listing: Listing,
     patience: Duration,
+    /// What is added to the time for its next move. Some engines load at their first.
+    time_to_load: Duration,
     /// How many plies of the current game the engine has been told.
     told: Option<u32>,
     /// The ways to write a fraction of a second that it has not refused.
@@ -53,29 +75,25 @@ pub struct Client {
 }
 
 impl Client {
-    /// Starts an engine and sets its options. A `timeout` can only lengthen the wait.
+    /// Starts an engine and sets its options.
     pub fn start(
-        command: &[String],
+        launch: &Launch,
         options: &[(String, String)],
-        timeout: Option<Duration>,
         abandon: &dyn Fn() -> bool,
     ) -> Result<Self, ClientError> {
-        let (program, arguments) = command
-            .split_first()
-            .ok_or_else(|| ClientError::Unfit("its command is empty".to_owned()))?;
-        let mut connection = open_when_possible(program, arguments, abandon)?
-            .map_err(|error| ClientError::Unfit(format!("it cannot be started: {error}")))?;
-        let patience = timeout.unwrap_or_default().max(PATIENCE);
-        let expansions = handshake::greet(&mut connection, patience, abandon)?;
-        handshake::set_options(&mut connection, options, patience, abandon)?;
-        Ok(Self {
+        let (mut connection, greeting) = handshake::start(launch, abandon)?;
+        let mut client = Self {
+            listing: Listing::ask(&mut connection, launch.patience, abandon)?,
             connection,
-            expansions,
-            patience,
+            greeting,
+            patience: launch.patience,
+            time_to_load: launch.startup,
             told: None,
             spellings: &Spelling::OF_FRACTIONS,
             takes_fractions: false,
-        })
+        };
+        client.set_options(options, abandon)?;
+        Ok(client)
     }
 
     /// Sets options between games.
@@ -84,7 +102,19 @@ impl Client {
         options: &[(String, String)],
         abandon: &dyn Fn() -> bool,
     ) -> Result<(), ClientError> {
-        handshake::set_options(&mut self.connection, options, self.patience, abandon)
+        let connection = &mut self.connection;
+        self.listing
+            .set(connection, options, self.patience, abandon)
+    }
+
+    /// What it calls itself.
+    pub fn id(&self) -> &str {
+        &self.greeting.id
+    }
+
+    /// With the values that they had when it started.
+    pub fn listed_options(&self) -> &[ListedOption] {
+        &self.listing.options
     }
 
     pub fn is_alive(&mut self) -> bool {
@@ -94,6 +124,7 @@ impl Client {
     pub fn plays(&self, bug: Bug) -> bool {
         !matches!(bug, Bug::Mosquito | Bug::Ladybug | Bug::Pillbug)
             || self
+                .greeting
                 .expansions
                 .iter()
                 .any(|name| name.eq_ignore_ascii_case(bug.name()))
@@ -112,8 +143,46 @@ impl Client {
         timeout: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> Result<Answer, ClientError> {
+        let (began, time_to_load) = (Instant::now(), std::mem::take(&mut self.time_to_load));
         self.catch_up(board, abandon)?;
-        let reply = match think {
+        let reply = match self.search(think, timeout + time_to_load, abandon) {
+            Err(ClientError::Fault(Fault { kind, detail }))
+                if matches!(kind, FaultKind::Hang | FaultKind::Overrun)
+                    && !time_to_load.is_zero() =>
+            {
+                return Err(ClientError::fault(
+                    kind,
+                    format!("{detail}; {SLOW_START_HINT}"),
+                ));
+            }
+            other => other?,
+        };
+        let loading = match think {
+            Think::Depth(_) => Duration::ZERO,
+            Think::Time(time) | Think::About(time) => began.elapsed().saturating_sub(time),
+        };
+        // Some engines follow the move with its depth and score.
+        let answer = reply.answer(looks_like_a_move);
+        let text = answer.split(';').next().unwrap_or_default();
+        let chosen = board.clone().play_str(text).map_err(|error| {
+            let detail = format!("it played `{}`: {error}", excerpt(text));
+            ClientError::fault(FaultKind::IllegalMove, detail)
+        })?;
+        let mut with_moves = reply.0.iter().rev().filter(|line| looks_like_a_move(line));
+        Ok(Answer {
+            chosen,
+            score: with_moves.find_map(|line| reported_score(line)),
+            loading: loading.min(time_to_load),
+        })
+    }
+
+    fn search(
+        &mut self,
+        think: Think,
+        timeout: Duration,
+        abandon: &dyn Fn() -> bool,
+    ) -> Result<Reply, ClientError> {
+        Ok(match think {
             Think::Depth(depth) => {
                 self.demand(&format!("bestmove depth {depth}"), timeout, abandon)?
             }
@@ -128,16 +197,6 @@ impl Client {
                     self.demand(&command, timeout, abandon).map_err(overrun)?
                 }
             },
-        };
-        // Some engines follow the move with its depth and score.
-        let text = reply.last().split(';').next().unwrap_or_default();
-        let chosen = board.clone().play_str(text).map_err(|error| {
-            let detail = format!("it played `{}`: {error}", excerpt(text));
-            ClientError::fault(FaultKind::IllegalMove, detail)
-        })?;
-        Ok(Answer {
-            chosen,
-            score: reply.0.iter().rev().find_map(|line| reported_score(line)),
         })
     }
 
@@ -152,7 +211,8 @@ impl Client {
         };
         for command in commands {
             let reply = self.demand(&command, self.patience, abandon)?;
-            match reply.last().split(';').nth(1) {
+            let game = reply.answer(looks_like_a_game);
+            match game.split(';').nth(1) {
                 // It sees a repetition where our board sees none, and may refuse to go on.
                 Some("Draw") => {
                     let short = history::without_cycles(board);
@@ -160,7 +220,7 @@ impl Client {
                     return self.demand(&command, self.patience, abandon).map(drop);
                 }
                 Some(_) => {}
-                None => return Err(unexpected(&command, reply.last())),
+                None => return Err(unexpected(&command, game)),
             }
         }
         Ok(())
@@ -208,31 +268,18 @@ impl Client {
     }
 }
 
-/// Waits out a shortage of files, processes or memory, which is no fault of the engine.
-fn open_when_possible(
-    program: &str,
-    arguments: &[String],
-    abandon: &dyn Fn() -> bool,
-) -> Result<io::Result<Connection>, ClientError> {
-    let began = Instant::now();
-    loop {
-        match Connection::open(program, arguments) {
-            Err(error) if is_shortage(&error) && began.elapsed() < LONGEST_SHORTAGE => {}
-            opened => return Ok(opened),
-        }
-        if abandon() {
-            return Err(ClientError::Abandoned);
-        }
-        thread::sleep(Duration::from_millis(100));
-    }
+/// Whether a line begins with something like `pass`, `wQ` or `bA1 -wQ`, legal or not.
+fn looks_like_a_move(line: &str) -> bool {
+    let text = line.split(';').next().unwrap_or_default().trim();
+    let is_piece = |word: &str| word.trim_matches(['-', '/', '\\']).parse::<Piece>().is_ok();
+    let words = Vec::from_iter(text.split_whitespace());
+    text.eq_ignore_ascii_case("pass")
+        || (matches!(words.len(), 1 | 2) && words.into_iter().all(is_piece))
 }
 
-fn is_shortage(error: &io::Error) -> bool {
-    let codes = [libc::EMFILE, libc::ENFILE, libc::EAGAIN, libc::ENOMEM];
-    cfg!(unix)
-        && error
-            .raw_os_error()
-            .is_some_and(|code| codes.contains(&code))
+fn looks_like_a_game(line: &str) -> bool {
+    let game_type = line.split_once(';').map(|(first, _)| first);
+    game_type.is_some_and(|text| text.parse::<GameType>().is_ok())
 }
 
 /// From a line such as `wA1 -bQ;3;120.50`. .NET writes a forced result as `∞` or `Infinity`.

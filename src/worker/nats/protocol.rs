@@ -8,6 +8,8 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::arena::EngineCard;
+
 /// How often a worker says hello, and says that it still holds a parcel.
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
 
@@ -19,6 +21,9 @@ pub struct Hello {
     pub threads: u32,
     pub version: String,
     pub signature: u64,
+    /// The outside engines that its operator has listed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub engines: Vec<EngineCard>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +48,12 @@ impl Session {
         format!("{cluster}.{}.networks", self.0)
     }
 
+    /// Where a worker that lists engines sends its name to ask for a parcel. The answer is empty
+    /// if there is none for it.
+    pub fn asks(&self, cluster: &str) -> String {
+        format!("{cluster}.{}.asks", self.0)
+    }
+
     pub fn notices(&self, cluster: &str, worker: &str) -> String {
         format!("{cluster}.{}.notices.{worker}", self.0)
     }
@@ -63,7 +74,8 @@ pub struct NetworkRequest {
     pub offset: usize,
 }
 
-/// Parcels are numbered from 0 in each session, in the order of the queue.
+/// Parcels are numbered from 0 in each session, in the order of the queue. Those that are asked
+/// for have numbers of their own, far above.
 pub type ParcelId = u64;
 
 /// From a worker to the server.

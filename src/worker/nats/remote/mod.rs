@@ -15,12 +15,19 @@ use tokio_util::sync::CancellationToken;
 use self::shift::Shift;
 use super::broker::{Backoff, Broker, unique};
 use super::protocol::{self, Admission, HEARTBEAT, Hello, News, Report, Session};
+use crate::arena::AllowedEngines;
 
 /// Plays pairs on `threads` threads until `stop`. Only a server's refusal is an error.
-pub async fn work(broker: Broker, threads: u32, stop: CancellationToken) -> anyhow::Result<()> {
+pub async fn work(
+    broker: Broker,
+    threads: u32,
+    engines: AllowedEngines,
+    stop: CancellationToken,
+) -> anyhow::Result<()> {
     let worker = Worker {
         cluster: &broker.name,
-        hello: introduce(threads),
+        hello: introduce(threads, &engines),
+        engines,
         refusal: watch::Sender::new(None),
         unwelcome: Notify::new(),
         employer: watch::Sender::new(None),
@@ -56,7 +63,7 @@ pub async fn work(broker: Broker, threads: u32, stop: CancellationToken) -> anyh
     Ok(())
 }
 
-fn introduce(threads: u32) -> Hello {
+fn introduce(threads: u32, engines: &AllowedEngines) -> Hello {
     let host = gethostname::gethostname().to_string_lossy().into_owned();
     let stem: String = host
         .chars()
@@ -70,12 +77,15 @@ fn introduce(threads: u32) -> Hello {
         threads,
         version: env!("CARGO_PKG_VERSION").to_owned(),
         signature: crate::search::signature(),
+        engines: engines.cards(),
     }
 }
 
 struct Worker<'a> {
     cluster: &'a str,
     hello: Hello,
+    /// The only engines that it starts.
+    engines: AllowedEngines,
     refusal: watch::Sender<Option<String>>,
     /// Brings the next hello forward.
     unwelcome: Notify,
@@ -94,7 +104,12 @@ impl Worker<'_> {
     async fn keep_greeting(&self, client: &Client) -> Infallible {
         let mut missed = 0;
         loop {
-            let hello = protocol::encode(&self.hello).into();
+            // An engine may have been built again since the last time.
+            let hello = Hello {
+                engines: self.engines.cards(),
+                ..self.hello.clone()
+            };
+            let hello = protocol::encode(&hello).into();
             let request = client.request(protocol::hello_subject(self.cluster), hello);
             let answer = timeout(5 * HEARTBEAT, request)
                 .await

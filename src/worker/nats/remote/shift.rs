@@ -14,7 +14,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio_util::sync::CancellationToken;
 
 use super::{Worker, networks::Networks};
-use crate::arena::{Arena, Pair};
+use crate::arena::{AllowedEngines, Arena, Brain, Pair};
 use crate::worker::nats::protocol::{self, HEARTBEAT, News, Notice, ParcelId, Played, Session};
 
 const LOG_EVERY: Duration = Duration::from_secs(60);
@@ -23,7 +23,8 @@ pub(super) struct Shift<'a> {
     worker: &'a Worker<'a>,
     client: Client,
     session: Session,
-    consumer: PullConsumer,
+    /// A worker that lists engines asks the server instead.
+    consumer: Option<PullConsumer>,
     networks: Networks,
     /// The parcels being played, each with the means to abandon it.
     held: RefCell<HashMap<ParcelId, CancellationToken>>,
@@ -36,10 +37,14 @@ impl<'a> Shift<'a> {
         client: Client,
         session: Session,
     ) -> anyhow::Result<Self> {
-        let consumer = jetstream::new(client.clone())
-            .get_consumer_from_stream(&session.0, worker.cluster)
-            .await
-            .map_err(|error| anyhow!("the server's queue cannot be opened ({error})"))?;
+        let mut consumer = None;
+        if worker.hello.engines.is_empty() {
+            let opened = jetstream::new(client.clone())
+                .get_consumer_from_stream(&session.0, worker.cluster)
+                .await
+                .map_err(|error| anyhow!("the server's queue cannot be opened ({error})"))?;
+            consumer = Some(opened);
+        }
         Ok(Self {
             networks: Networks::new(client.clone(), session.networks(worker.cluster)),
             worker,
@@ -82,20 +87,51 @@ impl<'a> Shift<'a> {
     }
 
     async fn keep_playing(&self) -> anyhow::Result<Infallible> {
+        match &self.consumer {
+            Some(consumer) => self.keep_pulling(consumer).await,
+            None => self.keep_asking().await,
+        }
+    }
+
+    async fn keep_asking(&self) -> anyhow::Result<Infallible> {
         let mut arena = Arena::new();
         loop {
-            let pull = self.consumer.batch().max_messages(1).expires(5 * HEARTBEAT);
+            let subject = self.session.asks(self.worker.cluster);
+            let name = protocol::encode(&self.worker.hello.name);
+            match self.client.request(subject, name.into()).await {
+                Ok(parcel) => arena = self.play(&parcel.payload, None, arena).await?,
+                // The greetings find out what has become of the server.
+                Err(_) => tokio::time::sleep(HEARTBEAT).await,
+            }
+        }
+    }
+
+    async fn keep_pulling(&self, consumer: &PullConsumer) -> anyhow::Result<Infallible> {
+        let mut arena = Arena::new();
+        loop {
+            let pull = consumer.batch().max_messages(1).expires(5 * HEARTBEAT);
             match pull.messages().await?.next().await {
-                Some(Ok(parcel)) => arena = self.play(parcel, arena).await?,
+                Some(Ok(parcel)) => {
+                    arena = self.play(&parcel.payload, Some(&parcel), arena).await?
+                }
                 Some(Err(error)) => bail!("the server's queue has gone ({error})"),
                 None => {}
             }
         }
     }
 
-    async fn play(&self, parcel: Message, mut arena: Arena) -> anyhow::Result<Arena> {
-        let acknowledge = async |kind| parcel.ack_with(kind).await.map_err(|error| anyhow!(error));
-        let Ok(id) = protocol::heading(&parcel.payload) else {
+    /// `queued` is the parcel's message, if it has come through the broker's queue.
+    async fn play(
+        &self,
+        parcel: &[u8],
+        queued: Option<&Message>,
+        mut arena: Arena,
+    ) -> anyhow::Result<Arena> {
+        let acknowledge = async |kind| match queued {
+            Some(message) => message.ack_with(kind).await.map_err(|error| anyhow!(error)),
+            None => Ok(()),
+        };
+        let Ok(id) = protocol::heading(parcel) else {
             acknowledge(AckKind::Term).await?;
             return Ok(arena);
         };
@@ -114,7 +150,7 @@ impl<'a> Shift<'a> {
         self.held.borrow_mut().insert(id, abandon.clone());
         let _abandon_with_the_shift = abandon.clone().drop_guard();
         let mut playing = std::pin::pin!(async {
-            let pairs = match self.unpack(&parcel.payload).await {
+            let pairs = match self.unpack(parcel).await {
                 Ok(pairs) => pairs,
                 Err(results) => return Ok((results, arena)),
             };
@@ -151,7 +187,7 @@ impl<'a> Shift<'a> {
         let mut pairs = Vec::new();
         for pair in protocol::body(parcel).map_err(unreadable)? {
             match self.networks.complete(pair).await {
-                Ok(pair) => pairs.push(pair),
+                Ok(pair) => pairs.push(with_own_engines(pair, &self.worker.engines)),
                 // Its run has moved on, or else the server finds the parcel late.
                 Err(error) => {
                     tracing::debug!("a parcel is left unplayed: {error:#}");
@@ -163,9 +199,20 @@ impl<'a> Shift<'a> {
     }
 }
 
+/// Whoever can publish to the broker cannot run commands here: the pair gets this machine's
+/// list, which is checked when an engine is started.
+fn with_own_engines(mut pair: Pair, listed: &AllowedEngines) -> Pair {
+    pair.rules.engines = listed.clone();
+    for player in &mut pair.players {
+        if let Some(own) = player.brain.engine().and_then(|it| listed.counterpart(it)) {
+            player.brain = Brain::Engine(own.into());
+        }
+    }
+    pair
+}
+
 /// `None` if the parcel was abandoned.
 fn play_all(arena: &mut Arena, pairs: &[Pair], abandon: &CancellationToken) -> Option<Vec<Played>> {
-    // Whoever can publish to the broker cannot run commands here: no pair that is sent allows an engine.
     let mut play = |pair| crate::worker::play(arena, pair, &|| abandon.is_cancelled()).transpose();
     pairs.iter().map(&mut play).collect()
 }
@@ -173,7 +220,7 @@ fn play_all(arena: &mut Arena, pairs: &[Pair], abandon: &CancellationToken) -> O
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::{AllowedEngines, PlayerSpec, Search};
+    use crate::arena::{PlayerSpec, Search};
     use crate::contest::tests::quick_contest;
 
     #[test]
@@ -188,7 +235,7 @@ mod tests {
         pair.rules.engines = AllowedEngines::Any;
         let sent = serde_json::to_string(&pair.to_ref()).unwrap();
         let sent: Pair<crate::eval::ModelRef> = serde_json::from_str(&sent).unwrap();
-        let pair = sent.with_players(pair.players);
+        let pair = with_own_engines(sent.with_players(pair.players), &AllowedEngines::default());
         let results = play_all(&mut Arena::new(), &[pair], &CancellationToken::new()).unwrap();
         assert!(matches!(results[..], [Err(_)]));
         assert!(!trace.exists());

@@ -10,10 +10,12 @@ use async_nats::{Client, Message};
 use futures_util::StreamExt;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
+use super::asks::Asks;
 use super::audit::{Auditor, Finding};
 use super::ledger::{Ledger, Task};
 use super::queue;
 use super::roster::Roster;
+use crate::arena::Player;
 use crate::worker::Pool;
 use crate::worker::nats::broker::{Broker, unique};
 use crate::worker::nats::protocol::{
@@ -30,6 +32,7 @@ struct Dispatcher<'a> {
     roster: &'a mut Roster,
     auditor: &'a mut Auditor,
     ledger: Ledger,
+    asks: Asks,
 }
 
 pub async fn run(
@@ -44,6 +47,7 @@ pub async fn run(
     let consumer = queue::create(&client, cluster, &session).await?;
     let mut reports = client.subscribe(session.reports(cluster)).await?;
     let mut requests = client.subscribe(session.networks(cluster)).await?;
+    let mut asks = client.subscribe(session.asks(cluster)).await?;
     let mut hellos = client.subscribe(protocol::hello_subject(cluster)).await?;
     let status = format!("connected to NATS at {}", broker.place());
     tracing::info!("{status}");
@@ -58,17 +62,21 @@ pub async fn run(
         roster,
         auditor,
         ledger,
+        asks: Asks::default(),
     };
     let [mut sweeps, mut reviews] = [SWEEP_EVERY, HEARTBEAT].map(interval);
     sweeps.set_missed_tick_behavior(MissedTickBehavior::Delay);
     reviews.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut dequeued = Box::pin(count_dequeued(&consumer, 0));
     loop {
+        let new_work = pool.new_work();
         this.publish().await?;
         tokio::select! {
             Some(message) = reports.next() => this.on_report(message).await?,
             Some(message) = hellos.next() => this.on_hello(message).await,
             Some(message) = requests.next() => this.on_network_request(message).await,
+            Some(message) = asks.next() => this.on_ask(message),
+            () = new_work, if !this.asks.is_empty() => {}
             Some(finding) = this.auditor.finding() => this.on_finding(finding).await?,
             jobs = pool.take(1), if this.ledger.has_room(this.roster.threads()) => this.ledger.add(jobs),
             _ = sweeps.tick() => this.sweep().await?,
@@ -102,7 +110,25 @@ impl Dispatcher<'_> {
                 .publish(protocol::jobs_subject(self.cluster), parcel.into())
                 .await?;
         }
+        let (threads, max_bytes) = (self.roster.all_threads(), self.client.max_payload());
+        let answers = self.asks.answer(|worker| {
+            let cards = self.roster.cards_of(worker)?;
+            self.ledger.pack_for(worker, cards, threads, max_bytes)
+        });
+        for (inbox, parcel) in answers {
+            // A parcel that does not arrive is found late.
+            let _ = self.client.publish(inbox, parcel.into()).await;
+        }
         Ok(())
+    }
+
+    fn on_ask(&mut self, message: Message) {
+        if let (Ok(worker), Some(inbox)) =
+            (protocol::heading::<String>(&message.payload), message.reply)
+            && self.roster.knows(&worker)
+        {
+            self.asks.add(worker, inbox);
+        }
     }
 
     async fn notify(&self, worker: &str, notice: Notice) -> anyhow::Result<()> {
@@ -179,7 +205,9 @@ impl Dispatcher<'_> {
         let Some(member) = self.roster.hear(worker) else {
             return self.ledger.send_again(tasks);
         };
-        let wants_sample = self.auditor.wants_sample(!member.audited);
+        // Only built-in players off the clock play the same games again.
+        let is_pure = |task: &Arc<Task>| task.job.pair.players.iter().all(Player::is_pure);
+        let wants_sample = tasks.iter().all(is_pure) && self.auditor.wants_sample(!member.audited);
         let sample = wants_sample.then(|| (unique() % tasks.len() as u64) as usize);
         member.audited |= wants_sample;
         member.status.games += 2 * results.iter().flatten().count() as u64;
@@ -226,7 +254,7 @@ impl Dispatcher<'_> {
             }
         }
         if self.roster.threads() == 0 {
-            self.ledger.give_back();
+            self.ledger.give_back_queued();
         }
     }
 }

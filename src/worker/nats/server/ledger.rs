@@ -7,17 +7,23 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::Instant;
-
-use futures_util::FutureExt;
+use std::time::{Duration, Instant};
 
 use super::networks::Networks;
 use super::pace::Pace;
-use crate::worker::nats::protocol::{self, ParcelId};
+use crate::arena::EngineCard;
+use crate::worker::nats::protocol::{self, HEARTBEAT, ParcelId};
 use crate::worker::{Job, Pool};
 
 /// A job fails once this many workers have vanished while they were playing it.
 const MOST_LOSSES: u32 = 5;
+
+/// The first number of a parcel that goes straight to the worker that has asked for it.
+const FIRST_ASKED: ParcelId = 1 << 52;
+
+/// An engine's pair may take any time, and two copies of it may differ. So it is sent again only
+/// when its worker has not said for so long that it holds it.
+const LONGEST_SILENCE: Duration = HEARTBEAT.saturating_mul(10);
 
 /// A job, shared between the parcels that hold copies of it.
 pub struct Task {
@@ -26,10 +32,20 @@ pub struct Task {
     losses: AtomicU32,
 }
 
+impl Task {
+    fn new(job: Job) -> Arc<Self> {
+        Arc::new(Self {
+            job,
+            copies: 0.into(),
+            losses: 0.into(),
+        })
+    }
+}
+
 struct Parcel {
     /// Never empty, and all from one order.
     tasks: Vec<Arc<Task>>,
-    /// When it was first known to have left the queue.
+    /// When it was first known to have left the queue. With engines, when it was last heard of.
     started: Option<Instant>,
     holder: Option<String>,
     copied: bool,
@@ -45,9 +61,11 @@ fn bytes_of_results(task: &Task) -> usize {
 
 pub struct Ledger {
     pool: Pool,
+    /// Any worker can play these. A job with engines waits in the pool.
     waiting: VecDeque<Arc<Task>>,
     parcels: BTreeMap<ParcelId, Parcel>,
     published: ParcelId,
+    next_asked: ParcelId,
     /// The queue is first in, first out, and the parcels below this have left it.
     dequeued: ParcelId,
     pace: Pace,
@@ -62,6 +80,7 @@ impl Ledger {
             waiting: VecDeque::new(),
             parcels: BTreeMap::new(),
             published: 0,
+            next_asked: FIRST_ASKED,
             dequeued: 0,
             pace: Pace::default(),
             has_warned_of_size: false,
@@ -79,14 +98,7 @@ impl Ledger {
     }
 
     pub fn add(&mut self, jobs: Vec<Job>) {
-        let task = |job| {
-            Arc::new(Task {
-                job,
-                copies: 0.into(),
-                losses: 0.into(),
-            })
-        };
-        self.waiting.extend(jobs.into_iter().map(task));
+        self.waiting.extend(jobs.into_iter().map(Task::new));
     }
 
     /// The next parcel to publish, if there is work and room for it.
@@ -94,9 +106,37 @@ impl Ledger {
         if !self.has_room(threads) {
             return None;
         }
+        let message = self.add_parcel(self.published, &[], threads, max_bytes)?;
+        self.published += 1;
+        Some(message)
+    }
+
+    /// The next parcel for a worker that has the engines of these `cards`, if there is work for it.
+    pub fn pack_for(
+        &mut self,
+        worker: &str,
+        cards: &[EngineCard],
+        threads: u64,
+        max_bytes: usize,
+    ) -> Option<Vec<u8>> {
+        let id = self.next_asked;
+        let message = self.add_parcel(id, cards, threads.max(1), max_bytes)?;
+        self.next_asked += 1;
+        let parcel = self.parcels.get_mut(&id)?;
+        (parcel.started, parcel.holder) = (Some(Instant::now()), Some(worker.to_owned()));
+        Some(message)
+    }
+
+    fn add_parcel(
+        &mut self,
+        id: ParcelId,
+        cards: &[EngineCard],
+        threads: u64,
+        max_bytes: usize,
+    ) -> Option<Vec<u8>> {
         let room = max_bytes.saturating_sub(BYTES_OF_A_HEADING);
         let (first, mut lines) = loop {
-            let task = self.next_task()?;
+            let task = self.next_task(cards)?;
             let line = protocol::encode(&task.job.pair.to_ref());
             match line.len().max(bytes_of_results(&task)) {
                 bytes if bytes > room => self.keep_at_home(&task, bytes, max_bytes),
@@ -106,7 +146,7 @@ impl Ledger {
         // Parcels shrink as the work runs out, so that all threads finish together.
         let fair = (self.pool.stats().queued_pairs + self.waiting.len() as u64) / (2 * threads);
         let size = match first.copies.load(Relaxed) {
-            0 => self
+            0 if !first.job.needs_engines => self
                 .pace
                 .parcel_size(&first.job.pair)
                 .min(fair as usize + 1),
@@ -130,12 +170,12 @@ impl Ledger {
             lines.extend(line);
             tasks.extend(self.waiting.remove(index));
         }
-        let message = [protocol::encode(&self.published), lines].concat();
+        let message = [protocol::encode(&id), lines].concat();
         for task in &tasks {
             self.networks.offer(&task.job.pair);
         }
         self.parcels.insert(
-            self.published,
+            id,
             Parcel {
                 tasks,
                 started: None,
@@ -143,7 +183,6 @@ impl Ledger {
                 copied: false,
             },
         );
-        self.published += 1;
         Some(message)
     }
 
@@ -158,22 +197,17 @@ impl Ledger {
         self.pool.keep_local(task.job.key, cause);
     }
 
-    fn next_task(&mut self) -> Option<Arc<Task>> {
+    fn next_task(&mut self, cards: &[EngineCard]) -> Option<Arc<Task>> {
         while let Some(task) = self.waiting.pop_front() {
             if self.pool.is_wanted(task.job.key) {
                 return Some(task);
             }
         }
-        self.take_from_pool(1);
-        self.waiting.pop_front()
+        self.pool.take_now(1, cards).pop().map(Task::new)
     }
 
     fn take_from_pool(&mut self, most: usize) {
-        if most > 0
-            && let Some(jobs) = self.pool.take(most).now_or_never()
-        {
-            self.add(jobs);
-        }
+        self.add(self.pool.take_now(most, &[]));
     }
 
     /// Starts the clock of every parcel below `end`.
@@ -187,27 +221,42 @@ impl Ledger {
 
     /// Notes who is playing a parcel, and returns whether it is still wanted.
     pub fn hold(&mut self, id: ParcelId, worker: &str, now: Instant) -> bool {
-        self.note_dequeued(id.saturating_add(1), now);
-        self.parcels
-            .get_mut(&id)
-            .map(|parcel| parcel.holder = Some(worker.to_owned()))
-            .is_some()
+        self.note_heard_of(id, now);
+        let Some(parcel) = self.parcels.get_mut(&id) else {
+            return false;
+        };
+        parcel.holder = Some(worker.to_owned());
+        if parcel.tasks[0].job.needs_engines {
+            parcel.started = Some(now);
+        }
+        true
+    }
+
+    fn note_heard_of(&mut self, id: ParcelId, now: Instant) {
+        if id < FIRST_ASKED {
+            self.note_dequeued(id + 1, now);
+        }
     }
 
     /// Closes a parcel whose results have come. The caller now answers for its tasks.
     pub fn close(&mut self, id: ParcelId, now: Instant) -> Option<Vec<Arc<Task>>> {
-        self.note_dequeued(id.saturating_add(1), now);
+        self.note_heard_of(id, now);
         let Parcel { tasks, started, .. } = self.parcels.remove(&id)?;
         let took = now - started.unwrap_or(now);
-        self.pace
-            .learn(&tasks[0].job.pair, took / tasks.len() as u32);
+        if !tasks[0].job.needs_engines {
+            self.pace
+                .learn(&tasks[0].job.pair, took / tasks.len() as u32);
+        }
         Some(tasks)
     }
 
     /// Puts tasks at the head of the line.
     pub fn send_again(&mut self, tasks: Vec<Arc<Task>>) {
         for task in tasks.into_iter().rev() {
-            self.waiting.push_front(task);
+            match task.job.needs_engines {
+                true => self.pool.give_back(task.job.key),
+                false => self.waiting.push_front(task),
+            }
         }
     }
 
@@ -249,6 +298,13 @@ impl Ledger {
                 return false;
             }
             let Task { job, copies, .. } = &*parcel.tasks[0];
+            if job.needs_engines {
+                let is_lost = parcel.started.is_some_and(|it| now - it > LONGEST_SILENCE);
+                if is_lost {
+                    late.append(&mut parcel.tasks);
+                }
+                return !is_lost;
+            }
             let patience = self
                 .pace
                 .patience(&job.pair, parcel.tasks.len(), copies.load(Relaxed));
@@ -269,8 +325,14 @@ impl Ledger {
         unwanted
     }
 
-    /// Returns every job to the pool.
-    pub fn give_back(&mut self) {
+    /// Returns every job to the pool, but for those that a worker has asked for.
+    pub fn give_back_queued(&mut self) {
+        let asked = self.parcels.split_off(&FIRST_ASKED);
+        self.give_back();
+        self.parcels = asked;
+    }
+
+    fn give_back(&mut self) {
         let sent = std::mem::take(&mut self.parcels)
             .into_values()
             .flat_map(|parcel| parcel.tasks);

@@ -1,5 +1,6 @@
 //! The server's end: hands the pool's jobs to workers, and their results to the pool.
 
+mod asks;
 mod audit;
 mod dispatch;
 mod ledger;

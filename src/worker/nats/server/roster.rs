@@ -1,16 +1,19 @@
 //! The workers that the server has heard from, and which of them it trusts.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
+use crate::arena::EngineCard;
 use crate::formats::text::excerpt;
 use crate::worker::nats::protocol::Hello;
+use crate::worker::scheduler::Client;
 use crate::worker::{Pool, Speed, WorkerState, WorkerStatus};
 
 /// A worker that says nothing for this long is taken to have gone.
 pub const SILENCE: Duration = Duration::from_secs(10);
 
 const MOST_THREADS: u32 = 1024;
+const MOST_ENGINES: usize = 1000;
 
 /// How long a worker that has gone or been refused is remembered here.
 const MEMORY: Duration = Duration::from_secs(3600);
@@ -18,13 +21,19 @@ const MEMORY: Duration = Duration::from_secs(3600);
 pub struct Roster {
     pool: Pool,
     members: HashMap<String, Member>,
-    threads: u64,
+    /// Of the active workers that take their parcels from the queue, and of those that ask.
+    threads: [u64; 2],
+    /// The runs and matches that no worker has the engines for.
+    waiting: BTreeSet<Client>,
 }
 
 pub struct Member {
     pub status: WorkerStatus,
     /// Whether the server has played any of its pairs again.
     pub audited: bool,
+    /// Whether it listed engines when it joined, and so asks for its parcels.
+    asks: bool,
+    cards: Vec<EngineCard>,
     heard: Instant,
     left: bool,
     speed: Speed,
@@ -35,17 +44,28 @@ impl Roster {
         Self {
             pool,
             members: HashMap::new(),
-            threads: 0,
+            threads: [0; 2],
+            waiting: BTreeSet::new(),
         }
     }
 
-    /// The threads of the active workers.
+    /// The threads of the active workers that take their parcels from the queue.
     pub fn threads(&self) -> u64 {
-        self.threads
+        self.threads[0]
+    }
+
+    pub fn all_threads(&self) -> u64 {
+        self.threads.iter().sum()
+    }
+
+    /// The engines of a worker, if it is active.
+    pub fn cards_of(&self, name: &str) -> Option<&[EngineCard]> {
+        let member = self.members.get(name)?;
+        (member.status.state == WorkerState::Active).then_some(&member.cards)
     }
 
     /// Admits a worker, or says why not.
-    pub fn greet(&mut self, hello: Hello) -> Result<(), String> {
+    pub fn greet(&mut self, mut hello: Hello) -> Result<(), String> {
         let name = hello.name.clone();
         // The name becomes part of a subject.
         let allowed = |c: char| c.is_ascii_alphanumeric() || c == '-';
@@ -59,7 +79,12 @@ impl Roster {
             }
         }
         match self.hear(&name) {
-            Some(_) => Ok(()),
+            Some(member) => {
+                hello.engines.truncate(MOST_ENGINES);
+                member.status.engines = hello.engines.iter().map(|it| excerpt(&it.name)).collect();
+                member.cards = hello.engines;
+                Ok(())
+            }
             None => Err(self.members[&name]
                 .status
                 .message
@@ -108,6 +133,7 @@ impl Roster {
     pub fn review(&mut self) -> Vec<String> {
         self.members
             .retain(|_, member| member.heard.elapsed() < MEMORY);
+        self.explain_unused_engines();
         let mut silent = Vec::new();
         for Member {
             status,
@@ -131,8 +157,46 @@ impl Roster {
         silent
     }
 
+    /// Says why a worker's engine is not used, and which runs and matches wait for a worker.
+    fn explain_unused_engines(&mut self) {
+        let needs = self.pool.engines_needed();
+        let mut unmet = Vec::from_iter(&needs);
+        for Member { status, cards, .. } in self.members.values_mut() {
+            if status.state != WorkerState::Active {
+                continue;
+            }
+            unmet.retain(|(_, needed)| !EngineCard::can_play_all(cards, needed));
+            let why_not = needs.iter().find_map(|(client, needed)| {
+                let why = needed
+                    .iter()
+                    .find_map(|it| EngineCard::near_miss(cards, it))?;
+                Some(format!("it does not play for {client}: {why}"))
+            });
+            if let Some(why) = why_not.as_ref().filter(|_| why_not != status.message) {
+                tracing::warn!("worker {}: {why}", status.name);
+            }
+            // Between two generations a run has no order.
+            if !needs.is_empty() {
+                status.message = why_not;
+            }
+        }
+        if self.pool.stats().threads > 0 {
+            return;
+        }
+        let known = std::mem::take(&mut self.waiting);
+        for (client, needed) in unmet {
+            if self.waiting.insert(*client) && !known.contains(client) {
+                let names = BTreeSet::from_iter(needed.iter().map(|it| it.name.as_str()));
+                let names = Vec::from_iter(names).join(" and ");
+                tracing::warn!(
+                    "{client} waits for a worker that lists {names} with --allow-engine"
+                );
+            }
+        }
+    }
+
     fn change(&mut self, name: &str, state: WorkerState, message: Option<String>) {
-        let Some(Member { status, .. }) = self
+        let Some(Member { status, asks, .. }) = self
             .members
             .get_mut(name)
             .filter(|it| it.status.state != state)
@@ -149,9 +213,9 @@ impl Roster {
             WorkerState::SetAside => tracing::warn!("worker {name} is set aside: {why}"),
         }
         if state == WorkerState::Active {
-            self.threads += u64::from(status.threads);
+            self.threads[usize::from(*asks)] += u64::from(status.threads);
         } else if status.state == WorkerState::Active {
-            self.threads -= u64::from(status.threads);
+            self.threads[usize::from(*asks)] -= u64::from(status.threads);
         }
         (status.state, status.message, status.games_per_second) = (state, message, 0.0);
         self.pool.report_worker(status.clone());
@@ -167,6 +231,7 @@ impl Member {
             threads: hello.threads.min(MOST_THREADS),
             state: WorkerState::Gone,
             message: None,
+            engines: Vec::new(),
             games: 0,
             games_per_second: 0.0,
             faults: 0,
@@ -176,6 +241,8 @@ impl Member {
         Self {
             status,
             audited: false,
+            asks: !hello.engines.is_empty(),
+            cards: Vec::new(),
             heard: Instant::now(),
             left: false,
             speed: Speed::starting_at(0.0),

@@ -1,0 +1,235 @@
+//! What an engine run has found out about each of its parameters.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::genome::{Genome, TunedOption};
+use crate::{
+    evolve::{Evidence, Measure},
+    store::{Reader, StoreError, query::RunRow},
+};
+
+/// In standard errors. Chance alone goes further in one case of 200, and in one of 20.
+const SURE: f64 = 2.58;
+const LIKELY: f64 = 1.64;
+/// The roots of the 99th and the 95th percentile of chi-squared with two degrees of freedom.
+const MATTERS: f64 = 3.03;
+const EFFECT_BELOW: f64 = 2.45;
+const EFFECT_ABOVE: f64 = 1.96;
+/// In Elo.
+const NEGLIGIBLE_EFFECT: f64 = 10.0;
+/// A value within this share of its range from a bound is on it. An average of values that
+/// press against a bound stays a little short of it.
+const NEAR_A_BOUND: f64 = 0.05;
+/// Of a longer report, the text has the parameters with the largest effects.
+const MOST_ROWS: usize = 100;
+
+/// It rests on the games that chose the values, so its Elo figures only rank the parameters.
+#[derive(Serialize, ToSchema)]
+pub struct ParameterReport {
+    /// The tournament games that it rests on.
+    pub games: u64,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Parameter {
+    pub name: String,
+    pub start: f64,
+    /// The champion's.
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+    /// From `start` to `value`, as a share of the range.
+    pub moved: f64,
+    pub certainty: Certainty,
+    pub matters: Matters,
+    /// The Elo by which this parameter alone typically set two opponents apart, with its 95% interval.
+    pub effect: Option<f64>,
+    pub effect_low: Option<f64>,
+    pub effect_high: Option<f64>,
+    /// The bound that the value is on or close to.
+    pub bound: Option<Bound>,
+}
+
+/// How sure it is that the value is better than the start.
+#[derive(Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Certainty {
+    Sure,
+    Likely,
+    Unsure,
+    Unmoved,
+    Fixed,
+    NeverVaried,
+}
+
+/// Whether the values that were tried differ in strength.
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Matters {
+    Yes,
+    No,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Bound {
+    Low,
+    High,
+}
+
+/// The part of a checkpoint that is needed here.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Saved {
+    evidence: Evidence,
+}
+
+impl ParameterReport {
+    /// There is none for a run that tunes weights.
+    pub async fn of(reader: &Reader, run: &RunRow) -> Result<Option<Self>, StoreError> {
+        let genome = Genome::new(&run.settings()?);
+        let genome = genome.map_err(|_| StoreError::Unreadable("a run's settings"))?;
+        let Some(table) = genome.option_table() else {
+            return Ok(None);
+        };
+        let champion = reader.load_individual(run.champion_id).await?;
+        let values = champion.and_then(|(champion, _)| genome.read(&champion.brain));
+        let values = values.ok_or(StoreError::Unreadable("a champion"))?;
+        let Saved { evidence } = match reader.checkpoint(run.id).await? {
+            Some((_, json)) => {
+                serde_json::from_str(&json).map_err(|_| StoreError::Unreadable("a checkpoint"))?
+            }
+            None => Saved::default(),
+        };
+        let mut parameters = Vec::new();
+        for (gene, offset) in table.offsets(&values).into_iter().enumerate() {
+            let (option, value) = (&table.options()[gene], values[gene]);
+            let certainty = match evidence.gain(gene, 0.0, offset) {
+                _ if option.is_fixed => Certainty::Fixed,
+                None if evidence.games() > 0 => Certainty::NeverVaried,
+                _ if value == option.start => Certainty::Unmoved,
+                Some(gain) if gain.elo > SURE * gain.error => Certainty::Sure,
+                Some(gain) if gain.elo > LIKELY * gain.error => Certainty::Likely,
+                _ => Certainty::Unsure,
+            };
+            parameters.push(Parameter::new(
+                option,
+                value,
+                certainty,
+                evidence.effect(gene),
+            ));
+        }
+        Ok(Some(Self {
+            games: evidence.games(),
+            parameters,
+        }))
+    }
+}
+
+impl Parameter {
+    fn new(
+        option: &TunedOption,
+        value: f64,
+        certainty: Certainty,
+        effect: Option<Measure>,
+    ) -> Self {
+        let range = option.high - option.low;
+        let margin = (NEAR_A_BOUND * range).max(0.99 * option.step.unwrap_or(0.0));
+        let bound = match option.is_fixed {
+            false if value - option.low < margin => Some(Bound::Low),
+            false if option.high - value < margin => Some(Bound::High),
+            _ => None,
+        };
+        let effect_high = effect.map(|it| it.elo + EFFECT_ABOVE * it.error);
+        let matters = match effect {
+            Some(it) if it.elo > MATTERS * it.error => Matters::Yes,
+            _ if effect_high.is_some_and(|high| high < NEGLIGIBLE_EFFECT) => Matters::No,
+            _ => Matters::Unknown,
+        };
+        // Fitting two numbers to noise explains two errors' worth of it.
+        let without_noise = |it: Measure| (it.elo.powi(2) - 2.0 * it.error.powi(2)).max(0.0).sqrt();
+        Self {
+            name: option.name.clone(),
+            start: option.start,
+            value,
+            low: option.low,
+            high: option.high,
+            moved: (value - option.start) / range,
+            certainty,
+            matters,
+            effect: effect.map(without_noise),
+            effect_low: effect.map(|it| (it.elo - EFFECT_BELOW * it.error).max(0.0)),
+            effect_high,
+            bound,
+        }
+    }
+
+    fn cells(&self) -> [String; 6] {
+        let word = |json: serde_json::Value| json.as_str().unwrap_or("").replace('_', " ");
+        let effect = self.effect_low.zip(self.effect_high);
+        let effect = effect.map(|(low, high)| format!(" ({low:.0} to {high:.0} Elo)"));
+        [
+            format!("{} = {}", self.name, self.value),
+            self.start.to_string(),
+            format!("{:+.0}%", 100.0 * self.moved),
+            word(serde_json::json!(self.certainty)),
+            word(serde_json::json!(self.matters)) + &effect.unwrap_or_default(),
+            word(serde_json::json!(self.bound)),
+        ]
+    }
+}
+
+/// A table, and what to do about it.
+impl fmt::Display for ParameterReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut shown = Vec::from_iter(&self.parameters);
+        if shown.len() > MOST_ROWS {
+            shown.sort_by(|a, b| b.effect.unwrap_or(0.0).total_cmp(&a.effect.unwrap_or(0.0)));
+            shown.truncate(MOST_ROWS);
+        }
+        let header = [
+            "value",
+            "start",
+            "moved",
+            "a gain?",
+            "matters?",
+            "on a bound",
+        ];
+        let mut rows = vec![header.map(str::to_owned)];
+        rows.extend(shown.iter().map(|parameter| parameter.cells()));
+        let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
+        let widths: [usize; 6] = std::array::from_fn(width);
+        writeln!(f, "Parameters, judged by {} tournament games:", self.games)?;
+        for row in &rows {
+            let cells = row.iter().zip(widths);
+            let cells = cells.map(|(cell, width)| format!("  {cell:width$}"));
+            writeln!(f, "{}", String::from_iter(cells).trim_end())?;
+        }
+        if let more @ 1.. = self.parameters.len() - shown.len() {
+            writeln!(
+                f,
+                "  and {more} with smaller effects; `export parameters` lists all"
+            )?;
+        }
+        let is_stuck = |it: &Parameter| it.certainty == Certainty::NeverVaried;
+        if self.parameters.iter().any(is_stuck) {
+            writeln!(
+                f,
+                "  Some were never varied; raise evolution.mutation or mutation_rate."
+            )?;
+        }
+        let is_pressing = |it: &Parameter| it.bound.is_some() && it.certainty == Certainty::Sure;
+        if self.parameters.iter().any(is_pressing) {
+            writeln!(
+                f,
+                "  A value that has moved to a bound may gain from a wider range."
+            )?;
+        }
+        Ok(())
+    }
+}
