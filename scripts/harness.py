@@ -84,7 +84,8 @@ def serve(
     command = [binary, "serve", "--data", str(data), "--listen", "127.0.0.1:0", *flags]
     env = {k: v for k, v in os.environ.items() if not k.startswith("HIVETUNE_")}
     with tempfile.NamedTemporaryFile() as log:
-        process = subprocess.Popen(command, stderr=log, env=env | (more_env or {}))
+        env |= more_env or {}
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log, env=env)
 
         def listening() -> re.Match[str] | None:
             text = Path(log.name).read_text()

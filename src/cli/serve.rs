@@ -1,4 +1,9 @@
-use std::{num::NonZero, path::PathBuf, time::Duration};
+use std::{
+    io::{self, Write},
+    num::NonZero,
+    path::PathBuf,
+    time::Duration,
+};
 
 use anyhow::Context;
 
@@ -39,7 +44,8 @@ pub(super) struct Host {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    args.host.serve_during(async |service| {
+    args.host.serve_during(async |service, url| {
+        say(&format!("Dashboard: {url}\n"));
         service.recover().await?;
         std::future::pending::<anyhow::Result<()>>().await
     })?;
@@ -47,10 +53,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 impl Host {
-    /// Serves until `work` is done. Returns `None` if a signal ended it first.
+    /// Serves until `work` is done. It is given the server's URL. Returns `None` if a signal
+    /// ended it first.
     pub fn serve_during<T>(
         &self,
-        work: impl AsyncFnOnce(&Service) -> anyhow::Result<T>,
+        work: impl AsyncFnOnce(&Service, &str) -> anyhow::Result<T>,
     ) -> anyhow::Result<Option<T>> {
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(cores().clamp(2, 4) as usize)
@@ -72,10 +79,11 @@ impl Host {
             } else if workers == 0 {
                 tracing::warn!("with --workers 0 and no --nats, no game will be played");
             }
+            let url = server.url();
             let serving = server.serve(service.clone(), shutdown.clone());
             let serving = tokio::spawn(serving);
 
-            let outcome = shutdown.run_until_cancelled(work(&service)).await;
+            let outcome = shutdown.run_until_cancelled(work(&service, &url)).await;
             shutdown.cancel();
             let served = serving.await;
             service.close().await;
@@ -86,6 +94,11 @@ impl Host {
         runtime.shutdown_timeout(Duration::from_millis(500));
         outcome
     }
+}
+
+/// A reader who has gone away must not end a run.
+pub(super) fn say(text: &str) {
+    let _ = io::stdout().write_all(text.as_bytes());
 }
 
 pub(super) fn cores() -> u32 {

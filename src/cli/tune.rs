@@ -1,6 +1,7 @@
 mod engine;
 mod ladder;
 mod progress;
+mod words;
 
 use std::{
     io::Write,
@@ -10,13 +11,17 @@ use std::{
 
 use anyhow::{Context, bail};
 use progress::Progress;
+pub(super) use progress::clock;
 
-use super::{serve::Host, set_choice::SetChoice};
+use super::{
+    serve::{self, Host},
+    set_choice::SetChoice,
+};
 use crate::{
     formats::{Format, atomic::AtomicFile, text},
     hive::GameType,
     run::{
-        Access, Change, EventKind, RunConfig, Service, ServiceError,
+        Access, Change, EventKind, Limits, RunConfig, Service, ServiceError,
         config::{MINUTES, Plan, defaults::TUNE_GENERATIONS},
     },
     store::{Reader, RunId, RunState, query::RunRow},
@@ -91,16 +96,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // Dropped at once: it only proves, before any game, that the folder can be written.
     AtomicFile::create(&args.out.join(EXPORTS[0].1))?;
 
-    let finished = args.host.serve_during(async |service| {
+    let finished = args.host.serve_during(async |service, url| {
         let run = start(service, config).await.map_err(|error| match error {
             ServiceError::Invalid(_) => in_run_file(error.into()),
             other => other.into(),
         })?;
+        serve::say(&words::introduction(service.reader(), run, url).await?);
         let run = follow(service, run, &args.out).await?;
         let mut files = export(service.reader(), run.id, &args.out).await?;
         files.extend(engine::write_file(service.reader(), &run, &args.out).await?);
         let parameters = engine::summary(service.reader(), &run, &args.out).await?;
-        anyhow::Ok(summary(service.reader(), &run, &files).await? + &parameters)
+        anyhow::Ok(words::summary(service.reader(), &run, &files).await? + &parameters)
     })?;
     let summary = finished.context("interrupted; the same command goes on from here")?;
     Ok(std::io::stdout().write_all(summary.as_bytes())?)
@@ -184,8 +190,10 @@ async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunR
             RunState::Running | RunState::Paused => {}
         }
         let proofs = reader.published_proofs(run.champion_id).await?;
-        let gains = ladder::in_brief(&reader.ladder(id).await?, &run);
-        progress.show(&run, &run.settings()?, &service.live(id), gains);
+        let gains = ladder::in_brief(&*reader.ladder(id).await?, &run);
+        let config = run.settings()?;
+        let limits = Limits::of(reader, &run, &config).await?;
+        progress.show(&run, &config, &limits, &service.live(id), gains);
         // What the folder holds from an earlier run stays until this one has a champion of its own.
         let now = Some((run.champion_id, proofs.len()));
         if exported.is_some_and(|then| Some(then) != now && run.generation > 0)
@@ -218,37 +226,4 @@ async fn export(reader: &Reader, run: RunId, out: &Path) -> anyhow::Result<Vec<P
         }
     }
     Ok(files)
-}
-
-async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow::Result<String> {
-    let mut lines = vec![format!(
-        "Run {} \"{}\" {}: {} generations, {} games, {}",
-        run.id,
-        run.name,
-        run.state,
-        run.generation,
-        run.games,
-        progress::clock(run.elapsed_seconds)
-    )];
-    if let Some((champion, _)) = reader.load_individual(run.champion_id).await? {
-        let remark = match champion.generation {
-            0 => ", which it started from: no challenger beat it",
-            _ => "",
-        };
-        lines.push(format!("Champion: {}{remark}", champion.name));
-    }
-    lines.extend(ladder::in_full(&reader.ladder(run.id).await?, run));
-    for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
-        let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);
-        let forfeits = match proof.forfeits {
-            0 => String::new(),
-            count => format!(", {count} of them forfeited"),
-        };
-        lines.push(format!(
-            "  against {yardstick}: {elo} Elo (95%) over {games} fresh games at {search}{forfeits}"
-        ));
-    }
-    lines.extend(run.advice.iter().map(|advice| format!("Next: {advice}")));
-    lines.extend(files.iter().map(|file| format!("Wrote {}", file.display())));
-    Ok(lines.join("\n") + "\n")
 }

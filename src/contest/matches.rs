@@ -38,6 +38,9 @@ pub struct MatchSettings {
     pub book: Option<String>,
     /// The players' searches, in words.
     pub search: String,
+    /// What was amiss with its players or its book when they were read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// Who meets whom. In a `gauntlet` the first player meets each of the others.

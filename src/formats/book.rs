@@ -11,7 +11,8 @@ pub use lines::{parse, write};
 
 use super::text::{self, MEGABYTE};
 use crate::openings::{
-    Book, Candidates, Context, DEFAULT_MAX_BALANCE, Purpose, Recipe, Rules, Settings, Source,
+    Book, BookSource, Candidates, Context, DEFAULT_MAX_BALANCE, Purpose, Recipe, Rules, Settings,
+    Source,
 };
 
 const MAX_BOOK_BYTES: u64 = 64 * MEGABYTE;
@@ -22,8 +23,19 @@ pub fn read(path: &Path, rules: &Rules, context: Option<Context>) -> anyhow::Res
     read_text(&path.display().to_string(), &text, rules, context)
 }
 
-/// As [`read`], for the text of a file of this `name`.
-pub fn read_text(
+/// As [`read`], for a path or an upload.
+pub fn read_source(
+    source: &BookSource,
+    rules: &Rules,
+    context: Option<Context>,
+) -> anyhow::Result<Book> {
+    match source {
+        BookSource::Path(path) => read(Path::new(path), rules, context),
+        BookSource::Upload { name, content } => read_text(name, content, rules, context),
+    }
+}
+
+fn read_text(
     name: &str,
     text: &str,
     rules: &Rules,
@@ -36,27 +48,27 @@ pub fn read_text(
         .iter()
         .filter(|line| line.opens_with_queen())
         .count();
-    let book = book.select(rules, context).with_context(name)?;
+    let mut book = book.select(rules, context).with_context(name)?;
     if queens > 0 {
-        tracing::warn!(
+        book.warnings.push(format!(
             "{}: left out {queens} of the openings for a queen on the first turn, \
              which the tournament rule forbids",
             name()
-        );
+        ));
     }
     Ok(book)
 }
 
-/// Leaves out the lines that are too long for games of `max_plies`, and says so.
+/// Leaves out the lines that are too long for games of `max_plies`, with a warning.
 pub fn within_ply_limit(book: Book, max_plies: u32) -> anyhow::Result<Book> {
     let before = book.lines.len();
-    let book = book.within_ply_limit(max_plies)?;
+    let mut book = book.within_ply_limit(max_plies)?;
     let left_out = before - book.lines.len();
     if left_out > 0 {
-        tracing::warn!(
+        book.warnings.push(format!(
             "left out {left_out} of the book's {before} openings, which are too long for the \
              ply limit of {max_plies}"
-        );
+        ));
     }
     Ok(book)
 }
@@ -65,7 +77,13 @@ pub fn within_ply_limit(book: Book, max_plies: u32) -> anyhow::Result<Book> {
 /// version may have stored one that is too long, or that ends in what is now a repetition.
 pub fn restore(text: &str, max_plies: u32) -> anyhow::Result<Book> {
     let book = parse(text)?.select(&Rules::default(), None)?;
-    within_ply_limit(book, max_plies)
+    within_ply_limit(book, max_plies).inspect(log_warnings)
+}
+
+pub fn log_warnings(book: &Book) {
+    for warning in &book.warnings {
+        tracing::warn!("{warning}");
+    }
 }
 
 /// Reads a TOML file that holds `require` and `avoid`.
@@ -104,8 +122,8 @@ fn read_or_build(
     stop: &dyn Fn() -> bool,
 ) -> anyhow::Result<Option<Book>> {
     let rules = settings.rules();
-    if let Some(path) = &settings.book {
-        return read(Path::new(path), &rules, Some(context)).map(Some);
+    if let Some(source) = &settings.book {
+        return read_source(source, &rules, Some(context)).map(Some);
     }
     let Some(size) = settings.size_to_build() else {
         return Ok(None);
@@ -118,10 +136,12 @@ fn read_or_build(
         rules,
         max_balance: DEFAULT_MAX_BALANCE,
     };
-    let book = recipe.build(&|_| (), stop)?;
+    let mut book = recipe.build(&|_| (), stop)?;
     let found = book.lines.len();
     if found < size as usize {
-        tracing::warn!("the rules leave only {found} of the {size} openings wanted");
+        book.warnings.push(format!(
+            "the rules leave only {found} of the {size} openings wanted"
+        ));
     }
     Ok(Some(book))
 }

@@ -33,6 +33,10 @@ pub struct ApiError {
     error: String,
     /// The setting or parameter at fault, such as `search.depth` or `start[1]`.
     field: Option<String>,
+    /// What else is wrong with the settings of a new run or match.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(no_recursion, required = false)]
+    others: Vec<ApiError>,
 }
 
 impl ApiError {
@@ -41,6 +45,7 @@ impl ApiError {
             status,
             error: abridged(&message.into(), LONGEST_MESSAGE),
             field: None,
+            others: Vec::new(),
         }
     }
 
@@ -59,6 +64,17 @@ impl ApiError {
 
     pub fn setting(name: &str, cause: impl Display) -> Self {
         Self::about(StatusCode::UNPROCESSABLE_ENTITY, name, cause)
+    }
+
+    pub fn names_a_field(&self) -> bool {
+        self.field.is_some()
+    }
+
+    /// Adds those of `faults` that are about other settings than this one.
+    pub fn with_others(mut self, faults: Vec<ConfigError>) -> Self {
+        self.others = faults.into_iter().map(Self::from).collect();
+        self.others.retain(|other| other.field != self.field);
+        self
     }
 
     pub fn internal(cause: impl Display) -> Self {

@@ -4,7 +4,7 @@ use std::{fmt::Display, ops::RangeInclusive, time::Duration};
 
 use axum::{
     body::Bytes,
-    extract::{FromRequest, FromRequestParts, Path, Query, Request},
+    extract::{FromRequest, FromRequestParts, Path, Request},
     http::{StatusCode, Uri, header, request::Parts},
 };
 use serde::de::DeserializeOwned;
@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     formats::text,
+    run::config::parse_json,
     store::{
         ContestId, IndividualId, MatchRow, RunId,
         query::{Game, GameSource, Individual, RunRow},
@@ -132,20 +133,10 @@ pub fn pairs(uri: &Uri, wanted: impl Fn(&str) -> bool) -> Vec<&str> {
 }
 
 pub fn parse_query<T: DeserializeOwned>(uri: &Uri, wanted: impl Fn(&str) -> bool) -> Result<T> {
-    let uri: Uri = format!("/?{}", pairs(uri, wanted).join("&"))
-        .parse()
-        .map_err(|error| ApiError::parameter("", error))?;
-    Query::try_from_uri(&uri)
-        .map(|Query(params)| params)
-        .map_err(|rejection| {
-            // axum gives the key and the cause only as text.
-            let text = rejection.body_text();
-            let detail = text
-                .strip_prefix("Failed to deserialize query string: ")
-                .unwrap_or(&text);
-            let (key, cause) = detail.split_once(": ").unwrap_or(("", detail));
-            ApiError::parameter(key, cause)
-        })
+    let query = pairs(uri, wanted).join("&");
+    let pairs = form_urlencoded::parse(query.as_bytes());
+    serde_path_to_error::deserialize(serde_urlencoded::Deserializer::new(pairs))
+        .map_err(|error| ApiError::parameter(&error.path().to_string(), error.inner()))
 }
 
 /// A parameter's value or its default, refused if it is out of range.
@@ -222,7 +213,6 @@ impl Body {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(self.json()?))
-            .map_err(|error| ApiError::setting(&error.path().to_string(), error.inner()))
+        Ok(parse_json(self.json()?.as_bytes())?)
     }
 }

@@ -3,6 +3,7 @@
 //! Handlers read through [`store::Reader`](crate::store::Reader) and write through
 //! [`run::Service`](crate::run::Service). They hold no state of their own.
 
+mod app;
 mod connections;
 mod dashboard;
 mod download;
@@ -15,22 +16,7 @@ mod routes;
 mod server;
 pub mod sheets;
 
+use app::App;
 pub use extract::MAX_BODY_BYTES;
 pub use guard::token_from_environment;
 pub use server::{Options, Server};
-
-use crate::{run::Service, store::Reader};
-
-/// What every handler can reach.
-#[derive(Clone)]
-struct App {
-    service: Service,
-    token_required: bool,
-    relay: relay::Relay,
-}
-
-impl App {
-    fn reader(&self) -> &Reader {
-        self.service.reader()
-    }
-}

@@ -6,6 +6,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use axum::response::sse;
 use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 use tokio::{
@@ -18,7 +19,6 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
-use super::routes::shown_state;
 use crate::{
     run::{Event, Service},
     store::{ContestId, RunId, RunState},
@@ -28,6 +28,7 @@ use crate::{
 pub const MAX_STREAMS: usize = 500;
 const BATCH_EVERY: Duration = Duration::from_millis(250);
 const PING_AFTER: Duration = Duration::from_secs(10);
+const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 const BATCHES_KEPT: usize = 32;
 
 /// The `data` of one message of an event stream.
@@ -61,7 +62,7 @@ impl Notice {
         };
         let live = service.live(id);
         Self {
-            state: Some(shown_state(&row, &live)),
+            state: Some(row.shown_state(&live)),
             generation: Some(row.generation),
             games: Some(row.games),
             games_per_second: Some(live.games_per_second),
@@ -69,16 +70,13 @@ impl Notice {
         }
     }
 
-    fn message(&self) -> String {
-        format!(
-            "data: {}\n\n",
-            serde_json::to_string(self).unwrap_or_default()
-        )
+    fn message(&self) -> sse::Event {
+        sse::Event::default().json_data(self).unwrap_or_default()
     }
 }
 
 /// Messages, each with the run that it is about. One about no run is for every client.
-type Batch = Arc<[(Option<RunId>, String)]>;
+type Batch = Arc<[(Option<RunId>, sse::Event)]>;
 
 #[derive(Clone)]
 pub struct Relay {
@@ -132,8 +130,8 @@ impl Relay {
         }
     }
 
-    /// The text of an event stream about one run or all, until the server stops.
-    pub fn listen(&self, run: Option<RunId>) -> impl Stream<Item = String> + use<> {
+    /// The messages about one run or all, until the server stops.
+    pub fn listen(&self, run: Option<RunId>) -> impl Stream<Item = sse::Event> + use<> {
         let listener = Listener {
             service: self.service.clone(),
             batches: self.batches.subscribe(),
@@ -141,24 +139,22 @@ impl Relay {
         };
         let service = self.service.clone();
         let hello = async move {
-            format!(
-                "retry: 1000\n{}",
-                Notice::about(&service, run, "hello").await.message()
-            )
+            let notice = Notice::about(&service, run, "hello").await;
+            notice.message().retry(RECONNECT_AFTER)
         };
-        let news = stream::unfold(listener, |mut listener| async move {
-            let text = match time::timeout(PING_AFTER, listener.next()).await {
-                Ok(text) => text?,
-                Err(_) => Notice {
-                    kind: "ping",
-                    ..Notice::default()
-                }
-                .message(),
+        let ping = Notice {
+            kind: "ping",
+            ..Notice::default()
+        };
+        let news = stream::unfold((listener, ping), |(mut listener, ping)| async move {
+            let messages = match time::timeout(PING_AFTER, listener.next()).await {
+                Ok(messages) => messages?,
+                Err(_) => vec![ping.message()],
             };
-            Some((text, listener))
+            Some((stream::iter(messages), (listener, ping)))
         });
         stream::once(hello)
-            .chain(news)
+            .chain(news.flatten())
             .take_until(self.shutdown.clone().cancelled_owned())
     }
 }
@@ -170,25 +166,22 @@ struct Listener {
 }
 
 impl Listener {
-    async fn next(&mut self) -> Option<String> {
+    async fn next(&mut self) -> Option<Vec<sse::Event>> {
         loop {
             let batch = match self.batches.recv().await {
                 Ok(batch) => batch,
                 Err(RecvError::Lagged(_)) => {
-                    return Some(
-                        Notice::about(&self.service, self.run, "hello")
-                            .await
-                            .message(),
-                    );
+                    let hello = Notice::about(&self.service, self.run, "hello").await;
+                    return Some(vec![hello.message()]);
                 }
                 Err(RecvError::Closed) => return None,
             };
             let wanted = batch
                 .iter()
                 .filter(|(run, _)| run.is_none() || self.run.is_none() || *run == self.run);
-            let text: String = wanted.map(|(_, message)| message.as_str()).collect();
-            if !text.is_empty() {
-                return Some(text);
+            let messages = Vec::from_iter(wanted.map(|(_, message)| message.clone()));
+            if !messages.is_empty() {
+                return Some(messages);
             }
         }
     }

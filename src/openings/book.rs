@@ -14,6 +14,8 @@ pub(super) const EARLY_QUEEN: &str = "opens with a queen, which the tournament r
 pub struct Book {
     pub lines: Vec<Line>,
     pub report: Report,
+    /// What its user should be told of the lines that it lacks. They are not stored with it.
+    pub warnings: Vec<String>,
     /// The length at which its games are drawn, once the lines have been held against one.
     pub(super) ply_limit: Option<u32>,
 }
@@ -73,6 +75,7 @@ impl Book {
         Book {
             lines,
             report,
+            warnings: Vec::new(),
             ply_limit: None,
         }
     }
@@ -134,6 +137,7 @@ impl Book {
         let Book {
             lines,
             mut report,
+            warnings,
             ply_limit,
         } = self;
         let mut seen = HashSet::new();
@@ -161,6 +165,7 @@ impl Book {
         Ok(Book {
             lines: kept,
             report,
+            warnings,
             ply_limit,
         })
     }

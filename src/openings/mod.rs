@@ -36,5 +36,5 @@ pub use features::{Measured, tag};
 pub use judge::Judge;
 pub use report::Report;
 pub use rules::{Conditions, Rules, Subject};
-pub use settings::Settings;
+pub use settings::{BookSource, Settings};
 pub use source::{Opening, Purpose, Series, Source};

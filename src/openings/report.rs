@@ -40,6 +40,14 @@ pub struct Dropped {
 #[error("no opening is left: {0}")]
 pub struct EmptyBook(String);
 
+impl Report {
+    /// The first stage of a built book ends its description with the seed.
+    pub fn was_built_from(&self, seed: u64) -> bool {
+        let first = self.stages.first();
+        first.is_some_and(|stage| stage.description.ends_with(&format!(", seed {seed}")))
+    }
+}
+
 impl Stage {
     /// A stage that has seen nothing yet. `reasons` are in the order of their checks.
     pub(super) fn new(name: &str, description: &str, reasons: &[impl AsRef<str>]) -> Stage {

@@ -15,9 +15,9 @@ const MAX_BUILD: u32 = 20_000;
 #[schema(as = OpeningsConfig)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// A book file, or a plain list of game strings or of moves.
+    /// The path of a book, or of a plain list of game strings or of moves.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub book: Option<String>,
+    pub book: Option<BookSource>,
     /// The size of a book to build at the start of the run; 0 means random play.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(maximum = 20_000)]
@@ -30,6 +30,26 @@ pub struct Settings {
     pub avoid: Conditions,
     /// Whether openings that have told players apart are chosen more often.
     pub adaptive: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[serde(expecting = "expected a book's path, or a table with `name` and `content`")]
+pub enum BookSource {
+    /// A server reads only the paths that its operator allows.
+    Path(String),
+    Upload {
+        name: String,
+        content: String,
+    },
+}
+
+impl BookSource {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Path(name) | Self::Upload { name, .. } => name,
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

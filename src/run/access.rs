@@ -7,10 +7,11 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-use super::{RunConfig, genome::EngineOptions};
+use super::{ConfigError, RunConfig, config::check_file_name, genome::EngineOptions};
 use crate::{
     arena::{AllowedEngines, EngineSpec, PlayerSpec, Source},
     formats::text::{self, excerpt},
+    openings::BookSource,
 };
 
 /// Which files and engines the settings of a run or a match may name.
@@ -64,6 +65,15 @@ impl Access {
                 ))
             }
             _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_book(&self, field: &str, book: &BookSource) -> Result<(), ConfigError> {
+        match book {
+            BookSource::Path(path) => self
+                .check_file(Path::new(path))
+                .map_err(|why| ConfigError::new(field, why)),
+            BookSource::Upload { name, .. } => check_file_name(field, name),
         }
     }
 

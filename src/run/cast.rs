@@ -3,8 +3,6 @@
 //! This is the only place where a run's settings make us read a file.
 //! Everything is then copied into the database, so the run needs the files no more.
 
-use std::path::Path;
-
 use super::{
     Access, ConfigError, ServiceError,
     config::{MAX_YARDSTICKS, Plan, PlayerSource},
@@ -78,6 +76,7 @@ impl Cast {
                 gatherer.source(Role::Yardstick, source).await?;
             }
         }
+        gatherer.tell_yardsticks_from_starts();
         gatherer.book()?;
         gatherer.warn_about_engines();
         Ok(gatherer.cast)
@@ -92,6 +91,7 @@ impl Cast {
                 .collect(),
             book: reader.stored_book(run.id).await?,
             is_unprepared: run.is_unprepared,
+            warnings: reader.first_warnings(run.id).await?,
             ..Self::default()
         })
     }
@@ -106,6 +106,14 @@ fn first_of_line(role: Role, name: String, brain: Brain, own_search: OwnSearch) 
         brain,
         own_search,
     }
+}
+
+/// A start has been converted to its run's set, and a yardstick has not.
+fn plays_alike(start: &Brain, yardstick: &Brain) -> bool {
+    let Some((start, yardstick)) = start.model().zip(yardstick.model()) else {
+        return start == yardstick;
+    };
+    formats::convert_model(yardstick, start.set()).is_ok_and(|it| it == **start)
 }
 
 struct Gatherer<'a> {
@@ -340,12 +348,40 @@ impl Gatherer<'_> {
         self.add_weights(role, loaded)
     }
 
-    fn book(&mut self) -> Result<(), ServiceError> {
-        if let Some(path) = &self.plan.openings.book {
-            let allowed = self.access.check_file(Path::new(path));
-            allowed.map_err(|error| ConfigError::new("openings.book", error))?;
+    /// One name can stand for two players: `champion` as a start is of the run's own set, and
+    /// as a yardstick it is the strongest of any set.
+    fn tell_yardsticks_from_starts(&mut self) {
+        let individuals = &mut self.cast.individuals;
+        let first_yardstick = individuals.partition_point(|it| it.role != Role::Yardstick);
+        let (starts, yardsticks) = individuals[1..].split_at_mut(first_yardstick - 1);
+        for yardstick in yardsticks {
+            let is_namesake = |start: &&mut NewIndividual| {
+                start.name == yardstick.name && !plays_alike(&start.brain, &yardstick.brain)
+            };
+            let Some(start) = starts.iter_mut().find(is_namesake) else {
+                continue;
+            };
+            let name = start.name.clone();
+            for (player, role) in [(&mut *start, "start"), (&mut *yardstick, "yardstick")] {
+                player.name = match player.brain.model() {
+                    Some(model) => format!("{name} ({} {role})", model.set()),
+                    None => format!("{name} ({role})"),
+                };
+            }
+            self.cast.warnings.push(format!(
+                "the start and the yardstick called {name} are different players, so they are \
+                 shown as {} and {}",
+                start.name, yardstick.name
+            ));
         }
-        self.cast.book = self.attempt(self.preparation.book())?.flatten();
+    }
+
+    fn book(&mut self) -> Result<(), ServiceError> {
+        if let Some(book) = &self.plan.openings.book {
+            self.access.check_book("openings.book", book)?;
+        }
+        let book = self.preparation.book(&mut self.cast.warnings);
+        self.cast.book = self.attempt(book)?.flatten();
         Ok(())
     }
 }

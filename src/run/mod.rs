@@ -24,7 +24,7 @@ mod supervisor;
 
 pub use access::Access;
 pub use config::{ConfigError, RunConfig, StopConfig};
-pub use matches::{BookSource, MatchConfig, PreparedMatch, SprtConfig};
+pub use matches::{MatchConfig, PreparedMatch, SprtConfig};
 pub use news::{Activity, Event, EventKind, Live};
 pub use parameters::ParameterReport;
-pub use service::{Change, Duplicate, MatchChange, Service, ServiceError};
+pub use service::{Change, Duplicate, Extension, Form, Limits, MatchChange, Service, ServiceError};

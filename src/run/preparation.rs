@@ -6,13 +6,14 @@
 use super::{
     Activity, ConfigError,
     config::Plan,
+    entry::Entry,
     session::{Halt, Session},
 };
 use crate::{
     arena::{Brain, GameRules, PlayError, Player, Search},
     formats::book,
     openings::{self, BuildError},
-    store::{Role, StoredBook},
+    store::{LogKind, Role, StoredBook},
 };
 
 pub struct Preparation<'a> {
@@ -64,7 +65,7 @@ impl Preparation<'_> {
     }
 
     /// Reading a book's file is never stopped.
-    pub fn book(&self) -> Result<Option<StoredBook>, Unprepared> {
+    pub fn book(&self, warnings: &mut Vec<String>) -> Result<Option<StoredBook>, Unprepared> {
         let plan = self.plan;
         let context = openings::Context {
             game_type: plan.game_type,
@@ -80,6 +81,7 @@ impl Preparation<'_> {
             Some(BuildError::Stopped) => Unprepared::Stopped,
             _ => Unprepared::Invalid(ConfigError::new(field, format!("{error:#}"))),
         })?;
+        warnings.extend(book.iter().flat_map(|book| book.warnings.clone()));
         Ok(book.map(|book| StoredBook {
             report: serde_json::json!(book.report).to_string(),
             book: book::write(&book),
@@ -94,6 +96,7 @@ pub async fn finish(session: &mut Session<'_>, plan: &Plan, rules: GameRules) ->
     let mut yardsticks = reader.load_generation(run, 0).await?;
     yardsticks.retain(|individual| individual.role == Role::Yardstick);
     let has_book = reader.stored_book(run).await?.is_some();
+    let mut warnings = Vec::new();
     let prepare = || {
         let preparation = Preparation {
             plan,
@@ -108,13 +111,16 @@ pub async fn finish(session: &mut Session<'_>, plan: &Plan, rules: GameRules) ->
         if has_book {
             Ok(None)
         } else {
-            preparation.book()
+            preparation.book(&mut warnings)
         }
     };
     let book = prepare().map_err(|unprepared| match unprepared {
         Unprepared::Invalid(error) => Halt::Failed(error.to_string()),
         Unprepared::Stopped => Halt::Interrupted,
     })?;
+    for warning in warnings {
+        session.note(Entry::Log(LogKind::Warning, warning));
+    }
     let saved = session.save_with(async |write| write.set_prepared(run, book).await);
     Ok(saved.await?)
 }

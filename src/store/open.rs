@@ -14,7 +14,10 @@ use sqlx::{
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::{StoreError, Write, inspect::inspect, networks::LoadedNetworks, read_only::ReadAccess};
+use super::{
+    StoreError, Write, inspect::inspect, networks::LoadedNetworks, query::SolvedLadders,
+    read_only::ReadAccess,
+};
 use crate::formats::data_folder::{DATABASE, LOCK};
 
 pub(super) static MIGRATOR: Migrator = sqlx::migrate!();
@@ -26,6 +29,7 @@ const READERS: u32 = 4;
 pub struct Reader {
     pub(super) pool: SqlitePool,
     pub(super) networks: LoadedNetworks,
+    pub(super) ladders: SolvedLadders,
     _folder_lock: Option<Arc<File>>,
 }
 
@@ -58,6 +62,7 @@ impl Reader {
         Self {
             pool,
             networks: LoadedNetworks::default(),
+            ladders: SolvedLadders::default(),
             _folder_lock: access.folder_lock.map(Arc::new),
         }
     }

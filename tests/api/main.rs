@@ -1,14 +1,17 @@
 //! The HTTP API, and the commands that stand on it, against the real binary.
 
 mod commands;
+mod downloads;
 mod events;
 mod exports;
 mod games;
 mod guard;
+mod limits;
 mod matches;
 mod results;
 mod runs;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;
+mod telling;
 mod worth;

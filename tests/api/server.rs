@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     path::PathBuf,
-    process::{Command, Output},
+    process::{Command, Output, Stdio},
 };
 
 use serde_json::{Value, json};
@@ -76,6 +76,12 @@ pub fn tiny_run(changes: Value) -> Value {
     config
 }
 
+/// An upload whose weights are all 0, so that nearly any challenger beats it.
+pub fn feeble(name: &str, features: &str) -> Value {
+    let content = json!({"format": 1, "features": features, "weights": {}});
+    json!({"name": name, "content": content.to_string()})
+}
+
 pub fn rows(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
@@ -105,6 +111,7 @@ impl Server {
         command.args(["serve", "--data", "data", "--listen", "127.0.0.1:0"]);
         command
             .current_dir(&folder)
+            .stdout(Stdio::null())
             .stderr(File::create(&log).unwrap());
         let mut process = Process::spawn(configure(&mut command));
         let address = wait_for("the server to listen", || {
@@ -195,6 +202,12 @@ impl Server {
             found.extend(self.all(link[1..].strip_suffix(">; rel=\"next\"").unwrap()));
         }
         found
+    }
+
+    /// Starts a run, and gives it once it has finished.
+    pub fn finish(&self, config: Value) -> Value {
+        let id = &self.post("/api/runs", config).ok().json()["id"];
+        self.finished(&format!("/api/runs/{id}"))
     }
 
     pub fn finished(&self, path: &str) -> Value {

@@ -15,6 +15,13 @@ fn tune_leaves_a_champion_whose_elo_comes_from_the_final_proof() {
     let output = folder.succeed("tune run.toml --generations 3 --out out");
     assert!(stdout(&output).contains("over 10 fresh games at depth 1, quiescence 1"));
     assert!(stderr(&output).contains("listening on http://127.0.0.1:"));
+    for words in [
+        "Dashboard: http://127.0.0.1:",
+        "\"hand\" is",
+        "\"g25.best\" is",
+    ] {
+        assert!(stdout(&output).contains(words), "{words}");
+    }
 
     let champion = folder.json("out/champion.json");
     let provenance = &champion["provenance"];
@@ -30,10 +37,12 @@ fn tune_leaves_a_champion_whose_elo_comes_from_the_final_proof() {
 
 #[test]
 fn a_set_that_mzinga_cannot_hold_gets_no_xml() {
-    let folder = Folder::new(json!({"features": "classic", "generations": 1}));
-    folder.succeed("tune run.toml");
-    assert_eq!(folder.json("champion.json")["features"], "classic");
-    assert!(!folder.path("champion.xml").exists());
+    for set in ["classic", "rich"] {
+        let folder = Folder::new(json!({"features": set, "generations": 1}));
+        folder.succeed("tune run.toml");
+        assert_eq!(folder.json("champion.json")["features"], set);
+        assert!(!folder.path("champion.xml").exists());
+    }
 }
 
 #[test]

@@ -133,6 +133,7 @@ fn book(args: &Args) -> anyhow::Result<Source> {
             formats::book::prepare(&settings, context, args.seed, DEFAULT_MAX_PLIES, &|| false)?
         }
     };
+    book.iter().for_each(formats::book::log_warnings);
     Ok(Source::new(args.game_type, args.seed, book.as_ref()))
 }
 

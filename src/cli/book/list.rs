@@ -45,6 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some(max_plies) = args.max_plies {
         book = formats::book::within_ply_limit(book, max_plies)?;
     }
+    formats::book::log_warnings(&book);
     let mut out = BufWriter::new(io::stdout().lock());
     if args.report {
         write!(out, "{}", book.report)?;

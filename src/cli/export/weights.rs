@@ -5,7 +5,7 @@ use anyhow::Context;
 use super::Args;
 use crate::{
     arena::PlayerSpec,
-    eval::{FeatureSet, Weights},
+    eval::FeatureSet,
     formats::{Format, Provenance, Tuned, Values, WeightsFile, template::MAX_TEMPLATE_BYTES, text},
     hive::GameType,
     store::IndividualId,
@@ -74,11 +74,7 @@ async fn stored(args: &Args) -> anyhow::Result<Tuned> {
 
 fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyhow::Result<Tuned> {
     // `champion` is the strongest one that the format can hold.
-    let holds = |set: &FeatureSet| match set {
-        // Mzinga's formats can hold `rich` weights only as long as they are Mzinga's alone.
-        FeatureSet::Rich => format.can_hold(&Weights::hand(FeatureSet::Classic)),
-        set => Format::for_set(*set).contains(&format.name),
-    };
+    let holds = |set: &FeatureSet| format.holds(*set);
     let is_champion = player.eq_ignore_ascii_case("champion");
     let set = FeatureSet::TUNABLE.into_iter().rfind(holds);
     let file = WeightsFile::open_in(player, set.filter(|_| is_champion))?;

@@ -6,8 +6,9 @@ use clap::value_parser;
 
 use crate::arena::{Adjudication, DEFAULT_MAX_PLIES, Search, TimeControl, parse_seconds};
 use crate::hive::{GameType, MAX_PLIES};
+use crate::openings::BookSource;
 use crate::run::config::{PlayerSource, SearchConfig};
-use crate::run::{BookSource, MatchConfig, SprtConfig};
+use crate::run::{MatchConfig, SprtConfig};
 use crate::search::{MAX_DEPTH, MAX_QUIESCENCE};
 
 const DEFAULT_PAIRS: u32 = 100;

@@ -148,6 +148,7 @@ async fn match_row(reader: &Reader, id: ContestId) -> anyhow::Result<MatchRow> {
 fn fingerprint(contents: &Match, name: Option<&str>) -> String {
     let settings = MatchSettings {
         pairs: 0,
+        warnings: Vec::new(),
         ..contents.settings.clone()
     };
     let players = contents.players.iter();

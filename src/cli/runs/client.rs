@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde_json::Value;
 use ureq::{Agent, http::Request};
 
-use crate::{formats::text::excerpt, http::token_from_environment};
+use crate::{cli::run_choice::RunChoice, formats::text::excerpt, http::token_from_environment};
 
 /// Creating a run may build its book first.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -52,12 +52,29 @@ impl Client {
         self.parse(&self.text(path)?)
     }
 
-    /// Every page of a list, as one array.
+    pub fn run_id(&self, run: RunChoice) -> anyhow::Result<i64> {
+        match run {
+            RunChoice::Id(id) => Ok(id.0),
+            RunChoice::Latest => {
+                let newest = self.json("/api/runs?limit=1")?[0]["id"].as_i64();
+                newest.with_context(|| format!("{} has no runs", self.url))
+            }
+        }
+    }
+
+    pub fn run_path(&self, run: RunChoice) -> anyhow::Result<String> {
+        Ok(format!("/api/runs/{}", self.run_id(run)?))
+    }
+
+    /// Every page of a list, as one array. The path may have a query.
     pub fn list(&self, path: &str) -> anyhow::Result<Value> {
+        let joint = if path.contains('?') { '&' } else { '?' };
         let mut rows = Vec::new();
         loop {
-            let Value::Array(page) =
-                self.json(&format!("{path}?limit={ROWS_A_PAGE}&offset={}", rows.len()))?
+            let Value::Array(page) = self.json(&format!(
+                "{path}{joint}limit={ROWS_A_PAGE}&offset={}",
+                rows.len()
+            ))?
             else {
                 bail!("{} is no hivetune server: {path} is not a list", self.url);
             };

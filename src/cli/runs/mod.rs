@@ -4,6 +4,7 @@ mod client;
 mod matches;
 mod print;
 mod upload;
+mod watch;
 
 use std::{
     io::{self, Write},
@@ -12,15 +13,18 @@ use std::{
 
 use serde_json::{Value, json};
 
+use super::run_choice::RunChoice;
+use crate::run::Extension;
 use client::Client;
 
 /// List and steer the runs and matches of a running server
 ///
-/// If the server has a token, give the same one in HIVETUNE_TOKEN.
+/// A run is named by its number, or as `latest`. If the server has a token, give the same one in HIVETUNE_TOKEN.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune runs create overnight.toml
   hivetune runs list
+  hivetune runs wait latest
   hivetune runs share 2 3
   hivetune runs match run:2 champion --sprt 0,20 --wait
   hivetune runs --server http://127.0.0.1:9000 extend 2 100")]
@@ -48,8 +52,19 @@ enum Action {
     List,
     /// Show a run and its champion's results
     #[command(after_help = "Example:\n  hivetune runs show 2")]
-    Show { id: u64 },
-    /// Start a run. Weights files that the run file names are sent along with it
+    Show { id: RunChoice },
+    /// Print a run's event log, oldest first
+    #[command(after_help = "Example:\n  hivetune runs log latest --kind warning")]
+    Log {
+        id: RunChoice,
+        /// Only the events of this kind
+        #[arg(long, value_parser = ["state", "champion", "proof", "fault", "warning"])]
+        kind: Option<String>,
+    },
+    /// Wait until a run has ended, and show it. It is an error if the run did not finish
+    #[command(after_help = "Example:\n  hivetune runs wait latest")]
+    Wait { id: RunChoice },
+    /// Start a run. Weights files and a book that the run file names are sent along with it
     #[command(after_help = "Example:\n  hivetune runs create overnight.toml")]
     Create {
         /// A run file; without one, the defaults, until the run is stopped
@@ -58,29 +73,47 @@ enum Action {
     },
     /// Pause a run
     #[command(after_help = "Example:\n  hivetune runs pause 2")]
-    Pause { id: u64 },
+    Pause { id: RunChoice },
     /// Resume a paused, stopped or failed run
     #[command(after_help = "Example:\n  hivetune runs resume 2")]
-    Resume { id: u64 },
+    Resume { id: RunChoice },
     /// Stop a run and keep its results
     #[command(after_help = "Example:\n  hivetune runs stop 2")]
-    Stop { id: u64 },
+    Stop { id: RunChoice },
     /// Measure the champion of a paused or stopped run; `show` then has the result
     #[command(after_help = "Example:\n  hivetune runs measure 2")]
-    Measure { id: u64 },
-    /// Give a run more generations; a finished run goes on
-    #[command(after_help = "Example:\n  hivetune runs extend 2 100")]
-    Extend { id: u64, generations: u32 },
+    Measure { id: RunChoice },
+    /// Give a run more generations, games or minutes; a finished run goes on
+    ///
+    /// Its other limits stay, except one that it has reached, which is lifted.
+    #[command(after_help = "Examples:
+  hivetune runs extend 2 100
+  hivetune runs extend latest --minutes 60")]
+    Extend {
+        id: RunChoice,
+        /// More generations
+        #[arg(required_unless_present_any = ["games", "minutes", "plateau"])]
+        generations: Option<u32>,
+        /// More games
+        #[arg(long, value_name = "N")]
+        games: Option<u64>,
+        /// More minutes
+        #[arg(long, value_name = "N")]
+        minutes: Option<f64>,
+        /// More generations without a new champion
+        #[arg(long, value_name = "N")]
+        plateau: Option<u32>,
+    },
     /// Change a run's share of the workers
     #[command(after_help = "Example:\n  hivetune runs share 2 3")]
-    Share { id: u64, share: u32 },
+    Share { id: RunChoice, share: u32 },
     /// Change a run's name
     #[command(after_help = "Example:\n  hivetune runs rename 2 'first try'")]
-    Rename { id: u64, name: String },
+    Rename { id: RunChoice, name: String },
     /// Start a new run with another's settings
     #[command(after_help = "Example:\n  hivetune runs clone 2 --seed 7")]
     Clone {
-        id: u64,
+        id: RunChoice,
         /// The new run's name
         #[arg(long)]
         name: Option<String>,
@@ -90,7 +123,7 @@ enum Action {
     },
     /// Delete a run with its games and weights, for good
     #[command(after_help = "Example:\n  hivetune runs delete 2")]
-    Delete { id: u64 },
+    Delete { id: RunChoice },
     /// Start a match on the server. Weights files and a book are sent along with it
     #[command(after_help = "Example:\n  hivetune runs match new.json run:2 --sprt 0,20 --wait")]
     Match(Box<matches::NewMatch>),
@@ -114,39 +147,45 @@ enum Action {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let client = Client::new(&args.server)?;
     let shown = |reply: Value, as_text| print::reply(&reply, args.json, as_text);
-    let steer = |method, path: String, body| {
-        client
-            .send(method, &path, &body)
-            .map(|run| shown(run, print::run))
+    let steer = |method, id, verb: &str, body| {
+        let run = client.send(method, &(client.run_path(id)? + verb), &body)?;
+        anyhow::Ok(shown(run, print::run))
     };
     let text = match args.action.unwrap_or(Action::List) {
         Action::List => shown(client.list("/api/runs")?, print::runs),
-        Action::Show { id } => shown(client.json(&format!("/api/runs/{id}"))?, print::run),
+        Action::Show { id } => shown(client.json(&client.run_path(id)?)?, print::run),
+        Action::Log { id, kind } => shown(watch::log(&client, id, kind)?, print::log),
+        Action::Wait { id } => return watch::wait(&client, id, args.json),
         Action::Create { file } => {
             let config = file.map_or(Ok(json!({})), |file| upload::run_file(&file))?;
-            steer("POST", "/api/runs".into(), config)?
+            shown(client.send("POST", "/api/runs", &config)?, print::run)
         }
-        Action::Pause { id } => steer("POST", format!("/api/runs/{id}/pause"), json!({}))?,
-        Action::Resume { id } => steer("POST", format!("/api/runs/{id}/resume"), json!({}))?,
-        Action::Stop { id } => steer("POST", format!("/api/runs/{id}/stop"), json!({}))?,
-        Action::Measure { id } => steer("POST", format!("/api/runs/{id}/measure"), json!({}))?,
-        Action::Extend { id, generations } => steer(
-            "POST",
-            format!("/api/runs/{id}/extend"),
-            json!({"generations": generations}),
-        )?,
-        Action::Share { id, share } => {
-            steer("PATCH", format!("/api/runs/{id}"), json!({"share": share}))?
+        Action::Pause { id } => steer("POST", id, "/pause", json!({}))?,
+        Action::Resume { id } => steer("POST", id, "/resume", json!({}))?,
+        Action::Stop { id } => steer("POST", id, "/stop", json!({}))?,
+        Action::Measure { id } => steer("POST", id, "/measure", json!({}))?,
+        Action::Extend {
+            id,
+            generations,
+            games,
+            minutes,
+            plateau,
+        } => {
+            let more = Extension {
+                generations,
+                games,
+                minutes,
+                plateau,
+            };
+            shown(extend(&client, id, more)?, print::run)
         }
-        Action::Rename { id, name } => {
-            steer("PATCH", format!("/api/runs/{id}"), json!({"name": name}))?
+        Action::Share { id, share } => steer("PATCH", id, "", json!({"share": share}))?,
+        Action::Rename { id, name } => steer("PATCH", id, "", json!({"name": name}))?,
+        Action::Clone { id, name, seed } => {
+            steer("POST", id, "/clone", json!({"name": name, "seed": seed}))?
         }
-        Action::Clone { id, name, seed } => steer(
-            "POST",
-            format!("/api/runs/{id}/clone"),
-            json!({"name": name, "seed": seed}),
-        )?,
         Action::Delete { id } => {
+            let id = client.run_id(id)?;
             client.send("DELETE", &format!("/api/runs/{id}"), &json!({}))?;
             tracing::info!("deleted run {id}");
             String::new()
@@ -160,4 +199,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Action::Health => client.text("/healthz")?,
     };
     Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
+/// Says which limits the extension has lifted.
+fn extend(client: &Client, id: RunChoice, more: Extension) -> anyhow::Result<Value> {
+    let path = client.run_path(id)?;
+    let before = client.json(&path)?;
+    let after = client.send("POST", &format!("{path}/extend"), &json!(more))?;
+    for limit in print::items(&before["limits"]) {
+        if print::items(&after["limits"]).all(|kept| kept["key"] != limit["key"]) {
+            let limit = print::limit(limit);
+            tracing::warn!("the run had reached its limit of {limit}, so that limit is lifted");
+        }
+    }
+    Ok(after)
 }

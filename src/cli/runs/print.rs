@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::stats::Estimate;
+use crate::{cli::tune::clock, stats::Estimate};
 
 pub fn reply(reply: &Value, as_json: bool, as_text: fn(&Value) -> String) -> String {
     if as_json {
@@ -20,7 +20,7 @@ pub fn runs(runs: &Value) -> String {
         "GAMES",
         "GAMES/S",
         "SHARE",
-        "ELO AGAINST HAND",
+        "CHAMPION'S ELO",
         "NAME",
     ];
     table(
@@ -33,80 +33,119 @@ pub fn runs(runs: &Value) -> String {
                 plain(&run["games"]),
                 rounded(&run["games_per_second"]),
                 plain(&run["share"]),
-                elo(&run["champion"]),
+                first_proof(run),
                 plain(&run["name"]),
             ]
         }),
     )
 }
 
+fn first_proof(run: &Value) -> String {
+    match items(&run["champion"]["yardsticks"]).next() {
+        Some(proof) => format!("{} against {}", elo(proof), plain(&proof["b"]["name"])),
+        None => "-".into(),
+    }
+}
+
 pub fn run(run: &Value) -> String {
-    let champion = &run["champion"];
-    let mut lines = vec![
-        ["name".into(), plain(&run["name"])],
-        ["state".into(), plain(&run["state"])],
-    ];
+    let mut lines = Vec::new();
+    let mut add = |label: &str, text: String| lines.push([label.to_owned(), text]);
+    add("name", plain(&run["name"]));
+    add("state", plain(&run["state"]));
     if !run["message"].is_null() {
-        lines.push(["because".into(), plain(&run["message"])]);
+        add("because", plain(&run["message"]));
     }
-    lines.extend([
-        [
-            "tunes".into(),
-            format!(
-                "{} weights for {}",
-                plain(&run["features"]),
-                plain(&run["game_type"])
-            ),
-        ],
-        ["generation".into(), generation(run)],
-        ["games".into(), plain(&run["games"])],
-        ["share".into(), plain(&run["share"])],
-        [
-            "champion".into(),
-            format!(
-                "{} (individual {})",
-                plain(&champion["name"]),
-                plain(&champion["id"])
-            ),
-        ],
-    ]);
-    let trend = &run["trend"];
-    if !trend["search"].is_null() && !trend["over_start"].is_null() {
-        let (gain, games, search) = (
-            elo(&trend["over_start"]),
-            &trend["games"],
-            plain(&trend["search"]),
-        );
-        let (recent, state) = (elo(trend), plain(&trend["state"]));
-        lines.extend([
-            [
-                String::new(),
-                format!("{gain} Elo over the start, on a ladder of {games} games at {search}"),
-            ],
-            [
-                String::new(),
-                format!("{recent} Elo over the last doubling of CPU time ({state})"),
-            ],
-        ]);
+    let game_type = plain(&run["game_type"]);
+    match &run["config"]["engine"]["command"] {
+        Value::Null => add(
+            "tunes",
+            format!("{} weights for {game_type}", plain(&run["features"])),
+        ),
+        command => add(
+            "engine run",
+            format!("tunes {} for {game_type}", plain(command)),
+        ),
     }
-    lines.extend(items(&champion["yardsticks"]).map(|proof| {
-        let (opponent, games, search) = (
-            plain(&proof["b"]["name"]),
-            &proof["games"],
-            plain(&proof["search"]),
-        );
-        [
-            String::new(),
-            format!(
-                "{} Elo against {opponent}, {games} games at {search}",
-                elo(proof)
-            ),
-        ]
-    }));
-    if !trend["advice"].is_null() {
-        lines.push(["advice".into(), plain(&trend["advice"])]);
+    add("generation", generation(run));
+    add("games", plain(&run["games"]));
+    if run["state"] == "running" {
+        let speed = rounded(&run["games_per_second"]);
+        add("speed", format!("{speed} games a second"));
+    }
+    if let Some(seconds) = run["seconds_left"].as_f64() {
+        add("time left", clock(seconds));
+    }
+    let limits = Vec::from_iter(items(&run["limits"]).map(limit));
+    if !limits.is_empty() {
+        add("ends after", limits.join(", or "));
+    }
+    add("share", plain(&run["share"]));
+    add("champion", champion(run));
+    for figure in figures(run) {
+        add("", figure);
+    }
+    for warning in items(&run["warnings"]) {
+        add("warning", plain(warning));
+    }
+    if !run["trend"]["advice"].is_null() {
+        add("advice", plain(&run["trend"]["advice"]));
     }
     table(["run", &plain(&run["id"])], lines.into_iter())
+}
+
+fn champion(run: &Value) -> String {
+    let champion = &run["champion"];
+    let remark = match champion["generation"].as_u64() {
+        Some(0) => ", which the run started from",
+        _ => "",
+    };
+    let (name, id) = (plain(&champion["name"]), plain(&champion["id"]));
+    format!("{name} (individual {id}){remark}")
+}
+
+/// The champion's Elo on the ladder, and against each yardstick.
+fn figures(run: &Value) -> Vec<String> {
+    let (trend, mut lines) = (&run["trend"], Vec::new());
+    let games = |of: &Value| format!("{} games at {}", of["games"], plain(&of["search"]));
+    if !trend["search"].is_null() && !trend["over_start"].is_null() {
+        let (gain, games) = (elo(&trend["over_start"]), games(trend));
+        lines.push(format!("{gain} Elo over the start, on a ladder of {games}"));
+    }
+    if !trend["elo"].is_null() {
+        let (gain, state) = (elo(trend), plain(&trend["state"]));
+        lines.push(format!(
+            "{gain} Elo over the last doubling of CPU time ({state})"
+        ));
+    }
+    for proof in items(&run["champion"]["yardsticks"]) {
+        let (lead, opponent) = (elo(proof), plain(&proof["b"]["name"]));
+        lines.push(format!("{lead} Elo against {opponent}, {}", games(proof)));
+    }
+    lines
+}
+
+/// Such as `30 minutes`.
+pub fn limit(limit: &Value) -> String {
+    let amount = (limit["limit"].as_f64().unwrap_or_default() * 1000.0).round() / 1000.0;
+    match limit["key"].as_str() {
+        Some("plateau") => format!("{amount} generations without a new champion"),
+        _ => format!("{amount} {}", plain(&limit["key"])),
+    }
+}
+
+/// One line on a run that is being waited for.
+pub fn progress(run: &Value) -> String {
+    let (state, generation) = (plain(&run["state"]), generation(run));
+    let line = format!("{state}, generation {generation}, {} games", run["games"]);
+    match run["seconds_left"].as_f64() {
+        Some(seconds) => format!("{line}, {} left", clock(seconds)),
+        None => line,
+    }
+}
+
+pub fn log(entries: &Value) -> String {
+    let row = |entry: &Value| ["at", "kind", "message"].map(|key| plain(&entry[key]));
+    table(["TIME", "KIND", "MESSAGE"], items(entries).map(row))
 }
 
 pub fn matches(rows: &[Value]) -> String {
@@ -179,12 +218,12 @@ pub fn workers(workers: &Value) -> String {
     )
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
 /// Control characters in other people's text would drive the terminal.
-fn plain(value: &Value) -> String {
+pub fn plain(value: &Value) -> String {
     match value {
         Value::Null => "-".into(),
         Value::String(text) => text.replace(char::is_control, " "),

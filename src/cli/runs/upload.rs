@@ -13,8 +13,9 @@ use crate::{
     arena::Source,
     formats::text,
     http::MAX_BODY_BYTES,
+    openings::BookSource,
     run::{
-        Access, BookSource, MatchConfig, RunConfig,
+        Access, MatchConfig, RunConfig,
         config::{EngineConfig, PlayerSource},
     },
 };
@@ -38,11 +39,12 @@ pub fn run_file(path: &Path) -> anyhow::Result<Value> {
             };
         }
     }
+    attach_book(&mut config.openings.book, folder)?;
     add_engine_files(&mut config.engine, folder).with_context(|| path.display().to_string())?;
     // The request has every key, so the server could not tell which ones the file leaves out.
     request(
         &config.with_engine_defaults(),
-        &format!("{} and its weights files", path.display()),
+        &format!("{} and the files that it names", path.display()),
     )
 }
 
@@ -83,13 +85,18 @@ pub fn match_config(mut config: MatchConfig) -> anyhow::Result<Value> {
         }
     }
     config.players = players;
-    if let Some(BookSource::Path(name)) = config.book.clone()
-        && Path::new(&name).is_file()
-    {
-        let content = text::read(Path::new(&name), MOST_BYTES)?;
-        config.book = Some(BookSource::Upload { name, content });
-    }
+    attach_book(&mut config.book, Path::new(""))?;
     request(&config, "the weights files and the book")
+}
+
+fn attach_book(book: &mut Option<BookSource>, folder: &Path) -> anyhow::Result<()> {
+    if let Some(BookSource::Path(name)) = book.clone()
+        && folder.join(&name).is_file()
+    {
+        let content = text::read(&folder.join(&name), MOST_BYTES)?;
+        *book = Some(BookSource::Upload { name, content });
+    }
+    Ok(())
 }
 
 fn request(config: &impl Serialize, what: &str) -> anyhow::Result<Value> {

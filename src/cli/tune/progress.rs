@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
     cli::logs::BARS,
-    run::{Activity, Live, RunConfig},
+    run::{Activity, Limits, Live, RunConfig},
     store::{ContestKind, RunState, query::RunRow},
 };
 
@@ -29,15 +29,22 @@ impl Progress {
     }
 
     /// `gains` says in words how strong the champion is.
-    pub fn show(&mut self, run: &RunRow, config: &RunConfig, live: &Live, gains: Option<String>) {
-        let done = fraction_done(run, config);
+    pub fn show(
+        &mut self,
+        run: &RunRow,
+        config: &RunConfig,
+        limits: &Limits,
+        live: &Live,
+        gains: Option<String>,
+    ) {
+        let done = limits.progress().unwrap_or(0.0);
         let total = config.generations.map(|total| format!("/{total}"));
         let doing = if run.state == RunState::Paused || live.stalled.is_some() {
             ", paused".to_owned()
         } else if live.activity == Some(Activity::Playing(ContestKind::Final)) {
             ", final proof".to_owned()
-        } else if done > 0.0 && done < 1.0 {
-            format!(", {} left", clock(run.elapsed_seconds * (1.0 / done - 1.0)))
+        } else if let Some(left) = limits.seconds_left(run).filter(|&left| left > 0.0) {
+            format!(", {} left", clock(left))
         } else {
             String::new()
         };
@@ -64,16 +71,6 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-/// By whichever limit is nearest.
-fn fraction_done(run: &RunRow, config: &RunConfig) -> f64 {
-    let fractions = [
-        (config.generations).map(|total| f64::from(run.generation) / f64::from(total)),
-        (config.stop.games).map(|total| run.games as f64 / total as f64),
-        (config.stop.minutes).map(|total| run.elapsed_seconds / 60.0 / total),
-    ];
-    fractions.into_iter().flatten().fold(0.0, f64::max)
 }
 
 /// Such as `4m 05s` or `2h 10m`.

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::convert::ConvertError;
 use super::options::OptionValues;
 use super::{MAX_WEIGHTS_BYTES, Problem, config, csv, json, merge, options, profile};
-use crate::eval::{Feature, Model, Weight, Weights};
+use crate::eval::{Feature, FeatureSet, Model, Weight, Weights};
 use crate::formats::atomic::{self, WriteError};
 use crate::formats::text::{self, ReadError, excerpt};
 use crate::hive::GameType;
@@ -21,6 +21,7 @@ pub static FORMATS: &[Format] = &[
         about: "hivetune's weights file, with provenance",
         extension: "json",
         media_type: "application/json",
+        only_set: None,
         write: json::write,
         write_network: Some(json::write_model),
         write_options: Some(options::json),
@@ -31,6 +32,7 @@ pub static FORMATS: &[Format] = &[
         about: "a Mzinga engine config",
         extension: "xml",
         media_type: "application/xml",
+        only_set: Some(FeatureSet::Mzinga),
         write: config::write,
         write_network: None,
         write_options: None,
@@ -41,6 +43,7 @@ pub static FORMATS: &[Format] = &[
         about: "a Mzinga Trainer profile",
         extension: "xml",
         media_type: "application/xml",
+        only_set: Some(FeatureSet::Mzinga),
         write: profile::write,
         write_network: None,
         write_options: None,
@@ -51,6 +54,7 @@ pub static FORMATS: &[Format] = &[
         about: "a table for a spreadsheet",
         extension: "csv",
         media_type: "text/csv; charset=utf-8",
+        only_set: None,
         write: csv::write,
         write_network: None,
         write_options: Some(options::csv),
@@ -67,6 +71,8 @@ pub struct Format {
     pub about: &'static str,
     pub extension: &'static str,
     pub media_type: &'static str,
+    /// The one set that it has room for, if it cannot name any feature.
+    only_set: Option<FeatureSet>,
     write: fn(&Export) -> Result<String, ExportError>,
     pub(super) write_network: Option<fn(&Export<Model>) -> String>,
     pub(super) write_options: Option<fn(&Export<OptionValues>) -> String>,
@@ -148,20 +154,22 @@ impl Format {
         found.ok_or_else(|| UnknownFormat(excerpt(name)))
     }
 
+    /// The one that can hold anything.
+    pub fn json() -> &'static Self {
+        &FORMATS[0]
+    }
+
     pub fn for_path(path: &Path) -> Option<&'static Self> {
         let extension = path.extension()?;
         let matches = |format: &&Self| extension.eq_ignore_ascii_case(format.extension);
         FORMATS.iter().find(matches)
     }
 
-    pub fn can_hold(&self, weights: &Weights) -> bool {
-        let trial = Export {
-            name: "",
-            values: weights,
-            game_type: GameType::MLP,
-            provenance: &Provenance::default(),
-        };
-        self.write(&trial).is_ok()
+    /// Whether it can hold every model of `set`. It may still take some others, such as `rich`
+    /// weights that weigh only Mzinga's features.
+    pub fn holds(&self, set: FeatureSet) -> bool {
+        let has_room_for_network = !set.has_network() || self.write_network.is_some();
+        has_room_for_network && self.only_set.is_none_or(|only| only == set)
     }
 
     pub fn write(&self, export: &Export) -> Result<String, ExportError> {

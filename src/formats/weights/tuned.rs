@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::export::{Export, ExportError, FORMATS, Format, Provenance};
 use super::options::OptionValues;
-use crate::eval::{FeatureSet, Model, Weight, Weights};
+use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::atomic;
 use crate::hive::GameType;
 
@@ -23,15 +23,7 @@ pub enum Values {
 impl Format {
     /// The names of the formats that can hold every model of `set`.
     pub fn for_set(set: FeatureSet) -> Vec<&'static str> {
-        let mut weights = Weights::hand(set);
-        // A feature file's own features may all start from 0, which any format can hold.
-        if set.file().is_some() {
-            (0..set.features().len()).for_each(|index| weights.put(index, Weight::constant(1.0)));
-        }
-        names(|format| match set.has_network() {
-            true => format.write_network.is_some(),
-            false => format.can_hold(&weights),
-        })
+        names(|format| format.holds(set))
     }
 }
 
@@ -43,8 +35,7 @@ impl Values {
     /// The names of the formats that can hold them.
     pub fn formats(&self) -> Vec<&'static str> {
         match self {
-            Self::Model(model) if model.network.is_some() => Format::for_set(model.set()),
-            Self::Model(model) => names(|format| format.can_hold(&model.weights)),
+            Self::Model(model) => Format::for_set(model.set()),
             Self::Options(_) => names(|format| format.write_options.is_some()),
         }
     }

@@ -3,10 +3,9 @@
 use std::convert::Infallible;
 
 use axum::{
-    body::Body,
     extract::State,
     http::StatusCode,
-    response::{IntoResponse, Response},
+    response::{IntoResponse, Response, Sse},
 };
 use futures_util::StreamExt;
 use serde::Deserialize;
@@ -43,16 +42,9 @@ fn stream(app: &App, run: Option<RunId>) -> Result<Response> {
         let message = format!("{MAX_STREAMS} event streams are open already, which is the limit");
         return Err(ApiError::new(StatusCode::TOO_MANY_REQUESTS, message));
     }
-    // Without the second header, nginx holds the messages back.
-    let headers = [
-        ("content-type", "text/event-stream"),
-        ("x-accel-buffering", "no"),
-    ];
-    Ok((
-        headers,
-        Body::from_stream(app.relay.listen(run).map(Ok::<_, Infallible>)),
-    )
-        .into_response())
+    let messages = Sse::new(app.relay.listen(run).map(Ok::<_, Infallible>));
+    // Without this header, nginx holds the messages back.
+    Ok(([("x-accel-buffering", "no")], messages).into_response())
 }
 
 #[derive(Deserialize, IntoParams)]

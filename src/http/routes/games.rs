@@ -7,7 +7,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     http::{
         App, download,
-        error::Result,
+        error::{ApiError, Result},
         extract::parse_query,
         listing::{self, Limit},
         sheets::{self, GamesFormat},
@@ -68,6 +68,9 @@ pub async fn list(
     let limit: Limit = parse_query(uri, |key| key == "limit")?;
     let mut filter: GameFilter = parse_query(uri, |key| key != "format" && key != "limit")?;
     filter.contest = contest.or(filter.contest);
+    if filter.result.is_some() && filter.individual.is_none() {
+        return Err(ApiError::parameter("result", "it needs an individual too"));
+    }
     if let Some(format) = params.download() {
         let stem = format!("{} games", source.name);
         return Ok(download::sheet(

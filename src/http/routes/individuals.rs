@@ -19,22 +19,11 @@ use crate::{
         extract::{InRun, Params, within},
         listing::{Limit, Listing, Offset},
     },
-    store::{
-        Role,
-        query::{Contest, Individual, RunRow},
-    },
+    store::query::{Contest, Individual, IndividualFilter, RunRow},
 };
 
 const MOST_ANCESTORS: usize = 200;
 const MOST_CONTESTS: u32 = 50;
-
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct IndividualFilter {
-    generation: Option<u32>,
-    role: Option<Role>,
-}
 
 /// Lists a run's individuals, oldest first.
 #[utoipa::path(get, path = "/api/runs/{id}/individuals", params(("id" = i64, Path), IndividualFilter, Limit, Offset),
@@ -44,10 +33,9 @@ pub async fn list_individuals(
     run: RunRow,
     listing: Listing<IndividualFilter>,
 ) -> Result<Response> {
-    let IndividualFilter { generation, role } = listing.filter;
     Ok(listing.reply(
         app.reader()
-            .individuals(run.id, generation, role, listing.page)
+            .individuals(run.id, listing.filter, listing.page)
             .await?,
     ))
 }
@@ -61,7 +49,7 @@ pub struct IndividualDetail {
     features: String,
     /// The export formats that can hold its weights.
     formats: Vec<&'static str>,
-    /// The newest contests in which it is A.
+    /// The newest contests and matches that it has played in, as A or as an opponent.
     contests: Vec<Contest>,
     /// How many positions the effects were measured on.
     positions: usize,
@@ -89,10 +77,7 @@ pub async fn get_individual(
         game_type: run.game_type.to_string(),
         features: run.features.to_string(),
         formats: Vec::new(),
-        contests: app
-            .reader()
-            .contests_of(individual.id, MOST_CONTESTS)
-            .await?,
+        contests: app.reader().contests_of(&individual, MOST_CONTESTS).await?,
         positions: 0,
         weights: None,
         network: None,

@@ -9,7 +9,10 @@ use axum::{
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::games::{self, GameParams};
+use super::{
+    games::{self, GameParams},
+    settings::with_all_faults,
+};
 use crate::{
     contest::Report,
     http::{
@@ -18,7 +21,7 @@ use crate::{
         extract::Body,
         listing::{Limit, Listing, Offset},
     },
-    run::{MatchChange, MatchConfig},
+    run::{Form, MatchChange, MatchConfig},
     store::{
         ContestId, MatchRow, RunState,
         query::{Game, GameFilter, MatchSummary, Narrowing},
@@ -68,7 +71,8 @@ pub async fn list_matches(
 #[utoipa::path(post, path = "/api/matches", request_body = MatchConfig,
     responses((status = CREATED, description = "The new match", body = MatchSummary)))]
 pub async fn start_match(State(app): State<App>, body: Body) -> Result<Response> {
-    let id = app.service.create_match(body.parse()?).await?;
+    let create = async { Ok(app.service.create_match(body.parse()?).await?) };
+    let id = with_all_faults(&app, Form::Match, &body, create.await).await?;
     let location = [(header::LOCATION, format!("/api/matches/{id}"))];
     Ok((StatusCode::CREATED, location, reread(&app, id).await?).into_response())
 }
@@ -87,10 +91,15 @@ pub async fn get_match(State(app): State<App>, row: MatchRow) -> Result<Json<Mat
         }
         _ => Vec::new(),
     };
+    let mut report = reader.match_report(&row).await?;
+    if row.state == RunState::Running {
+        report.warnings.extend(app.service.lack_of_workers());
+    }
+    report.warnings.extend(row.settings.warnings);
     Ok(Json(Match {
         summary,
         history,
-        report: reader.match_report(&row).await?,
+        report,
     }))
 }
 

@@ -9,7 +9,7 @@ use prometheus_client::{
     registry::Registry,
 };
 
-use super::summary::{self, shown_state};
+use super::summary;
 use crate::{
     http::{
         App,
@@ -124,7 +124,7 @@ impl Metrics {
             let labels: Labels = vec![("run", run.id.to_string())];
             let about = [
                 ("name", run.name.clone()),
-                ("state", shown_state(&run, &live).to_string()),
+                ("state", run.shown_state(&live).to_string()),
             ];
             states.push(([&labels[..], &about].concat(), ()));
             let champion = summary::champions(app.reader(), run.id, 1).await?.pop();
@@ -152,7 +152,7 @@ impl Metrics {
         );
         self.gauges(
             "run_champion_elo",
-            "The champion's Elo against hand, from fresh games",
+            "The champion's Elo against hand or the untuned engine, from fresh games",
             &champions,
             |elo| *elo,
         );

@@ -36,17 +36,15 @@ use utoipa::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use summary::shown_state;
-
 use super::{App, error::ApiError, listing::ListFormat};
-use crate::store::query::OpeningOrder;
+use crate::store::query::{OpeningOrder, PlayerResult};
 
 #[derive(OpenApi)]
 #[openapi(
     info(description = "Starts, steers and reads tuning runs. Lists are JSON arrays, with the total in \
         `X-Total-Count` and the next page in `Link`. Writes need the token if the server has one."),
     // utoipa collects the schemas of bodies by itself, but not those of parameters.
-    components(schemas(ApiError, ListFormat, OpeningOrder, openings::Direction, games::GameFormat, replay::Side))
+    components(schemas(ApiError, ListFormat, OpeningOrder, PlayerResult, openings::Direction, games::GameFormat, replay::Side))
 )]
 struct Document;
 
@@ -96,6 +94,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(events::stream_run_events))
         .routes(routes!(events::list_log))
         .routes(routes!(settings::get_settings))
+        .routes(routes!(settings::check_settings))
         .routes(routes!(status::get_health))
         .routes(routes!(status::get_status))
         .routes(routes!(status::list_workers))

@@ -7,9 +7,9 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde::Deserialize;
-use utoipa::{IntoParams, ToSchema};
+use utoipa::IntoParams;
 
-use super::summary::{self, Run};
+use super::{settings::with_all_faults, summary::Run};
 use crate::{
     http::{
         App, download,
@@ -17,7 +17,7 @@ use crate::{
         extract::Body,
         listing::{Limit, Listing, Offset},
     },
-    run::{Change, Duplicate, RunConfig},
+    run::{Change, Duplicate, Extension, Form, RunConfig},
     store::{
         RunId, RunState,
         query::{Listed, RunRow},
@@ -29,14 +29,6 @@ use crate::{
 #[into_params(parameter_in = Query)]
 pub struct RunFilter {
     state: Option<RunState>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct Extension {
-    /// How many more generations.
-    #[schema(minimum = 1)]
-    generations: u32,
 }
 
 /// Lists the runs, newest first.
@@ -63,12 +55,16 @@ pub async fn create_run(State(app): State<App>, body: Body) -> Result<Response> 
         let cause = "the body is empty; send a run file, or {} for the defaults";
         return Err(ApiError::new(StatusCode::BAD_REQUEST, cause));
     }
-    let config = if body.is_toml {
-        RunConfig::from_toml(&body.text)?
-    } else {
-        RunConfig::from_json(body.json()?.as_bytes())?
+    let create = async {
+        let config = if body.is_toml {
+            RunConfig::from_toml(&body.text)?
+        } else {
+            RunConfig::from_json(body.json()?.as_bytes())?
+        };
+        Ok(app.service.create(config).await?)
     };
-    created(&app, app.service.create(config).await?).await
+    let id = with_all_faults(&app, Form::Run, &body, create.await).await?;
+    created(&app, id).await
 }
 
 /// Shows a run.
@@ -123,35 +119,11 @@ pub async fn measure_run(State(app): State<App>, run: RunRow) -> Result<Json<Run
     reread(&app, run.id).await
 }
 
-/// Gives a run more generations. A finished run goes on.
+/// Gives a run more generations, games or minutes. A finished run goes on.
 #[utoipa::path(post, path = "/api/runs/{id}/extend", params(("id" = i64, Path)), request_body = Extension,
     responses((status = OK, body = Run)))]
 pub async fn extend_run(State(app): State<App>, run: RunRow, body: Body) -> Result<Json<Run>> {
-    let Extension { generations: more } = body.parse()?;
-    if more == 0 {
-        return Err(ApiError::setting("generations", "must be at least 1"));
-    }
-    let config = summary::config(&run)?;
-    let change = if run.state == RunState::Finished {
-        // Another of its limits may be the one that ended it, and would end it again at once.
-        Change {
-            generations: Some(run.generation.saturating_add(more)),
-            stop: Some(Default::default()),
-            ..Change::default()
-        }
-    } else {
-        let limit = config.generations.ok_or_else(|| {
-            ApiError::conflict(format!(
-                "run {} has no limit of generations to extend; PATCH can set one",
-                run.id
-            ))
-        })?;
-        Change {
-            generations: Some(limit.saturating_add(more)),
-            ..Change::default()
-        }
-    };
-    app.service.change(run.id, change).await?;
+    app.service.extend(run.id, body.parse()?).await?;
     reread(&app, run.id).await
 }
 
@@ -162,11 +134,13 @@ pub async fn clone_run(State(app): State<App>, run: RunRow, body: Body) -> Resul
     created(&app, app.service.duplicate(run.id, body.parse()?).await?).await
 }
 
-/// Gives a run's settings as a run file.
+/// Gives a run's settings as a run file that repeats it on any machine.
+///
+/// Players and a book that came from files or from other runs are written into it.
 #[utoipa::path(get, path = "/api/runs/{id}/config", params(("id" = i64, Path)),
     responses((status = OK, body = String, content_type = "text/plain")))]
-pub async fn get_run_file(run: RunRow) -> Result<Response> {
-    let text = toml::to_string(&summary::config(&run)?)
+pub async fn get_run_file(State(app): State<App>, run: RunRow) -> Result<Response> {
+    let text = toml::to_string(&app.service.portable_settings(&run).await?)
         .map_err(|error| ApiError::conflict(format!("TOML cannot hold these settings: {error}")))?;
     Ok(download::file(
         &format!("{} run", run.name),

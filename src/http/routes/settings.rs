@@ -1,14 +1,18 @@
 //! What a form for a new run needs.
 
-use axum::{Json, extract::State};
+use axum::{Json, extract::State, http::StatusCode};
 use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::{
-    http::App,
+    http::{
+        App,
+        error::{ApiError, Result},
+        extract::Body,
+    },
     run::{
-        Access,
+        Access, Form, RunConfig,
         config::{
             defaults::TUNE_GENERATIONS,
             keys::{self, Key},
@@ -53,6 +57,34 @@ pub async fn get_settings(State(app): State<App>) -> Json<Settings> {
             .map(|path| path.display().to_string())
             .collect(),
     })
+}
+
+/// Checks the settings of a run without starting it.
+///
+/// It builds no book and waits for no engine, so a run may still be refused for those.
+#[utoipa::path(post, path = "/api/settings/check", request_body = RunConfig,
+    responses((status = NO_CONTENT, description = "No fault was found")))]
+pub async fn check_settings(State(app): State<App>, body: Body) -> Result<StatusCode> {
+    let faults = app.service.faults(Form::Run, body.parse()?).await?;
+    match faults.first() {
+        Some(first) => Err(ApiError::from(first.clone()).with_others(faults)),
+        None => Ok(StatusCode::NO_CONTENT),
+    }
+}
+
+/// If settings in JSON have been refused for one of their keys, it adds what else is wrong with them.
+pub async fn with_all_faults<T>(
+    app: &App,
+    form: Form,
+    body: &Body,
+    result: Result<T>,
+) -> Result<T> {
+    match result {
+        Err(first) if first.names_a_field() && !body.is_toml => {
+            Err(first.with_others(app.service.faults(form, body.parse()?).await?))
+        }
+        result => result,
+    }
 }
 
 fn presets() -> Vec<Preset> {

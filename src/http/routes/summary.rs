@@ -6,11 +6,8 @@ use utoipa::ToSchema;
 use super::ladder::Trend;
 use crate::{
     formats::{Format, OptionValues, Values},
-    http::{
-        App,
-        error::{ApiError, Result},
-    },
-    run::{Live, RunConfig},
+    http::{App, error::Result},
+    run::{Limits, RunConfig},
     store::{
         IndividualId, Reader, RunId, RunState,
         query::{Contest, MaybeElo, Reign, RunRow, Time},
@@ -30,7 +27,11 @@ pub struct Run {
     /// builds its book.
     activity: Option<String>,
     game_type: String,
+    /// A feature file has a short name here, and is whole in `config`. It means nothing in an
+    /// engine run, whose `config.engine.command` is set.
     features: String,
+    /// Whether its models may have a network beside their weights.
+    has_network: bool,
     seed: u64,
     share: u32,
     /// Generations rated so far.
@@ -39,7 +40,17 @@ pub struct Run {
     generations: Option<u32>,
     /// From 0 to 1, towards the nearest of its limits.
     progress: Option<f64>,
+    /// Null unless it is running, has workers, and has a limit to reach.
     seconds_left: Option<f64>,
+    limits: Limits,
+    /// A lack of workers, and then the newest warnings of its log.
+    warnings: Vec<String>,
+    /// The search of its latest tournament, in words.
+    search: Option<String>,
+    /// The search at which its champions are measured, in words.
+    proof_search: String,
+    /// How many challenges to its champions have been decided.
+    challenges: u64,
     games: u64,
     games_per_second: f64,
     forfeits: u64,
@@ -57,7 +68,8 @@ pub struct Run {
     config: RunConfig,
 }
 
-/// A champion. Its Elo is against `hand`, from games that played no part in choosing it.
+/// A champion. Its Elo is against `hand` or the untuned engine, and is null if that is no
+/// yardstick of the run. It comes from games that played no part in choosing it.
 #[derive(Serialize, ToSchema)]
 pub struct Champion {
     id: IndividualId,
@@ -77,25 +89,38 @@ pub struct Champion {
 
 impl Run {
     pub async fn of(app: &App, row: RunRow) -> Result<Self> {
-        let config = config(&row)?;
+        let (reader, config) = (app.reader(), row.settings()?);
         let live = app.service.live(row.id);
-        let state = shown_state(&row, &live);
-        let champion = champions(app.reader(), row.id, 1).await?.pop();
-        let progress = progress(&row, &config);
+        let state = row.shown_state(&live);
+        let champion = champions(reader, row.id, 1).await?.pop();
+        let limits = Limits::of(reader, &row, &config).await?;
+        let is_running = state == RunState::Running;
+        let lack_of_workers = app.service.lack_of_workers().filter(|_| is_running);
+        let is_advancing = is_running && lack_of_workers.is_none();
+        let mut warnings = Vec::from_iter(lack_of_workers);
+        warnings.extend(reader.warnings(row.id).await?);
+        let proof_search = config.proof.search.check("proof.search")?;
         Ok(Self {
             id: row.id,
             state,
             activity: live.activity.map(|activity| activity.to_string()),
             game_type: row.game_type.to_string(),
             features: row.features.to_string(),
+            has_network: row.features.has_network(),
             seed: config.seed,
             share: config.share,
             generation: row.generation,
             generations: config.generations,
-            progress,
-            seconds_left: progress
-                .filter(|&done| done > 0.0 && state == RunState::Running)
-                .map(|done| row.elapsed_seconds * (1.0 - done) / done),
+            progress: match state {
+                RunState::Finished => Some(1.0),
+                _ => limits.progress(),
+            },
+            seconds_left: limits.seconds_left(&row).filter(|_| is_advancing),
+            limits,
+            warnings,
+            search: reader.tournament_search(row.id).await?,
+            proof_search: proof_search.to_string(),
+            challenges: reader.decided_challenges(row.id).await?,
             games: row.games,
             games_per_second: live.games_per_second,
             forfeits: row.forfeits,
@@ -103,31 +128,14 @@ impl Run {
             elapsed_seconds: row.elapsed_seconds,
             created_at: row.created_at,
             updated_at: row.updated_at,
-            sparkline: app.reader().sparkline(&row, SPARKLINE_POINTS).await?,
-            trend: Trend::of(&row, &app.reader().ladder(row.id).await?),
+            sparkline: reader.sparkline(&row, SPARKLINE_POINTS).await?,
+            trend: Trend::of(&row, &*reader.ladder(row.id).await?),
             champion,
             formats: formats(&config),
             config,
             message: live.stalled.or(row.message),
             name: row.name,
         })
-    }
-}
-
-pub fn config(run: &RunRow) -> Result<RunConfig> {
-    serde_json::from_str(&run.config).map_err(|error| {
-        ApiError::internal(format!(
-            "the stored settings of run {} are damaged: {error}",
-            run.id
-        ))
-    })
-}
-
-/// A full disk pauses a run, and also keeps that from being written down.
-pub fn shown_state(run: &RunRow, live: &Live) -> RunState {
-    match run.state {
-        RunState::Running if live.stalled.is_some() => RunState::Paused,
-        state => state,
     }
 }
 
@@ -163,26 +171,4 @@ pub async fn champions(reader: &Reader, run: RunId, most: u32) -> Result<Vec<Cha
         }
     };
     Ok(reigns.into_iter().rev().map(champion).collect())
-}
-
-fn progress(run: &RunRow, config: &RunConfig) -> Option<f64> {
-    let shares = [
-        (run.state == RunState::Finished).then_some(1.0),
-        config
-            .generations
-            .map(|limit| f64::from(run.generation) / f64::from(limit)),
-        config
-            .stop
-            .games
-            .map(|limit| run.games as f64 / limit as f64),
-        config
-            .stop
-            .minutes
-            .map(|limit| run.elapsed_seconds / 60.0 / limit),
-    ];
-    shares
-        .into_iter()
-        .flatten()
-        .reduce(f64::max)
-        .map(|share| share.min(1.0))
 }

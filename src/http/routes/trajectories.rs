@@ -14,7 +14,7 @@ use crate::{
     },
     store::{
         Role,
-        query::{Page, RunRow, Who},
+        query::{IndividualFilter, Page, RunRow, Who},
     },
 };
 
@@ -86,8 +86,12 @@ pub async fn get_trajectories(
     let reader = app.reader();
     let history = reader.trajectory(&run, points).await?;
     let mut starts = Vec::new();
+    let filter = IndividualFilter {
+        role: Some(Role::Start),
+        ..IndividualFilter::default()
+    };
     for start in reader
-        .individuals(run.id, None, Some(Role::Start), Page::first(MOST_STARTS))
+        .individuals(run.id, filter, Page::first(MOST_STARTS))
         .await?
         .rows
     {

@@ -44,13 +44,15 @@ impl From<&'static Feature> for FeatureInfo {
     }
 }
 
-/// Lists the features that a run tunes.
+/// Lists the features that a run tunes. An engine run has none.
 #[utoipa::path(get, path = "/api/runs/{id}/features", params(("id" = i64, Path)),
     responses((status = OK, body = [FeatureInfo])))]
-pub async fn list_features(run: RunRow) -> Json<Vec<FeatureInfo>> {
-    Json(Vec::from_iter(
-        run.features.features_of(run.game_type).map(Into::into),
-    ))
+pub async fn list_features(run: RunRow) -> Result<Json<Vec<FeatureInfo>>> {
+    if run.settings()?.engine.command.is_some() {
+        return Ok(Json(Vec::new()));
+    }
+    let features = run.features.features_of(run.game_type);
+    Ok(Json(features.map(Into::into).collect()))
 }
 
 /// A weight and its effect: the weight times the standard deviation of what it multiplies, over

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use futures_util::{StreamExt, stream};
 
-use super::{Column, ROWS_A_PAGE, Sheet, header, line};
+use super::sheet::{Column, ROWS_A_PAGE, Sheet, header, line};
 use crate::{
     formats::records::Record,
     hive::Board,

@@ -4,7 +4,7 @@ use std::{future::ready, sync::Arc};
 
 use futures_util::{StreamExt, stream};
 
-use super::{Column, ROWS_A_PAGE, Sheet, header, line};
+use super::sheet::{Column, ROWS_A_PAGE, Sheet, header, line};
 use crate::{
     hive::Board,
     store::{

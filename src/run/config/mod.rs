@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use auto::AutoKey;
+pub use parse::parse_json;
 pub use plan::{
     MAX_NAME_CHARS, MAX_SHARE, MAX_YARDSTICKS, MINUTES, Plan, check_file_name, check_name, within,
 };
@@ -134,7 +135,9 @@ impl RunConfig {
                 rebase(name);
             }
         }
-        self.openings.book.iter_mut().for_each(rebase);
+        if let Some(openings::BookSource::Path(path)) = &mut self.openings.book {
+            rebase(path);
+        }
         self.engine.paths().for_each(rebase);
         self
     }

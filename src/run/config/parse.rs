@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
 use super::{ConfigError, RunConfig};
@@ -32,12 +33,13 @@ impl RunConfig {
     ) -> Result<Self, ConfigError> {
         let describe = |error: &toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start));
+            let message = without_type_names(error.message());
             match before {
                 Some(before) => {
                     let line = before.matches('\n').count() + 1;
-                    format!("{} (line {line})", error.message())
+                    format!("{message} (line {line})")
                 }
-                None => error.message().to_owned(),
+                None => message,
             }
         };
         let mut root = DeTable::parse(text)
@@ -65,17 +67,61 @@ impl RunConfig {
         if !bytes.trim_ascii_start().starts_with(b"{") {
             return Err(ConfigError::new("", "the settings must be a JSON object"));
         }
-        let mut json = serde_json::Deserializer::from_slice(bytes);
-        let mut config: Self = serde_path_to_error::deserialize(&mut json)
-            .map_err(|error| ConfigError::new(field(error.path()), error.inner()))?;
-        json.end().map_err(|error| ConfigError::new("", error))?;
-        let written = serde_json::from_slice(bytes).map_err(|error| ConfigError::new("", error))?;
-        config.leave_unset_to_the_run(&written);
+        let mut config: Self = parse_json(bytes)?;
+        config.leave_unset_to_the_run(&parse_json(bytes)?);
         Ok(config)
     }
+}
+
+/// Reads any settings, with an error that names the key.
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ConfigError> {
+    let mut json = serde_json::Deserializer::from_slice(bytes);
+    let value = serde_path_to_error::deserialize(&mut json)
+        .map_err(|error| ConfigError::new(field(error.path()), in_plain_words(error.inner())))?;
+    json.end().map_err(|error| ConfigError::new("", error))?;
+    Ok(value)
 }
 
 fn field(path: &serde_path_to_error::Path) -> String {
     let path = path.to_string();
     path.trim_end_matches(['.', '?']).to_owned()
+}
+
+/// What is wrong with one value of a JSON text. Its key says where it is better than a column does.
+fn in_plain_words(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    without_type_names(message.strip_suffix(&place).unwrap_or(&message))
+}
+
+/// Serde writes "invalid type: FOUND, expected WANTED", with Rust's names for the types.
+fn without_type_names(message: &str) -> String {
+    let mismatch = message
+        .strip_prefix("invalid type: ")
+        .or(message.strip_prefix("invalid value: "));
+    let Some((found, wanted)) = mismatch.and_then(|it| it.rsplit_once(", expected ")) else {
+        return message.to_owned();
+    };
+    let wanted = match wanted {
+        "u8" => "a whole number from 0 to 255",
+        "u32" => "a whole number from 0 to 4294967295",
+        "u64" | "usize" => "a whole number that is 0 or more",
+        "i32" | "i64" => "a whole number",
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "a string" => "text",
+        "a sequence" => "a list",
+        _ if wanted == "a map" || wanted.starts_with("struct ") => "a table",
+        other => other,
+    };
+    let kinds = ["floating point ", "integer ", "boolean ", "string "];
+    let found = match found {
+        "sequence" => "a list",
+        "map" => "a table",
+        _ => kinds
+            .iter()
+            .find_map(|kind| found.strip_prefix(kind))
+            .unwrap_or(found),
+    };
+    format!("must be {wanted}, not {}", found.trim_matches('`'))
 }

@@ -1,7 +1,5 @@
 //! What a match is asked to be. The command line and the API both come through here.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -11,13 +9,10 @@ use crate::{
     contest::{self, Format, Match, MatchSettings},
     formats::{book, text::abridged},
     hive::{GameType, MAX_PLIES},
-    openings::{self, Book, Purpose},
+    openings::{self, Book, BookSource, Purpose},
     run::{
         Access, ConfigError, ServiceError,
-        config::{
-            MAX_NAME_CHARS, MAX_SHARE, PlayerSource, SearchConfig, check_file_name, check_name,
-            within,
-        },
+        config::{MAX_NAME_CHARS, MAX_SHARE, PlayerSource, SearchConfig, check_name, within},
     },
     stats::Sprt,
     store::{IndividualId, MAX_PAIRS, Reader, RunId},
@@ -78,18 +73,6 @@ pub struct SprtConfig {
     pub normalized: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-#[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = "expected a book's path, or a table with `name` and `content`")]
-pub enum BookSource {
-    /// A book that the operator allows.
-    Path(String),
-    Upload {
-        name: String,
-        content: String,
-    },
-}
-
 /// A match whose players have been read and tried.
 pub struct PreparedMatch {
     pub name: String,
@@ -120,6 +103,25 @@ impl MatchConfig {
         access: &Access,
         reader: Option<&Reader>,
     ) -> Result<PreparedMatch, ServiceError> {
+        let (prepared, list) = self.read(access, reader).await?;
+        let contents = &prepared.contents;
+        for warning in &contents.settings.warnings {
+            tracing::warn!("{warning}");
+        }
+        list.try_engines(&contents.players, &contents.rules(access.engines()))?;
+        Ok(prepared)
+    }
+
+    /// Finds the faults that [`Self::prepare`] would find before it starts an engine.
+    pub async fn check(&self, access: &Access, reader: &Reader) -> Result<(), ServiceError> {
+        self.read(access, Some(reader)).await.map(drop)
+    }
+
+    async fn read(
+        &self,
+        access: &Access,
+        reader: Option<&Reader>,
+    ) -> Result<(PreparedMatch, EntryList), ServiceError> {
         if let Some(name) = &self.name {
             check_name("name", name)?;
         }
@@ -143,8 +145,13 @@ impl MatchConfig {
         }
         let game_type = self.game_type.or(list.game_type()).unwrap_or(GameType::MLP);
         let listed_under = list.home(game_type);
-        let (players, entrants) = list.load(game_type, search)?;
-        let contents = Match {
+        let mut warnings = Vec::new();
+        let (players, entrants) = list.load(game_type, search, &mut warnings)?;
+        let mut book = self.read_book(access, game_type, max_plies)?;
+        if let Some(book) = &mut book {
+            warnings.append(&mut book.warnings);
+        }
+        let mut contents = Match {
             settings: MatchSettings {
                 format,
                 players: players.len() as u32,
@@ -156,19 +163,22 @@ impl MatchConfig {
                 adjudication: self.adjudicate,
                 book: self.book.as_ref().map(|book| book.name().to_owned()),
                 search: contest::search_in_words(&players),
+                warnings,
             },
             players,
             entrants,
-            book: self.read_book(access, game_type, max_plies)?,
+            book,
         };
         check_openings(&contents)?;
-        list.try_engines(&contents.players, &contents.rules(access.engines()))?;
-        Ok(PreparedMatch {
+        let short_book = short_book_warning(&contents);
+        contents.settings.warnings.extend(short_book);
+        let prepared = PreparedMatch {
             name: self.name.clone().unwrap_or_else(|| name_of(&contents)),
             share,
             contents,
             listed_under,
-        })
+        };
+        Ok((prepared, list))
     }
 
     /// Each with the field that names it.
@@ -218,18 +228,8 @@ impl MatchConfig {
             game_type,
             features: None,
         });
-        let rules = openings::Rules::default();
-        let read = match source {
-            BookSource::Path(path) => {
-                let allowed = access.check_file(Path::new(path));
-                allowed.map_err(|why| ConfigError::new("book", why))?;
-                book::read(Path::new(path), &rules, context)
-            }
-            BookSource::Upload { name, content } => {
-                check_file_name("book", name)?;
-                book::read_text(name, content, &rules, context)
-            }
-        };
+        access.check_book("book", source)?;
+        let read = book::read_source(source, &openings::Rules::default(), context);
         let in_book = |error: anyhow::Error| error.context(source.name().to_owned());
         let book = read.and_then(|book| book::within_ply_limit(book, max_plies).map_err(in_book));
         let book = book.map_err(|error| ConfigError::new("book", format!("{error:#}")))?;
@@ -237,23 +237,17 @@ impl MatchConfig {
     }
 }
 
-impl BookSource {
-    fn name(&self) -> &str {
-        match self {
-            Self::Path(name) | Self::Upload { name, .. } => name,
-        }
-    }
+fn short_book_warning(contents: &Match) -> Option<String> {
+    let lines = contents.openings().book_lines(Purpose::Match)?;
+    (lines < contents.settings.pairs as usize).then(|| {
+        format!(
+            "the book runs out after pair {lines}; later pairs add random moves to its openings"
+        )
+    })
 }
 
 fn check_openings(contents: &Match) -> Result<(), ConfigError> {
     let (source, settings) = (contents.openings(), &contents.settings);
-    if let Some(lines) = source.book_lines(Purpose::Match)
-        && lines < settings.pairs as usize
-    {
-        tracing::warn!(
-            "the book runs out after pair {lines}; later pairs add random moves to its openings"
-        );
-    }
     let plies = source.series(Purpose::Match, 0).draw().moves.len();
     let limit = settings.max_plies;
     if plies < limit as usize {

@@ -102,6 +102,7 @@ impl EntryList {
         &self,
         game_type: GameType,
         search: Search,
+        warnings: &mut Vec<String>,
     ) -> Result<(Vec<Player>, Vec<Entrant>), ConfigError> {
         let home = self.0[0].stored().map(|(_, run)| run.id);
         let is_one_run = self
@@ -110,7 +111,7 @@ impl EntryList {
             .all(|it| it.stored().map(|(_, run)| run.id) == home);
         let mut admitted = Vec::new();
         for applicant in &self.0 {
-            let read = applicant.admit(game_type, is_one_run);
+            let read = applicant.admit(game_type, is_one_run, warnings);
             admitted.push(read.map_err(|why| ConfigError::new(&applicant.field, why))?);
         }
         let mut names = Vec::from_iter(admitted.iter().map(|it| it.name.clone()));
@@ -159,7 +160,12 @@ impl Applicant {
     }
 
     /// Individuals are called after their runs too, unless all the players are of one.
-    fn admit(&self, game_type: GameType, is_one_run: bool) -> Result<Admitted, String> {
+    fn admit(
+        &self,
+        game_type: GameType,
+        is_one_run: bool,
+        warnings: &mut Vec<String>,
+    ) -> Result<Admitted, String> {
         let (spec, head) = (&self.spec, self.spec.head());
         let loaded = match &self.origin {
             Origin::Spec => spec.load(game_type).map_err(|error| error.to_string())?,
@@ -169,6 +175,13 @@ impl Applicant {
             Origin::Stored(stored) => {
                 let (individual, run) = &**stored;
                 let in_its_run = format!("{} of run {}", individual.name, run.id);
+                if run.game_type != game_type && individual.brain.model().is_some() {
+                    warnings.push(format!(
+                        "{in_its_run} is from a run of {}, not {game_type}; bugs that it did \
+                         not have weigh 0",
+                        run.game_type
+                    ));
+                }
                 return Ok(Admitted {
                     name: spec.name_or(if is_one_run {
                         &individual.name
@@ -181,9 +194,7 @@ impl Applicant {
                 });
             }
         };
-        for warning in &loaded.warnings {
-            tracing::warn!("{warning}");
-        }
+        warnings.extend(loaded.warnings);
         let description = match loaded.origin {
             Some(origin) => format!("{head}, from {origin}"),
             None => head.to_owned(),

@@ -5,7 +5,7 @@ mod entry_list;
 
 use std::collections::BTreeMap;
 
-pub use config::{BookSource, MatchConfig, PreparedMatch, SprtConfig};
+pub use config::{MatchConfig, PreparedMatch, SprtConfig};
 
 use super::{
     builds::Builds,

@@ -161,6 +161,7 @@ impl Control {
             write.commit().await?;
             // It is not there if it could not be written.
             let _ = std::fs::remove_file(self.context.champion_file(run));
+            self.reader().forget_ladder(run);
             self.purge();
             tracing::info!(%run, "deleted");
             Ok(())

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 use super::ServiceError;
 use crate::{
     run::{
-        ConfigError, RunConfig,
+        ConfigError, Live, RunConfig,
         context::Context,
         session::NEEDS_LOCAL_WORKERS,
         supervisor::{Supervisor, Task},
@@ -27,6 +27,14 @@ impl RunRow {
     pub fn settings(&self) -> Result<RunConfig, StoreError> {
         let config = serde_json::from_str(&self.config);
         config.map_err(|_| StoreError::Unreadable("a run's settings"))
+    }
+
+    /// A full disk pauses a run, and also keeps that from being written down.
+    pub fn shown_state(&self, live: &Live) -> RunState {
+        match self.state {
+            RunState::Running if live.stalled.is_some() => RunState::Paused,
+            state => state,
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Control, ServiceError};
 use crate::{
+    openings::BookSource,
     run::{
         ConfigError, EventKind, RunConfig,
         cast::Cast,
@@ -82,6 +83,9 @@ impl Control {
                 let (id, settings) = (individuals[index].id, source.spec().ok());
                 let settings = settings.as_ref().map_or("", |spec| spec.settings());
                 *source = PlayerSource::Name(format!("individual:{id}{settings}"));
+            }
+            if let Some(book) = &mut config.openings.book {
+                *book = BookSource::Path(book.name().to_owned());
             }
             write
                 .set_run_config(run, &plan.name, &config.to_json())

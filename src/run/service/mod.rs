@@ -4,7 +4,10 @@ mod commands;
 mod control;
 mod creation;
 mod error;
+mod faults;
+mod limits;
 mod matches;
+mod run_file;
 
 use std::{
     path::Path,
@@ -19,6 +22,8 @@ pub use commands::Change;
 use control::Control;
 pub use creation::Duplicate;
 pub use error::ServiceError;
+pub use faults::Form;
+pub use limits::{Extension, Limits};
 pub use matches::MatchChange;
 
 use super::{
@@ -27,7 +32,7 @@ use super::{
 };
 use crate::{
     store::{ContestId, Reader, RunId, Store, StoreError},
-    worker::{Pool, PoolStats, Priority, WorkerStatus},
+    worker::{Pool, PoolStats, Priority, WorkerState, WorkerStatus},
 };
 
 /// What a request has not prepared by then is left to its run.
@@ -114,6 +119,14 @@ impl Service {
         self.pool().workers()
     }
 
+    /// What to tell the owner of a running run or match, if nobody is there to play its games.
+    pub fn lack_of_workers(&self) -> Option<String> {
+        let is_playing = |worker: &WorkerStatus| worker.state == WorkerState::Active;
+        let warning = "there are no workers, so no game is being played; start the server with \
+                       --workers, or connect a remote worker";
+        (!self.workers().iter().any(is_playing)).then(|| warning.to_owned())
+    }
+
     pub fn stats(&self) -> PoolStats {
         self.pool().stats()
     }
@@ -185,6 +198,11 @@ impl Service {
 
     pub async fn change(&self, run: RunId, change: Change) -> Result<(), ServiceError> {
         self.command(move |mut it| async move { it.change(run, change).await })
+            .await
+    }
+
+    pub async fn extend(&self, run: RunId, more: Extension) -> Result<(), ServiceError> {
+        self.command(move |mut it| async move { it.extend(run, more).await })
             .await
     }
 

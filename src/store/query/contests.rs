@@ -5,7 +5,7 @@ use sqlx::{FromRow, Row, sqlite::SqliteRow};
 use utoipa::ToSchema;
 
 use super::{
-    Elo, Listed, Page, Time, Who,
+    Elo, Individual, Listed, Page, Time, Who,
     listing::{Conditions, Listing},
     values::{json_list, run_or_null},
 };
@@ -113,13 +113,45 @@ impl Reader {
         Ok(listed)
     }
 
-    /// The newest contests in which the individual is A.
+    /// How many of the run's challenges have been decided.
+    pub async fn decided_challenges(&self, run: RunId) -> Result<u64, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT count(*) FROM contests INDEXED BY contests_by_kind
+             WHERE kind = 'challenge' AND run_id = ? AND verdict IN ('won', 'lost')",
+        );
+        Ok(query.bind(run).fetch_one(&self.pool).await?)
+    }
+
+    /// The search of the run's latest tournament, in words.
+    pub async fn tournament_search(&self, run: RunId) -> Result<Option<String>, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT search FROM contests INDEXED BY contests_by_kind
+             WHERE kind = 'tournament' AND run_id = ? ORDER BY id DESC LIMIT 1",
+        );
+        Ok(query.bind(run).fetch_optional(&self.pool).await?)
+    }
+
+    /// The newest contests and matches in which the individual has played, on any side.
     pub async fn contests_of(
         &self,
-        id: IndividualId,
+        individual: &Individual,
         most: u32,
     ) -> Result<Vec<Contest>, StoreError> {
-        let conditions = Conditions::default().number("t.a_id = ?", Some(id.0));
+        let ids: Vec<i64> = sqlx::query_scalar(
+            "SELECT id FROM contests WHERE run_id = ?1 AND ?2 IN (a_id, b_id)
+             UNION SELECT match_id FROM match_players JOIN matches ON id = match_id
+                 WHERE from_run = ?1 AND individual_id = ?2
+             ORDER BY 1 DESC LIMIT ?3",
+        )
+        .bind(individual.run)
+        .bind(individual.id)
+        .bind(most)
+        .fetch_all(&self.pool)
+        .await?;
+        let conditions = Conditions::default().text(
+            "t.id IN (SELECT value FROM json_each(?))",
+            Some(json_list(ids)),
+        );
         let mut contests = self.rows(&CONTESTS, &conditions, Page::first(most)).await?;
         self.complete_matches(&mut contests).await?;
         Ok(contests)

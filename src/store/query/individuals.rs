@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, sqlite::SqliteRow};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 use super::{
     Listed, MaybeElo, Page,
@@ -59,6 +59,16 @@ impl FromRow<'_, SqliteRow> for Individual {
     }
 }
 
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct IndividualFilter {
+    pub generation: Option<u32>,
+    pub role: Option<Role>,
+    /// Whether it was ever crowned.
+    pub champion: Option<bool>,
+}
+
 /// A's games against B in one tournament.
 #[derive(FromRow, Serialize, ToSchema)]
 pub struct Meeting {
@@ -106,17 +116,27 @@ impl Reader {
     pub async fn individuals(
         &self,
         run: RunId,
-        generation: Option<u32>,
-        role: Option<Role>,
+        filter: IndividualFilter,
         page: Page,
     ) -> Result<Listed<Individual>, StoreError> {
+        let IndividualFilter {
+            generation,
+            role,
+            champion,
+        } = filter;
         // The plus keeps SQLite from preferring the index of roles to that of generations.
         let of_role = if generation.is_some() {
             "+t.role = ?"
         } else {
             "t.role = ?"
         };
-        let conditions = of_generation(run, generation).text(of_role, role);
+        let is_champion = match champion {
+            Some(false) => "t.id NOT IN (SELECT individual_id FROM champions WHERE run_id = ?)",
+            _ => "t.id IN (SELECT individual_id FROM champions WHERE run_id = ?)",
+        };
+        let conditions = of_generation(run, generation)
+            .text(of_role, role)
+            .number(is_champion, champion.map(|_| run.0));
         self.list(&INDIVIDUALS, &conditions, page).await
     }
 

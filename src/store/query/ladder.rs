@@ -1,6 +1,9 @@
 //! A run's champions on one scale.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{Mutex, PoisonError},
+};
 
 use serde::Serialize;
 use sqlx::FromRow;
@@ -26,6 +29,8 @@ pub struct RunLadder {
     ladder: stats::Ladder<IndividualId>,
     over_start: BTreeMap<IndividualId, Estimate>,
     contests: Vec<ContestRow>,
+    /// Those that have been asked for, since each takes a solution of its own.
+    leads: Mutex<BTreeMap<[IndividualId; 2], Option<Estimate>>>,
 }
 
 /// What the newest champion that has been rated has gained.
@@ -65,7 +70,7 @@ struct Twins {
 }
 
 impl Reader {
-    pub async fn ladder(&self, run: RunId) -> Result<RunLadder, StoreError> {
+    pub(super) async fn solve_ladder(&self, run: RunId) -> Result<RunLadder, StoreError> {
         let mut reigns = self.reigns(run, u32::MAX).await?;
         reigns.reverse();
         let older = reigns.len().saturating_sub(MOST_RATED);
@@ -118,6 +123,7 @@ impl Reader {
             reigns,
             ladder,
             contests,
+            leads: Mutex::default(),
         })
     }
 }
@@ -130,7 +136,9 @@ impl RunLadder {
     }
 
     pub fn lead(&self, champion: IndividualId, over: IndividualId) -> Option<Estimate> {
-        self.ladder.leads_over(over).remove(&champion)
+        let mut leads = self.leads.lock().unwrap_or_else(PoisonError::into_inner);
+        let solve = || self.ladder.leads_over(over).remove(&champion);
+        *leads.entry([champion, over]).or_insert_with(solve)
     }
 
     /// The lead of the newest champion that has been rated.

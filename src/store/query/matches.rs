@@ -10,7 +10,7 @@ use super::{
 use crate::{
     contest::{Entrant, Format, Report, Results, report::SprtState},
     stats::Pentanomial,
-    store::{ContestId, ContestKind, MatchRow, Reader, RunState, StoreError},
+    store::{ContestId, ContestKind, IndividualId, MatchRow, Reader, RunState, StoreError},
 };
 
 /// A match. `a` and `b` are its first two players. Wins, draws, losses and Elo are those of
@@ -121,6 +121,13 @@ impl Reader {
                 && let Some(row) = self.match_row(contest.id).await?
             {
                 *contest = self.match_summary(&row).await?.contest;
+                // A's results are those against all of the others.
+                if row.settings.players > 2 {
+                    contest.b = Who {
+                        id: IndividualId::NONE,
+                        name: format!("{} others", row.settings.players - 1),
+                    };
+                }
             }
         }
         Ok(())

@@ -5,7 +5,7 @@
 //! or Black), each is a *lane* of its own, and the lanes are merged.
 
 use serde::Deserialize;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
 use super::{Game, GameEnding, GameOutcome, OpeningKey, listing::Conditions};
 use crate::store::{ContestId, ContestKind, IndividualId, Reader, Role, RunId, StoreError};
@@ -19,17 +19,29 @@ const MOST_SCANNED: i64 = 200_000;
 #[into_params(parameter_in = Query)]
 pub struct GameFilter {
     pub generation: Option<u32>,
-    /// Games of matches are left out unless `kind` or `contest` asks for them.
+    /// Games of matches are left out unless `kind`, `contest` or `with_matches` asks for them.
     pub kind: Option<ContestKind>,
+    /// Whether to list the games of the matches that are listed under the run too.
+    pub with_matches: Option<bool>,
     pub contest: Option<ContestId>,
     /// Games in which this individual has either colour.
     pub individual: Option<IndividualId>,
+    /// How the game ended for that `individual`.
+    pub result: Option<PlayerResult>,
     pub outcome: Option<GameOutcome>,
     pub ending: Option<GameEnding>,
     /// Games from this line of the book. A page may be short and still have a next.
     pub opening: Option<OpeningKey>,
     /// Games with a lower id than this. The `Link` header sets it.
     pub before: Option<i64>,
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum PlayerResult {
+    Won,
+    Drawn,
+    Lost,
 }
 
 pub struct FoundGames {
@@ -41,7 +53,8 @@ pub struct FoundGames {
 
 impl GameFilter {
     fn contests(&self, run: RunId) -> Conditions {
-        let without_matches = self.kind.is_none() && self.contest.is_none();
+        let without_matches =
+            self.kind.is_none() && self.contest.is_none() && self.with_matches != Some(true);
         Conditions::default()
             .number("c.run_id = ?", Some(run.0))
             .number("c.generation = ?", self.generation)
@@ -57,6 +70,15 @@ impl GameFilter {
     /// Each lane's index, and the conditions that select a range of it.
     fn lanes(&self, by_player: bool, shared: &Conditions) -> Vec<(&'static str, Conditions)> {
         let player = self.individual.map(|individual| individual.0);
+        let points = self.result.map(|result| match result {
+            PlayerResult::Won => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 2",
+            PlayerResult::Drawn => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 1",
+            PlayerResult::Lost => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 0",
+        });
+        let shared = match points {
+            Some(points) => shared.clone().number(points, player),
+            None => shared.clone(),
+        };
         let lane = |index, sql| (index, shared.clone().number(sql, player));
         if by_player {
             return vec![

@@ -1,0 +1,178 @@
+//! How near a run is to each of its limits, and giving it more.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Change, Control, ServiceError};
+use crate::{
+    run::{ConfigError, RunConfig, StopConfig},
+    store::{Reader, RunId, RunState, StoreError, query::RunRow},
+};
+
+#[derive(Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum LimitKey {
+    Generations,
+    Games,
+    Minutes,
+    Plateau,
+}
+
+/// One of the things that end a run.
+#[derive(Serialize, ToSchema)]
+struct RunLimit {
+    key: LimitKey,
+    limit: f64,
+    /// For `plateau`, the generations since the last new champion.
+    used: f64,
+    reached: bool,
+}
+
+/// The limits that a run has. It ends at the first that it reaches.
+#[derive(Serialize, ToSchema)]
+pub struct Limits(Vec<RunLimit>);
+
+/// How much more a run may use. A limit that is left out stays, unless the run has reached it:
+/// that one is lifted, since it would end the run at once.
+#[derive(Clone, Copy, Default, Deserialize, Serialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Extension {
+    #[schema(minimum = 1)]
+    pub generations: Option<u32>,
+    #[schema(minimum = 1)]
+    pub games: Option<u64>,
+    pub minutes: Option<f64>,
+    /// Generations without a new champion.
+    #[schema(minimum = 1)]
+    pub plateau: Option<u32>,
+}
+
+/// A number for each limit, in the order of [`KEYS`]. A float holds any valid limit exactly.
+type PerLimit = [Option<f64>; 4];
+
+const KEYS: [(LimitKey, &str); 4] = [
+    (LimitKey::Generations, "generations"),
+    (LimitKey::Games, "games"),
+    (LimitKey::Minutes, "minutes"),
+    (LimitKey::Plateau, "plateau"),
+];
+
+fn per_limit(generations: Option<u32>, stop: StopConfig) -> PerLimit {
+    [
+        generations.map(f64::from),
+        stop.games.map(|games| games as f64),
+        stop.minutes,
+        stop.plateau.map(f64::from),
+    ]
+}
+
+async fn used(reader: &Reader, run: &RunRow) -> Result<[f64; 4], StoreError> {
+    let crowned = reader.reigns(run.id, 1).await?.pop();
+    let crowned = crowned.map_or(0, |reign| reign.generation);
+    Ok([
+        run.generation.into(),
+        run.games as f64,
+        // Rounded up, so that a limit which is made from it is short to read.
+        (run.elapsed_seconds / 60.0 * 1000.0).ceil() / 1000.0,
+        run.generation.saturating_sub(crowned).into(),
+    ])
+}
+
+impl Limits {
+    pub async fn of(reader: &Reader, run: &RunRow, config: &RunConfig) -> Result<Self, StoreError> {
+        let (limits, used) = (
+            per_limit(config.generations, config.stop),
+            used(reader, run).await?,
+        );
+        let limit = |index: usize| {
+            let limit = limits[index]?;
+            Some(RunLimit {
+                key: KEYS[index].0,
+                limit,
+                used: used[index],
+                reached: used[index] >= limit,
+            })
+        };
+        Ok(Self((0..KEYS.len()).filter_map(limit).collect()))
+    }
+
+    /// From 0 to 1, towards the nearest limit. A plateau may never come, so it does not count.
+    pub fn progress(&self) -> Option<f64> {
+        let certain = self.0.iter().filter(|it| it.key != LimitKey::Plateau);
+        let shares = certain.map(|it| (it.used / it.limit).min(1.0));
+        shares.reduce(f64::max)
+    }
+
+    /// At the pace of the run so far.
+    pub fn seconds_left(&self, run: &RunRow) -> Option<f64> {
+        let done = self.progress().filter(|&done| done > 0.0)?;
+        Some(run.elapsed_seconds * (1.0 - done) / done)
+    }
+}
+
+impl Extension {
+    fn checked(self) -> Result<PerLimit, ConfigError> {
+        let Self {
+            generations,
+            games,
+            minutes,
+            plateau,
+        } = self;
+        let more = per_limit(
+            generations,
+            StopConfig {
+                games,
+                minutes,
+                plateau,
+            },
+        );
+        if more == [None; 4] {
+            let message = "it is missing; give more generations, games, minutes or plateau";
+            return Err(ConfigError::new("generations", message));
+        }
+        match more
+            .iter()
+            .position(|more| more.is_some_and(|it| it <= 0.0))
+        {
+            Some(index) => Err(ConfigError::new(KEYS[index].1, "must be above 0")),
+            None => Ok(more),
+        }
+    }
+}
+
+impl Control {
+    pub async fn extend(&mut self, id: RunId, extension: Extension) -> Result<(), ServiceError> {
+        let (run, more) = (self.run(id).await?, extension.checked()?);
+        let (config, used) = (run.settings()?, used(self.reader(), &run).await?);
+        let mut limits = per_limit(config.generations, config.stop);
+        let is_reached = |limit: &f64, index: usize| used[index] >= *limit;
+        let is_finished = run.state == RunState::Finished;
+        let is_at_its_end = is_finished
+            || (0..KEYS.len()).any(|index| limits[index].is_some_and(|it| is_reached(&it, index)));
+        for (index, limit) in limits.iter_mut().enumerate() {
+            *limit = match (*limit, more[index]) {
+                (limit, None) => limit.filter(|limit| !is_reached(limit, index)),
+                (Some(limit), Some(more)) if !is_finished => Some(limit.max(used[index]) + more),
+                (_, Some(more)) if is_at_its_end => Some(used[index] + more),
+                (_, Some(_)) => {
+                    return Err(ServiceError::WrongState(format!(
+                        "run {id} has no limit of {} to extend; PATCH can set one",
+                        KEYS[index].1
+                    )));
+                }
+            };
+        }
+        let [generations, games, minutes, plateau] = limits;
+        let change = Change {
+            generations: generations.map(|it| it as u32),
+            without_generations: generations.is_none(),
+            stop: Some(StopConfig {
+                games: games.map(|it| it as u64),
+                minutes,
+                plateau: plateau.map(|it| it as u32),
+            }),
+            ..Change::default()
+        };
+        self.change(id, change).await
+    }
+}
