@@ -1,15 +1,16 @@
-//! Runs the dashboard's tests, in `web/tests`, in Chromium against the real binary.
+//! Runs the dashboard's tests, in `web/tests`, in real browsers against the real binary.
 
 mod support;
 
 use std::path::Path;
 use std::process::Command;
 
-/// The browser is looked for as the tests themselves look for it.
-const FIND_CHROMIUM: &str =
-    "import('./scripts/chromium.js').then((m) => process.exit(m.findChromium() ? 0 : 3))";
-
 fn run_in_chromium(file: &str) {
+    run_in(&["CHROMIUM"], file);
+}
+
+/// Each browser is known by the variable that can name its program.
+fn run_in(browsers: &[&str], file: &str) {
     let Some(node) = support::program("node") else {
         return;
     };
@@ -23,8 +24,16 @@ fn run_in_chromium(file: &str) {
         command.env("HIVETUNE_BINARY", support::BINARY);
         command.output().unwrap()
     };
-    if node(&["--eval", FIND_CHROMIUM]).status.code() == Some(3) {
-        return support::skip("Chromium is not on PATH, and CHROMIUM is not set");
+    for browser in browsers {
+        // It is looked for as the tests themselves look for it.
+        let find = format!(
+            "import('./scripts/browsers.js').then((m) => process.exit(m.findBrowser('{browser}') ? 0 : 3))"
+        );
+        if node(&["--eval", &find]).status.code() == Some(3) {
+            return support::skip(&format!(
+                "{browser} is not set, and that browser is not on PATH"
+            ));
+        }
     }
     let output = node(&["--test", "--test-reporter=spec", file]);
     let report = support::stdout(&output) + &support::stderr(&output);
@@ -55,4 +64,19 @@ fn a_network_is_explained() {
 #[test]
 fn matches_are_started_steered_and_watched() {
     run_in_chromium("tests/matches.test.js");
+}
+
+#[test]
+fn the_pages_do_what_was_asked_and_say_what_happened() {
+    run_in_chromium("tests/telling.test.js");
+}
+
+#[test]
+fn engine_runs_and_feature_files_have_their_pages() {
+    run_in_chromium("tests/own-evaluators.test.js");
+}
+
+#[test]
+fn the_main_pages_work_in_firefox() {
+    run_in(&["CHROMIUM", "FIREFOX"], "tests/firefox.test.js");
 }

@@ -15,6 +15,8 @@ declare namespace Api {
   type Totals = { total_games: number; total_cpu_seconds: number };
   type Phases<T> = { start: T; end: T };
 
+  type Fault = { error: string; field: string | null };
+
   type Status = {
     version: string;
     token_required: boolean;
@@ -79,7 +81,33 @@ declare namespace Api {
     generations: number;
     advice: string | null;
   }
+  interface Limit {
+    key: "generations" | "games" | "minutes" | "plateau";
+    limit: number;
+    used: number;
+    reached: boolean;
+  }
+  interface Parameter {
+    name: string;
+    start: number;
+    value: number;
+    low: number;
+    high: number;
+    moved: number;
+    certainty: string;
+    matters: string;
+    effect: number | null;
+    effect_low: number | null;
+    effect_high: number | null;
+    bound: string | null;
+  }
+  type ParameterReport = { games: number; parameters: Parameter[] };
   interface Run {
+    limits: Limit[];
+    warnings: string[];
+    challenges: number;
+    search: string | null;
+    proof_search: string;
     id: number;
     name: string;
     state: string;
@@ -87,6 +115,7 @@ declare namespace Api {
     activity: string | null;
     game_type: string;
     features: string;
+    has_network: boolean;
     seed: number;
     share: number;
     generation: number;

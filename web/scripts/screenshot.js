@@ -1,7 +1,7 @@
 // Takes the README's picture from a running server.
 
 import { fileURLToPath } from "node:url";
-import { launchChromium } from "./chromium.js";
+import { launchChromium } from "./browsers.js";
 
 const README_PICTURE = fileURLToPath(new URL("../../docs/dashboard.png", import.meta.url));
 

@@ -74,15 +74,15 @@ export class Server {
     rmSync(this.folder, { recursive: true, force: true });
   }
 
-  /** A GET, or a POST if there is a body. @param {string} path @param {object} [body] */
-  async call(path, body) {
+  /** A GET, or a write if there is a body. @param {string} path @param {object} [body] */
+  async call(path, body, method = "POST") {
     const headers = {
       "Content-Type": "application/json",
       ...(this.token && { Authorization: `Bearer ${this.token}` }),
     };
     const response = await fetch(
       this.url + path,
-      body && { method: "POST", headers, body: JSON.stringify(body) },
+      body && { method, headers, body: JSON.stringify(body) },
     );
     if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
     return response.json();

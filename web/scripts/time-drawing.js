@@ -1,6 +1,6 @@
 // Plays a run of many tiny generations, then times how long its pages take to draw.
 
-import { launchChromium } from "./chromium.js";
+import { launchChromium } from "./browsers.js";
 import { Server } from "./server.js";
 
 const LOADS = 5;

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import {
   answer,
   download,
+  errorOf,
   figure,
   follow,
   group,
@@ -132,7 +133,7 @@ test("measuring a paused run shows its games, until the run is resumed", async (
     await press(page, "Resume");
     await shownState(page, "running");
     assert.equal(await notice.count(), 0);
-    assert.ok(await page.getByRole("button", { name: "Measure the champion" }).isHidden());
+    assert.ok(await page.getByRole("button", { name: "Measure the champion" }).isDisabled());
   });
 });
 
@@ -162,7 +163,6 @@ test("the page says when the server is away, and catches up when it returns", as
 test("a bad setting or upload is explained beside its field, and a good upload is used", async (t) => {
   const server = await serve(t, { workers: 0 });
   const steps = async (page) => {
-    const errorOf = (key) => page.locator(`[data-key="${key}"] .error:not(:empty)`).innerText();
     async function upload(name, buffer) {
       await page
         .locator("[data-key=start] input[type=file]")
@@ -174,12 +174,12 @@ test("a bad setting or upload is explained beside its field, and a good upload i
     await input(page, "Challenge sprt").fill("[30, 0]");
     await page.getByText("Challenge", { exact: true }).click();
     await press(page, "Start run");
-    assert.ok(await errorOf("challenge.sprt"));
+    assert.ok(await errorOf(page, "challenge.sprt"));
     await input(page, "Challenge sprt").fill("");
 
     await upload("broken.json", Buffer.from("{"));
     await press(page, "Start run");
-    assert.match(await errorOf("start"), /broken\.json/);
+    assert.match(await errorOf(page, "start"), /broken\.json/);
     await press(page, "Remove broken.json");
 
     await upload("dash.csv", Buffer.from("feature,weight\nBeetle.InPlayWeight,\x968", "latin1"));

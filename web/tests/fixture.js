@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
-import { launchChromium } from "../scripts/chromium.js";
+import { launchChromium } from "../scripts/browsers.js";
 import { PATIENCE_MS, Server } from "../scripts/server.js";
 
 export { waitFor } from "../scripts/server.js";
@@ -27,10 +27,16 @@ export const TINY = {
   openings: { build: 0 },
 };
 
+/** An upload whose weights are all 0, so that nearly any challenger beats it. */
+export const FEEBLE = {
+  name: "zero.json",
+  content: JSON.stringify({ format: 1, features: "mzinga", weights: {} }),
+};
+
 export const PHONE = { viewport: { width: 360, height: 740 } };
 
-const browser = await launchChromium();
-after(() => browser.close());
+const chromium = await launchChromium();
+after(() => chromium.close());
 
 export async function serve(test, options) {
   const server = new Server(BINARY, options);
@@ -42,7 +48,12 @@ export async function serve(test, options) {
  * Runs `steps` on a page, and fails on any console error, alert or request to another host.
  * Chromium itself logs each refused request: `expected` names those that the steps bring about.
  */
-export async function visit(server, path, steps, { expected, ...options } = {}) {
+export async function visit(
+  server,
+  path,
+  steps,
+  { expected, browser = chromium, ...options } = {},
+) {
   const page = await browser.newPage({ baseURL: server.url, ...options });
   const trouble = [];
   page.setDefaultTimeout(PATIENCE_MS);
@@ -78,6 +89,9 @@ export const choose = (scope, name) =>
 export const column = (scope, number) =>
   scope.locator(`tbody td:nth-child(${number})`).allInnerTexts();
 export const numberIn = (text) => parseFloat(text.replace("−", "-").replaceAll(",", ""));
+
+export const errorOf = (page, key) =>
+  page.locator(`[data-key="${key}"] .error:not(:empty)`).innerText();
 
 /** Opens a dialog by its button, fills it in and confirms it. */
 export async function answer(page, button, fields, action) {
@@ -116,5 +130,5 @@ export async function download(server, target) {
   const [file] = await Promise.all([target.page().waitForEvent("download"), target.click()]);
   const path = join(server.folder, file.suggestedFilename());
   await file.saveAs(path);
-  return { path, text: readFileSync(path, "utf8") };
+  return { path, name: file.suggestedFilename(), text: readFileSync(path, "utf8") };
 }

@@ -15,6 +15,7 @@ import {
   choose,
   column,
   download,
+  errorOf,
   figure,
   follow,
   group,
@@ -67,7 +68,6 @@ const pick = (page, number, choice) =>
     .selectOption(choice);
 const upload = (target, name, text) =>
   target.setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
-const errorOf = (page, key) => page.locator(`[data-key="${key}"] .error:not(:empty)`).innerText();
 
 async function fill(scope, fields) {
   for (const [label, value] of Object.entries(fields)) await input(scope, label).fill(value);

@@ -96,7 +96,7 @@ test("a game replays by keyboard, with its terms, game string and PGN", () =>
         .trim()
         .split("\r\n")
         .slice(1)
-        .reduce((sum, line) => sum + Number(line.split(",")[3]), 0);
+        .reduce((sum, line) => sum + Number(line.split(",").at(-2)), 0);
       assert.ok(Math.abs(sum - game.positions.at(-2).white_score) < 1e-6);
 
       await page.waitForURL(`**?ply=${game.plies - 1}`);
@@ -171,7 +171,7 @@ test("runs share a chart, which reads out by keyboard", () =>
     await assertShows(page.locator(".tip b"), run.trend.over_start.elo);
 
     await choose(page, "Generation");
-    await choose(page, "Against hand");
+    await choose(page, "Champions");
     await page.locator(".plot svg").getByText("Elo against hand").waitFor();
     await page.locator(".plot").press("End");
     assert.match(await page.locator(".tip").innerText(), /^Generation: 12\s+#1 first/);

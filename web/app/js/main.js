@@ -22,6 +22,7 @@ import { individualPage } from "./pages/weights/individual.js";
 import { weightsPage } from "./pages/weights/page.js";
 import { askForToken } from "./ui/dialog.js";
 import { byId } from "./ui/dom.js";
+import { clearOutageMessages } from "./ui/outage.js";
 
 document.body.append(bugSymbols());
 useTokenPrompt(askForToken);
@@ -30,6 +31,7 @@ connect((online) => {
   byId("offline").hidden = online;
   byId("connection").textContent = online ? "Live" : "Offline";
   byId("connection").dataset.online = String(online);
+  if (online) clearOutageMessages();
 });
 
 startRouter({

@@ -3,17 +3,20 @@
 /** @typedef {Record<string, string | number | null | undefined>} Query */
 
 const TIMEOUT_MS = 60_000;
+const NO_ANSWER = "The server is not answering.";
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if the server did not answer
    * @param {string} message
    * @param {string | null} [field] the setting at fault
+   * @param {ApiError[]} [others] what else is wrong with the same request
    */
-  constructor(status, message, field = null) {
+  constructor(status, message, field = null, others = []) {
     super(message);
     this.status = status;
     this.field = field;
+    this.others = others;
   }
 }
 
@@ -31,14 +34,31 @@ async function request(address, options) {
     response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
     text = await response.text();
   } catch {
-    throw new ApiError(0, "The server is not answering.");
+    throw new ApiError(0, NO_ANSWER);
   }
   const { status, headers } = response;
   const body = text && headers.get("content-type")?.includes("json") ? JSON.parse(text) : text;
   if (response.ok) return { body, headers };
   // A proxy answers in its own words, and in place of a server that has gone.
   if (!body.error) throw new ApiError(status > 501 ? 0 : status, `The server answered ${status}.`);
-  throw new ApiError(status, body.error, body.field);
+  /** @type {Api.Fault[]} */
+  const faults = body.others ?? [];
+  const others = faults.map(({ error, field }) => new ApiError(status, error, field));
+  throw new ApiError(status, body.error, body.field, others);
+}
+
+/**
+ * Whether a download has anything in it. Only its beginning is read.
+ * It throws the server's reason if the download is refused.
+ * @param {string} address
+ */
+export async function hasContent(address) {
+  const response = await fetch(address).catch(() => null);
+  if (!response?.ok) return Boolean((await request(address)).body);
+  const reader = response.body?.getReader();
+  const first = await reader?.read();
+  await reader?.cancel();
+  return first?.done === false;
 }
 
 /** @param {string} path @param {Query} [query] */

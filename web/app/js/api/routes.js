@@ -17,6 +17,8 @@ export const runs = () => getAll("/api/runs");
 export const run = (id) => get(`/api/runs/${id}`);
 /** @type {(config: Api.Config) => Promise<Api.Run>} */
 export const createRun = (config) => send("POST", "/api/runs", config);
+/** @type {(config: Api.Config) => Promise<void>} */
+export const checkRun = (config) => send("POST", "/api/settings/check", config);
 /** @type {(id: number, action: string, body?: object) => Promise<Api.Run>} */
 export const actOnRun = (id, action, body) => send("POST", `/api/runs/${id}/${action}`, body);
 /** @type {(id: number, change: object) => Promise<Api.Run>} */
@@ -30,6 +32,11 @@ export const runFile = (run) => get(`/api/runs/${run}/config`);
 export const curves = (run, points = 500) => get(`/api/runs/${run}/curves`, { points });
 /** @type {(run: number) => Promise<Api.RatedChampion[]>} */
 export const ladder = (run) => get(`/api/runs/${run}/ladder`);
+/** @type {(individual: number) => Promise<{features: string | Api.Config}>} */
+export const weightsFile = (individual) =>
+  get(`/api/individuals/${individual}/weights`, { format: "json" });
+/** @type {(run: number) => Promise<Api.ParameterReport>} */
+export const parameters = (run) => get(`/api/runs/${run}/parameters`);
 /** @type {(run: number, query?: Query) => Promise<Api.Individual[]>} */
 export const standings = (run, query) => getAll(`/api/runs/${run}/standings`, query);
 /** @type {(run: number, query: Query) => Promise<Api.CrossTable>} */

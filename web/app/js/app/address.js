@@ -27,7 +27,7 @@ export function setParams(changes) {
 
 /** Goes to another page. @param {string} address */
 export function navigate(address) {
-  history.replaceState({ scroll: scrollY }, "");
+  history.replaceState({ ...history.state, scroll: scrollY }, "");
   history.pushState(null, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
 }

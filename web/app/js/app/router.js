@@ -4,6 +4,7 @@ import { listen } from "../api/events.js";
 import { ApiError } from "../api/http.js";
 import { messageOf } from "../text/words.js";
 import { byId, h } from "../ui/dom.js";
+import { clearFailures } from "../ui/toast.js";
 import { navigate } from "./address.js";
 import { View } from "./view.js";
 
@@ -49,6 +50,7 @@ export function startRouter(pages) {
     const view = new View(id, signal, (error) => signal.aborted || fail(error));
     // The old page's controls would write to the new page's address.
     main.inert = true;
+    clearFailures();
     try {
       if (!page) throw new ApiError(404, "There is no page at this address.");
       const nodes = await page(view);

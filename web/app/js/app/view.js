@@ -3,6 +3,7 @@
 import { listen } from "../api/events.js";
 import { ApiError } from "../api/http.js";
 import { toastError } from "../ui/toast.js";
+import { currentMemory } from "./memory.js";
 
 /**
  * @typedef {object} Freshness
@@ -17,6 +18,8 @@ import { toastError } from "../ui/toast.js";
 export const RUN_EVENTS = ["state", "progress", "generation", "champion", "deleted"];
 
 export class View {
+  #memory = currentMemory();
+
   /**
    * @param {number} id the number in the page's path, or 0
    * @param {AbortSignal} signal aborted when the user leaves
@@ -34,6 +37,15 @@ export class View {
   }
 
   /**
+   * Makes something, or gives the same one again if the user has come here by Back or Forward.
+   * @template T @param {string} name @param {() => T | Promise<T>} make @returns {Promise<T>}
+   */
+  async keep(name, make) {
+    if (!this.#memory.has(name)) this.#memory.set(name, await make());
+    return /** @type {T} */ (this.#memory.get(name));
+  }
+
+  /**
    * Loads and draws now, and again whenever the data may have changed. One read is in flight
    * at a time, so answers cannot overtake each other or pile up on a busy server.
    * @template T
@@ -48,12 +60,15 @@ export class View {
     let lastRead = 0;
     /** When the next read is due; never, while the data is fresh. */
     let due = Infinity;
+    /** The message about a read that failed. @type {Element | undefined} */
+    let complaint;
 
     const read = async () => {
       reading = true;
       due = Infinity;
       try {
         const data = await load();
+        complaint?.remove();
         if (!this.signal.aborted) draw(data);
       } finally {
         reading = false;
@@ -68,7 +83,7 @@ export class View {
       if (reading) return;
       clearTimeout(timer);
       timer = setTimeout(() => {
-        if (!this.signal.aborted) read().catch((error) => this.#report(error));
+        if (!this.signal.aborted) read().catch((error) => (complaint = this.#report(error)));
       }, due - performance.now());
     };
 
@@ -91,7 +106,7 @@ export class View {
     const status = error instanceof ApiError ? error.status : null;
     // The banner already says that the server is away, and "hello" will bring the next read.
     if (this.signal.aborted || status === 0) return;
-    if (status === 404) this.fail(error);
-    else toastError(error);
+    if (status !== 404) return toastError(error);
+    this.fail(error);
   }
 }

@@ -10,13 +10,5 @@ function cell(value) {
   return /[",;\r\n\t]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** @param {string} name without its extension @param {Value[][]} rows */
-export function downloadCsv(name, rows) {
-  const text = rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-  const link = document.createElement("a");
-  // Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-  link.href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
-  link.download = `${name}.csv`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
+/** @param {Value[][]} rows */
+export const csvText = (rows) => rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");

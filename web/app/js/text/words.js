@@ -44,6 +44,19 @@ export function certainty(contest) {
 /** @param {Api.Run} run */
 export const tunesEngine = (run) => Boolean(/** @type {Api.Config} */ (run.config.engine).command);
 
+/** The kind of a run, by what it tunes. @param {Api.Run} run */
+export const tunedWords = (run) => (tunesEngine(run) ? "engine run" : `${run.features} features`);
+
+/** The champion's result against the first yardstick that it has played. @param {Api.Run} run */
+export const firstProof = ({ champion }) =>
+  champion?.yardsticks.find(({ games }) => games > 0) ?? null;
+
+/** Why a run's start is still its champion. @param {Api.Run} run */
+export const unbeatenWords = ({ challenges }) =>
+  challenges === 0
+    ? "No challenge has been decided yet."
+    : `It has kept the title through ${counted(challenges, "challenge")}.`;
+
 /** The player at 0 Elo. @param {Api.Run} run */
 export const zeroOf = (run) => (tunesEngine(run) ? "the untuned engine" : "hand");
 

@@ -1,9 +1,10 @@
 // Columns that several tables share.
 
-import { count, DASH, elo, interval } from "../text/numbers.js";
-import { record, spaced } from "../text/words.js";
+import { shortened } from "../text/names.js";
+import { count, counted, DASH, elo, interval } from "../text/numbers.js";
+import { firstProof, record, spaced } from "../text/words.js";
 import { h } from "./dom.js";
-import { badge, whoLink } from "./parts.js";
+import { badge, eloText, whoLink } from "./parts.js";
 
 /** @import { Column } from "./table.js" */
 
@@ -47,6 +48,32 @@ export const recordColumns = [
   },
   { label: "Draws", value: (row) => row.draws, kind: "csv" },
   { label: "Losses", value: (row) => row.losses, kind: "csv" },
+];
+
+/** @param {Api.Run} run */
+function proofCell(run) {
+  const proof = firstProof(run);
+  if (!proof) return h("span", { class: "muted" }, "Not measured yet");
+  const games = `${counted(proof.games, "game")} against ${shortened(proof.b.name, [], 24)}`;
+  return [
+    eloText(proof),
+    h("small", { class: "under", title: `At ${proof.search}` }, games),
+    !run.champion?.generation && h("small", { class: "under" }, "This is the run's start"),
+  ];
+}
+
+/** A run's champion against its first yardstick. @type {Column<Api.Run>[]} */
+export const proofColumns = [
+  {
+    label: "Champion's Elo",
+    key: "elo",
+    help: "From fresh games, with its 95% interval",
+    value: (run) => firstProof(run)?.elo ?? null,
+    show: proofCell,
+  },
+  { label: "Elo low", value: (run) => firstProof(run)?.elo_low ?? null, kind: "csv" },
+  { label: "Elo high", value: (run) => firstProof(run)?.elo_high ?? null, kind: "csv" },
+  { label: "Opponent", value: (run) => firstProof(run)?.b.name ?? null, kind: "csv" },
 ];
 
 /** The page that lists a contest's games. @param {Api.Contest} contest */

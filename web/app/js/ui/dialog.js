@@ -3,9 +3,11 @@
 import { h } from "./dom.js";
 import { field, form } from "./form.js";
 import { button } from "./parts.js";
+import { toast, toastError } from "./toast.js";
 
 /**
- * Stays open, showing any error, until `submit` succeeds or the user cancels.
+ * Stays open, showing any error, until `submit` succeeds or the user cancels. A request cannot be
+ * called back, so there is no cancelling while one is under way.
  * @param {{title: string, note: string, action: string, danger?: boolean}} words
  * @param {Node[]} fields
  * @param {() => Promise<unknown>} submit
@@ -19,11 +21,33 @@ export function dialog({ title, note, action, danger }, fields, submit) {
     h("p", { class: "note" }, note),
   );
   const close = () => node.close();
-  const buttons = [
-    button("Cancel", close),
-    h("button", { class: danger ? "danger" : "primary" }, action),
-  ];
-  node.append(form(() => submit().then(close), fields, buttons));
+  const cancel = button("Cancel", close);
+  const confirm = h("button", { class: danger ? "danger" : "primary" }, action);
+  let wasForcedShut = false;
+
+  async function carryOut() {
+    cancel.disabled = true;
+    confirm.textContent = "Working…";
+    try {
+      await submit();
+      if (wasForcedShut) toast(`Too late to cancel: “${action}” was carried out.`);
+      close();
+    } catch (error) {
+      if (node.open) throw error;
+      toastError(error);
+    } finally {
+      cancel.disabled = false;
+      confirm.textContent = action;
+    }
+  }
+
+  node.oncancel = (event) => {
+    if (!cancel.disabled) return;
+    event.preventDefault();
+    // A browser lets a page refuse only the first Escape.
+    wasForcedShut = !event.cancelable;
+  };
+  node.append(form(carryOut, fields, [cancel, confirm]));
   document.body.append(node);
   node.showModal();
   addEventListener("popstate", close);

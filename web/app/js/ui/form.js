@@ -1,8 +1,9 @@
 // Forms whose errors appear beside the field that the server names.
 
 import { ApiError } from "../api/http.js";
-import { messageOf } from "../text/words.js";
 import { h } from "./dom.js";
+import { errorMessage } from "./outage.js";
+import { clearFailures } from "./toast.js";
 
 let fieldsMade = 0;
 
@@ -53,53 +54,106 @@ export function showPart(part, shown) {
 }
 
 /**
- * A form that runs `submit` once at a time, and shows what it throws.
- * @param {() => Promise<unknown>} submit @param {import("./dom.js").Child} fields @param {import("./dom.js").Child} buttons
+ * Reads each part of a form, and throws what is wrong with all of them as one error.
+ * @template T @param {(() => T | Promise<T>)[]} readers
  */
-export function form(submit, fields, buttons) {
+export async function readAll(readers) {
+  /** @type {T[]} */
+  const values = [];
+  /** @type {ApiError[]} */
+  const faults = [];
+  for (const read of readers) {
+    try {
+      values.push(await read());
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      faults.push(error, ...error.others);
+    }
+  }
+  const [first, ...others] = faults;
+  if (first) throw new ApiError(first.status, first.message, first.field, others);
+  return values;
+}
+
+/**
+ * A form that runs `submit` once at a time, and shows everything that is wrong with it at once.
+ * @param {() => Promise<unknown>} submit @param {import("./dom.js").Child} fields @param {import("./dom.js").Child} buttons
+ * @param {() => Promise<unknown>} [check] finds the other faults of a form that has a bad input
+ */
+export function form(submit, fields, buttons, check = async () => {}) {
   const general = h("p", { class: "error", role: "alert" });
-  const node = h("form", {}, fields, h("footer", {}, general, h("div", { class: "row" }, buttons)));
-  // The browser cannot point at a bad field that is folded away.
-  node.addEventListener("invalid", (event) => unfold(/** @type {Element} */ (event.target)), true);
+  const footer = h("footer", {}, general, h("div", { class: "row" }, buttons));
+  // The browser itself would point at one bad input, and at none that is folded away.
+  const node = h("form", { novalidate: true }, fields, footer);
+
+  /** @param {unknown} error */
+  function explain(error) {
+    for (const fault of [error, ...(error instanceof ApiError ? error.others : [])]) {
+      if (!blameField(node, fault)) general.append(errorMessage(fault), " ");
+    }
+  }
+
+  node.addEventListener("input", ({ target }) => {
+    const edited = /** @type {Element} */ (target).closest(".field");
+    if (edited) clearErrors(edited);
+    general.replaceChildren();
+  });
   node.onsubmit = async (event) => {
     event.preventDefault();
     if (node.ariaBusy) return;
-    for (const error of node.querySelectorAll(".error")) error.textContent = "";
-    for (const control of node.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
+    clearErrors(node);
+    clearFailures();
+    const bad = [...node.querySelectorAll("input")].filter((input) => !input.checkValidity());
+    for (const input of bad) blame(input, input.validationMessage);
     node.ariaBusy = "true";
-    try {
-      await submit();
-    } catch (error) {
-      if (!blameField(node, error)) general.textContent = messageOf(error);
-    } finally {
-      node.ariaBusy = null;
-    }
+    await (bad.length ? check() : submit()).catch(explain);
+    node.ariaBusy = null;
+    pointAtErrors(node, general);
   };
   return node;
 }
 
-/** @param {Element} element */
-function unfold(element) {
-  element.closest("details")?.setAttribute("open", "");
+/** @param {Element} part */
+function clearErrors(part) {
+  for (const error of part.querySelectorAll(".error")) error.replaceChildren();
+  for (const control of part.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
 }
+
+/** A control keeps the first message that it is given. @param {HTMLElement} control @param {string} message */
+function blame(control, message) {
+  if (control.ariaInvalid) return;
+  control.ariaInvalid = "true";
+  control.closest(".field")?.querySelector(".error")?.append(message, " ");
+  control.closest("details")?.setAttribute("open", "");
+}
+
+/** Goes to the first, and counts them, since the rest may be out of sight. @param {HTMLFormElement} node @param {HTMLElement} general */
+function pointAtErrors(node, general) {
+  const [first, ...rest] = node.querySelectorAll("[aria-invalid]");
+  if (!(first instanceof HTMLElement)) return;
+  if (rest.length > 0) general.append(`${rest.length + 1} fields need a change.`);
+  first.focus({ preventScroll: true });
+  first.scrollIntoView({ block: "center" });
+}
+
+/** Whether `inner` is `outer` or a part of it, as `start[1]` is of `start`. @param {string} inner @param {string} outer */
+const within = (inner, outer) =>
+  inner === outer || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
 
 /** @param {HTMLFormElement} node @param {unknown} error */
 function blameField(node, error) {
   if (!(error instanceof ApiError && error.field)) return false;
   const blamed = error.field;
-  /** Whether `inner` is `outer` or a part of it, as `start[1]` is of `start`. @param {string} inner @param {string} outer */
-  const within = (inner, outer) =>
-    inner === outer || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
   const fields = [...node.querySelectorAll("div")].filter((div) => div.dataset.key && !div.hidden);
+  // The fault of a whole table lies with those of its keys that were filled in.
+  const ofTable = fields.filter(({ dataset }) => within(dataset.key ?? "", blamed));
   const found =
     fields.find(({ dataset }) => within(blamed, dataset.key ?? "")) ??
-    fields.find(({ dataset }) => within(dataset.key ?? "", blamed));
+    ofTable.findLast((div) => div.querySelector("input")?.value) ??
+    ofTable[0];
   const control = found?.querySelector("label")?.control;
-  if (!found || !control) return false;
-  found.querySelector(".error")?.append(error.message);
-  unfold(found);
-  control.ariaInvalid = "true";
-  control.focus({ preventScroll: true });
-  found.scrollIntoView({ block: "center" });
+  if (!control) return false;
+  const isNamedByLabel = blamed === found.dataset.key;
+  blame(control, isNamedByLabel ? error.message.replace(`${blamed}: `, "") : error.message);
   return true;
 }

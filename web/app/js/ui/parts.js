@@ -4,8 +4,11 @@ import { shortened } from "../text/names.js";
 import * as numbers from "../text/numbers.js";
 import { spaced } from "../text/words.js";
 import { h } from "./dom.js";
+import { download } from "./files.js";
 
 /** @import { Child } from "./dom.js" */
+
+const OPEN_WARNINGS = 2;
 
 /** @param {{title: string, note?: Child, tools?: Child}} head @param {Child[]} body */
 export function card({ title, note, tools }, ...body) {
@@ -50,10 +53,6 @@ export const button = (label, onclick, attributes) =>
 /** @param {Child} label @param {string} href @param {string} [kind] */
 export const linkButton = (label, href, kind = "") =>
   h("a", { class: `button ${kind}`, href }, label);
-
-/** @param {Child} label @param {string} href @param {string} [kind] */
-export const download = (label, href, kind = "small") =>
-  h("a", { class: `button ${kind}`, href, download: true }, label);
 
 /** @param {string} state */
 export const badge = (state) => h("span", { class: "badge", "data-state": state }, spaced(state));
@@ -105,6 +104,22 @@ const FORMATS = { json: "JSON", mzinga: "Mzinga config", profile: "Trainer profi
 /** A link for each format of a weights file. @param {string} path @param {string[]} formats */
 export function weightsDownloads(path, formats) {
   return formats.map((format, index) =>
-    download(FORMATS[format] ?? spaced(format), `${path}?format=${format}`, index ? "" : "primary"),
+    download(FORMATS[format] ?? spaced(format), `${path}?format=${format}`, {
+      kind: index ? "" : "primary",
+    }),
+  );
+}
+
+/** There can be thousands, so all but the first few are folded. @param {string[]} texts */
+export function warnings(texts) {
+  if (texts.length === 0) return null;
+  const lines = texts.map((text) => h("p", {}, `Warning: ${text}.`));
+  const rest = lines.slice(OPEN_WARNINGS);
+  return h(
+    "div",
+    { class: "advice warnings", role: "group", "aria-label": "Warnings" },
+    lines.slice(0, OPEN_WARNINGS),
+    rest.length > 0 &&
+      h("details", {}, h("summary", {}, `${numbers.count(rest.length)} more`), rest),
   );
 }

@@ -1,10 +1,10 @@
 // Tables that sort by any column and download as CSV. The order is kept in the address.
 
 import { param, setParams } from "../app/address.js";
-import { downloadCsv } from "../text/csv.js";
 import { count } from "../text/numbers.js";
 import { h, patch } from "./dom.js";
-import { button, download, nothing } from "./parts.js";
+import { download, downloadCsv } from "./files.js";
+import { button, nothing } from "./parts.js";
 
 /** @import { Value } from "../text/csv.js" */
 
@@ -23,7 +23,8 @@ import { button, download, nothing } from "./parts.js";
 /**
  * @template R
  * @typedef {object} TableOptions
- * @property {string} name of the file, and of the order in the address
+ * @property {string} name of its order and its fold in the address
+ * @property {() => string} [file] what the file is called after the page's subject, if not `name`
  * @property {Column<R>[]} columns
  * @property {string} empty what to say when there are no rows
  * @property {number} [fold] how many rows to show until asked for all
@@ -51,12 +52,22 @@ export function orderOf(name) {
 }
 
 /** @template R @param {TableOptions<R>} options */
-export function table({ name, columns, empty, fold = Infinity, csv, more, sorted }) {
+export function table({
+  name,
+  file = () => name,
+  columns,
+  empty,
+  fold = Infinity,
+  csv,
+  more,
+  sorted,
+}) {
   const node = h("div", { class: "table" });
   const visible = columns.filter((column) => column.kind !== "csv");
   /** @type {R[]} */
   let rows = [];
   let hasMore = false;
+  const mostShown = () => (param(`${name}_rows`) === "all" ? Infinity : fold);
 
   function inOrder() {
     const { key, descending } = orderOf(name);
@@ -96,18 +107,19 @@ export function table({ name, columns, empty, fold = Infinity, csv, more, sorted
 
   function footer() {
     const lines = () => inOrder().map((row) => columns.map((column) => column.value(row)));
-    const save = () => downloadCsv(name, [columns.map(keyOf), ...lines()]);
+    const save = () => downloadCsv(file(), [columns.map(keyOf), ...lines()]);
     const unfold = () => {
-      fold = Infinity;
+      setParams({ [`${name}_rows`]: "all" });
       draw();
     };
     return h(
       "footer",
       { class: "row" },
-      rows.length > fold && button(`Show all ${count(rows.length)}`, unfold, { class: "small" }),
+      rows.length > mostShown() &&
+        button(`Show all ${count(rows.length)}`, unfold, { class: "small" }),
       hasMore && more && button("Show more", more, { class: "small" }),
       csv
-        ? download("Download CSV", csv(), "quiet")
+        ? download("Download CSV", csv(), { kind: "quiet" })
         : button("Download CSV", save, { class: "quiet" }),
     );
   }
@@ -115,7 +127,7 @@ export function table({ name, columns, empty, fold = Infinity, csv, more, sorted
   function draw() {
     if (rows.length === 0 && !hasMore) return patch(node, nothing(empty));
     const body = inOrder()
-      .slice(0, fold)
+      .slice(0, mostShown())
       .map((row) =>
         h(
           "tr",

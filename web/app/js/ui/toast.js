@@ -1,18 +1,29 @@
 // Brief messages at the foot of the window.
 
-import { messageOf } from "../text/words.js";
 import { byId, h } from "./dom.js";
+import { errorMessage } from "./outage.js";
 
-/** @param {string} message @param {"done" | "failed"} [kind] */
-export function toast(message, kind = "done") {
-  const node = h("p", { class: `toast ${kind}` }, message);
+/** @param {HTMLElement} node @param {number} milliseconds */
+function show(node, milliseconds) {
   byId("toasts").replaceChildren(node);
-  setTimeout(() => node.remove(), kind === "failed" ? 10_000 : 3000);
+  setTimeout(() => node.remove(), milliseconds);
+  return node;
 }
 
-/** @param {unknown} error */
-export function toastError(error) {
-  toast(messageOf(error), "failed");
+/** @param {string} message */
+export const toast = (message) => show(h("span", { class: "toast" }, message), 3000);
+
+/** @param {unknown} error or its message */
+export const toastError = (error) => show(errorMessage(error, "toast failed"), 10_000);
+
+export function clearFailures() {
+  byId("toasts").querySelector(".failed")?.remove();
+}
+
+/** Does what the user asked. Its failure is shown, and an earlier one no longer. @param {() => Promise<unknown>} action */
+export async function attempt(action) {
+  clearFailures();
+  await action().catch(toastError);
 }
 
 /** @param {string} text @param {string} what */

@@ -8,13 +8,19 @@ import { compareHead } from "./head.js";
 import { individualPicker } from "./picker.js";
 import { sideBySide } from "./side-by-side.js";
 
-/** Those in the address; failing that, the newest champion and its run's `hand`. @param {Api.Run[]} runs */
+/** Its run's first start, which has the same features, or else that run's champion. @param {Api.Profile} profile @param {Api.Run[]} runs */
+async function counterpart({ id, run }, runs) {
+  const [start] = await api.individuals(run, { role: "start" });
+  if (start.id !== id) return start.id;
+  return runs.find((each) => each.id === run)?.champion?.id ?? id;
+}
+
+/** Those in the address; failing that, the newest champion and its counterpart. @param {Api.Run[]} runs */
 async function firstPair(runs) {
   const id = numberParam("a") ?? runs.find((run) => run.champion)?.champion?.id;
   if (id === undefined) return null;
   const a = await api.individual(id);
-  const other = numberParam("b") ?? (await api.individuals(a.run, { role: "hand" }))[0].id;
-  return [a, await api.individual(other)];
+  return [a, await api.individual(numberParam("b") ?? (await counterpart(a, runs)))];
 }
 
 /** @type {import("../../app/router.js").Page} */
@@ -32,22 +38,30 @@ export async function individualsPage(view) {
       ),
     ];
 
-  const ids = pair.map(({ id }) => id);
   const weights = sideBySide();
-  /** @param {number} side */
-  const picker = (side) =>
-    individualPicker("AB"[side], runs, pair[side], (id) => {
-      ids[side] = id;
-      setParams({ a: ids[0], b: ids[1] });
-      refresh();
-    });
-  const [refresh, ...pickers] = await Promise.all([
-    view.follow(() => Promise.all(ids.map(api.individual)), weights.update, { on: [] }),
-    picker(0),
-    picker(1),
-  ]);
+  const comparison = h("div", { class: "stack" }, weights.nodes);
+  const missing = nothing("Choose an individual on each side.");
+  missing.hidden = true;
+  const pickers = await Promise.all(
+    pair.map((first, side) => individualPicker("AB"[side], runs, first, changed)),
+  );
+  /** The latest two that were both chosen. */
+  let ids = pair.map(({ id }) => id);
   const play = () => navigate(`/matches/new?a=${ids[0]}&b=${ids[1]}`);
   const tools = button("Play a match", play, { class: "primary" });
+
+  function changed() {
+    const [a, b] = pickers.map(({ chosen }) => chosen());
+    tools.disabled = comparison.hidden = a === null || b === null;
+    missing.hidden = !comparison.hidden;
+    if (a === null || b === null) return;
+    ids = [a, b];
+    setParams({ a, b });
+    refresh();
+  }
+
+  const load = () => Promise.all(ids.map(api.individual));
+  const refresh = await view.follow(load, weights.update, { on: [] });
   return [
     compareHead(),
     card(
@@ -62,6 +76,7 @@ export async function individualsPage(view) {
         pickers.map(({ node }) => node),
       ),
     ),
-    ...weights.nodes,
+    missing,
+    comparison,
   ];
 }

@@ -3,14 +3,14 @@
 import * as api from "../../api/routes.js";
 import { labelled, setOptions } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
-import { toastError } from "../../ui/toast.js";
+import { attempt } from "../../ui/toast.js";
 
 /** @import { Option } from "../../ui/controls.js" */
 
 /** A run's champions, newest first, and the players it was given. @param {number} run @returns {Promise<Option[]>} */
 async function notables(run) {
-  const [{ champions }, given] = await Promise.all([
-    api.curves(run, 2),
+  const [champions, given] = await Promise.all([
+    api.individuals(run, { champion: "true" }),
     api.individuals(run, { generation: 0 }),
   ]);
   /** @type {Map<number, string>} */
@@ -18,7 +18,8 @@ async function notables(run) {
   champions
     .toReversed()
     .forEach(({ id, name }, i) => names.set(id, `${name} (${i ? "past " : ""}champion)`));
-  for (const { id, name, role } of given) names.set(id, role === name ? name : `${name} (${role})`);
+  for (const { id, name, role } of given)
+    names.set(id, role === "hand" ? name : `${name} (${role})`);
   return [...names];
 }
 
@@ -26,7 +27,7 @@ async function notables(run) {
  * @param {string | null} legend
  * @param {Api.Run[]} runs
  * @param {Api.Individual | null} first who is chosen to begin with, if not the newest champion
- * @param {(id: number) => void} [changed]
+ * @param {() => void} [changed] called whenever `chosen` may give another answer
  */
 export async function individualPicker(legend, runs, first, changed) {
   const [run, who] = [h("select"), h("select")];
@@ -52,19 +53,20 @@ export async function individualPicker(legend, runs, first, changed) {
   async function narrow() {
     const request = ++latest;
     isCurrent = false;
+    changed?.();
     if (!generation.reportValidity()) return;
     const options = await candidates();
     if (request !== latest) return;
     setOptions(who, options.length ? options : [["", "Nobody in that generation"]], null);
     isCurrent = true;
-    if (options.length) changed?.(Number(who.value));
+    changed?.();
   }
 
   const options = await candidates();
   if (first && !options.some(([id]) => id === first.id)) options.unshift([first.id, first.name]);
   setOptions(who, options, first?.id ?? null);
-  run.onchange = generation.onchange = () => narrow().catch(toastError);
-  who.onchange = () => changed?.(Number(who.value));
+  run.onchange = generation.onchange = () => attempt(narrow);
+  who.onchange = () => changed?.();
   const node = h(
     "fieldset",
     { class: "row filters" },

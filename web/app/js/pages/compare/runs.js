@@ -13,6 +13,8 @@ import {
   progressAxis,
 } from "../../charts/progress-axis.js";
 import { count, DASH, duration } from "../../text/numbers.js";
+import { tunedWords, zeroOf } from "../../text/words.js";
+import { proofColumns } from "../../ui/columns.js";
 import { paramChoice } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { badge, card, eloText } from "../../ui/parts.js";
@@ -47,22 +49,35 @@ async function loadLine(run, whose) {
   };
 }
 
-/**
- * @param {string} label @param {string} key @param {(run: Api.Run) => Api.MaybeElo | null} lead
- * @returns {import("../../ui/table.js").Column<Api.Run>[]}
- */
-function leadColumns(label, key, lead) {
-  /** @param {Api.Run} run */
-  const show = (run) => {
-    const known = lead(run);
-    return known ? eloText(known) : DASH;
-  };
-  return [
-    { label, key, value: (run) => lead(run)?.elo ?? null, show },
-    { label: `${key} low`, value: (run) => lead(run)?.elo_low ?? null, kind: "csv" },
-    { label: `${key} high`, value: (run) => lead(run)?.elo_high ?? null, kind: "csv" },
-  ];
-}
+/** @type {import("../../ui/table.js").Column<Api.Run>[]} */
+const GAIN_COLUMNS = [
+  {
+    label: "Gain over the start",
+    key: "gain",
+    value: ({ trend }) => trend.over_start?.elo ?? null,
+    show: ({ trend }) => (trend.over_start ? eloText(trend.over_start) : DASH),
+  },
+  { label: "Gain low", value: ({ trend }) => trend.over_start?.elo_low ?? null, kind: "csv" },
+  { label: "Gain high", value: ({ trend }) => trend.over_start?.elo_high ?? null, kind: "csv" },
+];
+
+/** @type {import("../../ui/table.js").Column<Api.Run>[]} */
+const SEARCH_COLUMNS = [
+  {
+    label: "Search",
+    help: "That of the games which measure it, and below that the one of its latest tournament",
+    kind: "prose",
+    value: (run) => run.proof_search,
+    show: (run) => [
+      run.proof_search,
+      run.search && h("small", { class: "under" }, `tuned at ${run.search}`),
+    ],
+  },
+  { label: "Tuned at", value: (run) => run.search, kind: "csv" },
+];
+
+/** The player at 0 Elo, which an engine run does not share with the others. @param {Api.Run[]} runs */
+const sharedZero = (runs) => [...new Set(runs.map(zeroOf))].join(" or ") || "hand";
 
 /** @type {import("../../app/router.js").Page} */
 export async function compareRunsPage(view) {
@@ -74,7 +89,7 @@ export async function compareRunsPage(view) {
     "whose",
     [
       ["ladder", "Ladder"],
-      ["champion", "Against hand"],
+      ["champion", "Champions"],
       ["mean", "Population"],
     ],
     () => refresh(),
@@ -109,13 +124,17 @@ export async function compareRunsPage(view) {
       label: "Run",
       kind: "prose",
       value: (run) => run.name,
-      show: (run) => h("a", { href: `/runs/${run.id}` }, `#${run.id} ${run.name}`),
+      show: (run) => [
+        h("a", { href: `/runs/${run.id}` }, `#${run.id} ${run.name}`),
+        h("small", { class: "under" }, `${run.game_type} · ${tunedWords(run)}`),
+      ],
     },
     { label: "State", value: (run) => run.state, show: (run) => badge(run.state) },
-    { label: "Game type", value: (run) => run.game_type },
-    { label: "Features", value: (run) => run.features },
-    ...leadColumns("Gain over the start", "gain", (run) => run.trend.over_start),
-    ...leadColumns("Against hand", "elo", (run) => run.champion),
+    { label: "Game type", value: (run) => run.game_type, kind: "csv" },
+    { label: "Kind", value: tunedWords, kind: "csv" },
+    ...SEARCH_COLUMNS,
+    ...GAIN_COLUMNS,
+    ...proofColumns,
     { label: "Generations", value: (run) => run.generation, format: count },
     { label: "Games", value: (run) => run.games, format: count },
     { label: "CPU time", key: "cpu_seconds", value: (run) => run.cpu_seconds, format: duration },
@@ -145,7 +164,11 @@ export async function compareRunsPage(view) {
       const points = line.points.map((point) => ({ ...point, note: undefined }));
       return { ...line, points, name: `#${id} ${name}`, color: i, dash: i };
     });
-    curves.update({ ...(shown === "ladder" ? LADDER_AXIS : eloAxis()), ...axis.title, series });
+    curves.update({
+      ...(shown === "ladder" ? LADDER_AXIS : eloAxis(sharedZero(picked))),
+      ...axis.title,
+      series,
+    });
     list.update(runs);
   }
 

@@ -28,6 +28,38 @@ function differences(a, b) {
   return rows.sort((x, y) => Math.abs(y.gap) - Math.abs(x.gap));
 }
 
+/** @typedef {{name: string, a: string | null, b: string | null}} OptionPair */
+
+/** @type {import("../../ui/table.js").Column<OptionPair>[]} */
+const OPTION_COLUMNS = [
+  { label: "Parameter", kind: "prose", value: (row) => row.name },
+  { label: "A", value: (row) => row.a },
+  { label: "B", value: (row) => row.b },
+];
+
+/** Every option of either engine. @param {Api.Profile[]} pair @returns {OptionPair[]} */
+function optionPairs(pair) {
+  const [a, b] = pair.map(
+    ({ options }) => new Map(options?.map(({ name, value }) => [name, value])),
+  );
+  const names = [...new Set([...a.keys(), ...b.keys()])];
+  return names.map((name) => ({ name, a: a.get(name) ?? null, b: b.get(name) ?? null }));
+}
+
+/** What makes the two hard to compare. @param {Api.Profile[]} pair */
+function caveats(pair) {
+  const withNetworks = pair.filter(({ network }) => network).map(({ name }) => name);
+  const [a, b] = pair;
+  const differInSet = a.weights && b.weights && a.features !== b.features;
+  const sentences = [
+    withNetworks.length > 0 &&
+      `This page compares linear weights only. They are only one part of the score of ${withNetworks.join(" and ")}, because a network adds to them.`,
+    differInSet &&
+      `A has ${a.features} features and B has ${b.features} features. A feature that one of them lacks counts as 0.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
 export function sideBySide() {
   /** @type {Api.Profile[]} */
   let shown = [];
@@ -56,7 +88,13 @@ export function sideBySide() {
     fold: 8,
   });
   const maps = h("div");
-  const linearOnly = h("p", { class: "notice" });
+  const notice = h("p", { class: "notice" });
+  const listCard = card(
+    { title: "Where they differ", note: "The largest difference in effect first." },
+    list.node,
+  );
+  const options = table({ name: "options", columns: OPTION_COLUMNS, empty: "", fold: 50 });
+  const optionsCard = card({ title: "Parameters" }, options.node);
   const numbers = numbersChoice(() => update(shown));
   const mapCard = card(
     {
@@ -83,12 +121,11 @@ export function sideBySide() {
         ),
       ),
     );
-    const withNetworks = pair.filter(({ network }) => network).map(({ name }) => name);
-    linearOnly.hidden = withNetworks.length === 0;
-    patch(
-      linearOnly,
-      `This page compares linear weights only. They are only one part of the score of ${withNetworks.join(" and ")}, because a network adds to them.`,
-    );
+    patch(notice, caveats(pair));
+    notice.hidden = notice.textContent === "";
+    optionsCard.hidden = pair.every((profile) => profile.options === null);
+    listCard.hidden = !optionsCard.hidden && a.length + b.length === 0;
+    options.update(optionPairs(pair));
     mapCard.hidden = inGrid(a).length + inGrid(b).length === 0;
     patch(maps, figures, heatKey());
     const rows = differences(a, b);
@@ -96,15 +133,5 @@ export function sideBySide() {
     list.update(rows);
   }
 
-  return {
-    nodes: [
-      linearOnly,
-      mapCard,
-      card(
-        { title: "Where they differ", note: "The largest difference in effect first." },
-        list.node,
-      ),
-    ],
-    update,
-  };
+  return { nodes: [notice, mapCard, listCard, optionsCard], update };
 }

@@ -5,7 +5,8 @@ import { param, setParams } from "../../app/address.js";
 import { spaced } from "../../text/words.js";
 import { labelled, paramNumber, paramSelect } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
-import { button, card, download } from "../../ui/parts.js";
+import { download } from "../../ui/files.js";
+import { button, card } from "../../ui/parts.js";
 import { gamesTable } from "./table.js";
 
 const MENUS = [
@@ -22,10 +23,24 @@ const MENUS = [
   },
 ];
 
+/** @type {[string, string][]} */
+const RESULTS = [
+  ["", "Any"],
+  ["won", "Won"],
+  ["drawn", "Drawn"],
+  ["lost", "Lost"],
+];
+
+const EMPTY = "Nothing to download: no game matches, or keep_moves has dropped their moves.";
+
+/** Chooses among one individual's games by how it fared. @param {() => void} changed */
+export const resultFilter = (changed) =>
+  labelled("The individual", paramSelect("result", RESULTS, changed));
+
 /** Filters that links from other pages set. */
 const LINKED = ["individual", "contest", "opening"];
 
-const RUN_KEYS = ["generation", ...MENUS.map(({ key }) => key), ...LINKED];
+const RUN_KEYS = ["generation", ...MENUS.map(({ key }) => key), ...LINKED, "result"];
 const MATCH_KEYS = ["outcome", "ending"];
 
 /** @param {import("../../app/view.js").View} view @param {import("../../api/routes.js").GameSource} source */
@@ -40,11 +55,12 @@ export async function gamesCard(view, source) {
     if (isOwn && kind !== "state") newer.disabled = false;
   }, view.signal);
   const games = await gamesTable(view, source, filter, ofRun ? 25 : 10);
+  const result = resultFilter(changed);
 
   /** @param {string} key */
   function chip(key) {
     const clear = () => {
-      setParams({ [key]: null });
+      setParams(key === "individual" ? { individual: null, result: null } : { [key]: null });
       changed();
     };
     return h(
@@ -57,10 +73,11 @@ export async function gamesCard(view, source) {
 
   function draw() {
     patch(chips, ofRun && LINKED.filter(param).map(chip));
+    result.hidden = !ofRun || !param("individual");
     patch(
       files,
-      download("Download PGN", games.file("pgn")),
-      download("Game strings", games.file("strings")),
+      download("Download PGN", games.file("pgn"), { empty: EMPTY }),
+      download("Game strings", games.file("strings"), { empty: EMPTY }),
     );
   }
 
@@ -81,6 +98,7 @@ export async function gamesCard(view, source) {
     { class: "row filters" },
     ofRun && labelled("Generation", paramNumber("generation", "Any", changed)),
     menus,
+    result,
     chips,
   );
   const note = "Newest first. Downloads hold every game that matches.";

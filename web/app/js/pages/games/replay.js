@@ -7,7 +7,8 @@ import { shortened } from "../../text/names.js";
 import { counted, signed } from "../../text/numbers.js";
 import { spaced } from "../../text/words.js";
 import { h } from "../../ui/dom.js";
-import { button, card, download, linkButton, nothing, pageHead, whoLink } from "../../ui/parts.js";
+import { download } from "../../ui/files.js";
+import { button, card, linkButton, nothing, pageHead, whoLink } from "../../ui/parts.js";
 import { copy } from "../../ui/toast.js";
 import { moveList, stepper } from "./stepping.js";
 import { tabletop } from "./tabletop.js";
@@ -44,7 +45,7 @@ function heading(game) {
     [`${result} · `, ...source(game)],
     [
       text && button("Copy game string", () => copy(text, "game string")),
-      text && download("Download PGN", `/api/games/${game.id}?format=pgn`, ""),
+      text && download("Download PGN", `/api/games/${game.id}?format=pgn`, { kind: "" }),
       linkButton("Colours swapped", `/games/${game.id + (game.id % 2 ? -1 : 1)}`),
     ],
   );

@@ -50,7 +50,9 @@ export function stepper(view, last, current, go) {
       event.key
     ];
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (ply === undefined || modified || event.target instanceof HTMLInputElement) return;
+    // A row of choices keeps the focus after a click. It still has ↑ and ↓.
+    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "radio";
+    if (ply === undefined || modified || isTyping) return;
     event.preventDefault();
     jump(ply);
   }

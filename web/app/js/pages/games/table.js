@@ -40,15 +40,11 @@ const RUN_ONLY = ["Kind", "Generation"];
  */
 export async function gamesTable(view, source, filter, limit) {
   const ofRun = "run" in source;
+  const query = () => ({ ...filter(), with_matches: ofRun ? "true" : null });
   /** @param {string} format */
-  const file = (format) => url(api.gamesPath(source), { ...filter(), format });
-  let isEmpty = true;
+  const file = (format) => url(api.gamesPath(source), { ...query(), format });
   /** @param {number} pages */
-  async function load(pages) {
-    const list = await api.games(source, { ...filter(), limit }, pages);
-    isEmpty = list.rows.length === 0 && !list.more;
-    return list;
-  }
+  const load = (pages) => api.games(source, { ...query(), limit }, pages);
   const options = {
     name: "games",
     columns: ofRun
@@ -56,8 +52,9 @@ export async function gamesTable(view, source, filter, limit) {
       : columns(source.entrants).filter(({ label }) => !RUN_ONLY.includes(label)),
     empty: "No game matches.",
     csv: () => file("csv"),
+    still: true,
   };
   const on = ofRun ? [...RUN_EVENTS, "match"] : ["match"];
-  const list = await pagedTable(view, options, load, { on, ...source, when: () => isEmpty });
+  const list = await pagedTable(view, options, load, { on, ...source });
   return { ...list, file };
 }

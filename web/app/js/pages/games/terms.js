@@ -11,6 +11,26 @@ import { table } from "../../ui/table.js";
 import { FEATURE_COLUMN } from "../weights/cards.js";
 import { piecesCard } from "./pieces.js";
 
+const DIFFERENCE = "White less Black";
+
+/** The colour to move, and then the other. @param {number} ply */
+const turnAt = (ply) => (ply % 2 ? ["Black", "White"] : ["White", "Black"]);
+
+/** Whose pieces a term counts. @param {Api.Term} term @param {number} ply */
+function countedFor({ name }, ply) {
+  const [mover, opponent] = turnAt(ply);
+  if (name.startsWith("Player.")) return `${mover}, to move`;
+  return name.startsWith("Opponent.") ? opponent : DIFFERENCE;
+}
+
+/** @param {Api.Terms} terms */
+function signInWords({ ply, terms }) {
+  if (terms.every((term) => countedFor(term, ply) === DIFFERENCE)) return "";
+  const [mover] = turnAt(ply);
+  const sign = mover === "White" ? "" : ", so their sign is turned round to show White's side";
+  return ` The Player and Opponent terms score for the side to move. That is ${mover}${sign}.`;
+}
+
 /** @param {Api.Terms} terms */
 function sumInWords({ ply, score, network }) {
   if (score === null) return `At ply ${ply} the game is won, whatever the terms say.`;
@@ -39,9 +59,11 @@ export async function termsCards(view, game, ply, changed) {
   if (sides.length === 0) return { nodes: [], refresh() {} };
 
   let largest = 1;
+  let shownPly = 0;
   /** @type {import("../../ui/table.js").Column<Api.Term>[]} */
   const columns = [
     FEATURE_COLUMN,
+    { label: "Whose count", value: (term) => countedFor(term, shownPly) },
     { label: "Value", value: (term) => term.value, format: signed },
     {
       label: "Weight",
@@ -49,7 +71,7 @@ export async function termsCards(view, game, ply, changed) {
       value: (term) => term.weight,
       format: signed,
     },
-    { label: "Score", value: (term) => term.score, format: signed },
+    { label: "Score for White", key: "score", value: (term) => term.score, format: signed },
     {
       label: "For Black or White",
       key: "size",
@@ -59,6 +81,7 @@ export async function termsCards(view, game, ply, changed) {
   ];
   const terms = table({
     name: "terms",
+    file: () => `terms at ply ${shownPly}`,
     columns,
     empty: "Nothing counts for either side here.",
     fold: 10,
@@ -80,7 +103,8 @@ export async function termsCards(view, game, ply, changed) {
   /** @param {Awaited<ReturnType<typeof load>>} loaded */
   function draw({ data, player }) {
     largest = Math.max(...data.terms.map((term) => Math.abs(term.score)));
-    patch(note, sumInWords(data));
+    shownPly = data.ply;
+    patch(note, sumInWords(data), signInWords(data));
     terms.update(data.terms);
     pieces.update(data.network);
     changed(data, player);

@@ -4,7 +4,7 @@ import { formatWords } from "../../text/matches.js";
 import { shortened } from "../../text/names.js";
 import { count, duration, moment } from "../../text/numbers.js";
 import { h } from "../../ui/dom.js";
-import { badge, facts, meter, pageHead } from "../../ui/parts.js";
+import { badge, facts, meter, pageHead, warnings } from "../../ui/parts.js";
 import { matchActions } from "./actions.js";
 
 /** A match that is named after an engine has a long name. @param {Api.MatchSummary} match */
@@ -44,16 +44,4 @@ export function matchHead(match) {
     match.verdict && h("p", { class: "notice", "data-state": match.state }, match.verdict),
     warnings(match.report.warnings),
   ];
-}
-
-/** A large round robin can have thousands, so all but the first are folded. @param {string[]} texts */
-function warnings(texts) {
-  if (texts.length === 0) return null;
-  const [first, ...rest] = texts.map((text) => h("p", {}, `Warning: ${text}.`));
-  return h(
-    "div",
-    { class: "advice warnings", role: "group", "aria-label": "Warnings" },
-    first,
-    rest.length > 0 && h("details", {}, h("summary", {}, `${count(rest.length)} more`), rest),
-  );
 }

@@ -2,7 +2,8 @@
 
 import { h } from "../../ui/dom.js";
 import { field, showPart } from "../../ui/form.js";
-import { DECIMAL, inputField, menuField, menuOf, readUpload, UPLOAD, WHOLE } from "./inputs.js";
+import { readUpload, UPLOAD } from "../../ui/uploads.js";
+import { DECIMAL, inputField, menuField, menuOf, WHOLE } from "./inputs.js";
 
 /** @param {string} value @returns {[string, string]} */
 const option = (value) => [value, value];

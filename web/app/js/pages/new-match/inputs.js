@@ -1,11 +1,8 @@
 // The fields that the form for a new match is made of.
 
-import { ApiError } from "../../api/http.js";
-import { messageOf } from "../../text/words.js";
 import { setOptions } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
-import { readText } from "../new-run/players.js";
 
 /** @typedef {{key: string, label: string, help?: string}} About */
 /** Some fields, and the keys of the request that they spell. @typedef {{nodes: Node[], read: () => Api.Config | Promise<Api.Config>}} Section */
@@ -13,9 +10,6 @@ import { readText } from "../new-run/players.js";
 /** A larger whole number would be rounded on its way to the server. */
 export const WHOLE = { type: "number", min: 1, max: Number.MAX_SAFE_INTEGER };
 export const DECIMAL = { type: "number", step: "any" };
-
-/** The value of a menu's choice of an uploaded file. No player or path can be spelt so. */
-export const UPLOAD = " upload";
 
 /** What an input holds, or undefined if it is empty. @param {HTMLInputElement} input */
 export function valueOf(input) {
@@ -41,15 +35,4 @@ export function menuOf(options) {
 export function menuField(about, options) {
   const menu = menuOf(options);
   return { node: field(about, menu), menu };
-}
-
-/** @param {HTMLInputElement} input @param {string} key the field to blame @returns {Promise<Api.Upload>} */
-export async function readUpload(input, key) {
-  const file = input.files?.[0];
-  if (!file) throw new ApiError(422, "Choose a file to upload.", key);
-  try {
-    return { name: file.name, content: await readText(file) };
-  } catch (error) {
-    throw new ApiError(422, messageOf(error), key);
-  }
 }

@@ -1,5 +1,6 @@
-// The name and the search that one player of a new match has for itself.
+// The name, the search and the engine options that one player of a new match has for itself.
 
+import { ApiError } from "../../api/http.js";
 import { labelled } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { showPart } from "../../ui/form.js";
@@ -13,6 +14,18 @@ const quoted = (text) => (/^[\w.+-]+$/.test(text) ? text : `'${text.replaceAll("
 function setting(key, label, attributes) {
   const input = h("input", attributes);
   return { key, input, node: labelled(label, input) };
+}
+
+/** Such as ` @Threads=2 @Ponder=false`. @param {string} text as typed @param {string} field the one to blame */
+function engineOptions(text, field) {
+  const words = text.replace(/\s*=\s*/g, "=").match(/[^\s,;]+/g) ?? [];
+  const written = words.map((word) => {
+    const [, name, value] = word.match(/^@?([^=]+)=([^=]+)$/) ?? [];
+    if (!name)
+      throw new ApiError(422, `Write each engine option as NAME=VALUE, not as “${word}”.`, field);
+    return ` @${quoted(name)}=${quoted(value)}`;
+  });
+  return written.join("");
 }
 
 /** @param {() => string} player how the chosen player is written */
@@ -33,18 +46,27 @@ export function ownSettings(player) {
     class: "own-quiescence",
   });
 
+  const options = setting("", "Engine options", {
+    placeholder: "Threads=2 Ponder=false",
+    title: "Each is NAME=VALUE, with a number, true or false for its value.",
+    spellcheck: "false",
+    class: "own-options",
+  });
+
   /** Shows only the settings that the player has a use for. */
   function show() {
     const searches = player() !== "random";
     showPart(kindNode, searches);
     for (const { key, node } of limits) showPart(node, searches && key === kind.value);
-    showPart(quiescence.node, searches && !player().startsWith("uhp:"));
+    const isEngine = player().startsWith("uhp:");
+    showPart(quiescence.node, searches && !isEngine);
+    showPart(options.node, isEngine);
   }
   kind.onchange = show;
 
-  /** What follows the player's own text, such as ` @depth=3 @name='new one'`. */
-  function read() {
-    let text = "";
+  /** What follows the player's own text, such as ` @depth=3 @name='new one'`. @param {string} field the one to blame */
+  function read(field) {
+    let text = options.input.disabled ? "" : engineOptions(options.input.value, field);
     for (const { key, input } of [...limits, quiescence, name]) {
       const value = input.disabled ? undefined : valueOf(input);
       if (value !== undefined) text += ` @${key}=${quoted(String(value))}`;
@@ -53,7 +75,7 @@ export function ownSettings(player) {
   }
 
   return {
-    nodes: [name.node, kindNode, ...limits.map(({ node }) => node), quiescence.node],
+    nodes: [name.node, kindNode, ...limits.map(({ node }) => node), quiescence.node, options.node],
     show,
     read,
   };

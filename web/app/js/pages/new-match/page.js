@@ -3,7 +3,7 @@
 import * as api from "../../api/routes.js";
 import { navigate, numberParam } from "../../app/address.js";
 import { h } from "../../ui/dom.js";
-import { form } from "../../ui/form.js";
+import { form, readAll } from "../../ui/form.js";
 import { card, pageHead } from "../../ui/parts.js";
 import { formatSection } from "./format.js";
 import { gamesSection } from "./games.js";
@@ -33,9 +33,7 @@ function nameSection() {
 /** @param {string} title @param {Section} section */
 const fieldsCard = (title, { nodes }) => card({ title }, h("div", { class: "fields fill" }, nodes));
 
-/** @type {import("../../app/router.js").Page} */
-export async function newMatchPage(view) {
-  view.setTitle("New match");
+async function matchForm() {
   const [settings, runs, ...first] = await Promise.all([
     api.settings(),
     api.runs(),
@@ -48,12 +46,10 @@ export async function newMatchPage(view) {
   const games = gamesSection(settings);
   const name = nameSection();
 
+  const read = () => readAll([players, format, search, games, name].map((section) => section.read));
+
   async function start() {
-    /** @type {Api.Config} */
-    const config = {};
-    for (const section of [players, format, search, games, name])
-      Object.assign(config, await section.read());
-    const match = await api.startMatch(config);
+    const match = await api.startMatch(Object.assign({}, ...(await read())));
     navigate(`/matches/${match.id}`);
   }
 
@@ -66,7 +62,16 @@ export async function newMatchPage(view) {
     fieldsCard("Games", games),
     fieldsCard("Name and share", name),
   ];
-  const node = form(start, cards, h("button", { class: "primary" }, "Start match"));
+  const node = form(start, cards, h("button", { class: "primary" }, "Start match"), read);
   node.className = "long-form";
-  return [pageHead("New match", "Find out who is stronger, and by how much."), node];
+  return node;
+}
+
+/** @type {import("../../app/router.js").Page} */
+export async function newMatchPage(view) {
+  view.setTitle("New match");
+  return [
+    pageHead("New match", "Find out who is stronger, and by how much."),
+    await view.keep("form", matchForm),
+  ];
 }

@@ -5,9 +5,9 @@ import { shortened } from "../../text/names.js";
 import { h } from "../../ui/dom.js";
 import { field, showPart } from "../../ui/form.js";
 import { button } from "../../ui/parts.js";
-import { toastError } from "../../ui/toast.js";
+import { attempt } from "../../ui/toast.js";
+import { readUpload, UPLOAD } from "../../ui/uploads.js";
 import { individualPicker } from "../compare/picker.js";
-import { readUpload, UPLOAD } from "./inputs.js";
 import { ownSettings } from "./own-settings.js";
 
 /** What the server has to choose from. @typedef {{settings: Api.Settings, runs: Api.Run[]}} Offer */
@@ -83,7 +83,7 @@ export async function playerRow(offer, first, remove) {
       throw error;
     }
   }
-  menu.onchange = () => show().catch(toastError);
+  menu.onchange = () => attempt(show);
   menu.value = typeof first === "string" ? first : INDIVIDUAL;
   await show();
 
@@ -102,12 +102,12 @@ export async function playerRow(offer, first, remove) {
     if (menu.value === "") throw new ApiError(422, "Choose a player, or remove this one.", key);
     if (menu.value === UPLOAD) {
       const { name, content } = await readUpload(file, key);
-      return { name: name + own.read(), content };
+      return { name: name + own.read(key), content };
     }
-    if (menu.value !== INDIVIDUAL) return menu.value + own.read();
+    if (menu.value !== INDIVIDUAL) return menu.value + own.read(key);
     const id = (await picker)?.chosen() ?? null;
     if (id === null) throw new ApiError(422, "Choose an individual.", key);
-    return `individual:${id}${own.read()}`;
+    return `individual:${id}${own.read(key)}`;
   }
 
   return { node, place, read, focus: () => menu.focus() };

@@ -1,6 +1,7 @@
 // The players of a new match. Every row that shows is one of them.
 
 import { h } from "../../ui/dom.js";
+import { readAll } from "../../ui/form.js";
 import { button } from "../../ui/parts.js";
 import { playerRow } from "./player.js";
 
@@ -35,11 +36,7 @@ export async function playersSection(offer, first) {
 
   for (const player of first) await add(player);
 
-  async function read() {
-    const players = [];
-    for (const row of rows) players.push(await row.read());
-    return { players };
-  }
+  const read = async () => ({ players: await readAll(rows.map((row) => row.read)) });
 
   return { nodes: [list, more], read };
 }

@@ -4,9 +4,10 @@ import * as api from "../../api/routes.js";
 import { navigate, param, setParams } from "../../app/address.js";
 import { autoEntry } from "../../text/automatic.js";
 import { spaced } from "../../text/words.js";
-import { h } from "../../ui/dom.js";
-import { form } from "../../ui/form.js";
+import { h, patch } from "../../ui/dom.js";
+import { form, readAll } from "../../ui/form.js";
 import { card, pageHead } from "../../ui/parts.js";
+import { featuresEditor } from "./features.js";
 import { playersEditor } from "./players.js";
 import { settingEditor } from "./setting.js";
 
@@ -36,11 +37,12 @@ function lookUp(config, key) {
 }
 
 /** The run file that the editors spell. What is left empty is left out. @param {Editor[]} editors */
-function configOf(editors) {
+async function configOf(editors) {
+  const values = await readAll(editors.map(({ read }) => read));
   /** @type {Api.Config} */
   const config = {};
-  for (const { key, read } of editors) {
-    const value = read();
+  for (const [index, { key }] of editors.entries()) {
+    const value = values[index];
     if (value === undefined) continue;
     const path = key.split(".");
     let table = config;
@@ -52,7 +54,7 @@ function configOf(editors) {
 
 /**
  * Marks the empty fields that the run would choose by itself. One key of a table that is
- * automatic as a whole fixes all of it, and a run that tunes an engine chooses nothing.
+ * automatic as a whole fixes all of it, and an engine run chooses nothing.
  * @param {Editor[]} editors @param {string[]} auto
  */
 function markAutomatic(editors, auto) {
@@ -64,12 +66,25 @@ function markAutomatic(editors, auto) {
 
 /** @param {Api.Preset[]} presets @param {Editor[]} editors */
 function presetChoice(presets, editors) {
-  /** A preset resets what any preset sets, and leaves the user's other entries alone. @param {Api.Preset} preset */
+  const kept = h("p", { class: "notice", hidden: true });
+  /** The keys that the user has typed in. @type {Set<string>} */
+  const edited = new Set();
+  for (const { key, node } of editors) node.addEventListener("input", () => edited.add(key));
+  const varied = editors.filter(({ key }) =>
+    presets.some(({ config }) => lookUp(config, key) !== undefined),
+  );
+
+  /** A preset resets what any preset sets, except the user's own entries. @param {Api.Preset} preset */
   function apply(preset) {
-    for (const { key, write } of editors) {
-      if (presets.some(({ config }) => lookUp(config, key) !== undefined))
-        write(lookUp(preset.config, key));
+    const own = varied.filter(({ key, isSet }) => edited.has(key) && isSet?.());
+    for (const editor of varied) {
+      if (!own.includes(editor)) editor.write(lookUp(preset.config, editor.key));
     }
+    kept.hidden = own.length === 0;
+    patch(
+      kept,
+      `Your own entries stay as they are: ${own.map(({ key }) => spaced(key)).join(", ")}.`,
+    );
   }
   const first = presets.find(({ name }) => name === param("preset")) ?? presets[0];
   if (first) apply(first);
@@ -86,7 +101,8 @@ function presetChoice(presets, editors) {
       h("span", { class: "note" }, preset.description),
     );
   });
-  return h("div", { class: "presets", role: "radiogroup", "aria-label": "Preset" }, choices);
+  const group = h("div", { class: "presets", role: "radiogroup", "aria-label": "Preset" }, choices);
+  return h("div", { class: "stack" }, group, kept);
 }
 
 /** @param {Editor[]} editors */
@@ -97,44 +113,67 @@ const grid = (editors) =>
     editors.map(({ node }) => node),
   );
 
-/** One fold for each table of the run file. @param {Editor[]} editors */
+/** One fold for each table of the run file. It names the entries that it hides. @param {Editor[]} editors */
 function folds(editors) {
   /** @param {Editor} editor */
   const tableOf = ({ key }) => (key.includes(".") ? key.split(".")[0] : "general");
   const present = editors.map(tableOf);
-  return [...new Set([...TABLES, ...present])]
-    .filter((name) => present.includes(name))
-    .map((name) =>
-      h(
-        "details",
-        {},
-        h("summary", {}, spaced(name)),
-        grid(editors.filter((editor) => tableOf(editor) === name)),
-      ),
-    );
+  const names = [...new Set([...TABLES, ...present])].filter((name) => present.includes(name));
+  return names.map((name) => {
+    const inside = editors.filter((editor) => tableOf(editor) === name);
+    const entries = h("small", { class: "muted" });
+    const summary = h("summary", {}, h("span", {}, spaced(name)), " ", entries);
+    function update() {
+      const keys = inside.filter(({ isSet }) => isSet?.()).map(({ key }) => key);
+      patch(entries, keys.length > 0 && `sets ${keys.join(", ")}`);
+    }
+    return { node: h("details", {}, summary, grid(inside)), update };
+  });
 }
 
-/** @type {import("../../app/router.js").Page} */
-export async function newRunPage(view) {
-  view.setTitle("New run");
+/**
+ * The settings that the address gives. A feature file has only its short name there, so its
+ * contents are taken from the weights of the start.
+ * @returns {Promise<Api.Config>}
+ */
+async function givenSettings() {
+  const [start, features] = [param("start"), param("features")];
+  const id = features?.includes("file-") && start?.match(/^individual:(\d+)$/)?.[1];
+  return {
+    game_type: param("game_type"),
+    start: start && [start],
+    features: id ? (await api.weightsFile(Number(id))).features : features,
+  };
+}
+
+async function runForm() {
   const [settings, runs] = await Promise.all([api.settings(), api.runs()]);
   // The server works out `auto` from the keys that the form leaves out.
   const autoField = settings.fields.find(({ key }) => key === "auto");
   const auto = /** @type {string[]} */ (autoField?.default ?? []);
   const fields = settings.fields.filter((setting) => setting !== autoField);
-  const editors = fields.map((setting) =>
-    PLAYERS.includes(setting.key)
-      ? playersEditor(setting, settings, runs)
-      : settingEditor(setting, autoEntry(auto, setting.key) !== undefined),
-  );
+  const editors = fields.map((setting) => {
+    if (setting.key === "features") return featuresEditor(setting, runs);
+    if (PLAYERS.includes(setting.key)) return playersEditor(setting, settings, runs);
+    return settingEditor(setting, autoEntry(auto, setting.key) !== undefined);
+  });
   /** @param {string[]} keys */
   const pick = (keys) => keys.flatMap((key) => editors.filter((editor) => editor.key === key));
   const others = editors.filter(({ key }) => !BASICS.includes(key) && !PLAYERS.includes(key));
   const presets = presetChoice(settings.presets, editors);
-  for (const { key, write } of pick(["game_type", "features"].filter(param))) write(param(key));
-  if (param("start")) pick(["start"])[0].write([param("start")]);
+  const given = await givenSettings();
+  for (const { key, write } of editors) {
+    if (given[key]) write(given[key]);
+  }
 
-  const start = async () => navigate(`/runs/${(await api.createRun(configOf(editors))).id}`);
+  const tables = folds(others);
+
+  async function start() {
+    const run = await api.createRun(await configOf(editors));
+    navigate(`/runs/${run.id}`);
+  }
+
+  const check = async () => api.checkRun(await configOf(editors));
   const cards = [
     card(
       {
@@ -156,16 +195,27 @@ export async function newRunPage(view) {
         title: "More settings",
         note: "An empty field is automatic, or takes the default that it shows.",
       },
-      folds(others),
+      tables.map(({ node }) => node),
     ),
   ];
-  const node = form(start, cards, h("button", { class: "primary" }, "Start run"));
+  const node = form(start, cards, h("button", { class: "primary" }, "Start run"), check);
   node.className = "long-form";
+
+  function update() {
+    markAutomatic(editors, auto);
+    for (const table of tables) table.update();
+  }
   // A preset fills in its fields on "change", which comes after "input".
-  node.oninput = node.onchange = () => markAutomatic(editors, auto);
-  markAutomatic(editors, auto);
+  node.oninput = node.onchange = update;
+  update();
+  return node;
+}
+
+/** @type {import("../../app/router.js").Page} */
+export async function newRunPage(view) {
+  view.setTitle("New run");
   return [
     pageHead("New run", "Evolve weights by self-play, then prove them on fresh games."),
-    node,
+    await view.keep("form", runForm),
   ];
 }

@@ -5,27 +5,10 @@ import { setOptions } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
 import { button } from "../../ui/parts.js";
-import { toastError } from "../../ui/toast.js";
+import { attempt } from "../../ui/toast.js";
+import { readText } from "../../ui/uploads.js";
 
 /** @typedef {string | {name: string, content: string}} Player */
-
-/** The most that the server takes in one request. */
-const MAX_BYTES = 4 * 1024 * 1024;
-
-/**
- * A file's text. Unlike `File.text`, a `FileReader` knows UTF-16 by its byte order mark.
- * The server reports any character that could not be read.
- * @param {File} file @returns {Promise<string>}
- */
-function readText(file) {
-  return new Promise((resolve, reject) => {
-    if (file.size > MAX_BYTES) throw new Error(`${file.name} is over 4 MB, too large to upload.`);
-    const reader = new FileReader();
-    reader.onload = () => resolve(/** @type {string} */ (reader.result));
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-    reader.readAsText(file);
-  });
-}
 
 /**
  * @param {Api.Setting} setting @param {Api.Settings} settings @param {Api.Run[]} runs
@@ -35,8 +18,8 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
   const starts = key === "start";
   const label = starts ? "Starting weights" : "Yardsticks";
   const help = starts
-    ? "The first generation grows from these. Upload JSON, CSV, or Mzinga's XML."
-    : "The fixed opponents that each champion is measured against. hand is the built-in guess.";
+    ? "The first generation grows from these. champion is the best that hivetune ships for the chosen features. Upload JSON, CSV, or Mzinga's XML."
+    : "The fixed opponents that each champion is measured against. hand is the built-in guess, and champion the strongest player that hivetune ships.";
   const names = ["hand", "champion", ...(starts ? [] : ["random", ...engines]), ...files];
   /** @type {[string, string][]} */
   const known = names.map((name) => [name, name]);
@@ -50,43 +33,50 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
   /** The first addition replaces the default start, as someone who brings weights expects. */
   let untouched = starts;
 
+  /** @param {Player[]} added */
+  const joined = (added) => [...new Set([...(untouched ? [] : players), ...added])];
+  /** What the menu shows counts, whether or not Add has been pressed. */
+  const chosen = () => (menu.value ? joined([menu.value]) : players);
+
+  function draw() {
+    const chip = (/** @type {Player} */ player) => {
+      const name = typeof player === "string" ? player : player.name;
+      const remove = () => set(chosen().filter((other) => other !== player));
+      return h(
+        "span",
+        { class: "chip" },
+        name,
+        button("×", remove, { "aria-label": `Remove ${name}` }),
+      );
+    };
+    patch(chips, chosen().map(chip));
+  }
+
   /** @param {Player[]} list */
   function set(list) {
     players = list;
-    patch(
-      chips,
-      list.map((player) => {
-        const name = typeof player === "string" ? player : player.name;
-        const remove = () => set(players.filter((other) => other !== player));
-        return h(
-          "span",
-          { class: "chip" },
-          name,
-          button("×", remove, { "aria-label": `Remove ${name}` }),
-        );
-      }),
-    );
+    untouched = false;
+    menu.value = "";
+    draw();
+    chips.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   /** @param {Player[]} added */
-  function add(added) {
-    set([...new Set([...(untouched ? [] : players), ...added])]);
-    untouched = false;
-    menu.value = "";
-  }
+  const add = (added) => set(joined(menu.value ? [menu.value, ...added] : added));
 
   /** @param {File} file */
   const load = async (file) => ({ name: file.name, content: await readText(file) });
   upload.onchange = async () => {
-    await Promise.all([...(upload.files ?? [])].map(load)).then(add, toastError);
+    await attempt(() => Promise.all([...(upload.files ?? [])].map(load)).then(add));
     upload.value = "";
   };
   setOptions(menu, [["", "Choose another…"], ...known], "");
+  menu.onchange = draw;
   const tools = h(
     "div",
     { class: "row" },
     menu,
-    button("Add", () => menu.value && add([menu.value])),
+    button("Add", () => menu.value && add([])),
     button("Upload…", () => upload.click()),
     upload,
   );
@@ -99,8 +89,9 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
   write(undefined);
 
   function read() {
-    if (players.length === 0) throw new ApiError(422, "Add at least one player.", key);
-    return JSON.stringify(players) === JSON.stringify(initial) ? undefined : players;
+    const list = chosen();
+    if (list.length === 0) throw new ApiError(422, "Add at least one player.", key);
+    return JSON.stringify(list) === JSON.stringify(initial) ? undefined : list;
   }
 
   return {
@@ -110,5 +101,3 @@ export function playersEditor({ key, default: initial }, { engines, files }, run
     write,
   };
 }
-
-export { readText };

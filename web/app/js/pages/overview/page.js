@@ -5,7 +5,8 @@ import { RUN_EVENTS } from "../../app/view.js";
 import { tileIcon } from "../../board/board.js";
 import { sparkline } from "../../charts/small.js";
 import { amount, count, counted } from "../../text/numbers.js";
-import { ladderGames, trendWords, zeroOf } from "../../text/words.js";
+import { capital, ladderGames, trendWords, tunedWords } from "../../text/words.js";
+import { proofColumns } from "../../ui/columns.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
@@ -37,7 +38,8 @@ const COLUMNS = [
     kind: "prose",
     show: (run) => [
       h("a", { class: "run-name", href: `/runs/${run.id}` }, run.name),
-      h("small", { class: "under" }, `#${run.id} · ${run.game_type} · ${run.features}`),
+      h("small", { class: "under" }, `#${run.id} · ${run.game_type} · ${tunedWords(run)}`),
+      run.warnings.length > 0 && h("small", { class: "under warning" }, capital(run.warnings[0])),
     ],
   },
   {
@@ -54,25 +56,7 @@ const COLUMNS = [
   },
   { label: "Gain low", value: (run) => run.trend.over_start?.elo_low ?? null, kind: "csv" },
   { label: "Gain high", value: (run) => run.trend.over_start?.elo_high ?? null, kind: "csv" },
-  {
-    label: "Champion's Elo",
-    key: "elo",
-    help: "From fresh games, with its 95% interval",
-    value: (run) => run.champion?.elo ?? null,
-    show: (run) =>
-      run.champion?.games
-        ? [
-            eloText(run.champion),
-            h(
-              "small",
-              { class: "under" },
-              `${counted(run.champion.games, "game")} against ${zeroOf(run)}`,
-            ),
-          ]
-        : h("span", { class: "muted" }, "Not measured yet"),
-  },
-  { label: "Elo low", value: (run) => run.champion?.elo_low ?? null, kind: "csv" },
-  { label: "Elo high", value: (run) => run.champion?.elo_high ?? null, kind: "csv" },
+  ...proofColumns,
   {
     label: "Population",
     key: "population_elo",

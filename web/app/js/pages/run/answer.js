@@ -2,7 +2,7 @@
 
 import { intervalBar } from "../../charts/small.js";
 import { count, counted, percent } from "../../text/numbers.js";
-import { certainty, scoreOf, standing } from "../../text/words.js";
+import { certainty, scoreOf, standing, tunesEngine, unbeatenWords } from "../../text/words.js";
 import { gamesOf } from "../../ui/columns.js";
 import { h } from "../../ui/dom.js";
 import { eloText, weightsDownloads, whoLink } from "../../ui/parts.js";
@@ -57,15 +57,19 @@ export function measure(contest, peers) {
   );
 }
 
+/** @param {boolean} crowned whether the champion is another than the start @param {Api.Contest | undefined} proof */
+function headline(crowned, proof) {
+  if (!proof) return crowned ? "The champion is not measured yet" : "No new champion yet";
+  return verdict(crowned ? "The champion" : "The start", proof, proof.b.name);
+}
+
 /** @param {Api.Run} run */
 export function answer(run) {
   const { champion } = run;
   if (!champion) return h("h2", { class: "headline" }, "There is no champion yet");
   const measured = champion.yardsticks.filter((contest) => contest.games > 0);
   const crowned = champion.generation > 0;
-  const waiting = crowned
-    ? "Its strength is measured on fresh games, which played no part in choosing it."
-    : "The starting weights hold the title until a challenger beats them.";
+  const given = tunesEngine(run) ? "parameters" : "weights";
   return [
     h(
       "div",
@@ -75,20 +79,25 @@ export function answer(run) {
         { class: "eyebrow" },
         "Champion ",
         whoLink(champion),
-        crowned && `, crowned in generation ${count(champion.generation)}`,
+        crowned
+          ? `, crowned in generation ${count(champion.generation)}`
+          : ", which the run started from",
       ),
-      h(
-        "h2",
-        { class: "headline second" },
-        measured.length
-          ? verdict("The champion", measured[0], measured[0].b.name)
-          : crowned
-            ? "The champion is not measured yet"
-            : "No new champion yet",
-      ),
-      measured.length
-        ? measured.map((contest) => measure(contest, measured))
-        : h("p", { class: "note" }, waiting),
+      h("h2", { class: "headline second" }, headline(crowned, measured[0])),
+      !crowned &&
+        h(
+          "p",
+          { class: "note" },
+          `The champion still has the starting ${given}, so the run has gained nothing so far. ${unbeatenWords(run)}`,
+        ),
+      crowned &&
+        measured.length === 0 &&
+        h(
+          "p",
+          { class: "note" },
+          "Its strength is measured on fresh games, which played no part in choosing it.",
+        ),
+      measured.map((contest) => measure(contest, measured)),
     ),
     h(
       "aside",
@@ -98,7 +107,9 @@ export function answer(run) {
         {},
         h("h3", {}, "Download the champion"),
         h("div", { class: "row" }, weightsDownloads(`/api/runs/${run.id}/champion`, run.formats)),
-        run.features === "network" && h("p", { class: "note" }, "Only JSON can hold a network."),
+        run.has_network &&
+          !tunesEngine(run) &&
+          h("p", { class: "note" }, "Only JSON can hold a network."),
       ),
     ),
   ];

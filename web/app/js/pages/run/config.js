@@ -3,9 +3,20 @@
 import * as api from "../../api/routes.js";
 import { autoEntry } from "../../text/automatic.js";
 import { h, patch } from "../../ui/dom.js";
-import { button, card, download } from "../../ui/parts.js";
+import { download } from "../../ui/files.js";
+import { button, card } from "../../ui/parts.js";
 import { copy } from "../../ui/toast.js";
 import { runShell } from "./shell.js";
+
+const LONGEST_LINE = 400;
+const LONGEST_TEXT = 12;
+
+/** Cuts short the files that a run file holds: a player on its line, a book on many. @param {string} file */
+function abridged(file) {
+  const long = new RegExp(`^(.{${LONGEST_LINE}}).+$`, "gm");
+  const tall = new RegExp(`(= ("""|''')\n(?:(?!\\2).*\n){${LONGEST_TEXT}})[^]*?\\2`, "g");
+  return file.replace(tall, "$1…\n$2").replace(long, "$1 …");
+}
 
 /** The run's `auto` list. Challenges with no search of their own follow the tournaments'. @param {Api.Run} run */
 function automaticKeys({ config }) {
@@ -40,10 +51,12 @@ export async function configPage(view) {
   function draw([file, run]) {
     const auto = automaticKeys(run);
     shown = file;
-    patch(text, lines(file, auto));
+    patch(text, lines(abridged(file), auto));
     patch(
       note,
-      "Every setting, with the defaults filled in.",
+      "Every setting, with the defaults filled in. It repeats the run on any machine.",
+      abridged(file) !== file &&
+        " The files within it are cut short here, and whole in a copy or a download.",
       auto.length > 0 &&
         " The run chooses the automatic ones as it goes. A copy or a download has a default value for each of those, which counts only if you change it.",
     );

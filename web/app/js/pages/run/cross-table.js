@@ -1,9 +1,9 @@
 // Who beat whom in one tournament.
 
 import { heat } from "../../charts/small.js";
-import { downloadCsv } from "../../text/csv.js";
 import { record, scoreOf } from "../../text/words.js";
 import { h } from "../../ui/dom.js";
+import { downloadCsv } from "../../ui/files.js";
 import { button, nothing, whoLink } from "../../ui/parts.js";
 
 /** @param {Api.Tally} tally */
@@ -35,7 +35,10 @@ export function crossTable(cross) {
     losses,
   ]);
   const save = () =>
-    downloadCsv("cross-table", [["player", "opponent", "wins", "draws", "losses"], ...lines]);
+    downloadCsv(`cross-table ${cross.generation}`, [
+      ["player", "opponent", "wins", "draws", "losses"],
+      ...lines,
+    ]);
   const head = h(
     "tr",
     {},

@@ -3,8 +3,9 @@
 import * as api from "../../api/routes.js";
 import { count } from "../../text/numbers.js";
 import { h } from "../../ui/dom.js";
-import { button, meter } from "../../ui/parts.js";
-import { toast, toastError } from "../../ui/toast.js";
+import { meter } from "../../ui/parts.js";
+import { control } from "../../ui/steering.js";
+import { attempt, toast } from "../../ui/toast.js";
 
 /** @param {Api.Run} run */
 const isHalted = (run) => run.state === "paused" || run.state === "stopped";
@@ -23,16 +24,18 @@ function isMeasured({ champion, generation }) {
 
 /** @param {Api.Run} run @param {() => void} begun no event says that the measuring has begun */
 export function measureButton(run, begun) {
-  const measure = () =>
-    api.actOnRun(run.id, "measure").then(() => {
-      toast("Measuring the champion");
-      begun();
-    }, toastError);
+  async function measure() {
+    await api.actOnRun(run.id, "measure");
+    toast("Measuring the champion");
+    begun();
+  }
   const measured = isMeasured(run);
-  return button("Measure the champion", measure, {
-    hidden: !isHalted(run),
-    disabled: measured || isMeasuring(run),
-    title: measured ? "The champion has had its final proof." : "Plays the final proof now.",
+  return control("Measure the champion", () => attempt(measure), {
+    hidden: run.state === "finished",
+    disabled: !isHalted(run) || measured || isMeasuring(run),
+    title: measured
+      ? "The champion has had its final proof."
+      : "Plays the final proof of a paused or stopped run.",
   });
 }
 

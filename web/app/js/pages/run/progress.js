@@ -11,7 +11,8 @@ import {
 import { amount, elo } from "../../text/numbers.js";
 import { zeroOf } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
-import { card, download } from "../../ui/parts.js";
+import { download } from "../../ui/files.js";
+import { card } from "../../ui/parts.js";
 import { answer } from "./answer.js";
 import { ladderCard } from "./ladder.js";
 import { runShell } from "./shell.js";
@@ -36,8 +37,8 @@ const GAUGES = [
   },
   {
     title: "Diversity",
-    note: "How much the individuals' weights differ. Near zero, the search has stopped exploring.",
-    unit: "Spread, in typical weight sizes",
+    note: "How much the individuals differ in what is tuned. Near zero, the search has stopped exploring.",
+    unit: "Spread, in each value's typical size",
     read: (each) => ({ y: each.diversity }),
     plot: { rules: [{ y: 0, label: "all alike" }] },
   },

@@ -3,9 +3,9 @@
 import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
 import { amount, count, duration } from "../../text/numbers.js";
-import { tunesEngine } from "../../text/words.js";
+import { capital, tunedWords, tunesEngine } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
-import { badge, facts, meter, pageHead, tabs } from "../../ui/parts.js";
+import { badge, facts, meter, pageHead, tabs, warnings } from "../../ui/parts.js";
 import { runActions } from "./actions.js";
 import { measuringContest, measuringNotice } from "./measuring.js";
 
@@ -45,13 +45,14 @@ export function runProgress({ generation, generations, progress }) {
 function summary(run, reread) {
   const running = run.state === "running";
   const finished = run.state === "finished";
-  const doing = finished ? run.message : running && run.activity && ACTIVITIES[run.activity];
+  const doing =
+    running && run.activity !== null && capital(ACTIVITIES[run.activity] ?? run.activity);
   const about = [
     `Run #${run.id}`,
     run.game_type,
-    tunesEngine(run) ? "engine options" : `${run.features} features`,
+    tunedWords(run),
     `share ${run.share}`,
-    doing,
+    finished && run.message,
   ];
   const figures = facts([
     ["Generation", runProgress(run)],
@@ -64,6 +65,7 @@ function summary(run, reread) {
       "Forfeits",
       run.forfeits > 0 && h("a", { href: `/runs/${run.id}/log?kind=fault` }, count(run.forfeits)),
     ],
+    ["Now", doing],
   ]);
   return [
     pageHead(
@@ -73,6 +75,7 @@ function summary(run, reread) {
     ),
     figures,
     !finished && run.message && h("p", { class: "notice", "data-state": run.state }, run.message),
+    warnings(run.warnings),
   ];
 }
 
@@ -83,6 +86,9 @@ function summary(run, reread) {
  */
 export async function runShell(view, tab, changed) {
   const head = h("div", { class: "run-head" });
+  /** @param {string} name */
+  const labelOf = (name) => (name === "Weights" && isEngineRun ? "Parameters" : name);
+  let isEngineRun = false;
 
   async function load() {
     const run = await api.run(view.id);
@@ -91,7 +97,8 @@ export async function runShell(view, tab, changed) {
 
   /** @param {Awaited<ReturnType<typeof load>>} loaded */
   const draw = ({ run, measuring }) => {
-    view.setTitle(`${run.name} · ${tab}`);
+    isEngineRun = tunesEngine(run);
+    view.setTitle(`${run.name} · ${labelOf(tab)}`);
     patch(
       head,
       summary(run, () => reread()),
@@ -107,7 +114,7 @@ export async function runShell(view, tab, changed) {
     head,
     tabs(
       "This run",
-      TABS.map((name, i) => [i ? `${base}/${name.toLowerCase()}` : base, name]),
+      TABS.map((name, i) => [i ? `${base}/${name.toLowerCase()}` : base, labelOf(name)]),
     ),
   );
 }

@@ -28,8 +28,10 @@ const COLUMNS = [
 /** @type {import("../../app/router.js").Page} */
 export async function standingsPage(view) {
   const run = view.id;
+  let shownGeneration = 0;
   const standings = table({
     name: "standings",
+    file: () => `standings ${shownGeneration}`,
     columns: COLUMNS,
     empty: "This generation has no results yet.",
     fold: 15,
@@ -50,6 +52,7 @@ export async function standingsPage(view) {
 
   /** @param {Awaited<ReturnType<typeof load>>} data */
   function draw({ generation, rows, cross }) {
+    shownGeneration = generation;
     patch(
       which,
       `Generation ${count(generation)}, in tournament Elo. Each individual plays few games, so the top is partly luck.`,

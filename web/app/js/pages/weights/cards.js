@@ -1,5 +1,5 @@
 // One individual's weights: its network, the heat map, and tables of the numbers behind it.
-// An outside engine that is tuned has a table of its options instead.
+// An outside engine that is tuned has a table of its parameters instead.
 
 import { signedBar } from "../../charts/small.js";
 import { counted, signed } from "../../text/numbers.js";
@@ -27,7 +27,7 @@ export const FEATURE_COLUMN = {
 
 /** @type {import("../../ui/table.js").Column<{name: string, value: string}>[]} */
 const OPTION_COLUMNS = [
-  { label: "Option", kind: "prose", value: (option) => option.name },
+  { label: "Parameter", kind: "prose", value: (option) => option.name },
   { label: "Value", kind: "prose", value: (option) => option.value },
 ];
 
@@ -66,7 +66,7 @@ export function weightsCards(pick) {
   );
 
   const options = table({ name: "options", columns: OPTION_COLUMNS, empty: "" });
-  const optionsCard = card({ title: "Engine options" }, options.node);
+  const optionsCard = card({ title: "Parameters" }, options.node);
 
   const network = networkCard();
   const linearOnly = h(

@@ -2,7 +2,7 @@
 
 import { url } from "../../api/http.js";
 import * as api from "../../api/routes.js";
-import { numberParam } from "../../app/address.js";
+import { numberParam, param } from "../../app/address.js";
 import { count, counted, elo } from "../../text/numbers.js";
 import { originWords, record } from "../../text/words.js";
 import { contestColumns } from "../../ui/columns.js";
@@ -19,11 +19,18 @@ import {
   weightsDownloads,
 } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
+import { resultFilter } from "../games/card.js";
 import { gamesTable } from "../games/table.js";
 import { weightsCards } from "./cards.js";
 
 /** @type {[number, string][]} */
 const DEPTHS = [4, 10, 50].map((depth) => [depth, `${depth} generations`]);
+
+/** In an engine run, the untuned engine has the role of `hand`. @param {Api.Profile} profile */
+function standingOf({ champion, role, options }) {
+  if (champion) return "crowned";
+  return role === "hand" && options ? "untuned" : role;
+}
 
 /** @param {Api.Profile} profile */
 function summary(profile) {
@@ -31,7 +38,7 @@ function summary(profile) {
   const rated = profile.rank !== null;
   const where = [
     h("a", { href: `/runs/${run}` }, profile.run_name),
-    ` · ${game_type} · ${profile.options ? "outside engine" : `${features} features`}`,
+    ` · ${game_type} · ${profile.options ? "engine run" : `${features} features`}`,
   ];
   const tools = [
     linkButton("Compare", `/compare/individuals?a=${id}`),
@@ -43,11 +50,7 @@ function summary(profile) {
       ),
   ];
   return [
-    pageHead(
-      [h("span", {}, profile.name), " ", badge(profile.champion ? "crowned" : profile.role)],
-      where,
-      tools,
-    ),
+    pageHead([h("span", {}, profile.name), " ", badge(standingOf(profile))], where, tools),
     facts([
       ["Generation", count(profile.generation)],
       ["Origin", profile.origin !== null && originWords(profile)],
@@ -129,7 +132,7 @@ export async function individualPage(view) {
   }
 
   const [games, refreshFamily] = await Promise.all([
-    gamesTable(view, { run }, () => ({ individual: id }), 10),
+    gamesTable(view, { run }, () => ({ individual: id, result: param("result") }), 10),
     view.follow(
       () => api.ancestry(id, numberParam("depth") ?? 4),
       (all) => patch(family, lineage(all)),
@@ -146,7 +149,13 @@ export async function individualPage(view) {
     head,
     ...cards.pictures,
     ...cards.tables,
-    card({ title: "Contests" }, contests.node),
+    card(
+      {
+        title: "Contests",
+        note: "The newest 50 that it played in. Results are from the side of the first named.",
+      },
+      contests.node,
+    ),
     card(
       { title: "Ancestry", note: "Each with its Elo in its own tournament.", tools: depth },
       family,
@@ -154,7 +163,10 @@ export async function individualPage(view) {
     card(
       {
         title: "Games",
-        tools: linkButton("Filter these games", `/runs/${run}/games?individual=${id}`, "small"),
+        tools: [
+          resultFilter(games.restart),
+          linkButton("More filters", `/runs/${run}/games?individual=${id}`, "small"),
+        ],
       },
       games.node,
     ),

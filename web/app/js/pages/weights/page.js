@@ -31,10 +31,10 @@ export async function weightsPage(view) {
       h(
         "p",
         {},
-        `The ${tunesEngine ? "options" : "weights"} of the champion, `,
+        `The ${tunesEngine ? "parameters" : "weights"} of the champion, `,
         whoLink(champion),
         ".",
-        run.features === "network" &&
+        run.has_network &&
           !champion.network &&
           " It has no network yet, so they make its whole score.",
       ),

@@ -8,7 +8,7 @@ import { capital } from "../../text/words.js";
 import { paramChoice } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { button, card } from "../../ui/parts.js";
-import { toast } from "../../ui/toast.js";
+import { toastError } from "../../ui/toast.js";
 import { byEffect, PHASES } from "./effects.js";
 import { featurePicker } from "./feature-picker.js";
 
@@ -77,8 +77,7 @@ export async function trajectoriesCard(view, weights) {
   /** @param {string} name */
   function add(name) {
     const list = [...new Set([...chosen, name])];
-    if (list.length > MOST)
-      return toast(`At most ${MOST} features fit. Remove one first.`, "failed");
+    if (list.length > MOST) return toastError(`At most ${MOST} features fit. Remove one first.`);
     choose(list);
     panels.get(name)?.node.scrollIntoView({ block: "nearest" });
   }

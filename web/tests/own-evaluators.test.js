@@ -1,0 +1,135 @@
+// Runs of what users bring: an outside engine, and a feature file.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import {
+  assertTidy,
+  BINARY,
+  column,
+  download,
+  errorOf,
+  follow,
+  group,
+  input,
+  PHONE,
+  press,
+  region,
+  serve,
+  shownState,
+  TINY,
+  visit,
+} from "./fixture.js";
+
+const ENGINE = `uhp:'${BINARY}' uhp --weights hand`;
+const FEATURES = `base = "mzinga"
+
+[[feature]]
+name = "Crowded"
+count = "pieces"
+require = { enemy_neighbors = ">= 1" }
+by = "bug"
+`;
+
+const server = await serve({ after }, { flags: ["--allow-engine", ENGINE] });
+const isPost = (request) => request.method() === "POST";
+
+test("an engine run is called that, and never speaks of weights or of hand", async () => {
+  const run = await server.finishRun({
+    ...TINY,
+    name: "mine",
+    generations: 1,
+    challenge: { pairs: 2 },
+    engine: {
+      command: ENGINE,
+      options: [{ name: "QuiescentSearchMaxDepth", start: 0, low: 0, high: 1, step: 1 }],
+    },
+  });
+  const steps = async (page) => {
+    for (const path of [
+      "/",
+      "/compare?whose=champion",
+      `/individuals/${run.champion.id}`,
+      `/runs/${run.id}`,
+    ]) {
+      await page.goto(path);
+      await page.getByText("· engine run").waitFor();
+      assert.doesNotMatch(await page.locator("main").innerText(), /\bhand\b|mzinga|weights/i, path);
+      await assertTidy(page);
+    }
+    await follow(page, "Parameters");
+    assert.deepEqual(
+      await column(region(page, "Parameters").filter({ hasText: "QuiescentSearchMaxDepth" }), 1),
+      ["QuiescentSearchMaxDepth"],
+    );
+    await assertTidy(page);
+  };
+  await visit(server, "/healthz", steps, PHONE);
+});
+
+test("a match gives an engine its options, and other players none", () => {
+  const steps = async (page) => {
+    const [first, second] = [group(page, "Player 1"), group(page, "Player 2")];
+    await first.getByRole("combobox", { name: "Player 1" }).selectOption(ENGINE);
+    assert.ok(await input(second, "Engine options").isHidden());
+    await input(page, "Pairs of games").fill("1");
+    await input(region(page, "Search"), "Search depth").fill("1");
+    for (const [typed, words] of [
+      ["QuiescentSearchMaxDepth", /NAME=VALUE/],
+      ["QuiescentSearchMaxDepth=/etc/x", /--allow-engine/],
+      ["Missing=1", /Missing/],
+    ]) {
+      await input(first, "Engine options").fill(typed);
+      await press(page, "Start match");
+      assert.match(await errorOf(page, "players[0]"), words);
+    }
+    await input(first, "Engine options").fill("QuiescentSearchMaxDepth = 0,");
+    const posted = page.waitForRequest(isPost);
+    await press(page, "Start match");
+    assert.equal((await posted).postDataJSON().players[0], `${ENGINE} @QuiescentSearchMaxDepth=0`);
+    await shownState(page, "finished");
+  };
+  return visit(server, "/matches/new", steps, { expected: /422/ });
+});
+
+test("a feature file is uploaded, shown, and handed on to a run from one of its individuals", () => {
+  const steps = async (page) => {
+    const upload = (text) =>
+      input(page, "Feature file").setInputFiles({
+        name: "mine.toml",
+        mimeType: "text/plain",
+        buffer: Buffer.from(text),
+      });
+    await input(page, "Features").selectOption("Upload a feature file…");
+    await upload(FEATURES.replace("enemy_neighbors", "enemies"));
+    await press(page, "Start run");
+    assert.match(await errorOf(page, "features"), /Crowded.*enemies/);
+    await upload(`\ufeff${FEATURES.replaceAll("\n", "\r\n")}`);
+    await page.route("**/api/runs", (route) => {
+      const { features, start } = route.request().postDataJSON();
+      return route.fallback({ postData: { ...TINY, generations: 1, features, start } });
+    });
+    await press(page, "Start run");
+    await shownState(page, "finished");
+    const first = await server.call(`/api${new URL(page.url()).pathname}`);
+    assert.match(first.features, /^mzinga\+file-/);
+
+    await follow(page, "Config");
+    assert.match(
+      (await download(server, page.getByRole("link", { name: "Download" }))).text,
+      /name = "Crowded"/,
+    );
+    await follow(page, "Weights");
+    await region(page, "Weights by bug").getByText("Crowded").first().waitFor();
+    await assertTidy(page);
+    await follow(page, first.champion.name);
+    await follow(page, "Start a run from it");
+    await input(page, "Features")
+      .getByText(`The feature file of run #${first.id}`)
+      .waitFor({ state: "attached" });
+    await press(page, "Start run");
+    await shownState(page, "finished");
+    const second = await server.call(`/api${new URL(page.url()).pathname}`);
+    assert.deepEqual([second.id, second.features], [first.id + 1, first.features]);
+  };
+  return visit(server, "/new", steps, { expected: /422/ });
+});
