@@ -12,6 +12,7 @@ pub mod search;
 #[doc(hidden)]
 pub mod cli;
 
+mod analysis;
 mod arena;
 mod contest;
 mod dataset;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::TimeControl;
-use crate::search::{Limits, MAX_DEPTH, MAX_QUIESCENCE};
+use crate::search::{Limits, MAX_DEPTH, MAX_QUIESCENCE, SearchKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +30,8 @@ impl Limit {
 pub struct OwnSearch {
     pub limit: Option<Limit>,
     pub quiescence: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<SearchKind>,
 }
 
 impl OwnSearch {
@@ -38,6 +40,7 @@ impl OwnSearch {
         Search {
             limit: self.limit.unwrap_or(shared.limit),
             quiescence: self.quiescence.unwrap_or(shared.quiescence),
+            kind: self.kind.or(shared.kind),
         }
     }
 
@@ -46,6 +49,7 @@ impl OwnSearch {
         Self {
             limit: self.limit.or(earlier.limit),
             quiescence: self.quiescence.or(earlier.quiescence),
+            kind: self.kind.or(earlier.kind),
         }
     }
 }
@@ -60,6 +64,9 @@ impl fmt::Display for OwnSearch {
             Some(Limit::Clock(control)) => write!(f, " @tc={control}")?,
             None => {}
         }
+        if let Some(kind) = self.kind {
+            write!(f, " @search={kind}")?;
+        }
         match self.quiescence {
             Some(plies) => write!(f, " @quiescence={plies}"),
             None => Ok(()),
@@ -71,6 +78,9 @@ impl fmt::Display for OwnSearch {
 pub struct Search {
     pub limit: Limit,
     pub quiescence: u8,
+    /// `None` leaves it to the limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<SearchKind>,
 }
 
 impl Search {
@@ -81,20 +91,34 @@ impl Search {
         Self {
             limit: Limit::Depth(depth),
             quiescence,
+            kind: None,
         }
+    }
+
+    pub const fn selective(nodes: u64) -> Self {
+        Self {
+            limit: Limit::Nodes(nodes),
+            quiescence: Self::STANDARD.quiescence,
+            kind: Some(SearchKind::Selective),
+        }
+    }
+
+    pub fn kind(self) -> SearchKind {
+        SearchKind::chosen(self.kind, self.limit.is_timed())
     }
 
     /// The limits for the searcher, which leaves the clock to its caller. `None` if a
     /// figure is out of range.
     pub fn limits(self) -> Option<Limits> {
-        match self.limit {
+        let limits = match self.limit {
             _ if self.quiescence > MAX_QUIESCENCE => None,
             Limit::Depth(depth @ 1..=MAX_DEPTH) => Some(Limits::depth(depth, self.quiescence)),
             Limit::Nodes(nodes @ 1..) => Some(Limits::nodes(nodes, self.quiescence)),
             Limit::Time(time) if !time.is_zero() => Some(Limits::depth(MAX_DEPTH, self.quiescence)),
             Limit::Clock(_) => Some(Limits::depth(MAX_DEPTH, self.quiescence)),
             _ => None,
-        }
+        };
+        limits.map(|limits| limits.of_kind(self.kind()))
     }
 }
 
@@ -122,6 +146,11 @@ impl fmt::Display for Limit {
 
 impl fmt::Display for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, quiescence {}", self.limit, self.quiescence)
+        write!(f, "{}, quiescence {}", self.limit, self.quiescence)?;
+        // An exact search to a limit that is not a time needs no word.
+        match self.kind() {
+            SearchKind::Exact if !self.limit.is_timed() => Ok(()),
+            kind => write!(f, ", {kind}"),
+        }
     }
 }

@@ -4,6 +4,7 @@
 //! adjudication too.
 
 mod adjudication;
+mod adviser;
 mod allowed;
 mod check;
 mod clock;
@@ -16,6 +17,7 @@ mod engine_warnings;
 mod engines;
 mod game;
 mod limit;
+mod margin_changes;
 mod pair;
 mod play;
 mod player;
@@ -25,6 +27,7 @@ mod tests;
 mod watch;
 
 pub use adjudication::Adjudication;
+pub use adviser::Adviser;
 pub use allowed::{AllowedEngines, EngineCard};
 pub use clock::TimeControl;
 pub use cpu::thread_time;
@@ -33,6 +36,7 @@ pub use engine_setup::{Setup, SetupError, Template};
 pub use engine_spec::EngineSpec;
 pub use game::{DEFAULT_MAX_PLIES, Ending, Game, GameRules};
 pub use limit::{Limit, OwnSearch, Search, parse_seconds};
+pub use margin_changes::MarginChanges;
 pub use pair::{Pair, PairResult};
 pub use play::{Arena, PlayError};
 pub use player::{Brain, Player};

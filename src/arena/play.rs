@@ -11,7 +11,7 @@ use super::watch::{Host, Watch};
 use super::{Brain, Fault, FaultKind, Game, Limit, Pair, PairResult, Search};
 use crate::eval::Evaluator;
 use crate::hive::{Board, Move};
-use crate::search::{SearchScore, Searcher};
+use crate::search::{SearchKind, SearchScore, Searcher};
 use crate::seed::{self, Stream};
 
 /// Why a pair has no result. An engine's fault in a game is not one: it is a forfeit.
@@ -85,7 +85,12 @@ impl Arena {
         let player = &pair.players[side];
         let chooser = match &player.brain {
             Brain::Model(model) => {
-                Chooser::Model(Evaluator::of_model(model, pair.rules.game_type).into())
+                let evaluator = Evaluator::of_model(model, pair.rules.game_type);
+                if player.search.kind() == SearchKind::Selective {
+                    // It is measured now, so that the first move's time does not pay for it.
+                    evaluator.swing();
+                }
+                Chooser::Model(evaluator.into())
             }
             Brain::Random => {
                 Chooser::Random(seed::stream(pair.seed, "random player", [side as u64, 0]).into())

@@ -9,18 +9,20 @@ use std::{
 };
 
 use super::{
-    Brain, EngineSpec, Limit, OwnSearch, Player, Search, Template, engine_spec::unescape,
-    parse_seconds,
+    Brain, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
+    engine_spec::unescape, parse_seconds,
 };
 use crate::{
+    eval::margins::MarginError,
     formats::{
         self, LoadedModel, WeightsError, WeightsFile, command_line,
         text::{self, ReadError, excerpt},
     },
     hive::GameType,
-    search::{MAX_DEPTH, MAX_QUIESCENCE},
+    search::{MAX_DEPTH, MAX_QUIESCENCE, SearchKind},
 };
 
+const MARGIN_PREFIX: &str = "margin.";
 const MOST_NAME_CHARS: usize = 100;
 const MOST_ENGINE_FILE_BYTES: u64 = 4 * text::MEGABYTE;
 
@@ -29,6 +31,7 @@ const MOST_ENGINE_FILE_BYTES: u64 = 4 * text::MEGABYTE;
 pub struct PlayerSpec {
     pub source: Source,
     pub own_search: OwnSearch,
+    pub margins: MarginChanges,
     /// From `@name`.
     pub given_name: Option<String>,
     /// The text before the settings, and the settings. An engine's are all in the first part.
@@ -67,6 +70,8 @@ pub enum PlayerError {
     Pattern(PathBuf, String),
     #[error("{0}: {1}")]
     EngineFile(String, String),
+    #[error(transparent)]
+    Margin(#[from] MarginError),
     #[error(transparent)]
     Read(#[from] ReadError),
     #[error(transparent)]
@@ -132,7 +137,14 @@ impl PlayerSpec {
         let mut settings = Settings::default();
         for word in command_line::split(tail).ok_or(PlayerError::Quote)? {
             let setting = word.strip_prefix('@').unwrap_or(&word);
-            let applied = split_setting(setting).and_then(|it| settings.apply_to_model(it));
+            let parts = split_setting(setting);
+            if let Ok((key, value)) = parts
+                && let Some(name) = key.to_ascii_lowercase().strip_prefix(MARGIN_PREFIX)
+            {
+                settings.margins.add(name, value)?;
+                continue;
+            }
+            let applied = parts.and_then(|it| settings.apply_to_model(it));
             applied.map_err(|why| PlayerError::Setting(setting.to_owned(), why))?;
         }
         Ok(settings.into_spec(Source::Path(head.into()), head, tail))
@@ -237,7 +249,7 @@ impl PlayerSpec {
         }
         Ok(Player {
             name: self.name().into(),
-            brain: loaded.brain,
+            brain: self.margins.applied_to(loaded.brain),
             search: self.own_search.over(loaded.own_search).or(search),
         })
     }
@@ -264,8 +276,11 @@ fn split_off_settings(text: &str) -> (&str, &str) {
     let begins_setting = |&at: &usize| {
         let key = text[at + 1..].split_once('=').map(|(key, _)| key);
         let before = text[..at].trim_end_matches(['\'', '"']);
-        before.ends_with(char::is_whitespace)
-            && key.is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        let is_key = |key: &str| {
+            key.bytes().all(|byte| byte.is_ascii_alphabetic())
+                || key.to_ascii_lowercase().starts_with(MARGIN_PREFIX)
+        };
+        before.ends_with(char::is_whitespace) && key.is_some_and(is_key)
     };
     let mut signs = text.match_indices('@').map(|(at, _)| at);
     match signs.find(begins_setting) {
@@ -307,6 +322,7 @@ fn add_parameter(engine: &mut EngineSpec, name: &str, value: &str) -> Result<(),
 #[derive(Default)]
 struct Settings {
     own_search: OwnSearch,
+    margins: MarginChanges,
     name: Option<String>,
 }
 
@@ -315,6 +331,7 @@ impl Settings {
         PlayerSpec {
             source,
             own_search: self.own_search,
+            margins: self.margins,
             given_name: self.name,
             written: (head.to_owned(), settings.to_owned()),
         }
@@ -396,6 +413,11 @@ impl Settings {
             }
             "time" => self.set_limit(Limit::Time(parse_seconds(value)?)),
             "tc" => self.set_limit(Limit::Clock(value.parse()?)),
+            "search" => {
+                let kind = <SearchKind as clap::ValueEnum>::from_str(value, true);
+                self.own_search.kind = Some(kind.map_err(|_| "expected exact or selective")?);
+                Ok(())
+            }
             "quiescence" => {
                 let plies = value.parse().ok().filter(|&plies| plies <= MAX_QUIESCENCE);
                 self.own_search.quiescence = Some(plies.ok_or("expected plies from 0 to 12")?);
@@ -408,7 +430,9 @@ impl Settings {
                 self.name = Some(value.to_owned());
                 Ok(())
             }
-            _ => Err("weights take @depth, @nodes, @time, @tc, @quiescence and @name"),
+            _ => Err(
+                "weights take @depth, @nodes, @time, @tc, @quiescence, @search, @margin.NAME and @name",
+            ),
         }
     }
 

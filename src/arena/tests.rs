@@ -41,6 +41,7 @@ fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
         let search = Search {
             limit,
             quiescence: 1,
+            kind: None,
         };
         let mut pair = pair(hand(), Brain::Random, seed);
         pair.players[0].search = search;

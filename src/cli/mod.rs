@@ -3,6 +3,7 @@
 //! Results go to stdout, progress and logs to stderr. The exit code is 0 on
 //! success, 2 on bad usage and 1 on any other failure.
 
+mod analyze;
 mod backup;
 mod bench;
 mod book;
@@ -72,6 +73,7 @@ enum Command {
     Fit(fit::Args),
     Worth(worth::Args),
     Selfplay(selfplay::Args),
+    Analyze(analyze::Args),
     Uhp(uhp::Args),
     Eval(eval::Args),
     Perft(perft::Args),
@@ -105,6 +107,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Fit(args) => fit::run(args),
         Command::Worth(args) => worth::run(args),
         Command::Selfplay(args) => selfplay::run(args),
+        Command::Analyze(args) => analyze::run(args),
         Command::Uhp(args) => uhp::run(args),
         Command::Eval(args) => eval::run(args),
         Command::Perft(args) => perft::run(args),

@@ -31,6 +31,25 @@ pub fn watch() -> io::Result<CancellationToken> {
     Ok(token)
 }
 
+/// Calls `handle` for each Ctrl-C, on another thread. Other signals keep their effect.
+pub fn on_interrupt(mut handle: impl FnMut() + Send + 'static) -> io::Result<()> {
+    let runtime = runtime::Builder::new_current_thread().enable_io().build()?;
+    let inside = runtime.enter();
+    #[cfg(unix)]
+    let mut interrupt = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?;
+    #[cfg(windows)]
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    drop(inside);
+    thread::Builder::new()
+        .name("signals".to_owned())
+        .spawn(move || {
+            while runtime.block_on(interrupt.recv()).is_some() {
+                handle();
+            }
+        })?;
+    Ok(())
+}
+
 #[cfg(unix)]
 fn listen() -> io::Result<impl AsyncFnMut() + Send> {
     use tokio::signal::unix::{SignalKind, signal};

@@ -1,10 +1,12 @@
 //! `hivetune uhp`
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::process;
 
 use anyhow::Context;
 
+use super::signals;
 use crate::formats::WeightsFile;
 use crate::formats::lines::{LineError, Lines};
 use crate::uhp::engine::{Chooser, Engine};
@@ -24,11 +26,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(chooser(&args.weights)?, args.seed);
+    // A viewer's Cancel may come just after the search has ended, so only a user at a
+    // terminal ends the engine that way.
+    let (canceller, is_typed_at) = (engine.canceller(), io::stdin().is_terminal());
+    signals::on_interrupt(move || {
+        if !canceller.cancel() && is_typed_at {
+            process::exit(130);
+        }
+    })?;
     let mut out = io::stdout().lock();
     let greeting = Ok("info".to_owned());
     for line in [greeting].into_iter().chain(Lines::new(io::stdin().lock())) {
         let reply = match line {
-            Ok(line) => engine.reply(&line),
+            // If the client has gone, writing the reply will say so.
+            Ok(line) => engine.reply(&line, &mut |progress| _ = writeln!(out, "{progress}")),
             Err(error @ LineError::TooLong) => Some(Engine::error(&error.to_string())),
             Err(LineError::Io(error)) => return Err(error).context("cannot read stdin"),
         };

@@ -1,10 +1,10 @@
 //! Weights compiled to integers, so that every processor searches alike.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::file::WeightedQueries;
-use super::{Model, Network, Score, Weight, Weights};
-use crate::hive::{Activity, Board, Color, GameType, Inputs, Tallies, cpu};
+use super::{Margins, Model, Network, Score, Weight, Weights};
+use crate::hive::{Activity, Attackers, Board, Color, GameType, Inputs, Tallies, cpu};
 
 /// Scores positions of one game type by one set of weights.
 #[derive(Clone)]
@@ -12,9 +12,9 @@ pub struct Evaluator {
     pinned: Tallies,
     /// Whether any weight needs more than the plain metrics.
     rich: bool,
-    /// For each number of pieces in hand, and each word of the tallies that is needed:
-    /// the weights of its bytes for the player to move, and for the opponent.
-    weights: Vec<[[i32; 8]; 2]>,
+    /// For each number of pieces in hand: the weights of the bytes of the tallies that are
+    /// needed, for the player to move and then for the opponent.
+    weights: Vec<i32>,
     /// The features that a file declares, if any has a weight.
     declared: Option<WeightedQueries>,
     network: Option<Arc<Network>>,
@@ -22,6 +22,16 @@ pub struct Evaluator {
     outputs: Vec<i32>,
     /// The weight in the file that one unit of score stands for.
     unit: f64,
+    game_type: GameType,
+    margins: Margins,
+    swing: OnceLock<Score>,
+}
+
+/// A static score, with what was learnt on the way that a search can use.
+#[derive(Clone, Copy)]
+pub struct Appraisal {
+    pub score: Score,
+    pub attackers: Attackers,
 }
 
 impl Evaluator {
@@ -30,7 +40,10 @@ impl Evaluator {
     }
 
     pub(crate) fn of_model(model: &Model, game_type: GameType) -> Evaluator {
-        Evaluator::compile(&model.weights, model.network.as_ref(), game_type)
+        Evaluator {
+            margins: model.margins,
+            ..Evaluator::compile(&model.weights, model.network.as_ref(), game_type)
+        }
     }
 
     fn compile(
@@ -47,11 +60,11 @@ impl Evaluator {
         // Dividing by a power of two is exact, and keeps the sums below finite.
         let sizes = used().map(|(_, weight)| weight).chain(outputs());
         let largest = power_of_two_above(sizes.map(Weight::size).fold(0.0, f64::max) / 4.0);
-        let mut sums = [[[Weight::default(); 8]; 2]; Tallies::WORDS];
+        let mut sums = [[[Weight::default(); 8]; Tallies::WORDS]; 2];
         let (mut highest_score, mut rich) = (0.0, network.is_some());
         for (feature, weight) in used() {
             for (side, bug, metric, sign) in feature.parts(Color::White) {
-                let sum = &mut sums[metric.word(bug)][side.index()][metric.byte()];
+                let sum = &mut sums[side.index()][metric.word(bug)][metric.byte()];
                 sum.start += f64::from(sign) * weight.start / largest;
                 sum.end += f64::from(sign) * weight.end / largest;
                 highest_score +=
@@ -66,9 +79,10 @@ impl Evaluator {
         let row = |in_hand: usize| {
             let start_share = in_hand as f64 / pieces as f64;
             let quantised = move |weight: Weight| nearest(weight.blend(start_share) / unit);
-            sums[..words(rich)]
+            let needed = sums
                 .iter()
-                .map(move |sides| sides.map(|bytes| bytes.map(quantised)))
+                .flat_map(move |side| side[..words(rich)].as_flattened());
+            needed.copied().map(quantised)
         };
         let row_of_outputs = |in_hand: usize| {
             let start_share = in_hand as f64 / pieces as f64;
@@ -85,6 +99,9 @@ impl Evaluator {
             rich,
             weights: (0..=pieces).flat_map(row).collect(),
             unit: unit * largest,
+            game_type,
+            margins: Margins::DEFAULT,
+            swing: OnceLock::new(),
         }
     }
 
@@ -93,80 +110,81 @@ impl Evaluator {
     /// # Panics
     /// May panic if the board is of another game type.
     pub fn evaluate(&self, board: &Board) -> Score {
-        if let Some(declared) = &self.declared {
-            return self.with_declared(declared, board);
-        }
-        match &self.network {
-            Some(network) => self.with_network(network, board),
-            None if self.rich => self.linear::<true>(board),
-            None => self.linear::<false>(board),
+        self.appraise(board).score
+    }
+
+    #[inline]
+    pub(crate) fn appraise(&self, board: &Board) -> Appraisal {
+        // Each kind of model has code of its own, with none of the others' work in it.
+        match (self.rich, self.declared.is_some()) {
+            (false, false) => self.appraise_as::<false, false>(board),
+            (false, true) => self.appraise_as::<false, true>(board),
+            (true, false) => self.appraise_as::<true, false>(board),
+            (true, true) => self.appraise_as::<true, true>(board),
         }
     }
 
     #[inline(always)]
-    fn linear<const RICH: bool>(&self, board: &Board) -> Score {
-        cpu::fastest(
-            #[inline(always)]
-            || Score(self.sum::<RICH>(board, &self.pinned.measure::<RICH>(board))),
-        )
-    }
-
-    #[inline(always)]
-    fn with_network(&self, network: &Network, board: &Board) -> Score {
-        cpu::fastest(
-            #[inline(always)]
-            || Score(self.sum_with_network(network, board).0),
-        )
-    }
-
-    #[inline(never)]
-    fn with_declared(&self, declared: &WeightedQueries, board: &Board) -> Score {
+    fn appraise_as<const RICH: bool, const DECLARED: bool>(&self, board: &Board) -> Appraisal {
         cpu::fastest(
             #[inline(always)]
             || {
-                let (sum, activity) = match &self.network {
-                    Some(network) => self.sum_with_network(network, board),
-                    None if self.rich => self.sum_and_activity::<true>(board),
-                    None => self.sum_and_activity::<false>(board),
-                };
-                Score(sum + declared.sum(board, &activity))
+                let mut tallies = self.pinned;
+                let activity = tallies.measure::<RICH>(board);
+                let mut sum = self.linear_sum::<RICH>(board, &tallies);
+                if RICH && let Some(network) = &self.network {
+                    sum += self.network_sum(network, board, &tallies, &activity);
+                }
+                if DECLARED && let Some(declared) = &self.declared {
+                    sum += declared.sum(board, &activity);
+                }
+                Appraisal {
+                    score: Score(sum),
+                    attackers: activity.of_mover,
+                }
             },
         )
     }
 
     #[inline(always)]
-    fn sum_and_activity<const RICH: bool>(&self, board: &Board) -> (i32, Activity) {
-        let (tallies, activity) = self.pinned.measure_with_activity::<RICH>(board);
-        (self.sum::<RICH>(board, &tallies), activity)
-    }
-
-    #[inline(always)]
-    fn sum_with_network(&self, network: &Network, board: &Board) -> (i32, Activity) {
+    fn network_sum(
+        &self,
+        network: &Network,
+        board: &Board,
+        tallies: &Tallies,
+        activity: &Activity,
+    ) -> i32 {
         let mut inputs = [Inputs::NONE; 2];
-        let (tallies, activity) = board.inputs(&self.pinned, &mut inputs);
+        board.inputs(tallies, activity, &mut inputs);
         let turn = board.turn();
         let inputs = [turn, turn.other()].map(|color| inputs[color.index()].as_slice());
         let outputs = &self.outputs[board.pieces_in_hand() as usize * 2 * network.units()..];
-        let sum = self.sum::<true>(board, &tallies) + network.weighted_sum(inputs, outputs);
-        (sum, activity)
+        network.weighted_sum(inputs, outputs)
     }
 
     #[inline(always)]
-    fn sum<const RICH: bool>(&self, board: &Board, tallies: &Tallies) -> i32 {
-        let row = &self.weights[board.pieces_in_hand() as usize * words(RICH)..][..words(RICH)];
-        // From memory, eight counts widen in one instruction; from a register, one by one.
-        let tallies = std::hint::black_box(tallies);
-        let mut lanes = [0_i32; 8];
-        for (word, sides) in row.iter().enumerate() {
-            for (weights, color) in sides.iter().zip([board.turn(), board.turn().other()]) {
-                let counts = tallies.word(color, word);
-                for byte in 0..8 {
-                    let term = weights[byte].wrapping_mul(i32::from(counts[byte]));
-                    lanes[byte] = lanes[byte].wrapping_add(term);
-                }
-            }
+    fn linear_sum<const RICH: bool>(&self, board: &Board, tallies: &Tallies) -> i32 {
+        let len = 8 * words(RICH);
+        let row = &self.weights[board.pieces_in_hand() as usize * 2 * len..][..2 * len];
+        let own = &tallies.counts(board.turn())[..len];
+        let other = &tallies.counts(board.turn().other())[..len];
+        let mut sum = 0_i32;
+        for place in 0..len {
+            sum = sum.wrapping_add(row[place].wrapping_mul(own[place].into()));
+            sum = sum.wrapping_add(row[len + place].wrapping_mul(other[place].into()));
         }
-        lanes.into_iter().fold(0, i32::wrapping_add)
+        sum
+    }
+
+    pub(crate) fn margins(&self) -> &Margins {
+        &self.margins
+    }
+
+    /// The typical difference in score between two moves of a position.
+    pub(crate) fn swing(&self) -> Score {
+        *self
+            .swing
+            .get_or_init(|| super::swing::measure(self, self.game_type))
     }
 
     /// A score in the units of the weights file; infinite for a forced result.

@@ -40,8 +40,8 @@ impl Weights {
         let (game_type, turn) = (board.game_type(), board.turn());
         let in_progress = board.ply() > 0 && board.surrounded().is_none();
         let measured = in_progress.then(|| {
-            let (tallies, activity) =
-                Tallies::pinned(game_type).measure_with_activity::<true>(board);
+            let mut tallies = Tallies::pinned(game_type);
+            let activity = tallies.measure::<true>(board);
             let slots = self.set().file().map(|file| file.counts(board, &activity));
             (tallies, slots.unwrap_or_default())
         });

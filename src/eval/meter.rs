@@ -75,9 +75,14 @@ impl Meter {
 
     fn measure(&self, board: &Board, mut add: impl FnMut(usize, [i32; 2])) -> [Inputs; 2] {
         let mut inputs = [Inputs::NONE; 2];
-        let (tallies, activity) = cpu::fastest(
+        let mut tallies = self.pinned;
+        let activity = cpu::fastest(
             #[inline(always)]
-            || board.inputs(&self.pinned, &mut inputs),
+            || {
+                let activity = tallies.measure::<true>(board);
+                board.inputs(&tallies, &activity, &mut inputs);
+                activity
+            },
         );
         for part in &self.parts {
             let count = |color| i32::from(tallies.word(color, part.word)[part.byte]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FeatureSet, Network, NetworkId, Weights};
+use super::{FeatureSet, Margins, Network, NetworkId, Weights};
 
 /// Linear weights, and perhaps a network whose output is added to their score.
 ///
@@ -15,6 +15,7 @@ pub struct Model {
     /// Beside a network, these are in Elo, and in the `rich` set or a file that extends it.
     pub weights: Weights,
     pub network: Option<Arc<Network>>,
+    pub margins: Margins,
 }
 
 /// A model as it is sent or stored: with the id of its network, which goes apart and once.
@@ -24,6 +25,8 @@ pub struct ModelRef {
     pub weights: Weights,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub network: Option<NetworkId>,
+    #[serde(default, skip_serializing_if = "Margins::is_default")]
+    pub margins: Margins,
 }
 
 impl Model {
@@ -38,6 +41,7 @@ impl Model {
         ModelRef {
             weights: self.weights.clone(),
             network: self.network.as_ref().map(|network| network.id()),
+            margins: self.margins,
         }
     }
 
@@ -47,11 +51,23 @@ impl Model {
     }
 }
 
+impl ModelRef {
+    /// `network` is the one that it names.
+    pub fn with_network(&self, network: Option<Arc<Network>>) -> Model {
+        Model {
+            weights: self.weights.clone(),
+            network,
+            margins: self.margins,
+        }
+    }
+}
+
 impl From<Weights> for Model {
     fn from(weights: Weights) -> Model {
         Model {
             weights,
             network: None,
+            margins: Margins::DEFAULT,
         }
     }
 }

@@ -40,6 +40,22 @@ impl Score {
         }
     }
 
+    /// This heuristic score with `change` added, short of any forced result.
+    #[inline]
+    pub(crate) fn plus(self, change: i64) -> Score {
+        let most = i64::from(WIN - WIN / 4);
+        Score((i64::from(self.0) + change).clamp(-most, most) as i32)
+    }
+
+    #[inline]
+    pub(crate) const fn is_forced(self) -> bool {
+        self.plies_to_end().is_some()
+    }
+
+    pub(crate) const fn is_loss(self) -> bool {
+        self.is_forced() && self.0 < 0
+    }
+
     /// The next better score, which closes a null window.
     #[inline]
     pub(crate) const fn next_up(self) -> Score {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::parameters::Parameters;
-use crate::eval::{FeatureSet, Model, Network, Weights};
+use crate::eval::{FeatureSet, Margins, Model, Network, Weights};
 use crate::hive::{GameType, INPUTS};
 use crate::seed::Stream;
 use crate::stats::ELO_PER_LOGIT;
@@ -73,6 +73,7 @@ pub fn model_of(
     Model {
         weights: Weights::from_genes(set, game_type, &genes),
         network: network.map(Arc::new),
+        margins: Margins::DEFAULT,
     }
 }
 

@@ -31,7 +31,7 @@ impl Color {
 
     /// Who moves after `ply` plies.
     #[inline]
-    pub(super) const fn at(ply: u32) -> Color {
+    pub(crate) const fn at(ply: u32) -> Color {
         Color::ALL[ply as usize & 1]
     }
 }

@@ -3,9 +3,10 @@
 use super::bug::for_each_bug;
 use super::cell::Cell;
 use super::piece::Pieces;
-use super::reach::{Reach, Target};
+use super::reach::Reach;
+use super::target::Target;
 use super::throws::Throws;
-use super::{Board, Bug, Move, MoveList, Piece, cpu};
+use super::{Attackers, Board, Bug, Move, MoveList, Piece, cpu};
 
 impl Board {
     /// Every distinct legal move: a pass alone if there is no other, and none once
@@ -25,6 +26,7 @@ impl Board {
             || {
                 self.each_reach_of_turn(
                     self.frozen,
+                    self.pieces,
                     #[inline(always)]
                     |piece, reach| reach.each(&self.grid, |to| moves.push(Move::new(piece, to))),
                 );
@@ -42,21 +44,25 @@ impl Board {
     }
 
     /// As [`Board::list_moves`], for the noisy moves only.
-    pub(crate) fn list_noisy_moves(&self, moves: &mut MoveList) {
+    pub(crate) fn list_noisy_moves(&self, Attackers(attackers): Attackers, moves: &mut MoveList) {
         let Some(queen) = self.queen(self.turn().other()) else {
             return;
         };
         cpu::fastest(
             #[inline(always)]
             || {
-                let target = Target::new(&self.grid, queen);
                 for dir in self.spots_around(self.ply(), queen) {
                     for piece in self.placeable(self.ply()) {
                         moves.push(Move::new(piece, queen.step(dir)));
                     }
                 }
+                if attackers.is_empty() {
+                    return;
+                }
+                let target = Target::new(&self.grid, queen);
                 self.each_reach_of_turn(
                     self.frozen,
+                    attackers,
                     #[inline(always)]
                     |piece, reach| {
                         if !self.stands_beside(piece, queen) {
@@ -83,6 +89,7 @@ impl Board {
         let (mut count, mut shore) = (0, None);
         self.each_reach_of_turn(
             frozen,
+            self.pieces,
             #[inline(always)]
             |_, reach| count += reach.count(&self.grid, None, &mut shore).0,
         );
@@ -122,12 +129,14 @@ impl Board {
     }
 
     #[inline(always)]
-    fn each_reach_of_turn(&self, frozen: Pieces, visit: impl FnMut(Piece, Reach)) {
+    fn each_reach_of_turn(&self, frozen: Pieces, among: Pieces, visit: impl FnMut(Piece, Reach)) {
         let color = self.turn();
         if self.queen(color).is_some() {
             let own = Pieces::of_color(color);
             let throws = Throws::with_frozen(self, color, frozen);
-            let liftable = self.grid.liftable((own | throws.victims()) - frozen);
+            let liftable = self
+                .grid
+                .liftable(((own | throws.victims()) & among) - frozen);
             self.each_reach(
                 liftable & own,
                 liftable & throws.victims(),

@@ -4,14 +4,15 @@ use std::hint::select_unpredictable;
 
 use super::cell::{CELLS, Cell, table};
 use super::dirs::{Dir, Dirs};
+use super::nearby::Nearby;
 use super::piece::Pieces;
 use super::shape::Shape;
 use super::{Color, Piece};
 
-/// A cell's height, and sets of directions that describe its neighbours. Each
-/// half of the word indexes a table, so the occupied neighbours are in both.
+/// A cell's height, sets of directions that describe its neighbours, and the pieces on top of
+/// those. Each of the two lowest quarters indexes a table, so the occupied neighbours are in both.
 #[derive(Clone, Copy, Default)]
-pub struct Site(u32);
+pub struct Site(u64);
 
 const OCCUPIED: u32 = 0;
 const WHITE_ON_TOP: u32 = 6;
@@ -19,6 +20,7 @@ const FILLED: u32 = 12;
 const HEIGHT: u32 = 13;
 const OCCUPIED_AGAIN: u32 = 16;
 const WHITE_ON_GROUND: u32 = 22;
+const TOPS: u32 = 32;
 
 /// What a site adds to the shape of the hive: nothing if it is filled.
 static SHAPES: [Shape; 2 << FILLED] = table![Shape::NONE; 2 << FILLED, |bits| match bits >> FILLED {
@@ -39,7 +41,7 @@ pub const IN_BOX: usize = IN_HAND + 1;
 impl Site {
     #[inline]
     pub const fn height(self) -> u32 {
-        self.0 >> HEIGHT & 7
+        self.0 as u32 >> HEIGHT & 7
     }
 
     #[inline]
@@ -50,7 +52,7 @@ impl Site {
     /// The neighbours that hold a piece.
     #[inline]
     pub const fn occupied(self) -> Dirs {
-        Dirs::from_bits(self.0 >> OCCUPIED)
+        Dirs::from_bits(self.0 as u32 >> OCCUPIED)
     }
 
     /// The occupied neighbours, plus 64 times those with White on top.
@@ -62,7 +64,7 @@ impl Site {
     /// The neighbours with `color` on top.
     #[inline]
     pub fn topped_by(self, color: Color) -> Dirs {
-        let white = Dirs::from_bits(self.0 >> WHITE_ON_TOP);
+        let white = Dirs::from_bits(self.0 as u32 >> WHITE_ON_TOP);
         if color == Color::White {
             white
         } else {
@@ -94,6 +96,8 @@ impl Totals {
 #[derive(Clone)]
 pub struct Grid {
     sites: [Site; 2 * CELLS],
+    /// A bit for each cell that is not empty.
+    rows: [u32; CELLS / 32],
     /// Meaningful only where the site is not empty.
     top: [Piece; CELLS],
     /// The index of each piece's site.
@@ -113,13 +117,14 @@ impl Grid {
     /// The empty grid, with `pieces` in hand.
     pub fn new(pieces: Pieces) -> Grid {
         let mut sites = [Site(0); 2 * CELLS];
-        sites[usize::from(HAND)] = Site((IN_HAND as u32) << OCCUPIED_AGAIN);
-        sites[usize::from(BOX)] = Site((IN_BOX as u32) << OCCUPIED_AGAIN);
+        sites[usize::from(HAND)] = Site((IN_HAND as u64) << OCCUPIED_AGAIN);
+        sites[usize::from(BOX)] = Site((IN_BOX as u64) << OCCUPIED_AGAIN);
         let mut place = [BOX; Piece::SLOTS];
         pieces.for_each(|piece| place[piece.index()] = HAND);
         let any = Piece::queen(Color::White);
         Grid {
             sites,
+            rows: [0; CELLS / 32],
             top: [any; CELLS],
             place,
             level: [0; Piece::SLOTS],
@@ -161,7 +166,7 @@ impl Grid {
     #[inline]
     pub fn footing(&self, piece: Piece) -> usize {
         let site = self.sites[usize::from(self.place[piece.index()]) % self.sites.len()];
-        (site.0 >> OCCUPIED_AGAIN) as usize
+        (site.0 as u32 >> OCCUPIED_AGAIN) as usize
     }
 
     #[inline]
@@ -172,7 +177,7 @@ impl Grid {
     /// The neighbours of `cell` that hold two pieces or more.
     #[inline]
     pub fn stacked(&self, cell: Cell) -> Dirs {
-        self.climbers.fold(Dirs::NONE, |stacked, climber| {
+        (self.tops_around(cell) & self.climbers).fold(Dirs::NONE, |stacked, climber| {
             stacked | cell.towards(self.cell(climber))
         })
     }
@@ -186,11 +191,13 @@ impl Grid {
     /// The piece on top of each occupied neighbour of `cell`.
     #[inline(always)]
     pub fn tops_around(&self, cell: Cell) -> Pieces {
-        let (occupied, mut tops) = (self.site(cell).occupied(), Pieces::NONE);
-        for dir in Dir::ALL {
-            tops |= Pieces::one_if(occupied.has(dir), self.top(cell.step(dir)));
-        }
-        tops
+        Pieces::from_bits((self.site(cell).0 >> TOPS) as u32)
+    }
+
+    /// The cells within three steps of `centre` that are not empty, and a few further ones.
+    #[inline(always)]
+    pub fn filled_near(&self, centre: Cell) -> Nearby {
+        Nearby::of_rows(&self.rows, centre)
     }
 
     /// The piece right under `piece`.
@@ -221,7 +228,7 @@ impl Grid {
         let cell = self.cell(piece);
         self.place[piece.index()] = HAND;
         self.top[cell.index()] = self.below[piece.index()];
-        self.sites[cell.index()].0 -= 1 << HEIGHT | u32::from(self.level(piece) == 0) << FILLED;
+        self.sites[cell.index()].0 -= 1 << HEIGHT | u64::from(self.level(piece) == 0) << FILLED;
         let site = self.site(cell);
         if TOTALS && site.is_empty() {
             self.totals.shape = self.totals.shape + site.shape();
@@ -234,20 +241,23 @@ impl Grid {
     #[inline(always)]
     fn toggle<const TOTALS: bool>(&mut self, piece: Piece, cell: Cell, level: u32) {
         self.in_play ^= Pieces::one(piece);
+        let mut tops = Pieces::one(piece);
         let change = if level == 0 {
-            let white = u32::from(piece.color() == Color::White);
+            self.rows[cell.index() / 32] ^= 1 << (cell.index() % 32);
+            let white = u64::from(piece.color() == Color::White);
             1 << OCCUPIED | 1 << OCCUPIED_AGAIN | white << WHITE_ON_TOP | white << WHITE_ON_GROUND
         } else {
             let below = self.below[piece.index()];
             self.covered ^= Pieces::one(below);
             self.climbers ^= Pieces::one(piece);
-            u32::from(below.color() != piece.color()) << WHITE_ON_TOP
+            tops |= Pieces::one(below);
+            u64::from(below.color() != piece.color()) << WHITE_ON_TOP
         };
         let mut shape = self.totals.shape;
         for dir in Dir::ALL {
             let site = &mut self.sites[cell.step(dir).index()];
             let before = *site;
-            site.0 ^= change << dir.opposite().index();
+            site.0 ^= change << dir.opposite().index() | u64::from(tops.bits()) << TOPS;
             if TOTALS {
                 shape = shape + site.shape() - before.shape();
             }

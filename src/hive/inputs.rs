@@ -4,7 +4,6 @@
 //! mirrored. [`super::input_table`] lays them out.
 
 use super::cell::{CELLS, Cell, table};
-use super::dirs::Dir;
 use super::metrics::Activity;
 use super::piece::Pieces;
 use super::{Board, Bug, Color, Input, InputGroup, Metric, Piece, Tallies, rings};
@@ -52,16 +51,15 @@ impl Inputs {
 }
 
 impl Board {
-    /// The `rich` tallies, given the pinned ones. Fills `both` with each colour's inputs.
+    /// Fills `both` with each colour's inputs, given the `rich` tallies.
     #[inline(always)]
-    pub(crate) fn inputs(&self, pinned: &Tallies, both: &mut [Inputs; 2]) -> (Tallies, Activity) {
-        let (tallies, activity) = pinned.measure_with_activity::<true>(self);
+    pub(crate) fn inputs(&self, tallies: &Tallies, activity: &Activity, both: &mut [Inputs; 2]) {
         for (inputs, color) in both.iter_mut().zip(Color::ALL) {
             let mut len = 0;
             self.each_input(
                 color,
-                &tallies,
-                &activity,
+                tallies,
+                activity,
                 #[inline(always)]
                 |_, input| {
                     inputs.list[len % ROOM] = input;
@@ -70,13 +68,12 @@ impl Board {
             );
             inputs.len = len;
         }
-        (tallies, activity)
     }
 
     /// As [`Board::inputs`], each with the piece in play that it describes, if there is one.
     pub(crate) fn inputs_by_piece(&self) -> [Vec<(Option<Piece>, Input)>; 2] {
-        let pinned = Tallies::pinned(self.game_type());
-        let (tallies, activity) = pinned.measure_with_activity::<true>(self);
+        let mut tallies = Tallies::pinned(self.game_type());
+        let activity = tallies.measure::<true>(self);
         Color::ALL.map(|color| {
             let mut inputs = Vec::new();
             self.each_input(color, &tallies, &activity, |piece, input| {
@@ -220,17 +217,14 @@ impl Board {
         let attackers = how_many(activity.attackers, color.other()).min(4);
         let open = of_player(Metric::OpenCells).min(3);
         visit(InputGroup::Threats.input([neighbors, attackers, open]));
-        let ply = self.ply() + u32::from(self.turn() != color);
         let mut has_spot = false;
-        for dir in Dir::ALL {
-            has_spot |= self.is_spot(ply, queen.step(dir));
+        for dir in !occupied {
+            let site = self.grid.site(queen.step(dir));
+            has_spot |= site.topped_by(color) == site.occupied();
+            visit(InputGroup::Gap.input([0, 0, rings::way(color, site.tops())]));
         }
         let has_pillbug = in_hand.has(Piece::first(color, Bug::Pillbug));
         visit(InputGroup::Rescue.input([neighbors, has_spot.into(), has_pillbug.into()]));
-        for dir in !occupied {
-            let ring = rings::way(color, self.grid.site(queen.step(dir)).tops());
-            visit(InputGroup::Gap.input([0, 0, ring]));
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::cell::table;
 use super::dirs::Dirs;
 use super::grid::{IN_BOX, IN_HAND};
 use super::piece::Pieces;
-use super::reach::Target;
+use super::target::Target;
 use super::throws::Throws;
 use super::{Board, Bug, Color, Metric, Piece};
 
@@ -67,6 +67,7 @@ pub struct Activity {
     pub(super) attackers: Pieces,
     /// Pieces beside a thrower of their own colour that has room to throw.
     pub(super) beside_thrower: Pieces,
+    pub(crate) of_mover: Attackers,
     /// The moves of each colour's pieces in play.
     pub(super) movements: [u32; 2],
     /// The moves of each piece in play, and its noisy ones.
@@ -74,6 +75,17 @@ pub struct Activity {
     pub(super) noisy_moves: [u8; Piece::SLOTS],
     /// The enemy queen of each colour.
     pub(super) targets: [Option<Target>; 2],
+}
+
+/// The bugs in play with which the player to move may have a noisy move: its own that do, and
+/// the enemy's that it can throw. Like pieces are all in it or all out, so it holds for every
+/// board with the same hash.
+#[derive(Clone, Copy)]
+pub struct Attackers(pub(super) Pieces);
+
+impl Attackers {
+    pub const NONE: Attackers = Attackers(Pieces::NONE);
+    pub(super) const ANY: Attackers = Attackers(Pieces::from_bits(u32::MAX));
 }
 
 impl Board {
@@ -196,7 +208,11 @@ impl Board {
                 noisy_moves[piece.index()] = noisy as u8;
             },
         );
+        let turn = self.turn();
+        let thrown = throws[turn.index()].victims() & liftable & Pieces::of_color(turn.other());
+        let of_mover = (attackers & Pieces::of_color(turn)) | thrown;
         Activity {
+            of_mover: Attackers(of_mover.with_their_copies()),
             liftable,
             pinning: Pieces::NONE,
             mobile,

@@ -5,6 +5,7 @@ use super::cell::Cell;
 use super::dirs::{Dir, Dirs};
 use super::grid::Grid;
 use super::nearby::Nearby;
+use super::piece::Pieces;
 use super::reach::Reach;
 
 impl Grid {
@@ -74,6 +75,18 @@ impl Grid {
     /// Two steps on top of the hive and one down.
     #[inline(always)]
     fn ladybug(&self, from: Cell) -> Nearby {
+        if self.climbers.has_several() {
+            return self.ladybug_among_stacks(from);
+        }
+        let filled = self.filled_near(from);
+        let first = Nearby::neighbors(self.site(from).occupied());
+        let second = (first.spread() & filled) - Nearby::CENTRE;
+        second.spread() - filled
+    }
+
+    /// The same where two stacks may bar a step.
+    #[inline(never)]
+    fn ladybug_among_stacks(&self, from: Cell) -> Nearby {
         let steps = |cell: Cell, level: u32| !self.high_gates(cell, level);
         let mut second = Nearby::NONE;
         for first in self.site(from).occupied() & steps(from, 0) {
@@ -95,15 +108,11 @@ impl Grid {
     fn mosquito(&self, from: Cell) -> Reach {
         let mut reach = Reach::nowhere(from);
         let site = self.site(from);
-        let mut bugs = 0_u32;
-        for dir in Dir::ALL {
-            let touches = u32::from(site.occupied().has(dir));
-            bugs |= touches << self.top(from.step(dir)).bug().index();
-        }
-        if site.height() > 1 {
-            bugs = 1 << Bug::Beetle.index();
-        }
-        let copies = |bug: Bug| bugs >> bug.index() & 1 != 0;
+        let copied = match site.height() {
+            1 => self.tops_around(from),
+            _ => Pieces::of_bug(Bug::Beetle),
+        };
+        let copies = |bug: Bug| !(copied & Pieces::of_bug(bug)).is_empty();
         if copies(Bug::SoldierAnt) {
             // An ant goes wherever the other sliders do.
             reach.roams = self.soldier_ant(from);
@@ -148,7 +157,7 @@ impl Grid {
     #[inline(always)]
     pub fn high_gates(&self, from: Cell, level: u32) -> Dirs {
         let mut barred = Dirs::NONE;
-        if !self.climbers.has_several() {
+        if !(self.tops_around(from) & self.climbers).has_several() {
             return barred;
         }
         for dir in self.stacked(from).gates() {

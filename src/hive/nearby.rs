@@ -53,6 +53,26 @@ impl Nearby {
         Nearby(at_offset(centre.offset_to(cell)))
     }
 
+    /// The part around `centre` of a set that has a bit for each cell of the grid.
+    #[inline(always)]
+    pub fn of_rows(rows: &[u32; CELLS / 32], centre: Cell) -> Nearby {
+        let corner = centre.index() + CELLS - CORNER;
+        let row = |place: usize| u64::from(rows[(corner / 32 + place) % rows.len()]);
+        let mut bits = 0;
+        for place in 0..7 {
+            let cells = (row(place) | row(place + 1) << 32) >> (corner % 32);
+            bits |= (cells & 0xff) << (8 * place);
+        }
+        Nearby(bits)
+    }
+
+    /// Every neighbour of every member. The members must be within two steps of the centre.
+    #[inline(always)]
+    pub fn spread(self) -> Nearby {
+        let steps = Dir::ALL.into_iter().map(|dir| self.step(dir));
+        steps.fold(Nearby::NONE, Nearby::bitor)
+    }
+
     /// The centre's neighbours in `dirs`.
     #[inline]
     pub fn neighbors(dirs: Dirs) -> Nearby {

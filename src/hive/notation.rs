@@ -89,6 +89,17 @@ impl Board {
         Ok(mv)
     }
 
+    /// Spells legal moves that follow each other from this position.
+    pub(crate) fn line_strings(&self, line: &[Move]) -> Vec<String> {
+        let mut board = self.clone();
+        let spell = |&mv: &Move| {
+            let text = board.move_string(mv);
+            board.play_unchecked(mv);
+            text
+        };
+        line.iter().map(spell).collect()
+    }
+
     /// Spells a move that is about to be played, never by the moving piece itself.
     pub fn move_string(&self, mv: Move) -> String {
         let Some(piece) = mv.piece() else {

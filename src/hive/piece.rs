@@ -147,6 +147,9 @@ pub(super) struct Pieces(u32);
 impl Pieces {
     pub const NONE: Pieces = Pieces(0);
 
+    /// The pieces whose number is 2 or 3.
+    const LATER_COPIES: u32 = 0b110_1101_0100 * 0x1_0001;
+
     /// Bit `i` stands for the piece whose index is `i`.
     #[inline]
     pub const fn from_bits(bits: u32) -> Pieces {
@@ -182,8 +185,18 @@ impl Pieces {
     /// The lowest-numbered piece of each colour and bug, given that the set is a hand.
     #[inline]
     pub const fn next_of_each_bug(self) -> Pieces {
-        const LATER_COPIES: u32 = 0b110_1101_0100 * 0x1_0001;
-        Pieces(self.0 & !(self.0 << 1 & LATER_COPIES))
+        Pieces(self.0 & !(self.0 << 1 & Pieces::LATER_COPIES))
+    }
+
+    /// The set with every piece of the same colour and bug as a member.
+    #[inline]
+    pub const fn with_their_copies(self) -> Pieces {
+        self.with_adjacent_copies().with_adjacent_copies()
+    }
+
+    #[inline]
+    const fn with_adjacent_copies(self) -> Pieces {
+        Pieces(self.0 | self.0 << 1 & Pieces::LATER_COPIES | (self.0 & Pieces::LATER_COPIES) >> 1)
     }
 
     #[inline]

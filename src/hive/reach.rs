@@ -6,6 +6,7 @@ use super::grid::Grid;
 use super::nearby::Nearby;
 use super::roaming::Walker;
 use super::shape::Shape;
+use super::target::Target;
 
 /// The destinations of the piece at `from`: the union of three parts, which may overlap.
 #[derive(Clone, Copy)]
@@ -16,24 +17,6 @@ pub struct Reach {
     pub hops: Dirs,
     /// Whether it can slide as far as it likes.
     pub roams: bool,
-}
-
-/// The cell of a queen under attack, with what all her attackers need to know of it.
-#[derive(Clone, Copy)]
-pub struct Target {
-    pub cell: Cell,
-    /// The empty neighbours that a piece from afar can slide into.
-    pub open: Dirs,
-}
-
-impl Target {
-    #[inline(always)]
-    pub fn new(grid: &Grid, cell: Cell) -> Target {
-        Target {
-            cell,
-            open: open_around(grid, cell, None),
-        }
-    }
 }
 
 impl Reach {
@@ -146,13 +129,7 @@ impl Reach {
     fn far_around(self, grid: &Grid, target: Target) -> Dirs {
         let mut found = Dirs::NONE;
         if self.roams {
-            let touches_ring =
-                !(Nearby::ring(self.from, target.cell) & Nearby::neighbors(Dirs::ALL)).is_empty();
-            found = if touches_ring {
-                open_around(grid, target.cell, Some(self.from))
-            } else {
-                target.open
-            };
+            found = target.open_without(self.from);
         }
         if !self.hops.is_empty() {
             for dir in self.hops & self.from.lines_beside(target.cell) {
@@ -241,19 +218,6 @@ impl Reach {
         .each_off_loop(grid, |cell| _ = cells.insert(cell));
         cells
     }
-}
-
-/// The open cells beside `target`, once the piece at `gone` is lifted.
-#[inline(always)]
-fn open_around(grid: &Grid, target: Cell, gone: Option<Cell>) -> Dirs {
-    let mut open = Dirs::NONE;
-    for dir in Dir::ALL {
-        let cell = target.step(dir);
-        let lifted = gone.map_or(Dirs::NONE, |gone| cell.towards(gone));
-        let slides = (grid.site(cell).occupied() - lifted).slides();
-        open = open | Dirs::one_if(!slides.is_empty(), dir);
-    }
-    open - grid.site(target).occupied()
 }
 
 fn flooded_around(grid: &Grid, cells: &Cells, target: Target) -> Dirs {

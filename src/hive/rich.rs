@@ -3,7 +3,7 @@
 use super::cell::{CELLS, table};
 use super::metrics::Activity;
 use super::piece::Pieces;
-use super::reach::Target;
+use super::target::Target;
 use super::{Board, Bug, Color, Metric, Piece, Tallies};
 
 /// By offset: 5 less the distance, and 0 from five steps away.
@@ -99,7 +99,7 @@ impl Board {
                 Metric::FreeBesiegers,
                 (ring & enemy & activity.liftable).len(),
             ),
-            (Metric::OpenCells, target.open.len()),
+            (Metric::OpenCells, target.open().len()),
             (
                 Metric::UnderEnemy,
                 u32::from(enemy.has(grid.top(target.cell))),

@@ -87,7 +87,8 @@ impl Metric {
 /// Each colour's metrics, summed by bug. Three ants have fewer than 256 moves, so
 /// no sum outgrows its byte.
 #[derive(Clone, Copy)]
-pub struct Tallies([[u64; Tallies::WORDS]; 2]);
+#[repr(align(32))]
+pub struct Tallies([[[u8; 8]; Tallies::WORDS]; 2]);
 
 impl Tallies {
     pub const WORDS: usize = 18;
@@ -96,36 +97,37 @@ impl Tallies {
 
     /// The tallies with every piece pinned, which [`Tallies::measure`] starts from.
     pub fn pinned(game_type: GameType) -> Tallies {
-        let mut tallies = Tallies([[0; Tallies::WORDS]; 2]);
+        let mut tallies = Tallies([[[0; 8]; Tallies::WORDS]; 2]);
         game_type
             .pieces()
             .for_each(|piece| tallies.count(piece, Metric::Pinned, 1));
         tallies
     }
 
-    /// The tallies of `board`, given the pinned ones of its game type. Without `RICH`
+    /// Turns the pinned tallies of its game type into those of `board`. Without `RICH`
     /// only the plain words are measured.
     #[inline(always)]
-    pub fn measure<const RICH: bool>(self, board: &Board) -> Tallies {
-        self.measure_with_activity::<RICH>(board).0
-    }
-
-    #[inline(always)]
-    pub fn measure_with_activity<const RICH: bool>(mut self, board: &Board) -> (Tallies, Activity) {
+    pub fn measure<const RICH: bool>(&mut self, board: &Board) -> Activity {
         let activity = board.measure(
             #[inline(always)]
             |piece, change| self.add(piece, 0, change),
         );
         if RICH {
-            board.measure_rich(&activity, &mut self);
+            board.measure_rich(&activity, self);
         }
-        (self, activity)
+        activity
     }
 
     /// One word of a colour, indexed by [`Metric::byte`].
     #[inline(always)]
     pub fn word(&self, color: Color, word: usize) -> [u8; 8] {
-        self.0[color.index()][word].to_le_bytes()
+        self.0[color.index()][word]
+    }
+
+    /// The bytes of all of a colour's words.
+    #[inline(always)]
+    pub fn counts(&self, color: Color) -> &[u8] {
+        self.0[color.index()].as_flattened()
     }
 
     #[inline(always)]
@@ -136,6 +138,6 @@ impl Tallies {
     #[inline(always)]
     fn add(&mut self, piece: Piece, queens_word: usize, change: u64) {
         let word = &mut self.0[piece.color().index()][queens_word + piece.bug().index()];
-        *word = word.wrapping_add(change);
+        *word = u64::from_le_bytes(*word).wrapping_add(change).to_le_bytes();
     }
 }

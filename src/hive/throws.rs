@@ -37,7 +37,6 @@ impl Throws {
     #[inline(always)]
     pub fn with_frozen(board: &Board, color: Color, frozen: Pieces) -> Throws {
         let grid = &board.grid;
-        let pillbugs = (Pieces::of_bug(Bug::Pillbug) & grid.in_play) - grid.covered;
         let able = grid.in_play - grid.covered - grid.climbers - frozen;
         let mut throws = Throws([NO_THROWER; 2]);
         let pillbug = Piece::first(color, Bug::Pillbug);
@@ -46,7 +45,8 @@ impl Throws {
         }
         let mosquito = Piece::first(color, Bug::Mosquito);
         let cell = grid.cell(mosquito);
-        if able.has(mosquito) && { pillbugs }.any(|bug| !cell.towards(grid.cell(bug)).is_empty()) {
+        let pillbugs = grid.tops_around(cell) & Pieces::of_bug(Bug::Pillbug);
+        if able.has(mosquito) & !pillbugs.is_empty() {
             throws.0[1] = Thrower::new(board, cell);
         }
         throws
@@ -80,15 +80,18 @@ impl Thrower {
     /// The victim climbs onto the thrower and down again, so two stacks bar either step.
     #[inline(always)]
     fn new(board: &Board, cell: Cell) -> Thrower {
-        let site = board.grid.site(cell);
-        let stacked = board.grid.stacked(cell);
-        let passable = !stacked.gates();
-        let landings = passable - site.occupied();
-        let mut victims = Pieces::NONE;
-        if !landings.is_empty() {
-            for dir in (passable & site.occupied()) - stacked {
-                victims |= Pieces::one(board.grid.top(cell.step(dir)));
+        let grid = &board.grid;
+        let (occupied, tops) = (grid.site(cell).occupied(), grid.tops_around(cell));
+        let (mut landings, mut victims) = (!occupied, tops - grid.climbers);
+        if (tops & grid.climbers).has_several() {
+            let barred = grid.stacked(cell).gates();
+            landings = landings - barred;
+            for dir in barred & occupied {
+                victims = victims - Pieces::one(grid.top(cell.step(dir)));
             }
+        }
+        if landings.is_empty() {
+            victims = Pieces::NONE;
         }
         Thrower {
             cell,

@@ -9,7 +9,7 @@ use super::{
     preparation::{Preparation, Unprepared},
 };
 use crate::{
-    arena::{Brain, GameRules, LoadedBrain, OwnSearch, Player, PlayerSpec, Source},
+    arena::{Brain, GameRules, LoadedBrain, MarginChanges, OwnSearch, Player, PlayerSpec, Source},
     eval::{FeatureSet, Model, Weights},
     formats::{self, LoadedModel, WeightsFile},
     store::{
@@ -54,6 +54,7 @@ impl Cast {
             field: String::new(),
             own_search: plan.genome.own_search(),
             given_name: None,
+            margins: MarginChanges::default(),
             cast: Self::default(),
         };
         match &plan.genome.engine {
@@ -126,6 +127,7 @@ struct Gatherer<'a> {
     /// What that setting gives its players after `@`.
     own_search: OwnSearch,
     given_name: Option<String>,
+    margins: MarginChanges,
     cast: Cast,
 }
 
@@ -136,7 +138,7 @@ impl Gatherer<'_> {
 
     fn add(&mut self, role: Role, name: &str, brain: Brain) {
         let name = self.given_name.as_deref().unwrap_or(name).to_owned();
-        let individual = first_of_line(role, name, brain, self.own_search);
+        let individual = first_of_line(role, name, self.margins.applied_to(brain), self.own_search);
         self.cast.individuals.push(individual);
     }
 
@@ -201,6 +203,7 @@ impl Gatherer<'_> {
     async fn source(&mut self, role: Role, source: &PlayerSource) -> Result<(), ServiceError> {
         let spec = source.spec().map_err(|error| self.invalid(error))?;
         self.given_name = spec.given_name.clone();
+        self.margins = spec.margins.clone();
         self.own_search = match role {
             Role::Start if spec.own_search != OwnSearch::default() => {
                 return Err(self.invalid("a start plays with the run's search, not its own"));

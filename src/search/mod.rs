@@ -9,22 +9,34 @@
 //! let evaluator = Evaluator::new(&Weights::hand(FeatureSet::Mzinga), board.game_type());
 //! let found = Searcher::new().search(&mut board, &evaluator, Limits::depth(3, 2), &mut || false);
 //! assert!(board.is_legal(found.unwrap().best));
+//!
+//! let limits = Limits::nodes(5000, 2).selective();
+//! let found = Searcher::new().search(&mut board, &evaluator, limits, &mut || false).unwrap();
+//! assert_eq!(found.line()[0], found.best);
 //! # Ok::<(), hivetune::hive::GameStringError>(())
 //! ```
 //!
-//! A search to a fixed depth has the value that plain minimax has. The module uses
-//! [`crate::hive`] and [`crate::eval`], and no clock: the caller says when to stop.
+//! An exact search to a fixed depth has the value that plain minimax has. A selective one skips
+//! unpromising moves. The module uses [`crate::hive`] and [`crate::eval`], and no clock: the
+//! caller says when to stop.
 
+mod exact;
+mod found;
 mod limits;
+mod line;
 mod noted;
 mod ordering;
 mod root;
 pub(crate) mod samples;
+mod selective;
 mod table;
 mod tree;
 
 pub use crate::eval::Score;
+pub use found::Found;
+pub(crate) use limits::SearchKind;
 pub use limits::{Limits, MAX_DEPTH, MAX_QUIESCENCE};
 pub(crate) use noted::SearchScore;
-pub use root::{Found, Searcher};
+pub(crate) use root::Extras;
+pub use root::Searcher;
 pub(crate) use samples::signature;

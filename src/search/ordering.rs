@@ -1,9 +1,9 @@
 //! Guesses at the best move, so that it is tried first.
 
-use super::{MAX_DEPTH, MAX_QUIESCENCE};
+use super::line::MOST_PLIES;
 use crate::hive::{Board, Move};
 
-const PLIES: usize = MAX_DEPTH as usize + MAX_QUIESCENCE as usize + 1;
+const PLIES: usize = MOST_PLIES + 1;
 const HISTORY_SLOTS: usize = 1 << 15;
 
 pub struct Ordering {
@@ -35,6 +35,11 @@ impl Ordering {
     #[inline]
     pub fn killer(&self, ply: usize) -> Move {
         self.killers[ply]
+    }
+
+    #[inline]
+    pub fn history(&self, mv: Move) -> u16 {
+        self.history[slot(mv)]
     }
 
     /// Notes that `mv` improved on the best in a search of `depth` plies, 0 for quiescence.

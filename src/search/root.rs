@@ -1,33 +1,35 @@
-//! Iterative deepening over the moves of the position to be played.
+//! Iterative deepening, for either kind of search.
 
-use std::cmp::Reverse;
-
+use super::exact::RootMoves;
+use super::line::{Line, Lines};
 use super::ordering::Ordering;
+use super::selective::{Gains, Selective};
 use super::table::Table;
-use super::tree::{Node, Stopped, Tree};
-use super::{Limits, MAX_DEPTH, MAX_QUIESCENCE, Score};
+use super::tree::Tree;
+use super::{Found, Limits, MAX_DEPTH, MAX_QUIESCENCE, SearchKind};
 use crate::eval::Evaluator;
-use crate::hive::{Board, Move, MoveList};
-
-/// The result of a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Found {
-    pub best: Move,
-    /// For the player to move. It is the static score if no move was searched.
-    pub score: Score,
-    /// The deepest iteration that was finished.
-    pub depth: u8,
-    pub nodes: u64,
-}
+use crate::hive::{Board, Move};
 
 /// The memory that searches use. Nothing that one search learns reaches the next,
 /// so a result depends on the arguments and the size of the table alone.
 pub struct Searcher {
     table: Table,
     ordering: Ordering,
-    /// The root's moves, with the score and place of each in the last iteration.
-    ranked: Vec<(Reverse<Score>, usize, Move)>,
+    lines: Lines,
+    root_moves: RootMoves,
+    gains: Gains,
+}
+
+/// What an engine or an analysis wants of a search, beyond what a game does.
+#[derive(Default)]
+pub struct Extras<'a> {
+    /// Whether to use what the table holds. That must be from searches with the same evaluator
+    /// and quiescence, and from exact ones if this one is.
+    pub remembers: bool,
+    /// The one legal move to search.
+    pub only: Option<Move>,
+    /// Is told the result of each iteration.
+    pub report: Option<&'a mut dyn FnMut(&Found)>,
 }
 
 impl Default for Searcher {
@@ -47,7 +49,9 @@ impl Searcher {
         Searcher {
             table: Table::new(megabytes),
             ordering: Ordering::new(),
-            ranked: Vec::with_capacity(MoveList::CAPACITY),
+            lines: Lines::new(),
+            root_moves: RootMoves::new(),
+            gains: Gains::new(),
         }
     }
 
@@ -62,69 +66,71 @@ impl Searcher {
         limits: Limits,
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<Found> {
-        let mut moves = board.legal_moves();
-        self.table.clear();
+        self.search_with(board, evaluator, limits, Extras::default(), stop)
+    }
+
+    pub(crate) fn search_with(
+        &mut self,
+        board: &mut Board,
+        evaluator: &Evaluator,
+        limits: Limits,
+        mut extras: Extras<'_>,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Option<Found> {
+        if extras.remembers {
+            self.table.age();
+        } else {
+            self.table.clear();
+        }
+        self.gains.clear();
         self.ordering.clear();
-        self.ordering.sort(board, &mut moves);
-        let mut found = Found {
-            best: *moves.first()?,
-            score: evaluator.evaluate(board),
-            depth: 0,
-            nodes: 0,
+        let mut legal = board.legal_moves();
+        self.ordering.sort(board, &mut legal);
+        let moves = match &extras.only {
+            Some(only) => std::slice::from_ref(only),
+            None => &legal[..],
         };
-        if moves.len() == 1 {
+        let mut found = Found::unsearched(*moves.first()?, evaluator.evaluate(board));
+        if moves.len() == 1 && extras.only.is_none() {
             return Some(found);
         }
-        self.ranked.clear();
-        self.ranked.extend(
-            moves
-                .iter()
-                .enumerate()
-                .map(|(place, &mv)| (Reverse(Score::DRAW), place, mv)),
-        );
-        board.reserve(usize::from(MAX_DEPTH + MAX_QUIESCENCE));
+        self.root_moves.reset(moves);
+        board.reserve(usize::from(MAX_DEPTH + MAX_QUIESCENCE) + 1);
         let mut tree = Tree {
             board,
             evaluator,
             table: &mut self.table,
             ordering: &mut self.ordering,
+            lines: &mut self.lines,
             stop,
             quiescence: limits.quiescence.min(MAX_QUIESCENCE),
             node_limit: limits.nodes.unwrap_or(u64::MAX),
             nodes: 0,
+            root_move: found.best,
         };
         for depth in 1..=limits.depth.clamp(1, MAX_DEPTH) {
-            self.ranked.sort_unstable();
-            let mut root = Node::new(0, depth, -Score::ABOVE_ALL, Score::ABOVE_ALL);
-            let finished = self
-                .ranked
-                .iter_mut()
-                .enumerate()
-                .try_for_each(|(place, ranked)| {
-                    *ranked = (
-                        Reverse(tree.try_move(&mut root, ranked.2)?),
-                        place,
-                        ranked.2,
-                    );
-                    Ok::<(), Stopped>(())
-                });
+            let last_score = found.score;
             // The last best move is searched first, so a part of an iteration is no worse.
-            if let Some(best) = root.best {
-                (found.best, found.score) = (best, root.score);
+            let iteration = match limits.kind {
+                SearchKind::Exact => self.root_moves.iterate(&mut tree, depth, &mut found),
+                SearchKind::Selective => {
+                    Selective::new(&mut tree, &mut self.gains).iterate(moves, depth, &mut found)
+                }
+            };
+            if iteration.is_ok() {
+                found.depth = depth;
+            } else if found.score.is_loss() && !last_score.is_loss() {
+                // Only the moves that have been searched are known to lose.
+                found.prefer(Line::of(&[tree.root_move]), last_score);
             }
-            if finished.is_err() {
-                break;
+            found.nodes = tree.nodes;
+            if let Some(report) = &mut extras.report {
+                report(&found);
             }
-            found.depth = depth;
-            if root
-                .score
-                .plies_to_end()
-                .is_some_and(|plies| plies.abs() <= i32::from(depth))
-            {
+            if iteration.is_err() || found.is_settled() {
                 break;
             }
         }
-        found.nodes = tree.nodes;
         Some(found)
     }
 }

@@ -52,6 +52,7 @@ pub fn signature() -> u64 {
             for (limits, plies) in [
                 (Limits::depth(1, 1), 30),
                 (Limits::depth(3, 2), 31),
+                (Limits::depth(4, 2).selective(), 35),
                 (Limits::nodes(150, 2), 70),
             ] {
                 nodes += play_out(&mut searcher, &mut board, &evaluator, limits, plies);

@@ -1,7 +1,8 @@
-//! What one search remembers by hash: results of subtrees, and static scores.
+//! What a search remembers by hash: results of subtrees, and static scores.
 
 use super::Score;
-use crate::hive::Move;
+use crate::eval::Appraisal;
+use crate::hive::{Attackers, Move};
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +12,20 @@ pub enum Bound {
     AtMost,
 }
 
+impl Bound {
+    /// Of a score that a search between `alpha` and `beta` returned.
+    #[inline]
+    pub fn of(score: Score, alpha: Score, beta: Score) -> Bound {
+        if score >= beta {
+            Bound::AtLeast
+        } else if score > alpha {
+            Bound::Exact
+        } else {
+            Bound::AtMost
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Entry {
     /// Wins and losses count their plies from the entry's own position.
@@ -18,6 +33,16 @@ pub struct Entry {
     pub best: Move,
     pub depth: u8,
     pub bound: Bound,
+}
+
+impl Entry {
+    /// Its score at `ply`, if that makes a search between `alpha` and `beta` needless.
+    #[inline]
+    pub fn settles(self, ply: usize, alpha: Score, beta: Score) -> Option<Score> {
+        let score = self.score.delayed(ply as i32);
+        let is_enough = self.bound == Bound::Exact || self.bound == Bound::of(score, alpha, beta);
+        is_enough.then_some(score)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -30,17 +55,19 @@ struct Slot {
 
 #[derive(Clone, Copy)]
 struct Static {
+    /// Mixed with the number of its search, so that no other finds it.
     hash: u64,
-    search: u32,
-    score: Score,
+    appraisal: Appraisal,
 }
 
 /// Few enough to stay in the processor's cache.
 const STATICS: usize = 1 << 13;
 const NO_STATIC: Static = Static {
     hash: 0,
-    search: 0,
-    score: Score::DRAW,
+    appraisal: Appraisal {
+        score: Score::DRAW,
+        attackers: Attackers::NONE,
+    },
 };
 
 pub struct Table {
@@ -48,8 +75,10 @@ pub struct Table {
     statics: Vec<Static>,
     /// The depth of the deepest entry of the current search.
     deepest: u8,
-    /// The number of the current search. Slots of any other are empty.
+    /// The number of the current search.
     search: u32,
+    /// Slots of earlier searches than this are empty.
+    oldest: u32,
 }
 
 const EMPTY: Slot = Slot {
@@ -71,15 +100,22 @@ impl Table {
             statics: vec![NO_STATIC; STATICS],
             deepest: 0,
             search: 0,
+            oldest: 1,
         }
     }
 
     /// Forgets everything, nearly always without touching the slots.
     pub fn clear(&mut self) {
+        self.age();
+        self.oldest = self.search;
+    }
+
+    /// Begins a search that may read what earlier ones left, and replace any of it.
+    pub fn age(&mut self) {
         if self.search == u32::MAX {
             self.slots.fill(EMPTY);
             self.statics.fill(NO_STATIC);
-            self.search = 0;
+            (self.search, self.oldest) = (0, 1);
         }
         self.search += 1;
         self.deepest = 0;
@@ -87,22 +123,22 @@ impl Table {
 
     /// The static score of a position. Iterations and transpositions ask for a third of them again.
     #[inline]
-    pub fn static_score(&mut self, hash: u64, evaluate: impl FnOnce() -> Score) -> Score {
+    pub fn appraisal(&mut self, hash: u64, appraise: impl FnOnce() -> Appraisal) -> Appraisal {
         let known = &mut self.statics[hash as usize % STATICS];
-        if known.hash != hash || known.search != self.search {
+        let hash = hash ^ u64::from(self.search) << 32;
+        if known.hash != hash {
             *known = Static {
                 hash,
-                search: self.search,
-                score: evaluate(),
+                appraisal: appraise(),
             };
         }
-        known.score
+        known.appraisal
     }
 
     #[inline]
     pub fn get(&self, hash: u64) -> Option<Entry> {
         let slot = &self.slots[hash as usize & (self.slots.len() - 1)];
-        (slot.search == self.search && slot.check == (hash >> 32) as u32).then_some(slot.entry)
+        (slot.search >= self.oldest && slot.check == (hash >> 32) as u32).then_some(slot.entry)
     }
 
     #[inline]

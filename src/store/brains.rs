@@ -5,7 +5,8 @@ use sqlx::{Row, sqlite::SqliteRow};
 use super::{Reader, StoreError, codec, engines::encode_engine};
 use crate::{arena::Brain, eval::ModelRef};
 
-/// A model has weights, and anything else is JSON in `player`.
+/// A model has weights, and its margins in `player` unless they are the default. Any other
+/// brain is JSON in `player`.
 pub(super) struct BrainColumns {
     pub player: Option<String>,
     pub weights: Option<Vec<u8>>,
@@ -16,7 +17,8 @@ impl From<&Brain> for BrainColumns {
     fn from(brain: &Brain) -> Self {
         match brain.to_ref() {
             Brain::Model(model) => Self {
-                player: None,
+                player: (!model.margins.is_default())
+                    .then(|| serde_json::json!(model.margins).to_string()),
                 weights: Some(codec::encode_weights(&model.weights)),
                 network: model.network.map(String::from),
             },
@@ -46,7 +48,13 @@ impl Reader {
             };
         };
         let network = newer_column(row, "network")?.map(str::parse).transpose();
+        let margins = row
+            .try_get::<Option<&str>, _>("player")?
+            .map(serde_json::from_str)
+            .transpose();
+        let margins = margins.map_err(|_| StoreError::Unreadable("a player's margins"))?;
         let model = ModelRef {
+            margins: margins.unwrap_or_default(),
             weights: self.load_weights(weights).await?,
             network: network.map_err(|_| StoreError::Unreadable("a network's id"))?,
         };

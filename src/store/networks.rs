@@ -28,10 +28,7 @@ impl Reader {
             Some(id) => Some(self.load_network(id).await?),
             None => None,
         };
-        Ok(Model {
-            weights: model.weights,
-            network,
-        })
+        Ok(model.with_network(network))
     }
 
     async fn load_network(&self, id: NetworkId) -> Result<Arc<Network>, StoreError> {

@@ -5,13 +5,15 @@
 mod limit;
 mod options;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use rand::RngExt;
 
 use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
-use crate::search::Searcher;
+use crate::search::{Extras, Found, SearchKind, Searcher};
 use crate::seed::{self, Stream};
 use limit::Limit;
 use options::Options;
@@ -42,11 +44,25 @@ pub struct Engine {
     searcher: Searcher,
     random: Stream,
     game: Option<Game>,
+    /// Whether a search is running that nobody has cancelled.
+    is_searching: Arc<AtomicBool>,
+}
+
+/// Ends an engine's search from another thread.
+pub struct Canceller(Arc<AtomicBool>);
+
+impl Canceller {
+    /// Makes the search answer with its best move so far. Returns whether there was one.
+    pub fn cancel(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
+    }
 }
 
 struct Game {
     board: Board,
     evaluator: Option<Evaluator>,
+    /// Whether the searcher's table is from this game, under the present options.
+    has_table: bool,
 }
 
 enum Refusal {
@@ -69,12 +85,17 @@ impl Engine {
             options,
             random: seed::stream(seed, "random engine", [0, 0]),
             game: None,
+            is_searching: Arc::default(),
         }
     }
 
+    pub fn canceller(&self) -> Canceller {
+        Canceller(self.is_searching.clone())
+    }
+
     /// The reply to one line, with its closing `ok`, or `None` for `exit`.
-    /// A refused command changes nothing.
-    pub fn reply(&mut self, line: &str) -> Option<String> {
+    /// A refused command changes nothing. A search's lines before its answer go to `report`.
+    pub fn reply(&mut self, line: &str, report: &mut dyn FnMut(&str)) -> Option<String> {
         let received = Instant::now();
         let line = line.trim();
         let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -88,7 +109,7 @@ impl Engine {
             ("play", text) => self.play(text),
             ("pass", "") => self.play("pass"),
             ("validmoves", "") => self.valid_moves(),
-            ("bestmove", limit) => self.best_move(limit, received),
+            ("bestmove", limit) => self.best_move(limit, received, report),
             ("undo", "") => self.undo("1"),
             ("undo", count) => self.undo(count),
             ("options", request) => self.options(request),
@@ -111,7 +132,15 @@ impl Engine {
         let game_type = board.game_type();
         let evaluator =
             (self.choose)(game_type)?.map(|model| Evaluator::of_model(&model, game_type));
-        let game = self.game.insert(Game { board, evaluator });
+        if let Some(evaluator) = &evaluator {
+            // It is measured now, so that the first move's time does not pay for it.
+            evaluator.swing();
+        }
+        let game = self.game.insert(Game {
+            board,
+            evaluator,
+            has_table: false,
+        });
         Ok(game.board.to_string())
     }
 
@@ -128,21 +157,42 @@ impl Engine {
         Ok(names.join(";"))
     }
 
-    fn best_move(&mut self, limit: &str, received: Instant) -> Result<String, Refusal> {
+    fn best_move(
+        &mut self,
+        limit: &str,
+        received: Instant,
+        report: &mut dyn FnMut(&str),
+    ) -> Result<String, Refusal> {
         let limit = Limit::parse(limit, self.options.quiescence())?;
-        let Game { board, evaluator } = playable(&mut self.game)?;
-        let best = match evaluator {
-            Some(evaluator) => {
-                let mut stop = || limit.is_up(received.elapsed());
-                let found = (self.searcher).search(board, evaluator, limit.search, &mut stop);
-                found.map_or(Move::PASS, |found| found.best)
-            }
-            None => {
-                let moves = board.legal_moves();
-                moves[self.random.random_range(0..moves.len() as u32) as usize]
+        let game = playable(&mut self.game)?;
+        let Some(evaluator) = &game.evaluator else {
+            let moves = game.board.legal_moves();
+            let chosen = moves[self.random.random_range(0..moves.len() as u32) as usize];
+            return Ok(game.board.move_string(chosen));
+        };
+        let kind = SearchKind::chosen(self.options.search_kind(), limit.is_timed());
+        let reports = self.options.reports();
+        let mut report = |found: &Found| {
+            if reports {
+                report(&progress(&game.board, evaluator, found));
             }
         };
-        Ok(board.move_string(best))
+        let extras = Extras {
+            // At a depth or node limit, the same position must always give the same move.
+            remembers: game.has_table && limit.is_timed(),
+            only: None,
+            report: Some(&mut report),
+        };
+        self.is_searching.store(true, Ordering::Relaxed);
+        let mut stop =
+            || limit.is_up(received.elapsed()) || !self.is_searching.load(Ordering::Relaxed);
+        let (board, limits) = (&mut game.board.clone(), limit.search.of_kind(kind));
+        let found = self
+            .searcher
+            .search_with(board, evaluator, limits, extras, &mut stop);
+        self.is_searching.store(false, Ordering::Relaxed);
+        game.has_table = true;
+        Ok(board.move_string(found.map_or(Move::PASS, |found| found.best)))
     }
 
     fn undo(&mut self, count: &str) -> Result<String, Refusal> {
@@ -165,8 +215,22 @@ impl Engine {
         if self.options.table_megabytes() != table_before {
             self.searcher = Searcher::with_table_megabytes(self.options.table_megabytes());
         }
+        if let Some(game) = &mut self.game {
+            game.has_table = false;
+        }
         Ok(answer)
     }
+}
+
+/// `MOVE;DEPTH;SCORE;LINE` as Mzinga writes it, with the score for the player to move.
+fn progress(board: &Board, evaluator: &Evaluator, found: &Found) -> String {
+    let score = match evaluator.in_file_units(found.score) {
+        f64::INFINITY => "Infinity".to_owned(),
+        f64::NEG_INFINITY => "-Infinity".to_owned(),
+        score => format!("{score:.2}"),
+    };
+    let line = board.line_strings(found.line());
+    format!("{};{};{score};{}", line[0], found.depth, line.join(";"))
 }
 
 fn started(game: &mut Option<Game>) -> Result<&mut Game, Refusal> {

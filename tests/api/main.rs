@@ -1,5 +1,6 @@
 //! The HTTP API, and the commands that stand on it, against the real binary.
 
+mod analysis;
 mod commands;
 mod downloads;
 mod events;

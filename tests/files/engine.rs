@@ -1,3 +1,6 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
 use hivetune::hive::Board;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -80,6 +83,84 @@ fn every_kind_of_limit_finds_the_winning_move() {
         board.play_str(&replies[3]).unwrap();
         assert!(board.to_string().starts_with("Base;WhiteWins"), "{limit}");
     }
+}
+
+#[test]
+fn each_iteration_is_reported_with_its_depth_score_and_line() {
+    let start = format!("newgame {WON}");
+    let report = "options set ReportIntermediateBestMoves True";
+    let lines = [
+        &start,
+        "undo 6",
+        report,
+        "bestmove depth 3",
+        "newgame Base",
+        "bestmove depth 1",
+    ];
+    let replies = talk("hand", &lines);
+    assert_eq!(replies[2], "ReportIntermediateBestMoves;bool;True;False");
+    let reports = Vec::from_iter(
+        replies[3]
+            .lines()
+            .map(|line| Vec::from_iter(line.split(';'))),
+    );
+    let (answer, reports) = reports.split_last().unwrap();
+    assert_eq!(
+        Vec::from_iter(reports.iter().map(|it| it[1])),
+        ["1", "2", "3"]
+    );
+    let last = &reports[2];
+    assert_eq!([last[0], last[3]], [answer[0]; 2]);
+    assert!(
+        last[2].parse::<f64>().is_ok() && last.len() >= 6,
+        "{last:?}"
+    );
+    let mut board: Board = replies[1].parse().unwrap();
+    for text in &last[3..] {
+        board.play_str(text).unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_the_search_and_not_the_engine() {
+    let mut command = support::hivetune();
+    command
+        .args(["uhp", "--weights", "hand"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let mut engine = support::Process::spawn(&mut command);
+    let mut input = engine.stdin.take().unwrap();
+    let mut output = BufReader::new(engine.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    writeln!(
+        input,
+        "options set ReportIntermediateBestMoves True\nnewgame Base+MLP"
+    )
+    .unwrap();
+    for limit in ["time 99:00:00", "depth 32"] {
+        writeln!(input, "bestmove {limit}").unwrap();
+        // The first report shows that the search has begun.
+        output
+            .find(|line| line.split(';').nth(1) == Some("1"))
+            .unwrap();
+        engine.signal("INT");
+        let answer = output
+            .by_ref()
+            .take_while(|line| line != "ok")
+            .last()
+            .unwrap();
+        "Base+MLP"
+            .parse::<Board>()
+            .unwrap()
+            .play_str(&answer)
+            .unwrap();
+    }
+    // A Cancel that comes too late does no harm.
+    engine.signal("INT");
+    writeln!(input, "play wA1").unwrap();
+    assert_eq!(output.next().unwrap(), "Base+MLP;InProgress;Black[1];wA1");
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! `eval`, `records` and `uhp`, through the real binary.
+//! `analyze`, `eval`, `records` and `uhp`, through the real binary.
 
+mod analyze;
 mod engine;
 mod eval;
 mod project;

@@ -37,6 +37,37 @@ fn the_seed_decides_the_result_and_the_workers_do_not() {
 }
 
 #[test]
+fn a_player_chooses_its_kind_of_search_and_its_margins() {
+    let elo = |player, flags| {
+        let flags = format!("--nodes 400 --pairs 6 --max-plies 60 {flags}");
+        let result = report(&[player, "hand"], &flags);
+        let is_mirrored = result["pentanomial"] == json!([0, 0, 6, 0, 0]);
+        (is_mirrored, result["mean_plies"].clone())
+    };
+    let (exact, selective) = (
+        elo("hand @search=Exact", ""),
+        elo("hand", "--search selective"),
+    );
+    assert!(exact.0 && selective.0 && exact != selective);
+    assert_eq!(elo("hand @margin.futility_depth=0", ""), exact);
+    assert_ne!(
+        elo("hand @margin.futility_depth=0", "--search selective"),
+        selective
+    );
+    assert_ne!(elo("hand @search=selective", ""), exact);
+    for (player, cause) in [
+        ("hand @search=fast", "expected exact or selective"),
+        ("hand @margin.futile=1", "there is no margin \"futile\""),
+        (
+            "hand @margin.futility_depth=1.5",
+            "futility_depth must be a whole number from 0 to 8",
+        ),
+    ] {
+        assert_refused(&[player, "hand"], "", 2, cause);
+    }
+}
+
+#[test]
 fn a_player_is_found_no_better_than_itself() {
     let result = report(&["hand", "hand"], "--depth 1 --max-plies 30 --sprt -10,40");
     assert_eq!((&result["elo"], &result["los"]), (&json!(0.0), &json!(0.5)));

@@ -16,6 +16,7 @@ mod plain_rich;
 mod random_games;
 mod repetition;
 mod searching;
+mod selective;
 mod shapes;
 
 use hivetune::hive::{Board, GameType, Move};

@@ -110,6 +110,23 @@ fn mzinga_best_moves() {
 }
 
 #[test]
+fn the_selective_search_solves_mzingas_forced_wins() {
+    for (mut board, columns) in mzinga_cases("Puzzle") {
+        let evaluator = Evaluator::new(&Weights::hand(FeatureSet::Mzinga), board.game_type());
+        let limits = Limits::nodes(20_000_000, 2).selective();
+        let found = Searcher::with_table_megabytes(16)
+            .search(&mut board, &evaluator, limits, &mut || false)
+            .unwrap();
+        assert!(found.score.plies_to_end() > Some(0), "{board}");
+        assert_eq!(
+            found.best,
+            board.parse_move(&columns[1]).unwrap(),
+            "{board}"
+        );
+    }
+}
+
+#[test]
 fn nokamute_corner_cases() {
     let Some(folder) = reference() else { return };
     let text = fs::read_to_string(folder.join("nokamute-cases.txt")).unwrap();

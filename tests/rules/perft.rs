@@ -37,7 +37,7 @@ fn the_command_prints_the_count_last() {
 }
 
 #[test]
-fn both_processor_paths_play_the_same_games() {
+fn both_processor_paths_play_the_games_of_the_pinned_signature() {
     let signature = |portable| {
         let output = hivetune()
             .args(["bench", "--signature"])
@@ -46,5 +46,6 @@ fn both_processor_paths_play_the_same_games() {
             .unwrap();
         stdout(&output).trim().parse::<u64>().unwrap()
     };
-    assert_eq!(signature("0"), signature("1"));
+    // A change to the rules, a feature or the search changes it, and a mere speed-up must not.
+    assert_eq!([signature("0"), signature("1")], [124_227; 2]);
 }

@@ -166,11 +166,18 @@ static ALLOCATOR: Counting = Counting;
 fn the_search_does_not_allocate() {
     let (mut searcher, evaluator) = (Searcher::new(), hand(GameType::MLP));
     let mut board = random_game(GameType::MLP, 5, 14, |_| {});
-    // The first search on a board makes room in its history.
-    searcher.search(&mut board, &evaluator, Limits::depth(1, 0), &mut || false);
-    let before = ALLOCATIONS.get();
-    let found = searcher
-        .search(&mut board, &evaluator, Limits::depth(4, 2), &mut || false)
-        .unwrap();
-    assert_eq!((ALLOCATIONS.get() - before, found.depth), (0, 4));
+    // The first search on a board makes room in its history, and measures the evaluator's swing.
+    searcher.search(
+        &mut board,
+        &evaluator,
+        Limits::depth(1, 0).selective(),
+        &mut || false,
+    );
+    for limits in [Limits::depth(4, 2), Limits::depth(4, 2).selective()] {
+        let before = ALLOCATIONS.get();
+        let found = searcher
+            .search(&mut board, &evaluator, limits, &mut || false)
+            .unwrap();
+        assert_eq!((ALLOCATIONS.get() - before, found.depth), (0, 4));
+    }
 }

@@ -9,6 +9,7 @@ mod evolution;
 mod faults;
 mod feature_files;
 mod fit;
+mod margins;
 mod matches;
 mod networks;
 mod players;

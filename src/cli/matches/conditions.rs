@@ -9,7 +9,7 @@ use crate::hive::{GameType, MAX_PLIES};
 use crate::openings::BookSource;
 use crate::run::config::{PlayerSource, SearchConfig};
 use crate::run::{MatchConfig, SprtConfig};
-use crate::search::{MAX_DEPTH, MAX_QUIESCENCE};
+use crate::search::{MAX_DEPTH, MAX_QUIESCENCE, SearchKind};
 
 const DEFAULT_PAIRS: u32 = 100;
 
@@ -21,8 +21,8 @@ pub struct Conditions {
     /// `run:ID` for that run's champion.
     ///
     /// Any player may be followed, within the same quotes, by @name=NAME and by a limit of its
-    /// own: @depth=N, @time=SECS or @tc=BASE+INCREMENT. Weights also take @nodes=N and
-    /// @quiescence=N. An engine also takes @timeout=SECS (how long a move may take) and
+    /// own: @depth=N, @time=SECS or @tc=BASE+INCREMENT. Weights also take @nodes=N,
+    /// @quiescence=N, @search=exact|selective and @margin.NAME=N. An engine also takes @timeout=SECS (how long a move may take) and
     /// @OPTION=VALUE (one of its options).
     #[arg(value_name = "PLAYER", required = true, num_args = 1..)]
     players: Vec<String>,
@@ -48,6 +48,9 @@ pub struct Conditions {
     /// Keep a game clock: seconds for the game, plus seconds after each move, such as 60+1
     #[arg(long, value_name = "BASE+INCREMENT", group = "limit")]
     tc: Option<TimeControl>,
+    /// Whether built-in players try every move [default: selective with --time or --tc, else exact]
+    #[arg(long, value_name = "KIND")]
+    search: Option<SearchKind>,
     /// Follow noisy moves this many plies further; outside engines keep their own setting
     #[arg(long, value_name = "N", default_value_t = Search::STANDARD.quiescence.into())]
     #[arg(value_parser = value_parser!(u32).range(0..=i64::from(MAX_QUIESCENCE)))]
@@ -110,6 +113,7 @@ impl Conditions {
                 nodes: self.nodes,
                 time: self.time.map(|time| time.as_secs_f64()),
                 quiescence: Some(self.quiescence),
+                kind: self.search,
             },
             tc: self.tc.map(|control| control.to_string()),
             max_plies: Some(self.max_plies),

@@ -18,7 +18,10 @@ pub async fn introduction(reader: &Reader, id: RunId, url: &str) -> anyhow::Resu
             "\"The untuned engine\" has every parameter at its starting value.",
         ),
         None => (
-            format!("tunes {} weights", run.features),
+            match config.margins.is_empty() {
+                true => format!("tunes {} weights", run.features),
+                false => "tunes search margins".to_owned(),
+            },
             "\"hand\" is the built-in player whose weights are a guess, set by hand.",
         ),
     };

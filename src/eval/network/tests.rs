@@ -21,6 +21,7 @@ fn model(
         7,
     );
     Model {
+        margins: Default::default(),
         weights: Weights::hand(FeatureSet::Rich),
         network: Some(Arc::new(network.unwrap())),
     }

@@ -28,7 +28,7 @@ pub fn convert_model(model: &Model, set: FeatureSet) -> Result<Model, ConvertMod
     }
     Ok(Model {
         weights: convert(&model.weights, set)?,
-        network: model.network.clone(),
+        ..model.clone()
     })
 }
 

@@ -12,14 +12,14 @@ use super::export::{Export, ExportError};
 use super::file::Single;
 use super::names::{self, Collector};
 use super::network::Encoded;
-use crate::eval::{FeatureSet, Model, Network};
+use crate::eval::{FeatureSet, Margins, Model, Network};
 use crate::formats::text::excerpt;
 
 /// A file with a network has a version of its own, so that linear files stay readable by all.
 const LINEAR_VERSION: f64 = 1.0;
 const NETWORK_VERSION: f64 = 2.0;
-/// So has one that carries a feature file, with or without a network.
-const FEATURE_FILE_VERSION: f64 = 3.0;
+/// So has one that carries a feature file or search margins, with or without a network.
+const EXTENDED_VERSION: f64 = 3.0;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -34,6 +34,8 @@ struct Document {
     features: Option<serde_json::Value>,
     game_type: Option<String>,
     weights: Entries,
+    #[serde(default)]
+    margins: Margins,
     network: Option<Encoded>,
     /// It may hold anything.
     provenance: Option<Box<RawValue>>,
@@ -74,10 +76,10 @@ struct Phases {
 pub(super) fn read(text: &str) -> Result<Single, Problem> {
     // A later format may have other fields, so the version is looked at first.
     let version = serde_json::from_str(text).map_or(None, |file: Versioned| file.format);
-    let known = [LINEAR_VERSION, NETWORK_VERSION, FEATURE_FILE_VERSION];
+    let known = [LINEAR_VERSION, NETWORK_VERSION, EXTENDED_VERSION];
     if let Some(version) = version.filter(|version| !known.contains(version)) {
         return Err(format!(
-            "format is {version}, but this version of hivetune reads formats {LINEAR_VERSION} to {FEATURE_FILE_VERSION}"
+            "format is {version}, but this version of hivetune reads formats {LINEAR_VERSION} to {EXTENDED_VERSION}"
         ));
     }
     let document = parse(text)?;
@@ -107,6 +109,7 @@ pub(super) fn read(text: &str) -> Result<Single, Problem> {
         model: Model {
             weights: collector.weights,
             network,
+            margins: document.margins,
         },
         game_type,
     })
@@ -134,7 +137,7 @@ fn parse(text: &str) -> Result<Document, Problem> {
 }
 
 pub(super) fn write(export: &Export) -> Result<String, ExportError> {
-    Ok(document(export, None))
+    Ok(document(export, None, Margins::DEFAULT))
 }
 
 pub(super) fn write_model(export: &Export<Model>) -> String {
@@ -144,10 +147,14 @@ pub(super) fn write_model(export: &Export<Model>) -> String {
         game_type: export.game_type,
         provenance: export.provenance,
     };
-    document(&linear, export.values.network.as_deref())
+    document(
+        &linear,
+        export.values.network.as_deref(),
+        export.values.margins,
+    )
 }
 
-fn document(export: &Export, network: Option<&Network>) -> String {
+fn document(export: &Export, network: Option<&Network>, margins: Margins) -> String {
     let indented = |value: serde_json::Value| format!("{value:#}").replace('\n', "\n  ");
     // The network comes last, so that the start of the file can be read.
     let (version, set, network) = match network {
@@ -161,7 +168,16 @@ fn document(export: &Export, network: Option<&Network>) -> String {
         }
         None => (LINEAR_VERSION, export.values.set(), String::new()),
     };
-    let version = set.file().map_or(version, |_| FEATURE_FILE_VERSION);
+    let is_extended = set.file().is_some() || !margins.is_default();
+    let version = if is_extended {
+        EXTENDED_VERSION
+    } else {
+        version
+    };
+    let margins = match margins.is_default() {
+        true => String::new(),
+        false => format!("\n  \"margins\": {},", indented(json!(margins))),
+    };
     let set = indented(json!(set));
     let entries: Vec<String> = (export.entries())
         .map(|(feature, weight)| {
@@ -177,7 +193,7 @@ fn document(export: &Export, network: Option<&Network>) -> String {
   "game_type": "{game_type}",
   "weights": {{
 {entries}
-  }},
+  }},{margins}
   "provenance": {provenance}{network}
 }}
 "#,

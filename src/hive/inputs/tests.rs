@@ -145,7 +145,9 @@ fn the_search_sees_the_same_inputs_in_a_position_and_in_its_mirror_image() {
             .replace('|', "\\");
         let mirrored: Board = mirrored.parse().unwrap();
         let mut found = [Inputs::NONE; 2];
-        mirrored.inputs(&Tallies::pinned(board.game_type()), &mut found);
+        let mut tallies = Tallies::pinned(board.game_type());
+        let activity = tallies.measure::<true>(&mirrored);
+        mirrored.inputs(&tallies, &activity, &mut found);
         for (found, expected) in found.iter().zip(board.inputs_by_piece()) {
             assert!(expected.len() <= MOST_INPUTS);
             let expected = expected.into_iter().map(|(_, input)| input);

@@ -1,5 +1,6 @@
 //! One file for each resource. The OpenAPI document is made from the same handlers as the router.
 
+mod analysis;
 mod contests;
 mod events;
 mod games;
@@ -12,6 +13,7 @@ mod metrics;
 mod networks;
 mod openings;
 mod parameters;
+mod positions;
 mod replay;
 mod runs;
 mod settings;
@@ -76,6 +78,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(games::list_games))
         .routes(routes!(replay::get_game))
         .routes(routes!(replay::get_terms))
+        .routes(routes!(analysis::analyse_game))
         .routes(routes!(openings::get_book))
         .routes(routes!(openings::list_openings))
         .routes(routes!(contests::list_contests))

@@ -12,10 +12,11 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     games::GameParams,
-    layout::{self, Cell, PlacedPiece},
     networks::NetworkTerms,
+    positions::{self, Position},
 };
 use crate::{
+    analysis,
     eval::Model,
     hive::{Board, Color, Move},
     http::{
@@ -24,6 +25,7 @@ use crate::{
         extract::{FoundGame, Params, within},
         sheets::{self, GamesFormat},
     },
+    search::SearchScore,
     store::{
         IndividualId,
         query::{Game, GameFilter, GameSource},
@@ -38,26 +40,22 @@ pub struct Replay {
     /// The UHP game string. Null, like `positions`, once the moves have been dropped.
     game: Option<String>,
     /// The empty board, then the position after each ply.
-    positions: Option<Vec<Position>>,
+    positions: Option<Vec<ScoredPosition>>,
     /// Every piece of the game type.
     hand: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
-struct Position {
-    ply: u32,
-    /// The move that led here.
-    #[serde(rename = "move")]
-    played: Option<String>,
-    piece: Option<String>,
-    /// Null if the piece came from the hand.
-    from: Option<Cell>,
-    to: Option<Cell>,
-    pieces: Vec<PlacedPiece>,
+struct ScoredPosition {
+    #[serde(flatten)]
+    position: Position,
     /// The score by White's weights, from White's side. Null once won, or if White has no weights.
     white_score: Option<f64>,
     /// The score by Black's weights, also from White's side.
     black_score: Option<f64>,
+    /// What the search that chose the move made of it, from White's side and in the mover's
+    /// units. A forced win is the largest number there is. Null if no score was kept.
+    search_score: Option<f64>,
 }
 
 /// Shows a game with every position, or gives it as a file.
@@ -87,47 +85,37 @@ pub async fn get_game(
         app.reader().model_in_game(&game, Color::White).await?,
         app.reader().model_in_game(&game, Color::Black).await?,
     ];
-    tokio::task::spawn_blocking(move || Ok(Json(replay(game, &source, &judges)?).into_response()))
-        .await?
+    let scores = app.reader().search_scores(game.id).await?;
+    let replay = tokio::task::spawn_blocking(move || replay(game, &source, &judges, &scores));
+    Ok(Json(replay.await??).into_response())
 }
 
-fn replay(game: Game, source: &GameSource, judges: &[Option<Arc<Model>>; 2]) -> Result<Replay> {
-    let position = |board: &Board| {
+fn replay(
+    game: Game,
+    source: &GameSource,
+    judges: &[Option<Arc<Model>>; 2],
+    search_scores: &[SearchScore],
+) -> Result<Replay> {
+    let scored = |position: Position, board: &Board, search_score: Option<f64>| {
         let [white_score, black_score] =
             judges.each_ref().map(|model| score(model.as_ref()?, board));
-        let pieces = layout::pieces(board);
-        Position {
-            ply: board.ply(),
-            played: None,
-            piece: None,
-            from: None,
-            to: None,
-            pieces,
+        ScoredPosition {
+            position,
             white_score,
             black_score,
+            search_score,
         }
     };
     let mut board = Board::new(source.game_type);
-    let mut positions = vec![position(&board)];
-    for &next in game.moves.iter().flatten() {
-        let piece = next.piece().map(|piece| piece.to_string());
-        let cell = |position: &Position| {
-            position
-                .pieces
-                .iter()
-                .find(|placed| Some(&placed.piece) == piece.as_ref())
-                .map(|placed| placed.cell)
-        };
-        let (played, from) = (board.move_string(next), positions.last().and_then(cell));
-        board.play(next).map_err(ApiError::internal)?;
-        let after = position(&board);
-        positions.push(Position {
-            played: Some(played),
-            from,
-            to: cell(&after),
-            piece,
-            ..after
-        });
+    let mut positions = vec![scored(positions::of(&board), &board, None)];
+    for (ply, &next) in game.moves.iter().flatten().enumerate() {
+        if !board.is_legal(next) {
+            return Err(ApiError::internal(format!("ply {} is not legal", ply + 1)));
+        }
+        let search_score = search_scores.get(ply).and_then(|score| score.value());
+        let search_score = search_score.map(|score| analysis::for_white(score, board.turn()));
+        let position = positions::after(&mut board, next);
+        positions.push(scored(position, &board, search_score));
     }
     Ok(Replay {
         game_type: source.game_type.to_string(),

@@ -21,6 +21,11 @@ pub fn selection_search() -> Search {
     Search::STANDARD
 }
 
+/// The same, in a run that tunes margins.
+pub fn search_for_margins() -> Search {
+    Search::selective(3000)
+}
+
 impl Default for RunConfig {
     fn default() -> Self {
         Self {
@@ -34,6 +39,7 @@ impl Default for RunConfig {
             max_plies: DEFAULT_MAX_PLIES,
             keep_moves: None,
             auto: Some(AutoKey::ALL.into()),
+            margins: Vec::new(),
             network: Default::default(),
             stop: Default::default(),
             search: Default::default(),

@@ -74,6 +74,9 @@ pub struct RunConfig {
     // Only a run that was stored before there was a schedule has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub auto: Option<Vec<AutoKey>>,
+    /// Patterns for the selective search's margins to tune, such as `["*"]`. If there are any,
+    /// the weights stay those of the first start.
+    pub margins: Vec<String>,
     pub stop: StopConfig,
     pub search: SearchConfig,
     pub weights: WeightsConfig,
@@ -117,6 +120,10 @@ impl RunConfig {
     }
 
     fn with_searches(mut self) -> Self {
+        if !self.margins.is_empty() {
+            self.search = self.search.or(defaults::search_for_margins().into());
+            self.proof.search = self.proof.search.or(self.search);
+        }
         self.search = self.search.or(defaults::selection_search().into());
         self.challenge.search = self.challenge.search.or(self.search);
         self.proof.search = self.proof.search.or(Search::STANDARD.into());
@@ -145,7 +152,8 @@ impl RunConfig {
     /// Whether the run fits a model to its games. Linear fits suit only the genetic algorithm.
     pub fn learns(&self) -> bool {
         let has_a_use = self.features.has_network() || self.evolution.takes_immigrants();
-        self.fit.every > 0 && self.engine.command.is_none() && has_a_use
+        let tunes_weights = self.engine.command.is_none() && self.margins.is_empty();
+        self.fit.every > 0 && tunes_weights && has_a_use
     }
 
     /// Whether anything but a command would end the run.

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::{ConfigError, within};
 use crate::{
     arena::{Limit, Search},
-    search::{self, MAX_QUIESCENCE},
+    search::{self, MAX_QUIESCENCE, SearchKind},
 };
 
 struct Most {
@@ -46,12 +46,16 @@ pub struct SearchConfig {
     /// Further plies in which moves next to the enemy queen are followed up.
     #[schema(maximum = 12)]
     pub quiescence: Option<u32>,
+    /// `exact` tries every move. `selective` skips unpromising ones, and is stronger in the same
+    /// time. Left out, it is selective for a time and otherwise exact.
+    pub kind: Option<SearchKind>,
 }
 
 impl From<Search> for SearchConfig {
     fn from(search: Search) -> Self {
         let mut config = Self {
             quiescence: Some(search.quiescence.into()),
+            kind: search.kind,
             ..Self::default()
         };
         match search.limit {
@@ -69,10 +73,11 @@ impl SearchConfig {
         self.depth.is_some() || self.nodes.is_some() || self.time.is_some()
     }
 
-    /// Takes the limit and the quiescence from `fallback` where this table has none.
+    /// Takes the limit, the quiescence and the kind from `fallback` where this table has none.
     pub fn or(self, fallback: Self) -> Self {
         Self {
             quiescence: self.quiescence.or(fallback.quiescence),
+            kind: self.kind.or(fallback.kind),
             ..if self.has_limit() { self } else { fallback }
         }
     }
@@ -108,6 +113,10 @@ impl SearchConfig {
         };
         let quiescence = self.quiescence.unwrap_or(0);
         let quiescence = within(&key("quiescence"), quiescence, 0..=MAX_QUIESCENCE.into())? as u8;
-        Ok(Search { limit, quiescence })
+        Ok(Search {
+            limit,
+            quiescence,
+            kind: self.kind,
+        })
     }
 }

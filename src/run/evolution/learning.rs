@@ -185,13 +185,18 @@ impl Evolution<'_, '_> {
         if let Some(network) = &model.network {
             self.session.note(Entry::Network(network.clone()));
         }
+        // A fit knows nothing of the search, so the margins of the run's start carry on.
+        let margins = self.fitted.as_ref().map_or(model.margins, |it| it.margins);
         if self.plan.features.has_network() {
-            return Ok(Some(model.into()));
+            return Ok(Some(Model { margins, ..model }.into()));
         }
         let genes = model.weights.genes(self.plan.game_type);
         Ok(self.checkpoint.strategy.adopt(&genes).map(|mut genes| {
             self.plan.genome.shorten(&mut genes);
-            Arc::new(self.plan.genome.weights(&genes).into())
+            Arc::new(Model {
+                margins,
+                ..self.plan.genome.weights(&genes).into()
+            })
         }))
     }
 

@@ -44,6 +44,10 @@ impl Evolution<'_, '_> {
             _ if self.plan.genome.engine.is_some() => {
                 return "these options have nothing more to give; try wider ranges or other options".to_owned();
             }
+            _ if !self.plan.margins.is_empty() => {
+                return "these margins have nothing more to give; try more nodes or other margins"
+                    .to_owned();
+            }
             _ if !self.plan.learns() => {
                 "with the default [fit] and the genetic strategy".to_owned()
             }

@@ -43,6 +43,6 @@ pub fn adjusted(model: &Model, genes: &[f64], game_type: GameType) -> Model {
     }
     Model {
         weights,
-        network: model.network.clone(),
+        ..model.clone()
     }
 }

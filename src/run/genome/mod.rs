@@ -2,6 +2,7 @@
 
 mod adjustments;
 mod engine;
+mod margins;
 mod options;
 mod weights;
 
@@ -25,6 +26,8 @@ pub struct Genome {
     pub scales: Vec<f64>,
     /// Set if the genes are an outside engine's options, and not weights.
     pub engine: Option<EngineOptions>,
+    /// Set if the genes are margins of the selective search, and not weights.
+    margins: Option<OptionTable>,
     set: FeatureSet,
     game_type: GameType,
 }
@@ -33,7 +36,9 @@ impl Genome {
     pub fn new(config: &RunConfig) -> Result<Self, ConfigError> {
         let (set, game_type) = (config.features, config.game_type);
         let engine = EngineOptions::new(&config.engine)?;
+        let margins = margins::table(config)?;
         let (genes, scales) = match &engine {
+            _ if let Some(table) = &margins => (table.genes(), table.scales()),
             Some(_) if config.weights != WeightsConfig::default() => {
                 let message = "a run tunes weights or an engine's options, not both";
                 return Err(ConfigError::new("weights", message));
@@ -64,6 +69,7 @@ impl Genome {
             genes,
             scales,
             engine,
+            margins,
             set,
             game_type,
         })
@@ -71,26 +77,30 @@ impl Genome {
 
     /// Whether the genes are a few changes to the latest fit, as they are for a network.
     pub fn adjusts_a_fit(&self) -> bool {
-        self.engine.is_none() && self.set.has_network()
+        self.option_table().is_none() && self.set.has_network()
     }
 
     /// Set if the genes are named numbers with ranges.
     pub fn option_table(&self) -> Option<&OptionTable> {
-        self.engine.as_ref().map(|engine| &engine.table)
+        let of_engine = self.engine.as_ref().map(|engine| &engine.table);
+        of_engine.or(self.margins.as_ref())
     }
 
     pub fn meaning(&self) -> Meaning {
-        match self.engine.is_some() || self.adjusts_a_fit() {
+        match self.option_table().is_some() || self.adjusts_a_fit() {
             true => Meaning::Options,
             false => Meaning::Weights,
         }
     }
 
-    /// A player's options or linear weights. `None` for a player of another kind.
+    /// A player's options, margins or linear weights. `None` for a player of another kind.
     pub fn read(&self, brain: &Brain) -> Option<Vec<f64>> {
         match (&self.engine, brain) {
             (Some(engine), Brain::Engine(spec)) => engine.read(spec),
-            (None, Brain::Model(model)) => Some(model.weights.genes(self.game_type)),
+            (None, Brain::Model(model)) => Some(match &self.margins {
+                Some(table) => margins::read(table, &model.margins),
+                None => model.weights.genes(self.game_type),
+            }),
             _ => None,
         }
     }
@@ -103,12 +113,22 @@ impl Genome {
         }
     }
 
+    /// `fitted` is the latest fit, or before there is one the first start.
     pub fn brain(&self, genes: &[f64], fitted: Option<&Model>) -> Brain {
-        match (&self.engine, fitted.filter(|_| self.adjusts_a_fit())) {
-            (Some(engine), _) => engine.brain(genes),
-            (None, Some(fitted)) => adjustments::adjusted(fitted, genes, self.game_type).into(),
-            (None, None) => self.weights(genes).into(),
+        if let Some(engine) = &self.engine {
+            return engine.brain(genes);
         }
+        let model = match (fitted, &self.margins) {
+            (Some(start), Some(table)) => margins::applied(table, genes, start),
+            (Some(fitted), None) if self.adjusts_a_fit() => {
+                adjustments::adjusted(fitted, genes, self.game_type)
+            }
+            _ => Model {
+                margins: fitted.map(|it| it.margins).unwrap_or_default(),
+                ..self.weights(genes).into()
+            },
+        };
+        model.into()
     }
 
     /// The settings that every individual has, which only an engine's command can give.
@@ -121,7 +141,11 @@ impl Genome {
 
     /// They are all 0 if the genes are options.
     pub fn weights(&self, genes: &[f64]) -> Weights {
-        let genes = if self.engine.is_some() { &[] } else { genes };
+        let genes = if self.option_table().is_some() {
+            &[]
+        } else {
+            genes
+        };
         Weights::from_genes(self.set, self.game_type, genes)
     }
 
@@ -137,6 +161,9 @@ impl Genome {
 
     /// The first start is champion as it is, so it has to keep the bounds by itself.
     pub fn check_start(&self, weights: &Weights) -> Result<(), String> {
+        if self.margins.is_some() {
+            return Ok(());
+        }
         let features = self.set.features_of(self.game_type).flat_map(|it| [it; 2]);
         for ((feature, gene), value) in features.zip(&self.genes).zip(weights.genes(self.game_type))
         {

@@ -189,7 +189,7 @@ impl Applicant {
                         &in_its_run
                     }),
                     description: format!("{in_its_run} \"{}\"", run.name),
-                    brain: individual.brain.clone(),
+                    brain: spec.margins.applied_to(individual.brain.clone()),
                     own_search: spec.own_search.over(individual.own_search),
                 });
             }
@@ -202,7 +202,7 @@ impl Applicant {
         Ok(Admitted {
             name: spec.name(),
             description,
-            brain: loaded.brain,
+            brain: spec.margins.applied_to(loaded.brain),
             own_search: spec.own_search.over(loaded.own_search),
         })
     }

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     eval::Model,
     hive::{Color, GameType, Move, Outcome},
+    search::SearchScore,
     store::{ContestId, ContestKind, MatchRow, Reader, RunId, StoreError, codec},
 };
 
@@ -191,6 +192,13 @@ impl Reader {
         let mut games = self.games_by_id(ids.collect()).await?;
         games.reverse();
         Ok(games)
+    }
+
+    /// One for each move, or none if they were not kept.
+    pub async fn search_scores(&self, game: i64) -> Result<Vec<SearchScore>, StoreError> {
+        let query = sqlx::query_scalar("SELECT scores FROM moves WHERE game_id = ?").bind(game);
+        let scores: Option<Option<Vec<u8>>> = query.fetch_optional(&self.pool).await?;
+        codec::decode_scores(&scores.flatten().unwrap_or_default())
     }
 
     /// There is none for `random` or an outside engine.

@@ -54,6 +54,10 @@ pub struct Answer {
     pub chosen: Move,
     /// For the mover and in the engine's own units, if it reports one.
     pub score: Option<f64>,
+    /// The depth that it reports with that score.
+    pub depth: Option<u8>,
+    /// The line that it reports, as it wrote it.
+    pub line: String,
     /// The time beyond its limit that the engine took over the first move of its process.
     pub loading: Duration,
 }
@@ -169,9 +173,13 @@ impl Client {
             ClientError::fault(FaultKind::IllegalMove, detail)
         })?;
         let mut with_moves = reply.0.iter().rev().filter(|line| looks_like_a_move(line));
+        let report = with_moves.find(|line| reported_score(line).is_some());
+        let mut fields = report.into_iter().flat_map(|it| it.splitn(4, ';'));
         Ok(Answer {
             chosen,
-            score: with_moves.find_map(|line| reported_score(line)),
+            score: report.and_then(|line| reported_score(line)),
+            depth: fields.nth(1).and_then(|depth| depth.trim().parse().ok()),
+            line: fields.nth(1).unwrap_or_default().to_owned(),
             loading: loading.min(time_to_load),
         })
     }

@@ -40,6 +40,10 @@ impl Limit {
         }
     }
 
+    pub fn is_timed(&self) -> bool {
+        self.thinking_time.is_some()
+    }
+
     pub fn is_up(&self, elapsed: Duration) -> bool {
         self.thinking_time.is_some_and(|time| elapsed >= time)
     }

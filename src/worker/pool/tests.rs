@@ -32,6 +32,7 @@ fn searched(pairs: u32, limit: Limit) -> Contest {
     contest.players[0].search = Search {
         limit,
         quiescence: 0,
+        kind: None,
     };
     contest
 }

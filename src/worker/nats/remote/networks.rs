@@ -8,7 +8,7 @@ use async_nats::Client;
 use tokio::sync::Mutex;
 
 use crate::arena::{Pair, Player};
-use crate::eval::{Model, ModelRef, Network, NetworkId};
+use crate::eval::{ModelRef, Network, NetworkId};
 use crate::worker::nats::protocol::{self, NetworkRequest};
 
 /// Enough for the populations and halls of fame of several runs.
@@ -41,10 +41,7 @@ impl Networks {
             Some(id) => Some(self.get(id).await?),
             None => None,
         };
-        Ok(player.map(|model| {
-            let weights = model.weights.clone();
-            Arc::new(Model { weights, network })
-        }))
+        Ok(player.map(|model| Arc::new(model.with_network(network))))
     }
 
     async fn get(&self, id: NetworkId) -> anyhow::Result<Arc<Network>> {

@@ -1,0 +1,40 @@
+//! Finds the moves that cost the most.
+//!
+//! A loss of score matters most in an even game, so moves are ranked by the share of a point
+//! that they gave away.
+
+use super::{AnalysedMove, FORCED_WIN};
+
+const MOST_MARKED: usize = 3;
+/// The share of a point that a move must give away to be marked.
+const LEAST_COST: f64 = 0.05;
+/// A lead of so many swings wins about three games in four. A shipped network's scores are in
+/// Elo, and its swing is about 40.
+const SWINGS_IN_A_CLEAR_LEAD: f64 = 4.3;
+
+/// With no `swing` to give the scores a scale, the game's median score counts as a clear lead.
+pub(super) fn mark(moves: &mut [AnalysedMove], swing: Option<f64>) {
+    let clear_lead = match swing {
+        Some(swing) => swing * SWINGS_IN_A_CLEAR_LEAD,
+        None => median_lead(moves),
+    };
+    let expected = |score: f64| 1.0 / (1.0 + (-score / clear_lead.max(f64::MIN_POSITIVE)).exp());
+    let cost = |it: &AnalysedMove| Some((expected(it.score?) - expected(it.played_score?)).abs());
+    let mut costly = Vec::new();
+    for analysed in moves {
+        if let Some(cost) = cost(analysed).filter(|&cost| cost >= LEAST_COST) {
+            costly.push((cost, analysed));
+        }
+    }
+    costly.sort_by(|one, other| other.0.total_cmp(&one.0));
+    for (place, (_, analysed)) in (1..).zip(costly).take(MOST_MARKED) {
+        analysed.worst = Some(place);
+    }
+}
+
+fn median_lead(moves: &[AnalysedMove]) -> f64 {
+    let mut leads = Vec::from_iter(moves.iter().filter_map(|it| it.score).map(f64::abs));
+    leads.retain(|&lead| lead > 0.0 && lead < FORCED_WIN);
+    leads.sort_by(f64::total_cmp);
+    leads.get(leads.len() / 2).copied().unwrap_or(1.0)
+}

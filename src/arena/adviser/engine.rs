@@ -1,0 +1,119 @@
+//! The opinions of an outside engine, as far as it reports them.
+
+use std::sync::Arc;
+
+use super::{Adviser, Opinion};
+use crate::arena::engines::Engine;
+use crate::arena::{EngineSpec, GameRules, Limit, PlayError};
+use crate::hive::{Board, Move};
+
+const REPORT_OPTION: &str = "ReportIntermediateBestMoves";
+
+pub struct EngineAdviser<'a> {
+    command: String,
+    engine: Engine,
+    rules: GameRules,
+    limit: Limit,
+    abandon: &'a dyn Fn() -> bool,
+}
+
+impl<'a> EngineAdviser<'a> {
+    /// Turns the engine's reports on, if it has Mzinga's option for them.
+    pub fn new(
+        spec: &EngineSpec,
+        rules: GameRules,
+        limit: Limit,
+        abandon: &'a dyn Fn() -> bool,
+    ) -> Result<Self, PlayError> {
+        let (mut spec, listed) = (spec.clone(), spec.introduce(&rules, abandon)?.options);
+        let is_it = |name: &str| name.eq_ignore_ascii_case(REPORT_OPTION);
+        if listed.iter().any(|it| is_it(&it.name)) && !spec.options.iter().any(|it| is_it(&it.0)) {
+            spec.options
+                .push((REPORT_OPTION.to_owned(), "True".to_owned()));
+        }
+        Ok(Self {
+            command: spec.in_brief(),
+            engine: Engine::new(Arc::new(spec)),
+            rules,
+            limit,
+            abandon,
+        })
+    }
+
+    fn ask(&mut self, board: &Board, limit: Limit) -> Result<Opinion, PlayError> {
+        self.engine.prepare(&self.rules, self.abandon)?;
+        let answer = self.engine.choose(board, limit, None, self.abandon)?;
+        let answer = answer.map_err(|fault| PlayError::Engine {
+            command: self.command.clone(),
+            cause: format!("at ply {}: {fault}", board.ply() + 1),
+        })?;
+        // A line counts as far as it can be played, and only if it is that of the chosen move.
+        let mut after = board.clone();
+        let mut line = Vec::from_iter(
+            answer
+                .line
+                .split(';')
+                .map_while(|it| after.play_str(it).ok()),
+        );
+        if line.first() != Some(&answer.chosen) {
+            line = vec![answer.chosen];
+        }
+        Ok(Opinion {
+            line,
+            score: answer.score,
+            depth: answer.depth,
+        })
+    }
+}
+
+impl Adviser for EngineAdviser<'_> {
+    fn best(&mut self, board: &Board) -> Result<Opinion, PlayError> {
+        self.ask(board, self.limit)
+    }
+
+    /// UHP cannot ask for one move's score, so the engine is asked for the reply to it.
+    fn of_move(
+        &mut self,
+        board: &Board,
+        mv: Move,
+        depth: Option<u8>,
+    ) -> Result<Opinion, PlayError> {
+        let mut after = board.clone();
+        after.play_unchecked(mv);
+        let reply = if let Some(outcome) = after.outcome() {
+            let score = match outcome.winner() {
+                None => 0.0,
+                Some(winner) if winner == after.turn() => f64::INFINITY,
+                Some(_) => f64::NEG_INFINITY,
+            };
+            Opinion {
+                line: Vec::new(),
+                score: Some(score),
+                depth: Some(0),
+            }
+        } else if after.is_legal(Move::PASS) {
+            // Engines differ in how they answer when they have no move.
+            self.of_move(&after, Move::PASS, depth.map(one_less))?
+        } else {
+            let limit = match (self.limit, depth) {
+                (Limit::Depth(own), _) => Limit::Depth(one_less(depth.unwrap_or(own))),
+                (timed, _) => timed,
+            };
+            self.ask(&after, limit)?
+        };
+        Ok(Opinion {
+            line: [mv].into_iter().chain(reply.line).collect(),
+            score: reply.score.map(|score| -score),
+            depth: reply.depth.map(|depth| depth.saturating_add(1)),
+        })
+    }
+
+    fn swing(&self) -> Option<f64> {
+        None
+    }
+}
+
+/// No engine searches to depth 0.
+fn one_less(depth: u8) -> u8 {
+    depth.max(2) - 1
+}

@@ -1,0 +1,86 @@
+//! The opinions of our own search.
+
+use std::time::Instant;
+
+use super::{Adviser, Opinion};
+use crate::arena::{Limit, PlayError, Search};
+use crate::eval::{Evaluator, Model};
+use crate::hive::{Board, GameType, Move};
+use crate::search::{Extras, Searcher};
+
+const TABLE_MEGABYTES: usize = 16;
+
+pub struct ModelAdviser<'a> {
+    evaluator: Evaluator,
+    searcher: Searcher,
+    search: Search,
+    abandon: &'a dyn Fn() -> bool,
+}
+
+impl<'a> ModelAdviser<'a> {
+    pub fn new(
+        model: &Model,
+        game_type: GameType,
+        search: Search,
+        abandon: &'a dyn Fn() -> bool,
+    ) -> Self {
+        Self {
+            evaluator: Evaluator::of_model(model, game_type),
+            searcher: Searcher::with_table_megabytes(TABLE_MEGABYTES),
+            search,
+            abandon,
+        }
+    }
+
+    /// The player's limit holds beside `depth`.
+    fn search(
+        &mut self,
+        board: &Board,
+        only: Option<Move>,
+        depth: Option<u8>,
+    ) -> Result<Opinion, PlayError> {
+        let mut limits = self.search.limits().ok_or(PlayError::Search(self.search))?;
+        limits.depth = depth.unwrap_or(limits.depth);
+        let time = match self.search.limit {
+            Limit::Time(time) => Some(time),
+            Limit::Clock(control) => Some(control.first_move()),
+            Limit::Depth(_) | Limit::Nodes(_) => None,
+        };
+        let (began, abandon) = (Instant::now(), self.abandon);
+        let mut stop = || abandon() || time.is_some_and(|time| began.elapsed() >= time);
+        let extras = Extras {
+            remembers: true,
+            only,
+            report: None,
+        };
+        let (board, evaluator) = (&mut board.clone(), &self.evaluator);
+        let found = self
+            .searcher
+            .search_with(board, evaluator, limits, extras, &mut stop);
+        let found = found.filter(|_| !abandon()).ok_or(PlayError::Abandoned)?;
+        Ok(Opinion {
+            line: found.line().to_vec(),
+            score: Some(evaluator.in_file_units(found.score)),
+            depth: Some(found.depth),
+        })
+    }
+}
+
+impl Adviser for ModelAdviser<'_> {
+    fn best(&mut self, board: &Board) -> Result<Opinion, PlayError> {
+        self.search(board, None, None)
+    }
+
+    fn of_move(
+        &mut self,
+        board: &Board,
+        mv: Move,
+        depth: Option<u8>,
+    ) -> Result<Opinion, PlayError> {
+        self.search(board, Some(mv), depth)
+    }
+
+    fn swing(&self) -> Option<f64> {
+        Some(self.evaluator.in_file_units(self.evaluator.swing()))
+    }
+}

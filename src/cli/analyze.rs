@@ -1,0 +1,209 @@
+//! `hivetune analyze`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Context;
+use clap::value_parser;
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use super::{records, signals, usage};
+use crate::analysis::{self, AnalysedMove, FORCED_WIN};
+use crate::arena::{AllowedEngines, GameRules, Limit, PlayerSpec, Search, parse_seconds};
+use crate::formats::records::Record;
+use crate::hive::{Color, GameType};
+use crate::search::{MAX_DEPTH, SearchKind};
+
+const DEFAULT_TIME: Duration = Duration::from_millis(100);
+
+/// Show each move's score, the best move and its line, and where a game was lost
+///
+/// Scores are from White's side, in the player's own units, which are Elo for a network. A
+/// move's loss is how much worse it was than the best one. The three worst moves are marked.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hivetune analyze game.sgf
+  hivetune analyze games.pgn --weights champion.json --time 1 --json
+  hivetune analyze game.pgn --weights uhp:MzingaEngine --depth 2")]
+pub struct Args {
+    /// Any file or folder that `records` reads, or - for stdin
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// A weights file, champion, hand or uhp:COMMAND, with any settings that `match` takes
+    #[arg(long, value_name = "PLAYER", default_value = "champion")]
+    weights: String,
+    /// Search each position this many plies deep, trying every move
+    #[arg(long, value_name = "N", group = "limit")]
+    #[arg(value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<u8>,
+    /// Search each position this long [default: 0.1]
+    #[arg(long, value_name = "SECS", group = "limit", value_parser = parse_seconds)]
+    time: Option<Duration>,
+    /// Search this many nodes for each position, selectively, with the same result every time
+    #[arg(long, value_name = "N", group = "limit", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The game type of the games that name none [default: what each one's pieces show]
+    #[arg(long, value_name = "T")]
+    game_type: Option<GameType>,
+    /// Print a JSON object for each ply
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    fn search(&self) -> Search {
+        let (limit, kind) = match (self.depth, self.nodes) {
+            (Some(depth), _) => (Limit::Depth(depth), None),
+            (_, Some(nodes)) => (Limit::Nodes(nodes), Some(SearchKind::Selective)),
+            _ => (Limit::Time(self.time.unwrap_or(DEFAULT_TIME)), None),
+        };
+        Search {
+            limit,
+            kind,
+            ..Search::STANDARD
+        }
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let spec: PlayerSpec = args.weights.parse().map_err(usage)?;
+    let stop = signals::watch()?;
+    let (mut number, mut failures, mut result) = (0, 0, Ok(()));
+    records::read(&args.file, args.game_type, |game| {
+        number += 1;
+        match game {
+            _ if result.is_err() => {}
+            Ok(game) => {
+                result = analyse(&args, &spec, number, &game.record, &|| stop.is_cancelled())
+            }
+            Err(error) => {
+                failures += 1;
+                eprintln!("error: {error}");
+            }
+        }
+    });
+    result?;
+    let analysed = number - failures;
+    anyhow::ensure!(
+        failures == 0,
+        "games analysed: {analysed}; not read: {failures}"
+    );
+    Ok(())
+}
+
+fn analyse(
+    args: &Args,
+    spec: &PlayerSpec,
+    number: u64,
+    game: &Record,
+    is_stopped: &dyn Fn() -> bool,
+) -> anyhow::Result<()> {
+    let game_type = game.board.game_type();
+    let player = spec.player(game_type, args.search())?;
+    let rules = GameRules {
+        engines: AllowedEngines::Any,
+        ..GameRules::new(game_type)
+    };
+    let adviser = player.adviser(rules, is_stopped)?;
+    let mut adviser = adviser.ok_or_else(|| usage("--weights: random has no opinion of a move"))?;
+    let bar = ProgressBar::new(game.board.ply().into());
+    let moves = analysis::analyse(&game.board, &mut *adviser, &mut || bar.inc(1));
+    bar.finish_and_clear();
+    anyhow::ensure!(!is_stopped(), "stopped during game {number}");
+    let moves = moves.with_context(|| format!("game {number}"))?;
+    let mut out = io::stdout().lock();
+    if args.json {
+        return Ok(write_json(&mut out, number, &moves)?);
+    }
+    let search = player.search_in_words().unwrap_or_default();
+    let header = game.board.header(game.result);
+    writeln!(
+        out,
+        "Game {number}: {header}, by {} at {search}",
+        player.name
+    )?;
+    write_table(&mut out, &moves)?;
+    Ok(write_summary(&mut out, &moves)?)
+}
+
+fn write_json(out: &mut impl Write, game: u64, moves: &[AnalysedMove]) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        game: u64,
+        #[serde(flatten)]
+        analysed: &'a AnalysedMove,
+    }
+    for analysed in moves {
+        writeln!(out, "{}", serde_json::json!(Line { game, analysed }))?;
+    }
+    Ok(())
+}
+
+fn write_table(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
+    let mut row = |[ply, played, mark, score, loss, depth, line]: [&str; 7]| {
+        writeln!(
+            out,
+            "{ply:>4}  {played:<8} {mark:<2} {score:>10} {loss:>9} {depth:>5}  {line}"
+        )
+    };
+    row([
+        "Ply",
+        "Move",
+        "",
+        "Score",
+        "Loss",
+        "Depth",
+        "Best move and line",
+    ])?;
+    for it in moves {
+        let loss = match it.loss {
+            None | Some(0.0) => String::new(),
+            Some(FORCED_WIN) => "decisive".to_owned(),
+            Some(loss) => format!("{loss:.1}"),
+        };
+        row([
+            &it.ply.to_string(),
+            &it.played,
+            if it.worst.is_some() { "??" } else { "" },
+            &score_in_words(it.score),
+            &loss,
+            &it.depth.map(|depth| depth.to_string()).unwrap_or_default(),
+            &it.line.join("; "),
+        ])?;
+    }
+    Ok(())
+}
+
+fn write_summary(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
+    let mut worst = Vec::from_iter(moves.iter().filter(|it| it.worst.is_some()));
+    worst.sort_by_key(|it| it.worst);
+    let has_losses = moves
+        .iter()
+        .any(|it| it.loss.is_some_and(|loss| loss > 0.0));
+    let heading = match worst.is_empty() {
+        false => "The worst moves:",
+        true if has_losses || moves.iter().all(|it| it.loss.is_some()) => "No move lost much.",
+        true => "The engine reports no scores, so no move can be judged.",
+    };
+    writeln!(out, "\n{heading}")?;
+    for it in worst {
+        let (ply, played, best, mover) = (it.ply, &it.played, &it.best, Color::at(it.ply - 1));
+        let [before, after] = [it.score, it.played_score].map(score_in_words);
+        writeln!(
+            out,
+            "  Ply {ply}: {mover} played {played} instead of {best}, and the score went from {before} to {after}."
+        )?;
+    }
+    writeln!(out)
+}
+
+fn score_in_words(score: Option<f64>) -> String {
+    match score {
+        None => String::new(),
+        Some(FORCED_WIN) => "White wins".to_owned(),
+        Some(score) if score == -FORCED_WIN => "Black wins".to_owned(),
+        Some(score) => format!("{score:+.1}"),
+    }
+}
