@@ -275,13 +275,41 @@ declare namespace Api {
     from: Hex | null;
     to: Hex | null;
     pieces: Piece[];
+  }
+  interface ScoredPosition extends Position {
     white_score: number | null;
     black_score: number | null;
+    search_score: number | null;
+  }
+  interface JudgedMove {
+    ply: number;
+    move: string;
+    best: string;
+    score: number | null;
+    played_score: number | null;
+    loss: number | null;
+    line: string[];
+    depth: number | null;
+    worst: number | null;
+    best_from: Hex | null;
+    best_to: Hex | null;
+  }
+  interface Analysis {
+    games: number;
+    game_type: string;
+    white: string | null;
+    black: string | null;
+    by: string;
+    in_elo: boolean;
+    nodes: number;
+    hand: string[];
+    positions: Position[];
+    moves: JudgedMove[];
   }
   type Replay = Game & {
     game_type: string;
     game: string | null;
-    positions: Position[] | null;
+    positions: ScoredPosition[] | null;
     hand: string[];
   };
   type Term = { name: string; meaning: string; value: number; weight: number; score: number };

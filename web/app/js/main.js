@@ -4,6 +4,7 @@ import { connect } from "./api/events.js";
 import { useTokenPrompt } from "./api/http.js";
 import { startRouter } from "./app/router.js";
 import { bugSymbols } from "./board/bugs.js";
+import { analysisPage } from "./pages/analysis/page.js";
 import { individualsPage } from "./pages/compare/individuals.js";
 import { compareRunsPage } from "./pages/compare/runs.js";
 import { gamesPage } from "./pages/games/list.js";
@@ -46,6 +47,7 @@ startRouter({
   "/runs/:id/config": configPage,
   "/individuals/:id": individualPage,
   "/games/:id": replayPage,
+  "/analysis": analysisPage,
   "/compare": compareRunsPage,
   "/compare/individuals": individualsPage,
   "/matches": matchesPage,

@@ -102,8 +102,9 @@ export function useTokenPrompt(prompt) {
 /**
  * A write. Asks for the token until the server takes it or the user gives up.
  * @param {string} method @param {string} path @param {unknown} [body]
+ * @param {AbortSignal | null} [signal] There is no time limit, since a new run may first build its book.
  */
-export async function send(method, path, body = {}) {
+export async function send(method, path, body = {}, signal = null) {
   /** @type {Api.Status} */
   const status = await get("/api/status");
   for (let refused = false; ; refused = true) {
@@ -114,9 +115,7 @@ export async function send(method, path, body = {}) {
     const headers = new Headers({ "Content-Type": "application/json" });
     if (token) headers.set("Authorization", `Bearer ${token}`);
     try {
-      // No time limit: a new run may first build its book.
-      return (await request(path, { method, headers, body: JSON.stringify(body), signal: null }))
-        .body;
+      return (await request(path, { method, headers, body: JSON.stringify(body), signal })).body;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 401)) throw error;
     }

@@ -71,6 +71,9 @@ export const game = (id) => get(`/api/games/${id}`);
 /** @type {(id: number, ply: number, side: string) => Promise<Api.Terms>} */
 export const terms = (id, ply, side) => get(`/api/games/${id}/terms`, { ply, side });
 
+/** @type {(request: object, signal: AbortSignal) => Promise<Api.Analysis>} */
+export const analyse = (request, signal) => send("POST", "/api/analysis", request, signal);
+
 /** @type {(query: Query, pages: number) => Promise<Pages<Api.MatchSummary>>} */
 export const matches = (query, pages) => getPages("/api/matches", { ...query, limit: 20 }, pages);
 /** @type {(id: number) => Promise<Api.Match>} */

@@ -82,11 +82,16 @@ function effectMarks(pieces, effects) {
 }
 
 /**
- * @param {{pieces: Api.Piece[], piece?: string | null, from?: Api.Hex | null}} position with the last move, if any
+ * @param {{pieces: Api.Piece[], piece?: string | null, from?: Api.Hex | null, better?: (Api.Hex | null)[]}} position
+ * with the last move, if any, and both ends of a better one
  * @param {import("./geometry.js").Box} [box]
  * @param {Api.PieceEffect[]} [effects]
  */
-export function board({ pieces, piece, from }, box = boxAround(pieces), effects = []) {
+export function board(
+  { pieces, piece, from, better: [betterFrom, betterTo] = [] },
+  box = boxAround(pieces),
+  effects = [],
+) {
   const moved = pieces.find((each) => each.piece === piece);
   return svg(
     "svg",
@@ -103,6 +108,18 @@ export function board({ pieces, piece, from }, box = boxAround(pieces), effects 
     ),
     from && svg("path", { class: "moved-from", d: hexPath(RADIUS - 6), transform: placeAt(from) }),
     moved && svg("path", { class: "moved-to", d: TILE, transform: placeAt(moved) }),
+    betterFrom &&
+      svg("path", {
+        class: "moved-from better",
+        d: hexPath(RADIUS - 13),
+        transform: placeAt(betterFrom),
+      }),
+    betterTo &&
+      svg("path", {
+        class: "moved-to better",
+        d: hexPath(RADIUS - 11),
+        transform: placeAt(betterTo),
+      }),
     stacksOf(pieces).map(heightMark),
     effectMarks(pieces, effects),
   );

@@ -6,10 +6,12 @@ import { chart } from "../../charts/chart.js";
 import { shortened } from "../../text/names.js";
 import { counted, signed } from "../../text/numbers.js";
 import { spaced } from "../../text/words.js";
+import { paramChoice } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { download } from "../../ui/files.js";
 import { button, card, linkButton, nothing, pageHead, whoLink } from "../../ui/parts.js";
 import { copy } from "../../ui/toast.js";
+import { scorePoints } from "./scores.js";
 import { moveList, stepper } from "./stepping.js";
 import { tabletop } from "./tabletop.js";
 import { termsCards } from "./terms.js";
@@ -22,6 +24,12 @@ const ENDINGS = {
   forfeit: "by forfeit",
   adjudicated: "by adjudication",
 };
+
+/** @type {[string, string][]} */
+const SCORE_KINDS = [
+  ["search", "Search"],
+  ["static", "No search"],
+];
 
 /** The match or the run that a game is of. @param {Api.Replay} game */
 function source({ kind, contest, run, generation }) {
@@ -46,21 +54,25 @@ function heading(game) {
     [
       text && button("Copy game string", () => copy(text, "game string")),
       text && download("Download PGN", `/api/games/${game.id}?format=pgn`, { kind: "" }),
+      text && linkButton("Analyse", `/analysis?game=${game.id}`),
       linkButton("Colours swapped", `/games/${game.id + (game.id % 2 ? -1 : 1)}`),
     ],
   );
 }
 
-/** @param {Api.Replay} game @param {Api.Position[]} positions @returns {import("../../charts/plot.js").Plot} */
-function scorePlot(game, positions) {
+/** @param {Api.Replay} game @param {Api.ScoredPosition[]} positions @param {boolean} ofSearch @returns {import("../../charts/plot.js").Plot} */
+function scorePlot(game, positions, ofSearch) {
   const series = /** @type {const} */ (["white", "black"]).map((side, i) => ({
     name: `${spaced(side)}, ${shortened(game[side].name, [game.white, game.black])}`,
     color: i,
     dash: i,
-    points: positions.flatMap((position) => {
-      const score = position[`${side}_score`];
-      return score === null ? [] : [{ x: position.ply, y: score }];
-    }),
+    points: scorePoints(
+      ofSearch
+        ? positions
+            .filter(({ ply }) => ply % 2 !== i)
+            .map((it) => ({ x: it.ply, y: it.search_score }))
+        : positions.map((it) => ({ x: it.ply, y: it[`${side}_score`] })),
+    ),
   }));
   return {
     series,
@@ -91,17 +103,17 @@ export async function replayPage(view) {
   const table = tabletop(game, positions);
   const steps = stepper(view, last, () => ply, go);
   const moves = moveList(positions, game.opening_plies, go);
-  const scores = chart({
-    height: 200,
-    empty: "Neither player has weights to score with.",
-    pick: go,
-  });
-  const plot = scorePlot(game, positions);
+  const scores = chart({ height: 200, empty: "Neither player has scores or weights.", pick: go });
+  const hasSearchScores = positions.some((position) => position.search_score !== null);
+  const kind = paramChoice("Kind of score", "scores", SCORE_KINDS, draw);
   const terms = await termsCards(view, game, () => ply, table.explain);
 
   function draw() {
     for (const part of [table, steps, moves]) part.show(ply);
-    scores.update({ ...plot, cursor: ply });
+    scores.update({
+      ...scorePlot(game, positions ?? [], hasSearchScores && kind.value() === "search"),
+      cursor: ply,
+    });
   }
 
   /** @param {number} wanted */
@@ -115,7 +127,9 @@ export async function replayPage(view) {
   }
 
   draw();
-  const note = "Each player's own view, with no search. Click to jump.";
+  const note = hasSearchScores
+    ? "Each player's own view. Forced wins are left out. Click to jump."
+    : "Each player's own view, with no search. Click to jump.";
   return [
     head,
     h(
@@ -125,7 +139,7 @@ export async function replayPage(view) {
       h(
         "div",
         { class: "stack" },
-        card({ title: "Score", note }, scores.node),
+        card({ title: "Score", note, tools: hasSearchScores && kind.node }, scores.node),
         card(
           { title: "Moves", note: "The opening, in grey, was given to the players." },
           moves.node,

@@ -13,7 +13,7 @@ const ICONS = {
 };
 
 /**
- * @param {import("../../app/view.js").View} view
+ * @param {{signal: AbortSignal}} view
  * @param {number} last @param {() => number} current @param {(ply: number) => void} go
  */
 export function stepper(view, last, current, go) {
@@ -51,7 +51,9 @@ export function stepper(view, last, current, go) {
     ];
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     // A row of choices keeps the focus after a click. It still has ↑ and ↓.
-    const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "radio";
+    const isTyping =
+      event.target instanceof Element &&
+      event.target.matches("input:not([type=radio]), textarea, select");
     if (ply === undefined || modified || isTyping) return;
     event.preventDefault();
     jump(ply);
@@ -84,16 +86,20 @@ export function stepper(view, last, current, go) {
   return { node: h("div", { class: "row stepper" }, buttons, slider, place), show };
 }
 
-/** @param {Api.Position[]} positions @param {number} openingPlies @param {(ply: number) => void} go */
-export function moveList(positions, openingPlies, go) {
+/**
+ * @param {Api.Position[]} positions @param {number} openingPlies @param {(ply: number) => void} go
+ * @param {(ply: number) => string} [markOf] what follows a move, such as "??"
+ */
+export function moveList(positions, openingPlies, go, markOf = () => "") {
   // The arrow keys step through the moves, so they need no tab stops of their own.
   const moves = positions
     .slice(1)
     .map(({ ply, move }) =>
-      button([h("small", {}, ply), move], () => go(ply), {
-        class: ply <= openingPlies && "muted",
-        tabindex: -1,
-      }),
+      button(
+        [h("small", {}, ply), move, markOf(ply) && h("b", { class: "warning" }, ` ${markOf(ply)}`)],
+        () => go(ply),
+        { class: ply <= openingPlies && "muted", tabindex: -1 },
+      ),
     );
   const node = h("div", { class: "moves" }, moves);
 

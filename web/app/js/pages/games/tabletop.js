@@ -17,7 +17,10 @@ function numbersChoice(changed) {
   return paramChoice("Numbers on the pieces", "numbers", options, changed);
 }
 
-/** @param {Api.Replay} game @param {Api.Position[]} positions */
+/**
+ * @param {Record<"white" | "black", {name: string}> & {hand: string[], plies: number}} game
+ * @param {(Api.Position & {better?: (Api.Hex | null)[]})[]} positions
+ */
 export function tabletop(game, positions) {
   const node = h("div", { class: "tabletop" });
   const boxes = cameraPath(positions);

@@ -48,6 +48,19 @@ export function searchSection() {
     { ...WHOLE, min: 0, placeholder: 2 },
   );
 
+  const searchKind = menuField(
+    {
+      key: "search.kind",
+      label: "Search",
+      help: "The selective search skips unpromising moves. Not for outside engines.",
+    },
+    [
+      ["", "Selective on a clock, else exact"],
+      ["exact", "Exact"],
+      ["selective", "Selective"],
+    ],
+  );
+
   function show() {
     limits.forEach(({ node }, i) => showPart(node, i === kind.menu.selectedIndex));
   }
@@ -56,10 +69,10 @@ export function searchSection() {
 
   function read() {
     const limit = limits[kind.menu.selectedIndex].value();
-    const search = { quiescence: quiescence.value() };
+    const search = { quiescence: quiescence.value(), kind: searchKind.menu.value || undefined };
     if (kind.menu.value === "tc") return { tc: limit ?? "", search };
     return { search: { [kind.menu.value]: limit, ...search } };
   }
 
-  return { nodes: [kind, ...limits, quiescence].map(({ node }) => node), read };
+  return { nodes: [kind, ...limits, quiescence, searchKind].map(({ node }) => node), read };
 }
