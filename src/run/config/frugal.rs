@@ -41,17 +41,15 @@ const DEFAULTS: [(&str, SetDefault); 18] = [
     ("evolution.population", |it, budget| {
         it.evolution.population = budget.pick(SMALL_POPULATION, 64)
     }),
-    ("evolution.mutation", |it, budget| {
-        it.evolution.mutation = budget.pick(0.55, 0.5)
-    }),
+    ("evolution.mutation", |it, _| it.evolution.mutation = 0.5),
     ("evolution.mutation_half_life", |it, _| {
         it.evolution.mutation_half_life = 1000
     }),
     ("evolution.mutation_rate", |it, _| {
-        it.evolution.mutation_rate = 0.7
+        it.evolution.mutation_rate = 0.8
     }),
-    ("evolution.learning_rate", |it, budget| {
-        it.evolution.learning_rate = budget.pick(0.3, 0.45)
+    ("evolution.learning_rate", |it, _| {
+        it.evolution.learning_rate = 0.7
     }),
     ("evolution.learning_half_life", |it, budget| {
         it.evolution.learning_half_life = budget.pick(30, 15)

@@ -121,7 +121,7 @@ fn the_defaults_gain_the_most_from_few_games() {
     }
 }
 
-/// Each line of `HIVETUNE_SIMULATE` replaces the usual rows with keys of its own, between semicolons.
+/// `HIVETUNE_SIMULATE` replaces the usual rows. Each of its lines is run file keys between semicolons.
 #[test]
 #[ignore = "prints a table"]
 fn gains_by_strategy() {
@@ -133,7 +133,7 @@ fn gains_by_strategy() {
     };
     for keys in rows {
         print!("| `{keys}` |");
-        for games in [400, 2000, 20_000] {
+        for games in [2000, 20_000] {
             for parameters in [3, 30, 100] {
                 let keys = keys.replace(';', "\n");
                 let [gain, error] = mean_gain(&keys, parameters, games, seeds.clone());
