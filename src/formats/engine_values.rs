@@ -25,6 +25,8 @@ pub enum ValuesError {
     Empty,
     #[error("line {0}: `{1}` is not a number")]
     NotANumber(usize, String),
+    #[error("line {0}: {1} has no number")]
+    NoValue(usize, String),
     #[error("line {0}: `{1}` cannot be a name; use letters, digits and _.-[]")]
     NotAName(usize, String),
     #[error(
@@ -47,7 +49,11 @@ pub fn read(text: &str, template: Option<&str>) -> Result<Vec<Value>, ValuesErro
     let lines = Vec::from_iter(text.lines().map(without_comment));
     let mut values = Vec::new();
     for (line, number) in lines.iter().zip(1..) {
-        values.extend(read_line(line, number)?.into_iter().map(|it| (number, it)));
+        let found = read_line(line, number)?;
+        if let Some(name) = name_of_entry(line, values.is_empty()).filter(|_| found.is_empty()) {
+            return Err(ValuesError::NoValue(number, excerpt(name)));
+        }
+        values.extend(found.into_iter().map(|it| (number, it)));
     }
     let unnamed = values.iter().find(|(_, value)| value.name.is_none());
     let has_names = values.iter().any(|(_, value)| value.name.is_some());
@@ -64,6 +70,21 @@ fn without_comment(line: &str) -> &str {
     let line = line.trim_start().strip_prefix("#define").unwrap_or(line);
     let starts = ["#", "//", "<?", "<!--"].map(|mark| line.find(mark));
     &line[..starts.into_iter().flatten().min().unwrap_or(line.len())]
+}
+
+/// The name on a line such as `queen,n/a`, which should have a number. A line that opens a
+/// section has none, and nor has a header.
+fn name_of_entry(line: &str, may_be_header: bool) -> Option<&str> {
+    let line = line.trim().trim_start_matches('"');
+    let name = first_word(line);
+    let rest = line[name.len()..].trim_start_matches(['"', ' ']);
+    let value = rest.strip_prefix([',', ';', '=', ':', '\t'])?;
+    let opens_a_section = rest == ":" || rest.starts_with("::") || rest.ends_with(['{', '[']);
+    let is_in_a_header = |c: char| c.is_alphabetic() || " \t,;\"_()".contains(c);
+    let is_header =
+        may_be_header && value.contains(char::is_alphabetic) && value.chars().all(is_in_a_header);
+    let is_a_title = may_be_header && (rest.len() > 1 && value.trim_matches([',', ';']).is_empty());
+    (is_plain_name(name) && !opens_a_section && !is_header && !is_a_title).then_some(name)
 }
 
 /// A number's name is the word before it, if only separators stand between the two.
@@ -198,6 +219,7 @@ mod tests {
             "\u{feff}# 2 weights\r\nexport queen=800\r\n\r\nexport gates=\"-0.5\"\r\n",
             "{\"weights\": {\"queen\": 800, \"gates\": -0.5}}",
             "My weights\noption;value\nqueen;800\ngates;−0.5",
+            "weights:\n  queen: 800\n  gates: -0.5",
             "[eval]\nqueen = 800 # was 700\ngates = -0.5",
             "Self {\n queen: 800,\n // 2\n gates: -0.5f32,\n}",
             "const queen: i32 = 800;\n#define gates -0.5f",
@@ -227,6 +249,9 @@ mod tests {
             ("a = 1.2.3", "`1.2.3` is not a number"),
             ("a: 1\nb: NaN", "line 2: `NaN` is not a number"),
             ("a = 1e999", "`1e999` is not a number"),
+            ("name,value\na,n/a\nb,1", "line 2: a has no number"),
+            ("a,1\nb,#DIV/0!", "line 2: b has no number"),
+            ("{\n\"a\": \"?\",\n\"b\": 1\n}", "line 2: a has no number"),
             ("größe = 1", "cannot be a name"),
         ] {
             assert!(

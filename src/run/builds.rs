@@ -76,8 +76,7 @@ impl Recorded {
         found.differs_from(&self.build).then(|| {
             format!(
                 "the engine `{}` has changed: the games so far were played by {}, and it is now \
-                 {found}. Put that build back and resume, or start anew; a new run with \
-                 start = [\"run:ID\"] keeps the values",
+                 {found}. Put that build back and resume, or start anew",
                 self.engine.in_brief(),
                 self.build
             )

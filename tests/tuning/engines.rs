@@ -163,6 +163,21 @@ fn an_engine_that_is_replaced_pauses_its_run_until_it_is_put_back() {
     assert_eq!(folder.sql("SELECT state FROM runs"), ["paused"]);
 }
 
+#[test]
+fn a_run_file_that_is_sent_to_a_server_keeps_its_files_and_the_defaults_of_an_engine_run() {
+    let Some(folder) = folder() else { return };
+    folder.write("start.txt", "{other braces} 2 0\n");
+    let text = fs::read_to_string(folder.path("file.toml")).unwrap();
+    let text = text.replace(r#"values = "A:1,B:3""#, r#"values_file = "start.txt""#);
+    folder.write("sent.toml", text);
+    let server = folder.start(&mut folder.command("serve --allow-engine file.toml"));
+    folder.succeed(&format!("runs --server {} create sent.toml", server.url));
+    let config = &server.get("runs/1")["config"];
+    assert_eq!(config["evolution"]["strategy"], "spsa");
+    let report = server.get("runs/1/parameters");
+    assert_eq!(report["parameters"][0]["start"], 2.0);
+}
+
 /// The status and the body.
 fn post(server: &Server, path: &str, body: Value) -> (u16, String) {
     let request = ureq::post(format!("{}/api/{path}", server.url));

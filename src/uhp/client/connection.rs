@@ -189,11 +189,23 @@ fn last_line(errors: impl Read) -> String {
         .read_until(b'\n', &mut bytes)
         .is_ok_and(|count| count > 0)
     {
-        if !bytes.trim_ascii().is_empty() {
+        // A Rust program follows the cause of a panic with this.
+        if !bytes.trim_ascii().is_empty() && !bytes.starts_with(b"note: run with `RUST_BACKTRACE") {
             std::mem::swap(&mut last, &mut bytes);
         }
         bytes.clear();
     }
     let line = String::from_utf8_lossy(last.trim_ascii());
     line.chars().filter(|c| !c.is_control()).take(200).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_words_of_a_panic_are_its_cause() {
+        let errors = "panicked at a.rs:\nno weights\nnote: run with `RUST_BACKTRACE=1` to see\n\n";
+        assert_eq!(last_line(errors.as_bytes()), "no weights");
+    }
 }

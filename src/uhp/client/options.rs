@@ -145,7 +145,10 @@ impl Listing {
             false => abridged(&known.join(", "), 1000),
         };
         let name = excerpt(name);
-        Unfit(format!("it has no option {name}; it has {known}"))
+        Unfit(format!(
+            "it has no option {name}; it has {known}; a value that is no UHP option needs a \
+             placeholder, such as {{params}}"
+        ))
     }
 }
 
