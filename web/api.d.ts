@@ -221,6 +221,26 @@ declare namespace Api {
   };
   type Weight = Feature &
     Phases<number> & { start_effect: number | null; end_effect: number | null };
+  type Explained = { percent: number; low: number; high: number };
+  interface Candidate {
+    name: string;
+    features: number;
+    gain: Explained;
+    unique_gain: Explained;
+    cost_percent: number;
+    with: [number, number][];
+    without: [number, number][];
+  }
+  type SelectedFeature = { name: string; meaning: string; gain: Explained; total: Explained };
+  interface Worth {
+    games: number;
+    base: string | null;
+    feature_set: string | Config;
+    feature_names: string[];
+    candidates: Candidate[];
+    selection: { steps: SelectedFeature[]; whole: Explained };
+    selection_file: string;
+  }
   type InputEffect = { group: string; meaning: string; bug: string | null; effect: number };
   interface Network {
     id: string;

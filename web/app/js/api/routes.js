@@ -49,6 +49,8 @@ export const contests = (run, pages) => getPages(`/api/runs/${run}/contests`, { 
 export const log = (run, query, pages) => getPages(`/api/runs/${run}/log`, query, pages);
 /** @type {(run: number, query: Query) => Promise<Api.Trajectories>} */
 export const trajectories = (run, query) => get(`/api/runs/${run}/trajectories`, query);
+/** @type {(run: number, select: number) => Promise<Api.Worth>} */
+export const worth = (run, select) => get(`/api/runs/${run}/worth`, { select });
 /** @type {(run: number) => Promise<{stages: Api.Stage[]}>} */
 export const book = (run) => get(`/api/runs/${run}/book`);
 /** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.Opening>>} */

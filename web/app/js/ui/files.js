@@ -39,7 +39,12 @@ function fileName(name) {
 /** @param {string} name of what the rows are @param {import("../text/csv.js").Value[][]} rows */
 export function downloadCsv(name, rows) {
   // Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-  const href = URL.createObjectURL(new Blob(["\ufeff", csvText(rows)], { type: "text/csv" }));
-  save(href, `${fileName(name)}.csv`);
+  downloadBlob(name, "csv", new Blob(["\ufeff", csvText(rows)], { type: "text/csv" }));
+}
+
+/** @param {string} name of what the file holds @param {string} extension @param {Blob} content */
+export function downloadBlob(name, extension, content) {
+  const href = URL.createObjectURL(content);
+  save(href, `${fileName(name)}.${extension}`);
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

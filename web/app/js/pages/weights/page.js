@@ -7,6 +7,7 @@ import { linkButton, nothing, whoLink } from "../../ui/parts.js";
 import { runShell } from "../run/shell.js";
 import { weightsCards } from "./cards.js";
 import { trajectoriesCard } from "./trajectories.js";
+import { worthCard } from "./worth.js";
 
 /** @type {import("../../app/router.js").Page} */
 export async function weightsPage(view) {
@@ -50,5 +51,5 @@ export async function weightsPage(view) {
   if (tunesEngine) return [shell, intro, ...cards.tables];
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
-  return [shell, intro, ...cards.pictures, trajectories.node, ...cards.tables];
+  return [shell, intro, ...cards.pictures, trajectories.node, worthCard(view), ...cards.tables];
 }
