@@ -51,7 +51,7 @@ pub fn analyse(
         progress();
     }
     moves.reverse();
-    worst::mark(&mut moves, adviser.swing());
+    worst::mark(&mut moves, adviser.clear_lead());
     Ok(moves)
 }
 

@@ -8,16 +8,10 @@ use super::{AnalysedMove, FORCED_WIN};
 const MOST_MARKED: usize = 3;
 /// The share of a point that a move must give away to be marked.
 const LEAST_COST: f64 = 0.05;
-/// A lead of so many swings wins about three games in four. A shipped network's scores are in
-/// Elo, and its swing is about 40.
-const SWINGS_IN_A_CLEAR_LEAD: f64 = 4.3;
 
-/// With no `swing` to give the scores a scale, the game's median score counts as a clear lead.
-pub(super) fn mark(moves: &mut [AnalysedMove], swing: Option<f64>) {
-    let clear_lead = match swing {
-        Some(swing) => swing * SWINGS_IN_A_CLEAR_LEAD,
-        None => median_lead(moves),
-    };
+/// If it is not known what a `clear_lead` is, the game's median score counts as one.
+pub(super) fn mark(moves: &mut [AnalysedMove], clear_lead: Option<f64>) {
+    let clear_lead = clear_lead.unwrap_or_else(|| median_lead(moves));
     let expected = |score: f64| 1.0 / (1.0 + (-score / clear_lead.max(f64::MIN_POSITIVE)).exp());
     let cost = |it: &AnalysedMove| Some((expected(it.score?) - expected(it.played_score?)).abs());
     let mut costly = Vec::new();

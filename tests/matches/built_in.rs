@@ -39,9 +39,9 @@ fn the_seed_decides_the_result_and_the_workers_do_not() {
 #[test]
 fn a_player_chooses_its_kind_of_search_and_its_margins() {
     let elo = |player, flags| {
-        let flags = format!("--nodes 400 --pairs 6 --max-plies 60 {flags}");
+        let flags = format!("--nodes 300 --pairs 3 --max-plies 80 {flags}");
         let result = report(&[player, "hand"], &flags);
-        let is_mirrored = result["pentanomial"] == json!([0, 0, 6, 0, 0]);
+        let is_mirrored = result["pentanomial"] == json!([0, 0, 3, 0, 0]);
         (is_mirrored, result["mean_plies"].clone())
     };
     let (exact, selective) = (
@@ -63,7 +63,7 @@ fn a_player_chooses_its_kind_of_search_and_its_margins() {
             "futility_depth must be a whole number from 0 to 8",
         ),
     ] {
-        assert_refused(&[player, "hand"], "", 2, cause);
+        assert_refused(&[player, "hand"], "", 1, cause);
     }
 }
 

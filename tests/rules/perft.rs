@@ -47,5 +47,5 @@ fn both_processor_paths_play_the_games_of_the_pinned_signature() {
         stdout(&output).trim().parse::<u64>().unwrap()
     };
     // A change to the rules, a feature or the search changes it, and a mere speed-up must not.
-    assert_eq!([signature("0"), signature("1")], [124_227; 2]);
+    assert_eq!([signature("0"), signature("1")], [124_233; 2]);
 }

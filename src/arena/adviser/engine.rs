@@ -108,7 +108,7 @@ impl Adviser for EngineAdviser<'_> {
         })
     }
 
-    fn swing(&self) -> Option<f64> {
+    fn clear_lead(&self) -> Option<f64> {
         None
     }
 }

@@ -26,8 +26,8 @@ pub trait Adviser {
     fn of_move(&mut self, board: &Board, mv: Move, depth: Option<u8>)
     -> Result<Opinion, PlayError>;
 
-    /// The typical difference in score between two moves, if that is known.
-    fn swing(&self) -> Option<f64>;
+    /// The score that wins about three games in four, if that is known.
+    fn clear_lead(&self) -> Option<f64>;
 }
 
 impl Player {

@@ -9,9 +9,13 @@ use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, Searcher};
 
 const TABLE_MEGABYTES: usize = 16;
+const CLEAR_LEAD_IN_ELO: f64 = 400.0 / std::f64::consts::LN_10;
+/// Linear weights have no unit of their own, so they are given that of the shipped network.
+const CLEAR_LEAD_IN_SWINGS: f64 = 2.5;
 
 pub struct ModelAdviser<'a> {
     evaluator: Evaluator,
+    is_in_elo: bool,
     searcher: Searcher,
     search: Search,
     abandon: &'a dyn Fn() -> bool,
@@ -26,6 +30,7 @@ impl<'a> ModelAdviser<'a> {
     ) -> Self {
         Self {
             evaluator: Evaluator::of_model(model, game_type),
+            is_in_elo: model.network.is_some(),
             searcher: Searcher::with_table_megabytes(TABLE_MEGABYTES),
             search,
             abandon,
@@ -80,7 +85,8 @@ impl Adviser for ModelAdviser<'_> {
         self.search(board, Some(mv), depth)
     }
 
-    fn swing(&self) -> Option<f64> {
-        Some(self.evaluator.in_file_units(self.evaluator.swing()))
+    fn clear_lead(&self) -> Option<f64> {
+        let swing = self.evaluator.in_file_units(self.evaluator.swing());
+        Some(if self.is_in_elo { CLEAR_LEAD_IN_ELO } else { swing * CLEAR_LEAD_IN_SWINGS })
     }
 }

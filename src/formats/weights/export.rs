@@ -23,7 +23,7 @@ pub static FORMATS: &[Format] = &[
         media_type: "application/json",
         only_set: None,
         write: json::write,
-        write_network: Some(json::write_model),
+        write_model: Some(json::write_model),
         write_options: Some(options::json),
         merge: None,
     },
@@ -34,7 +34,7 @@ pub static FORMATS: &[Format] = &[
         media_type: "application/xml",
         only_set: Some(FeatureSet::Mzinga),
         write: config::write,
-        write_network: None,
+        write_model: None,
         write_options: None,
         merge: Some(merge::merge),
     },
@@ -45,7 +45,7 @@ pub static FORMATS: &[Format] = &[
         media_type: "application/xml",
         only_set: Some(FeatureSet::Mzinga),
         write: profile::write,
-        write_network: None,
+        write_model: None,
         write_options: None,
         merge: None,
     },
@@ -56,7 +56,7 @@ pub static FORMATS: &[Format] = &[
         media_type: "text/csv; charset=utf-8",
         only_set: None,
         write: csv::write,
-        write_network: None,
+        write_model: None,
         write_options: Some(options::csv),
         merge: None,
     },
@@ -74,7 +74,7 @@ pub struct Format {
     /// The one set that it has room for, if it cannot name any feature.
     only_set: Option<FeatureSet>,
     write: fn(&Export) -> Result<String, ExportError>,
-    pub(super) write_network: Option<fn(&Export<Model>) -> String>,
+    pub(super) write_model: Option<fn(&Export<Model>) -> String>,
     pub(super) write_options: Option<fn(&Export<OptionValues>) -> String>,
     merge: Option<Merge>,
 }
@@ -168,7 +168,7 @@ impl Format {
     /// Whether it can hold every model of `set`. It may still take some others, such as `rich`
     /// weights that weigh only Mzinga's features.
     pub fn holds(&self, set: FeatureSet) -> bool {
-        let has_room_for_network = !set.has_network() || self.write_network.is_some();
+        let has_room_for_network = !set.has_network() || self.write_model.is_some();
         has_room_for_network && self.only_set.is_none_or(|only| only == set)
     }
 

@@ -40,23 +40,26 @@ impl Values {
         }
     }
 
-    fn linear(&self) -> Option<&Weights> {
-        match self {
-            Self::Model(model) if model.network.is_none() => Some(&model.weights),
-            _ => None,
-        }
+    /// The weights, if `format` has room for nothing else that the model holds. A format that
+    /// is read by another program has no use for our margins.
+    fn linear(&self, format: &Format) -> Option<&Weights> {
+        let Self::Model(model) = self else {
+            return None;
+        };
+        let keeps_margins = format.write_model.is_some() && !model.margins.is_default();
+        (model.network.is_none() && !keeps_margins).then_some(&model.weights)
     }
 }
 
 impl Tuned {
     pub fn write(&self, format: &Format) -> Result<String, ExportError> {
-        if let Some(weights) = self.values.linear() {
+        if let Some(weights) = self.values.linear(format) {
             return format.write(&self.export(weights));
         }
         let (what, text) = match &self.values {
             Values::Model(model) => (
                 "a network",
-                format.write_network.map(|write| write(&self.export(model))),
+                format.write_model.map(|write| write(&self.export(model))),
             ),
             Values::Options(options) => (
                 "an engine's options",
@@ -80,7 +83,7 @@ impl Tuned {
     /// Like [`replace`](Self::replace), but a format that holds several game types keeps
     /// the others that the file has.
     pub fn save(&self, format: &Format, path: &Path) -> Result<(), ExportError> {
-        match self.values.linear() {
+        match self.values.linear(format) {
             Some(weights) => format.save(&self.export(weights), path),
             None => self.replace(format, path),
         }
