@@ -87,6 +87,10 @@ impl Adviser for ModelAdviser<'_> {
 
     fn clear_lead(&self) -> Option<f64> {
         let swing = self.evaluator.in_file_units(self.evaluator.swing());
-        Some(if self.is_in_elo { CLEAR_LEAD_IN_ELO } else { swing * CLEAR_LEAD_IN_SWINGS })
+        Some(if self.is_in_elo {
+            CLEAR_LEAD_IN_ELO
+        } else {
+            swing * CLEAR_LEAD_IN_SWINGS
+        })
     }
 }

@@ -7,6 +7,8 @@ import { setOptions } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
 import { field, form, numberField } from "../../ui/form.js";
 import { card, nothing, pageHead } from "../../ui/parts.js";
+import { attempt } from "../../ui/toast.js";
+import { readText } from "../../ui/uploads.js";
 import { analysisView } from "./result.js";
 
 /** @type {[number, string][]} */
@@ -36,10 +38,11 @@ export async function analysisPage(view) {
   const record = h("textarea", { rows: 4, required: true, spellcheck: "false" });
   record.value = stored?.game ?? "";
   const file = h("input", { type: "file" });
-  file.onchange = async () => {
-    const [chosen] = file.files ?? [];
-    if (chosen) record.value = await chosen.text();
-  };
+  file.onchange = () =>
+    attempt(async () => {
+      const [chosen] = file.files ?? [];
+      if (chosen) record.value = await readText(chosen);
+    });
   const number = numberField({ key: "game", label: "Game number" }, 1);
   const [judge, effort] = [h("select"), h("select")];
   setOptions(judge, judges(runs), "");

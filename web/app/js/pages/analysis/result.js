@@ -1,7 +1,7 @@
 // An analysed game, a position at a time.
 
 import { chart } from "../../charts/chart.js";
-import { count, signed } from "../../text/numbers.js";
+import { amount, count, signed } from "../../text/numbers.js";
 import { h, patch } from "../../ui/dom.js";
 import { button, card, facts, nothing } from "../../ui/parts.js";
 import { isForced, scorePoints, scoreText } from "../games/scores.js";
@@ -14,7 +14,7 @@ const moverOf = (ply) => (ply % 2 ? "White" : "Black");
 /** @param {number | null} loss */
 function lossText(loss) {
   if (!loss) return "None";
-  return isForced(loss) ? "Decisive" : signed(-loss);
+  return isForced(loss) ? "Decisive" : amount(loss);
 }
 
 /** @param {Api.JudgedMove | undefined} move */

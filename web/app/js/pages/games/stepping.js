@@ -96,7 +96,11 @@ export function moveList(positions, openingPlies, go, markOf = () => "") {
     .slice(1)
     .map(({ ply, move }) =>
       button(
-        [h("small", {}, ply), move, markOf(ply) && h("b", { class: "warning" }, ` ${markOf(ply)}`)],
+        [
+          h("small", {}, ply),
+          move,
+          markOf(ply) && h("b", { class: "warning" }, `\u00a0${markOf(ply)}`),
+        ],
         () => go(ply),
         { class: ply <= openingPlies && "muted", tabindex: -1 },
       ),
