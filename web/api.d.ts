@@ -30,6 +30,7 @@ declare namespace Api {
     threads: number;
     state: string;
     message: string | null;
+    engines: string[];
     games: number;
     games_per_second: number;
     faults: number;
@@ -43,6 +44,7 @@ declare namespace Api {
     type: string;
     description: string;
     default: unknown;
+    has_engine_default: boolean;
     choices: string[] | null;
     minimum: number | null;
     maximum: number | null;

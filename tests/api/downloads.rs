@@ -9,6 +9,8 @@ use crate::{
     support::{BINARY, program},
 };
 
+const TOML: (&str, &str) = ("content-type", "application/toml");
+
 fn feature_file(base: &str) -> Value {
     let feature = json!({"name": "Crowded", "count": "pieces", "require": {"enemy_neighbors": ">= 1"}, "by": "bug"});
     json!({"base": base, "feature": [feature]})
@@ -97,20 +99,27 @@ fn each_format_that_an_engine_run_offers_holds_its_new_champion() {
     let [json, csv] = &download_champion(&server, &run)[..] else {
         panic!("{}", run["formats"]);
     };
-    let table = fs::read_to_string(server.path(csv)).unwrap();
-    assert_eq!(table.lines().last(), Some(&*format!("Level,{level}")));
-    let file: Value = serde_json::from_slice(&fs::read(server.path(json)).unwrap()).unwrap();
-    let player = file["player"].as_str().unwrap();
-    assert!(player.contains(&format!("@Level={level}")), "{player}");
-    let mut play = server.command("match --game-type Base --pairs 1 --depth 1 random");
-    assert!(
-        play.env_remove("HIVETUNE_DATA")
-            .arg(player)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    let read = |name: &str| fs::read_to_string(server.path(name)).unwrap();
+    let level_of_start = |run: Value| {
+        server
+            .post(&format!("/api/runs/{}/stop", run["id"]), json!({}))
+            .ok();
+        let start = &server.json(&format!("/api/runs/{}/individuals?role=start", run["id"]))[0];
+        server.json(&format!("/api/individuals/{}", start["id"]))["options"][0]["value"].clone()
+    };
+    let engine = json!({"command": command, "options": options});
+    let bounds = json!([{"name": "Level", "low": -4, "high": 7, "step": 1}]);
+    for changes in [
+        json!({"engine": engine, "start": [{"name": json, "content": read(json)}]}),
+        json!({"engine": {"command": command, "options": bounds, "values": read(csv)}}),
+    ] {
+        let next = server.post("/api/runs", tiny_run(changes)).ok().json();
+        let file = server.get(&format!("/api/runs/{}/config", next["id"])).text;
+        assert_eq!(level_of_start(next), level);
+        assert!(!file.contains("individual:"), "{file}");
+        let repeated = server.request("POST", "/api/runs", &[TOML], &file);
+        assert_eq!(level_of_start(repeated.ok().json()), level);
+    }
 
     let shown = server.stdout("runs show 1");
     assert!(shown.contains("engine run") && shown.contains("against the untuned engine"));
@@ -174,9 +183,8 @@ fn a_downloaded_run_file_repeats_its_run_on_another_server() {
         let file = server.get(&format!("/api/runs/{id}/config")).ok().text;
         assert!(!file.contains("individual:") && !file.contains("run:"));
         assert_eq!(file.contains("build = 12"), id == 1);
-        let toml = [("content-type", "application/toml")];
         let copy = elsewhere
-            .request("POST", "/api/runs", &toml, &file)
+            .request("POST", "/api/runs", &[TOML], &file)
             .ok()
             .json();
         assert!(

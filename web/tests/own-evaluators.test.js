@@ -57,14 +57,33 @@ test("an engine run is called that, and never speaks of weights or of hand", asy
       await assertTidy(page);
     }
     await follow(page, "Parameters");
-    assert.deepEqual(
-      await column(region(page, "Parameters").filter({ hasText: "QuiescentSearchMaxDepth" }), 1),
-      ["QuiescentSearchMaxDepth"],
+    const { games, parameters } = await server.call(`/api/runs/${run.id}/parameters`);
+    const report = region(page, "Parameters");
+    await report.getByText(`Judged from ${games} tournament games`).waitFor();
+    assert.deepEqual(await column(report, 1), [parameters[0].name]);
+    assert.match(
+      (await column(report, 3))[0],
+      new RegExp(`^${parameters[0].value}\\s+at its \\w+ bound`),
     );
     await assertTidy(page);
   };
   await visit(server, "/healthz", steps, PHONE);
 });
+
+test("the form does not show a weights run's defaults for an engine run", () =>
+  visit(server, "/new", async (page) => {
+    await page.getByText("Standard", { exact: true }).click();
+    await page.getByText("Engine", { exact: true }).click();
+    const shown = async () => [
+      await input(page, "Evolution strategy").locator(":checked").textContent(),
+      await input(page, "Proof final pairs").getAttribute("placeholder"),
+      await input(page, "Max plies").getAttribute("placeholder"),
+    ];
+    const [strategy, , plies] = await shown();
+    assert.equal(strategy, "Default: genetic");
+    await input(page, "Engine command").fill(ENGINE);
+    assert.deepEqual(await shown(), ["Automatic", "Automatic", plies]);
+  }));
 
 test("a match gives an engine its options, and other players none", () => {
   const steps = async (page) => {

@@ -18,6 +18,8 @@ pub struct Key {
     pub r#type: String,
     pub description: String,
     pub default: Value,
+    /// Whether an engine run that leaves it out may get another value than `default`.
+    pub has_engine_default: bool,
     pub choices: Option<Vec<Value>>,
     pub minimum: Option<f64>,
     pub maximum: Option<f64>,
@@ -40,8 +42,12 @@ pub fn all() -> Vec<Key> {
         &json!(RunConfig::default().complete()),
         &mut keys,
     );
-    // These two are read in any letter case, so their schemas list no values.
+    let engine_runs = engine_runs();
     for key in &mut keys {
+        let pointer = format!("/{}", key.key.replace('.', "/"));
+        let differs = |run: &Value| run.pointer(&pointer).unwrap_or(&Value::Null) != &key.default;
+        key.has_engine_default = engine_runs.iter().any(differs);
+        // These two are read in any letter case, so their schemas list no values.
         match key.key.as_str() {
             "game_type" => key.choices = Some(GameType::ALL.map(|choice| json!(choice)).into()),
             "features" => {
@@ -51,6 +57,19 @@ pub fn all() -> Vec<Key> {
         }
     }
     keys
+}
+
+/// The defaults of an engine run with a small budget, and of one with a large budget.
+fn engine_runs() -> [Value; 2] {
+    ["generations = 1", ""].map(|budget| {
+        let written = RunConfig::from_toml(&format!("{budget}\nengine.command = 'any'"));
+        let mut config = written
+            .unwrap_or_default()
+            .with_engine_defaults()
+            .complete();
+        (config.generations, config.engine.command) = (None, None);
+        json!(config)
+    })
 }
 
 /// The JSON schemas that others refer to, by name.
@@ -87,6 +106,7 @@ impl Schemas {
                 .unwrap_or_default()
                 .replace('\n', " "),
             default: default.clone(),
+            has_engine_default: false,
             choices: schema["enum"].as_array().cloned(),
             minimum: schema["minimum"].as_f64(),
             maximum: schema["maximum"].as_f64(),

@@ -54,14 +54,15 @@ async function configOf(editors) {
 
 /**
  * Marks the empty fields that the run would choose by itself. One key of a table that is
- * automatic as a whole fixes all of it, and an engine run chooses nothing.
- * @param {Editor[]} editors @param {string[]} auto
+ * automatic as a whole fixes all of it. An engine run chooses other keys, by its budget.
+ * @param {Editor[]} editors @param {string[]} auto @param {string[]} ofEngineRuns
  */
-function markAutomatic(editors, auto) {
+function markAutomatic(editors, auto, ofEngineRuns) {
   const set = editors.filter(({ isSet }) => isSet?.()).map(({ key }) => key);
-  const fixed = set.includes("engine.command") ? auto : set.map((key) => autoEntry(auto, key));
+  const left = auto.filter((entry) => !set.some((key) => autoEntry(auto, key) === entry));
+  const chosen = set.includes("engine.command") ? ofEngineRuns : left;
   for (const { key, showAutomatic } of editors)
-    showAutomatic?.(!fixed.includes(autoEntry(auto, key)));
+    showAutomatic?.(autoEntry(chosen, key) !== undefined);
 }
 
 /** @param {Api.Preset[]} presets @param {Editor[]} editors */
@@ -152,10 +153,11 @@ async function runForm() {
   const autoField = settings.fields.find(({ key }) => key === "auto");
   const auto = /** @type {string[]} */ (autoField?.default ?? []);
   const fields = settings.fields.filter((setting) => setting !== autoField);
+  const ofEngineRuns = fields.filter((setting) => setting.has_engine_default).map(({ key }) => key);
   const editors = fields.map((setting) => {
     if (setting.key === "features") return featuresEditor(setting, runs);
     if (PLAYERS.includes(setting.key)) return playersEditor(setting, settings, runs);
-    return settingEditor(setting, autoEntry(auto, setting.key) !== undefined);
+    return settingEditor(setting, autoEntry([...auto, ...ofEngineRuns], setting.key) !== undefined);
   });
   /** @param {string[]} keys */
   const pick = (keys) => keys.flatMap((key) => editors.filter((editor) => editor.key === key));
@@ -202,7 +204,7 @@ async function runForm() {
   node.className = "long-form";
 
   function update() {
-    markAutomatic(editors, auto);
+    markAutomatic(editors, auto, ofEngineRuns);
     for (const table of tables) table.update();
   }
   // A preset fills in its fields on "change", which comes after "input".

@@ -71,9 +71,10 @@ export function settingEditor(setting, mayBeAutomatic) {
 
   /** @param {boolean} automatic */
   function showAutomatic(automatic) {
-    const text = automatic ? "Automatic" : defaultText(setting);
-    if (control instanceof HTMLSelectElement) control.options[0].text = text;
-    else control.placeholder = text;
+    const text = defaultText(setting);
+    if (control instanceof HTMLSelectElement)
+      control.options[0].text = automatic ? "Automatic" : `Default: ${text}`;
+    else control.placeholder = automatic ? "Automatic" : text;
   }
 
   return {

@@ -12,10 +12,15 @@ const COLUMNS = [
     label: "Worker",
     value: (worker) => worker.name,
     kind: "prose",
-    show: ({ name, message }) => [name, message && h("small", { class: "under" }, message)],
+    show: ({ name, engines, message }) => [
+      name,
+      engines.length > 0 && h("small", { class: "under" }, `Engines: ${engines.join(", ")}`),
+      message && h("small", { class: "under warning" }, message),
+    ],
   },
   { label: "Host", value: (worker) => worker.host },
   { label: "State", value: (worker) => worker.state, show: (worker) => badge(worker.state) },
+  { label: "Engines", value: (worker) => worker.engines.join(" "), kind: "csv" },
   { label: "Message", value: (worker) => worker.message, kind: "csv" },
   {
     label: "Load",

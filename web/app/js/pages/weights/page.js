@@ -6,6 +6,7 @@ import { h, patch } from "../../ui/dom.js";
 import { linkButton, nothing, whoLink } from "../../ui/parts.js";
 import { runShell } from "../run/shell.js";
 import { weightsCards } from "./cards.js";
+import { parametersCard } from "./parameters.js";
 import { trajectoriesCard } from "./trajectories.js";
 import { worthCard } from "./worth.js";
 
@@ -48,7 +49,7 @@ export async function weightsPage(view) {
     runShell(view, "Weights"),
     view.follow(load, draw, { on: ["champion", "generation"], run: view.id, every: 5000 }),
   ]);
-  if (tunesEngine) return [shell, intro, ...cards.tables];
+  if (tunesEngine) return [shell, intro, await parametersCard(view)];
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
   return [shell, intro, ...cards.pictures, trajectories.node, worthCard(view), ...cards.tables];
