@@ -6,11 +6,11 @@ use std::path::Path;
 use std::process::Command;
 
 fn run_in_chromium(file: &str) {
-    run_in(&["CHROMIUM"], file);
+    run_in("CHROMIUM", file);
 }
 
-/// Each browser is known by the variable that can name its program.
-fn run_in(browsers: &[&str], file: &str) {
+/// A browser is known by the variable that can name its program.
+fn run_in(browser: &str, file: &str) {
     let Some(node) = support::program("node") else {
         return;
     };
@@ -24,16 +24,14 @@ fn run_in(browsers: &[&str], file: &str) {
         command.env("HIVETUNE_BINARY", support::BINARY);
         command.output().unwrap()
     };
-    for browser in browsers {
-        // It is looked for as the tests themselves look for it.
-        let find = format!(
-            "import('./scripts/browsers.js').then((m) => process.exit(m.findBrowser('{browser}') ? 0 : 3))"
-        );
-        if node(&["--eval", &find]).status.code() == Some(3) {
-            return support::skip(&format!(
-                "{browser} is not set, and that browser is not on PATH"
-            ));
-        }
+    // It is looked for as the tests themselves look for it.
+    let find = format!(
+        "import('./scripts/browsers.js').then((m) => process.exit(m.findBrowser('{browser}') ? 0 : 3))"
+    );
+    if node(&["--eval", &find]).status.code() == Some(3) {
+        return support::skip(&format!(
+            "{browser} is not set, and that browser is not on PATH"
+        ));
     }
     let output = node(&["--test", "--test-reporter=spec", file]);
     let report = support::stdout(&output) + &support::stderr(&output);
@@ -78,5 +76,5 @@ fn engine_runs_and_feature_files_have_their_pages() {
 
 #[test]
 fn the_main_pages_work_in_firefox() {
-    run_in(&["CHROMIUM", "FIREFOX"], "tests/firefox.test.js");
+    run_in("FIREFOX", "tests/firefox.test.js");
 }

@@ -1,8 +1,17 @@
 //! The API says all that is amiss, and leaves nothing out of an individual's record.
 
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::Stdio,
+};
+
 use serde_json::{Value, json};
 
-use crate::server::{Server, feeble, rows, tiny_run};
+use crate::{
+    server::{Server, feeble, rows, tiny_run},
+    support::{Process, hivetune, stdout, wait_for},
+};
 
 #[test]
 fn every_fault_of_the_settings_is_named_at_once_and_in_plain_words() {
@@ -188,6 +197,50 @@ fn an_individual_has_the_contests_and_the_games_of_both_sides() {
     server
         .get("/api/runs/1/games?result=lost")
         .refused(400, Some("result"), "individual");
+}
+
+#[test]
+fn the_terminal_claims_no_gain_and_no_challenge_for_a_run_that_had_neither() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = tiny_run(json!({
+        "generations": 1_000_000, "start": ["champion"], "challenge": {"every": 1_000_000},
+        "fit": {"every": 0},
+    }));
+    fs::write(
+        folder.path().join("run.toml"),
+        toml::to_string(&config).unwrap(),
+    )
+    .unwrap();
+    let mut tune = hivetune();
+    tune.args("tune run.toml --data data --workers 1 --listen 127.0.0.1:0".split(' '));
+    tune.current_dir(&folder).stderr(Stdio::null());
+    let mut tune = Process::spawn(tune.stdout(Stdio::piped()));
+    let mut lines = BufReader::new(tune.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    let address =
+        lines.find_map(|line| Some(line.strip_prefix("Dashboard: ")?.replace("/runs/1", "")));
+    let runs = |words: &str| {
+        let mut command = hivetune();
+        command.env("HIVETUNE_SERVER", address.as_ref().unwrap());
+        stdout(&command.arg("runs").args(words.split(' ')).output().unwrap())
+    };
+    wait_for("the proof", || {
+        runs("log 1")
+            .contains("champion against hand")
+            .then_some(())
+    });
+    assert!(runs("list").contains("against hand (its start)"));
+    let shown = runs("show 1");
+    assert!(shown.contains("which the run started from") && !shown.contains("over the start"));
+
+    runs("stop 1");
+    let summary = String::from_iter(lines);
+    assert!(
+        summary.contains("it ended before any challenge was decided"),
+        "{summary}"
+    );
+    assert!(!summary.contains("over the start"), "{summary}");
 }
 
 #[test]

@@ -27,6 +27,9 @@ function program(variable) {
 
 export const launchChromium = () => chromium.launch({ executablePath: program("CHROMIUM") });
 
-/** This channel drives an unpatched Firefox, by WebDriver BiDi. */
+/**
+ * This channel drives an unpatched Firefox, by WebDriver BiDi.
+ * Playwright is held at 1.64, because 1.66 sends a command that Firefox 153 ESR does not know.
+ */
 export const launchFirefox = () =>
   firefox.launch({ channel: "moz-firefox", executablePath: program("FIREFOX") });

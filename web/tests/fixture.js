@@ -35,8 +35,9 @@ export const FEEBLE = {
 
 export const PHONE = { viewport: { width: 360, height: 740 } };
 
-const chromium = await launchChromium();
-after(() => chromium.close());
+/** It is started for the first page that names no other browser. */
+let chromium;
+after(() => chromium?.close());
 
 export async function serve(test, options) {
   const server = new Server(BINARY, options);
@@ -48,12 +49,8 @@ export async function serve(test, options) {
  * Runs `steps` on a page, and fails on any console error, alert or request to another host.
  * Chromium itself logs each refused request: `expected` names those that the steps bring about.
  */
-export async function visit(
-  server,
-  path,
-  steps,
-  { expected, browser = chromium, ...options } = {},
-) {
+export async function visit(server, path, steps, { expected, browser, ...options } = {}) {
+  browser ??= chromium ??= await launchChromium();
   const page = await browser.newPage({ baseURL: server.url, ...options });
   const trouble = [];
   page.setDefaultTimeout(PATIENCE_MS);

@@ -240,7 +240,10 @@ test("the terms say whose count they are, and the keys step after a click on a c
         : name.startsWith("Opponent.")
           ? "White"
           : "White less Black";
-    assert.deepEqual(counts, names.map(expected));
+    assert.deepEqual(
+      counts.map((text) => text.split("\n")[1]),
+      names.map(expected),
+    );
   });
 });
 
@@ -258,6 +261,16 @@ test("a comparison is within one set, offers every champion, and plays only who 
     await page.keyboard.press("Enter");
     await page.getByText("Choose an individual on each side.").waitFor();
     assert.ok(await page.getByRole("button", { name: "Play a match" }).isDisabled());
+  });
+});
+
+test("games of any kind include those of matches", async () => {
+  const players = ["run:1", "individual:1"];
+  const { id } = await played.call("/api/matches", { players, pairs: 1, search: TINY.search });
+  await waitFor("the match", async () => (await played.call(`/api/matches/${id}`)).games === 2);
+  await visit(played, "/runs/1/games", async (page) => {
+    await region(page, "Games").waitFor();
+    assert.deepEqual((await column(page, 6)).slice(0, 2), ["Match", "Match"]);
   });
 });
 

@@ -40,9 +40,21 @@ pub fn runs(runs: &Value) -> String {
     )
 }
 
+/// Whether its start is still its champion.
+fn is_unbeaten(run: &Value) -> bool {
+    run["champion"]["generation"] == 0
+}
+
 fn first_proof(run: &Value) -> String {
     match items(&run["champion"]["yardsticks"]).next() {
-        Some(proof) => format!("{} against {}", elo(proof), plain(&proof["b"]["name"])),
+        Some(proof) => {
+            let remark = if is_unbeaten(run) { " (its start)" } else { "" };
+            format!(
+                "{} against {}{remark}",
+                elo(proof),
+                plain(&proof["b"]["name"])
+            )
+        }
         None => "-".into(),
     }
 }
@@ -95,9 +107,10 @@ pub fn run(run: &Value) -> String {
 
 fn champion(run: &Value) -> String {
     let champion = &run["champion"];
-    let remark = match champion["generation"].as_u64() {
-        Some(0) => ", which the run started from",
-        _ => "",
+    let remark = if is_unbeaten(run) {
+        ", which the run started from"
+    } else {
+        ""
     };
     let (name, id) = (plain(&champion["name"]), plain(&champion["id"]));
     format!("{name} (individual {id}){remark}")
@@ -107,11 +120,11 @@ fn champion(run: &Value) -> String {
 fn figures(run: &Value) -> Vec<String> {
     let (trend, mut lines) = (&run["trend"], Vec::new());
     let games = |of: &Value| format!("{} games at {}", of["games"], plain(&of["search"]));
-    if !trend["search"].is_null() && !trend["over_start"].is_null() {
+    if !is_unbeaten(run) && !trend["search"].is_null() && !trend["over_start"].is_null() {
         let (gain, games) = (elo(&trend["over_start"]), games(trend));
         lines.push(format!("{gain} Elo over the start, on a ladder of {games}"));
     }
-    if !trend["elo"].is_null() {
+    if !is_unbeaten(run) && !trend["elo"].is_null() {
         let (gain, state) = (elo(trend), plain(&trend["state"]));
         lines.push(format!(
             "{gain} Elo over the last doubling of CPU time ({state})"

@@ -6,9 +6,15 @@ use crate::store::query::{RunLadder, RunRow, Trend};
 const CURVE_ROWS: i32 = 7;
 const LONGEST_BAR: f64 = 30.0;
 
-/// One line for the progress bar. There is none before the ladder has games.
+/// The start's lead over itself is exactly 0, which is no measurement.
+fn has_a_gain_to_show(ladder: &RunLadder) -> bool {
+    ladder.curve().any(|(reign, _)| reign.generation > 0)
+}
+
+/// One line for the progress bar. There is none before a new champion has been rated.
 pub fn in_brief(ladder: &RunLadder, run: &RunRow) -> Option<String> {
-    let mut line = format!("champion {} Elo over the start", ladder.over_start()?);
+    let lead = ladder.over_start().filter(|_| has_a_gain_to_show(ladder))?;
+    let mut line = format!("champion {lead} Elo over the start");
     if let Some(gains) = ladder.gains(run) {
         line += &format!(
             ", {} in the last doubling of CPU time",
@@ -19,7 +25,8 @@ pub fn in_brief(ladder: &RunLadder, run: &RunRow) -> Option<String> {
 }
 
 pub fn in_full(ladder: &RunLadder, run: &RunRow) -> Vec<String> {
-    let (Some(lead), Some(search)) = (ladder.over_start(), ladder.search()) else {
+    let lead = ladder.over_start().filter(|_| has_a_gain_to_show(ladder));
+    let (Some(lead), Some(search)) = (lead, ladder.search()) else {
         return Vec::new();
     };
     let games = ladder.games();

@@ -57,7 +57,11 @@ function proofCell(run) {
   const games = `${counted(proof.games, "game")} against ${shortened(proof.b.name, [], 24)}`;
   return [
     eloText(proof),
-    h("small", { class: "under", title: `At ${proof.search}` }, games),
+    h(
+      "small",
+      { class: "under brief", title: `Against ${proof.b.name}, at ${proof.search}` },
+      games,
+    ),
     !run.champion?.generation && h("small", { class: "under" }, "This is the run's start"),
   ];
 }

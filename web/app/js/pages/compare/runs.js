@@ -55,7 +55,8 @@ const GAIN_COLUMNS = [
     label: "Gain over the start",
     key: "gain",
     value: ({ trend }) => trend.over_start?.elo ?? null,
-    show: ({ trend }) => (trend.over_start ? eloText(trend.over_start) : DASH),
+    show: ({ trend, champion }) =>
+      trend.over_start && champion?.generation ? eloText(trend.over_start) : DASH,
   },
   { label: "Gain low", value: ({ trend }) => trend.over_start?.elo_low ?? null, kind: "csv" },
   { label: "Gain high", value: ({ trend }) => trend.over_start?.elo_high ?? null, kind: "csv" },

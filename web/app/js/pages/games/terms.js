@@ -63,8 +63,16 @@ export async function termsCards(view, game, ply, changed) {
   /** @type {import("../../ui/table.js").Column<Api.Term>[]} */
   const columns = [
     FEATURE_COLUMN,
-    { label: "Whose count", value: (term) => countedFor(term, shownPly) },
-    { label: "Value", value: (term) => term.value, format: signed },
+    { label: "Whose count", value: (term) => countedFor(term, shownPly), kind: "csv" },
+    {
+      label: "Value",
+      value: (term) => term.value,
+      format: signed,
+      show: (term) => [
+        signed(term.value),
+        h("small", { class: "under" }, countedFor(term, shownPly)),
+      ],
+    },
     {
       label: "Weight",
       help: "Blended between its start and end values",

@@ -47,8 +47,8 @@ export function ownSettings(player) {
   });
 
   const options = setting("", "Engine options", {
-    placeholder: "Threads=2 Ponder=false",
-    title: "Each is NAME=VALUE, with a number, true or false for its value.",
+    placeholder: "None, or NAME=VALUE …",
+    title: "Such as Threads=2 Ponder=false. A value is a number, true or false.",
     spellcheck: "false",
     class: "own-options",
   });

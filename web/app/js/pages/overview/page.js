@@ -39,7 +39,12 @@ const COLUMNS = [
     show: (run) => [
       h("a", { class: "run-name", href: `/runs/${run.id}` }, run.name),
       h("small", { class: "under" }, `#${run.id} · ${run.game_type} · ${tunedWords(run)}`),
-      run.warnings.length > 0 && h("small", { class: "under warning" }, capital(run.warnings[0])),
+      run.warnings.length > 0 &&
+        h(
+          "small",
+          { class: "under warning brief", title: run.warnings.join("\n") },
+          capital(run.warnings[0]),
+        ),
     ],
   },
   {

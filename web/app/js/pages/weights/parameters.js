@@ -1,8 +1,7 @@
 // What a run has found out about each parameter of the engine that it tunes.
 
 import * as api from "../../api/routes.js";
-import { signedBar } from "../../charts/small.js";
-import { counted, DASH } from "../../text/numbers.js";
+import { counted, DASH, signed } from "../../text/numbers.js";
 import { spaced } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { card, eloText } from "../../ui/parts.js";
@@ -36,7 +35,7 @@ const COLUMNS = [
     label: "Moved",
     help: "From the start, as a share of the range",
     value: (row) => row.moved,
-    show: (row) => signedBar(row.moved),
+    format: (moved) => `${signed(Math.round(100 * (moved ?? 0)))}%`,
   },
   { label: "Is the move a gain?", key: "certainty", value: (row) => spaced(row.certainty) },
   { label: "Does it matter?", key: "matters", value: (row) => spaced(row.matters) },
