@@ -133,7 +133,7 @@ declare namespace Api {
     sparkline: [number, number][];
     trend: Trend;
     formats: string[];
-    config: Config & { auto?: string[] };
+    config: Config & { auto?: string[]; margins?: string[] };
   }
   interface Generation extends Elo, Totals {
     generation: number;

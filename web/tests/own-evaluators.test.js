@@ -1,6 +1,7 @@
-// Runs of what users bring: an outside engine, and a feature file.
+// Runs of what users bring: an outside engine, and a feature file. Runs of search margins.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
 import {
   assertTidy,
@@ -30,15 +31,23 @@ require = { enemy_neighbors = ">= 1" }
 by = "bug"
 `;
 
+const BRIEF = {
+  ...TINY,
+  game_type: "Base",
+  generations: 1,
+  max_plies: 20,
+  evolution: { population: 4 },
+  challenge: { pairs: 2 },
+  proof: { ...TINY.proof, pairs: 0, final_pairs: 2 },
+};
+
 const server = await serve({ after }, { flags: ["--allow-engine", ENGINE] });
 const isPost = (request) => request.method() === "POST";
 
 test("an engine run is called that, and never speaks of weights or of hand", async () => {
   const run = await server.finishRun({
-    ...TINY,
+    ...BRIEF,
     name: "mine",
-    generations: 1,
-    challenge: { pairs: 2 },
     engine: {
       command: ENGINE,
       options: [{ name: "QuiescentSearchMaxDepth", start: 0, low: 0, high: 1, step: 1 }],
@@ -68,6 +77,20 @@ test("an engine run is called that, and never speaks of weights or of hand", asy
     await assertTidy(page);
   };
   await visit(server, "/healthz", steps, PHONE);
+});
+
+test("a run of search margins shows them, and offers only the format that holds them", async () => {
+  const run = await server.finishRun({ ...BRIEF, margins: ["futility_margin"] });
+  assert.deepEqual(run.formats, ["json"]);
+  const shown = execFileSync(BINARY, ["runs", "--server", server.url, "show", "latest"]);
+  assert.match(String(shown), /tunes +search margins for Base/);
+  await visit(server, `/runs/${run.id}`, async (page) => {
+    await page.getByText("· search margins").waitFor();
+    await page.getByText("Only JSON can hold search margins.").waitFor();
+    await follow(page, "Margins");
+    await page.getByText("The search margins of the champion").waitFor();
+    assert.deepEqual(await column(region(page, "Parameters"), 1), ["futility_margin"]);
+  });
 });
 
 test("the form does not show a weights run's defaults for an engine run", () =>

@@ -68,7 +68,9 @@ pub fn run(run: &Value) -> String {
         add("because", plain(&run["message"]));
     }
     let game_type = plain(&run["game_type"]);
+    let has_margins = items(&run["config"]["margins"]).next().is_some();
     match &run["config"]["engine"]["command"] {
+        Value::Null if has_margins => add("tunes", format!("search margins for {game_type}")),
         Value::Null => add(
             "tunes",
             format!("{} weights for {game_type}", plain(&run["features"])),

@@ -142,6 +142,8 @@ impl Run {
 fn formats(config: &RunConfig) -> Vec<&'static str> {
     match config.engine.command {
         Some(_) => Values::Options(OptionValues::default()).formats(),
+        // The others would leave out all that the run has changed.
+        None if !config.margins.is_empty() => vec![Format::json().name],
         None => Format::for_set(config.features),
     }
 }

@@ -44,8 +44,17 @@ export function certainty(contest) {
 /** @param {Api.Run} run */
 export const tunesEngine = (run) => Boolean(/** @type {Api.Config} */ (run.config.engine).command);
 
+/** What a run's individuals differ in. @param {Api.Run} run */
+export function tunedValues(run) {
+  if (tunesEngine(run)) return "parameters";
+  return run.config.margins?.length ? "search margins" : "weights";
+}
+
 /** The kind of a run, by what it tunes. @param {Api.Run} run */
-export const tunedWords = (run) => (tunesEngine(run) ? "engine run" : `${run.features} features`);
+export function tunedWords(run) {
+  if (tunesEngine(run)) return "engine run";
+  return tunedValues(run) === "weights" ? `${run.features} features` : tunedValues(run);
+}
 
 /** The champion's result against the first yardstick that it has played. @param {Api.Run} run */
 export const firstProof = ({ champion }) =>

@@ -2,7 +2,7 @@
 
 import { intervalBar } from "../../charts/small.js";
 import { count, counted, percent } from "../../text/numbers.js";
-import { certainty, scoreOf, standing, tunesEngine, unbeatenWords } from "../../text/words.js";
+import { certainty, scoreOf, standing, tunedValues, unbeatenWords } from "../../text/words.js";
 import { gamesOf } from "../../ui/columns.js";
 import { h } from "../../ui/dom.js";
 import { eloText, weightsDownloads, whoLink } from "../../ui/parts.js";
@@ -69,7 +69,7 @@ export function answer(run) {
   if (!champion) return h("h2", { class: "headline" }, "There is no champion yet");
   const measured = champion.yardsticks.filter((contest) => contest.games > 0);
   const crowned = champion.generation > 0;
-  const given = tunesEngine(run) ? "parameters" : "weights";
+  const given = tunedValues(run);
   return [
     h(
       "div",
@@ -107,9 +107,12 @@ export function answer(run) {
         {},
         h("h3", {}, "Download the champion"),
         h("div", { class: "row" }, weightsDownloads(`/api/runs/${run.id}/champion`, run.formats)),
-        run.has_network &&
-          !tunesEngine(run) &&
-          h("p", { class: "note" }, "Only JSON can hold a network."),
+        run.formats.length === 1 &&
+          h(
+            "p",
+            { class: "note" },
+            `Only JSON can hold ${given === "weights" ? "a network" : given}.`,
+          ),
       ),
     ),
   ];

@@ -3,13 +3,16 @@
 import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
 import { amount, count, duration } from "../../text/numbers.js";
-import { capital, tunedWords, tunesEngine } from "../../text/words.js";
+import { capital, tunedValues, tunedWords } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, facts, meter, pageHead, tabs, warnings } from "../../ui/parts.js";
 import { runActions } from "./actions.js";
 import { measuringContest, measuringNotice } from "./measuring.js";
 
 const TABS = ["Progress", "Standings", "Weights", "Games", "Openings", "Log", "Config"];
+
+/** What the tab "Weights" is called, by what the run tunes. */
+const VALUES_TABS = { weights: "Weights", parameters: "Parameters", "search margins": "Margins" };
 
 /** @type {Record<string, string>} */
 const ACTIVITIES = {
@@ -87,8 +90,8 @@ function summary(run, reread) {
 export async function runShell(view, tab, changed) {
   const head = h("div", { class: "run-head" });
   /** @param {string} name */
-  const labelOf = (name) => (name === "Weights" && isEngineRun ? "Parameters" : name);
-  let isEngineRun = false;
+  const labelOf = (name) => (name === "Weights" ? valuesTab : name);
+  let valuesTab = "Weights";
 
   async function load() {
     const run = await api.run(view.id);
@@ -97,7 +100,7 @@ export async function runShell(view, tab, changed) {
 
   /** @param {Awaited<ReturnType<typeof load>>} loaded */
   const draw = ({ run, measuring }) => {
-    isEngineRun = tunesEngine(run);
+    valuesTab = VALUES_TABS[tunedValues(run)];
     view.setTitle(`${run.name} · ${labelOf(tab)}`);
     patch(
       head,

@@ -2,6 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { url } from "../../api/http.js";
+import { tunedValues } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { linkButton, nothing, whoLink } from "../../ui/parts.js";
 import { runShell } from "../run/shell.js";
@@ -16,7 +17,7 @@ export async function weightsPage(view) {
   const cards = weightsCards((name) => trajectories.add(name));
   /** @type {Api.Weight[]} */
   let weights = [];
-  let tunesEngine = false;
+  let tuned = "weights";
 
   async function load() {
     const run = await api.run(view.id);
@@ -27,16 +28,17 @@ export async function weightsPage(view) {
   function draw({ run, champion }) {
     if (!champion) return;
     weights = champion.weights ?? [];
-    tunesEngine = champion.options !== null;
+    tuned = tunedValues(run);
     patch(
       intro,
       h(
         "p",
         {},
-        `The ${tunesEngine ? "parameters" : "weights"} of the champion, `,
+        `The ${tuned} of the champion, `,
         whoLink(champion),
         ".",
-        run.has_network &&
+        tuned === "weights" &&
+          run.has_network &&
           !champion.network &&
           " It has no network yet, so they make its whole score.",
       ),
@@ -49,7 +51,7 @@ export async function weightsPage(view) {
     runShell(view, "Weights"),
     view.follow(load, draw, { on: ["champion", "generation"], run: view.id, every: 5000 }),
   ]);
-  if (tunesEngine) return [shell, intro, await parametersCard(view)];
+  if (tuned !== "weights") return [shell, intro, await parametersCard(view)];
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
   return [shell, intro, ...cards.pictures, trajectories.node, worthCard(view), ...cards.tables];

@@ -1,4 +1,4 @@
-// What a run has found out about each parameter of the engine that it tunes.
+// What a run has found out about each parameter of an engine, or each margin of the search.
 
 import * as api from "../../api/routes.js";
 import { counted, DASH, signed } from "../../text/numbers.js";
@@ -49,7 +49,7 @@ const COLUMNS = [
   { label: "Effect high", value: (row) => row.effect_high, kind: "csv" },
 ];
 
-/** @param {import("../../app/view.js").View} view of an engine run */
+/** @param {import("../../app/view.js").View} view of a run that tunes no weights */
 export async function parametersCard(view) {
   const rows = table({ name: "parameters", columns: COLUMNS, empty: "", fold: 50 });
   const note = h("span");
