@@ -55,9 +55,7 @@ fn curve(ladder: &RunLadder, run: &RunRow) -> Vec<String> {
         .rev()
         .map(|back| run.cpu_seconds / 2_f64.powi(back));
     let row = |seconds: f64| {
-        let (_, lead) = ladder
-            .curve()
-            .rfind(|(it, _)| it.total_cpu_seconds <= seconds)?;
+        let (_, lead) = ladder.champion_at(seconds)?;
         let bar = "#".repeat((LONGEST_BAR * lead.elo / highest).round() as usize);
         let row = format!(
             "    after {:>7} of CPU time {:>+6.0} {bar}",

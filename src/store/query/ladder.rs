@@ -135,6 +135,14 @@ impl RunLadder {
         reigns.filter_map(|reign| Some((reign, *self.over_start.get(&reign.id)?)))
     }
 
+    /// The champion after so much CPU time, with its lead over the start. There is none if it has
+    /// not been rated, since an older one would be credited with its time.
+    pub fn champion_at(&self, cpu_seconds: f64) -> Option<(&Reign, Estimate)> {
+        let mut reigns = self.reigns.iter();
+        let reign = reigns.rfind(|reign| reign.total_cpu_seconds <= cpu_seconds)?;
+        Some((reign, *self.over_start.get(&reign.id)?))
+    }
+
     pub fn lead(&self, champion: IndividualId, over: IndividualId) -> Option<Estimate> {
         let mut leads = self.leads.lock().unwrap_or_else(PoisonError::into_inner);
         let solve = || self.ladder.leads_over(over).remove(&champion);
@@ -151,8 +159,7 @@ impl RunLadder {
     /// while the run is young, or while a newer champion waits to be rated.
     pub fn gains(&self, run: &RunRow) -> Option<Gains<'_>> {
         let (champion, _) = self.curve().next_back()?;
-        let mut reigns = self.curve().map(|(reign, _)| reign);
-        let earlier = reigns.rfind(|reign| reign.total_cpu_seconds <= run.cpu_seconds / 2.0)?;
+        let (earlier, _) = self.champion_at(run.cpu_seconds / 2.0)?;
         let is_too_soon = run.generation < LEAST_GENERATIONS || champion.id != run.champion_id;
         if champion.id == earlier.id && is_too_soon {
             return None;
