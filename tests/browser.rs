@@ -60,6 +60,11 @@ fn a_network_is_explained() {
 }
 
 #[test]
+fn a_runs_features_are_measured() {
+    run_in_chromium("tests/worth.test.js");
+}
+
+#[test]
 fn matches_are_started_steered_and_watched() {
     run_in_chromium("tests/matches.test.js");
 }

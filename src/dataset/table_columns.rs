@@ -13,7 +13,7 @@ const LARGEST_VALUE: f64 = 1e15;
 /// The first so many games are dealt into the groups in turn, and later ones by their hash.
 const GAMES_DEALT_IN_TURN: usize = 10 * GROUPS;
 /// How spreadsheets, pandas and R write that there is no value.
-const MISSING: [&str; 6] = ["", "na", "nan", "#n/a", "null", "none"];
+const MISSING: [&str; 7] = ["", "na", "n/a", "nan", "#n/a", "null", "none"];
 
 pub struct Layout {
     header: StringRecord,
