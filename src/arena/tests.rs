@@ -47,7 +47,9 @@ fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
         pair.players[0].search = search;
         let sent = serde_json::to_string(&pair.to_ref()).unwrap();
         let sent: Pair<crate::eval::ModelRef> = serde_json::from_str(&sent).unwrap();
-        let players = (sent.players.each_ref())
+        let players = sent
+            .players
+            .each_ref()
             .map(|it| it.map(|model| std::sync::Arc::new(model.weights.clone().into())));
         let sent = sent.with_players(players);
         assert_eq!(

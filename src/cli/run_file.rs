@@ -29,7 +29,7 @@ fn text() -> String {
     let mut text = "## A run file for `hivetune tune FILE`. To change a setting, remove the # \
                     before it.\n"
         .to_owned();
-    let mut keys = keys::all();
+    let mut keys = keys::all().to_vec();
     // TOML wants a table's own keys before any table within it.
     let tables = Vec::from_iter(keys.iter().map(|key| split(key).0.to_owned()));
     keys.sort_by_key(|key| tables.iter().position(|table| table == split(key).0));
@@ -59,8 +59,8 @@ fn explanation(key: &Key) -> String {
     if let Some(choices) = &key.choices {
         let choices = Vec::from_iter(choices.iter().map(ToString::to_string));
         text += &format!(" One of {}.", choices.join(", "));
-    } else if let Some(most) = key.maximum {
-        text += &format!(" From {} to {most}.", key.minimum.unwrap_or(0.0));
+    } else if let Some(range) = key.range() {
+        text += &format!(" From {} to {}.", range.start(), range.end());
     }
     text
 }

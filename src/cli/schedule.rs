@@ -2,8 +2,10 @@ use std::{io::Write, time::Duration};
 
 use clap::value_parser;
 
+use anyhow::Context;
+
 use crate::{
-    run::config::MAX_SHARE,
+    run::config::keys,
     worker::scheduler::{Load, simulate, trace_csv},
 };
 
@@ -35,12 +37,12 @@ pub struct Args {
     seed: u64,
 }
 
-fn load(text: &str) -> Result<Load, String> {
+fn load(text: &str) -> anyhow::Result<Load> {
     let (share, ms) = text.split_once(':').unwrap_or((text, "10"));
-    let share = (share.parse().ok().filter(|it| (1..=MAX_SHARE).contains(it)))
-        .ok_or(format!("a share is a whole number from 1 to {MAX_SHARE}"))?;
-    let ms: f64 = (ms.parse().ok().filter(|it| (0.001..=3.6e6).contains(it)))
-        .ok_or("a pair takes from 0.001 to 3600000 milliseconds")?;
+    let share: u32 = share.parse().context("a share is a whole number")?;
+    keys::check("share", share.into())?;
+    let ms: Option<f64> = ms.parse().ok().filter(|it| (0.001..=3.6e6).contains(it));
+    let ms = ms.context("a pair takes from 0.001 to 3600000 milliseconds")?;
     let cost = Duration::from_secs_f64(ms / 1000.0);
     Ok(Load { share, cost })
 }

@@ -22,7 +22,7 @@ use crate::{
     hive::GameType,
     run::{
         Access, Change, EventKind, Limits, RunConfig, Service, ServiceError,
-        config::{MINUTES, Plan, defaults::TUNE_GENERATIONS},
+        config::{Plan, defaults::TUNE_GENERATIONS, keys},
     },
     store::{Reader, RunId, RunState, query::RunRow},
 };
@@ -66,9 +66,10 @@ pub struct Args {
     host: Host,
 }
 
-fn minutes(text: &str) -> Result<f64, &'static str> {
-    let minutes = text.parse().ok().filter(|it| MINUTES.contains(it));
-    minutes.ok_or("expected minutes, from 0.001 to 1000000")
+fn minutes(text: &str) -> anyhow::Result<f64> {
+    let minutes = text.parse().context("expected minutes")?;
+    keys::check("stop.minutes", minutes)?;
+    Ok(minutes)
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

@@ -22,6 +22,7 @@ mod file;
 pub(crate) mod margins;
 mod meter;
 mod model;
+mod nearest;
 mod network;
 pub(crate) mod pattern;
 mod score;
@@ -46,3 +47,4 @@ pub use weights::{Weight, Weights};
 
 /// No file may hold a larger weight, so that no sum of them overflows.
 pub(crate) const LARGEST_WEIGHT: f64 = 1e100;
+pub(crate) use nearest::nearest_name;

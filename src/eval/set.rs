@@ -107,7 +107,9 @@ impl FeatureSet {
 
     /// The features that apply to `game_type`.
     pub(crate) fn features_of(self, game_type: GameType) -> impl Iterator<Item = &'static Feature> {
-        (self.features().iter()).filter(move |feature| feature.applies_to(game_type))
+        self.features()
+            .iter()
+            .filter(move |feature| feature.applies_to(game_type))
     }
 }
 

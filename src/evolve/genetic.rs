@@ -32,7 +32,7 @@ impl Method for Genetic {
         }
     }
 
-    fn welcome(&mut self, point: Vec<f64>) {
+    fn add_immigrant(&mut self, point: Vec<f64>) {
         self.immigrant = Some((point, true));
     }
 

@@ -20,7 +20,7 @@ pub(super) trait Method {
     fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>);
 
     /// Offers a point that was found some other way.
-    fn welcome(&mut self, _point: Vec<f64>) {}
+    fn add_immigrant(&mut self, _point: Vec<f64>) {}
 }
 
 macro_rules! methods {

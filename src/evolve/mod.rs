@@ -42,7 +42,7 @@ pub enum Origin {
     Elite,
     /// Bred and mutated. In the first generation it is a mutated start, with no parents.
     Child,
-    /// A vector from outside, given to [`Strategy::welcome`].
+    /// A vector from outside, given to [`Strategy::add_immigrant`].
     Immigrant,
     /// An average of the best, with no mutation.
     Average,
@@ -153,8 +153,8 @@ impl Strategy {
     }
 
     /// Offers genes that were found some other way. Only the genetic algorithm takes them.
-    pub fn welcome(&mut self, genes: &[f64]) {
-        self.method.method().welcome(self.space.point(genes));
+    pub fn add_immigrant(&mut self, genes: &[f64]) {
+        self.method.method().add_immigrant(self.space.point(genes));
     }
 
     /// The best guess so far. Its parents are places in the last generation told.

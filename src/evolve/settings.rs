@@ -1,7 +1,5 @@
 //! The `[evolution]` table of a run file.
 
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -14,34 +12,42 @@ use super::method::Kind;
 pub struct Settings {
     pub strategy: Kind,
     /// Individuals in each generation.
+    #[schema(minimum = 2, maximum = 1000)]
     pub population: u32,
     /// The share of a generation, from the top, that may become parents.
+    #[schema(minimum = 0.001, maximum = 1)]
     pub selection: f64,
     /// How many parents a child has; 0 for all the selected ones.
     pub parents: u32,
     /// How a child's weights come from its parents'.
     pub crossover: Crossover,
     /// The size of a mutation at first, as a share of each weight's typical size.
+    #[schema(minimum = 0, maximum = 10)]
     pub mutation: f64,
     /// The generations after which mutations are half as large; 0 keeps their size.
     pub mutation_half_life: u32,
     pub noise: Noise,
     /// The chance that a feature of a child mutates.
+    #[schema(minimum = 0, maximum = 1)]
     pub mutation_rate: f64,
     /// How much a weight's start and end mutate together, from 0 (apart) to 1 (as one).
+    #[schema(minimum = 0, maximum = 1)]
     pub coupling: f64,
     /// Whether children come in twins with opposite mutations.
     pub mirrored: bool,
     /// How far children step towards the weights fitted to the run's games, or away from
     /// them, as a share of the distance.
+    #[schema(minimum = 0, maximum = 2)]
     pub immigration: f64,
     /// How many of the best pass to the next generation unchanged.
     pub elites: u32,
     /// How far the best guess moves towards a generation's best at first; 1 is all the way.
+    #[schema(minimum = 0, maximum = 10)]
     pub learning_rate: f64,
     /// The generations after which it moves half as far; 0 keeps the rate.
     pub learning_half_life: u32,
     /// The generations that the challenger for the title is averaged over.
+    #[schema(minimum = 1, maximum = 10_000)]
     pub smoothing: u32,
 }
 
@@ -86,42 +92,8 @@ impl Default for Settings {
     }
 }
 
-/// A setting that is out of range.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{field}: {message}")]
-pub struct SettingError {
-    pub field: &'static str,
-    pub message: String,
-}
-
 impl Settings {
     pub fn takes_immigrants(&self) -> bool {
         self.strategy == Kind::Genetic
     }
-
-    pub fn validate(&self) -> Result<(), SettingError> {
-        let population = f64::from(self.population);
-        within("population", population, 2.0..=1000.0)?;
-        within("selection", self.selection, 0.001..=1.0)?;
-        within("parents", self.parents.into(), 0.0..=population)?;
-        within("mutation", self.mutation, 0.0..=10.0)?;
-        within("mutation_rate", self.mutation_rate, 0.0..=1.0)?;
-        within("coupling", self.coupling, 0.0..=1.0)?;
-        within("immigration", self.immigration, 0.0..=2.0)?;
-        within("elites", self.elites.into(), 0.0..=population - 1.0)?;
-        within("learning_rate", self.learning_rate, 0.0..=10.0)?;
-        within("smoothing", self.smoothing.into(), 1.0..=10_000.0)
-    }
-}
-
-fn within(field: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), SettingError> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let message = format!(
-        "must be from {} to {}, not {value}",
-        range.start(),
-        range.end()
-    );
-    Err(SettingError { field, message })
 }

@@ -211,7 +211,7 @@ fn the_population_follows_a_good_immigrant_and_not_a_poor_one() {
         if let Some(factor) = immigrant {
             let scaled = Vec::from_iter(best.iter().map(|gene| gene * factor));
             if let Some(genes) = strategy.adopt(&scaled) {
-                strategy.welcome(&genes);
+                strategy.add_immigrant(&genes);
             }
         }
         let all = evolve(&mut strategy, 0..4, miss);

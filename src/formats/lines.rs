@@ -1,8 +1,9 @@
 //! A stream of text, line by line and in bounded memory, decoded as [`text::decode`] would.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs::UTF_8;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::text::{self, BYTE_ORDER_MARK, MEGABYTE};
 
@@ -19,13 +20,10 @@ pub enum LineError {
     Io(#[from] io::Error),
 }
 
-/// Yields each line, without its ending, as soon as it is complete.
+/// Yields each line, without its ending, as soon as it is complete. Unlike [`BufRead::lines`], it
+/// has a limit, and it also ends a line at a lone carriage return.
 pub struct Lines<R> {
-    input: R,
-    /// None once the input has ended.
-    decoder: Option<Decoder>,
-    chunk: String,
-    position: usize,
+    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     after_return: bool,
     skipping: bool,
     number: usize,
@@ -33,11 +31,12 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(UTF_8))
+            .bom_override(true)
+            .build(input);
         Self {
-            input,
-            decoder: Some(UTF_8.new_decoder()),
-            chunk: String::new(),
-            position: 0,
+            input: BufReader::with_capacity(CHUNK_BYTES, decoded),
             after_return: false,
             skipping: false,
             number: 0,
@@ -51,55 +50,28 @@ impl<R: Read> Lines<R> {
 
     /// Whether the next line can be had without waiting for input.
     pub fn is_ready(&self) -> bool {
-        let rest = &self.chunk[self.position..];
-        rest.chars().skip(1).any(ends_line)
+        self.input.buffer().iter().skip(1).any(ends_line)
     }
 
-    /// Returns false at the end of the input.
-    fn refill(&mut self) -> io::Result<bool> {
-        let Some(decoder) = &mut self.decoder else {
-            return Ok(false);
-        };
-        let mut bytes = [0; CHUNK_BYTES];
-        let length = loop {
-            match self.input.read(&mut bytes) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                read => break read?,
-            }
-        };
-        self.chunk.clear();
-        self.position = 0;
-        // With this much room the decoder takes all of the bytes.
-        let room = decoder.max_utf8_buffer_length(length);
-        self.chunk.reserve(room.expect("a chunk is small"));
-        let is_last = length == 0;
-        let _ = decoder.decode_to_string(&bytes[..length], &mut self.chunk, is_last);
-        if is_last {
-            self.decoder = None;
-        }
-        Ok(true)
-    }
-
-    fn read_line(&mut self) -> Result<Option<String>, LineError> {
-        let mut line = String::new();
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>, LineError> {
+        let mut line = Vec::new();
         loop {
-            let rest = &self.chunk[self.position..];
-            if rest.is_empty() {
-                if self.refill()? {
-                    continue;
-                }
-                return Ok((!line.is_empty()).then_some(line));
-            }
-            if std::mem::take(&mut self.after_return) && rest.starts_with('\n') {
-                self.position += 1;
+            let rest = match self.input.fill_buf() {
+                Ok([]) => return Ok((!line.is_empty()).then_some(line)),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                rest => rest?,
+            };
+            if std::mem::take(&mut self.after_return) && rest[0] == b'\n' {
+                self.input.consume(1);
                 continue;
             }
-            let end = rest.find(ends_line);
+            let end = rest.iter().position(ends_line);
             if !self.skipping {
-                line.push_str(&rest[..end.unwrap_or(rest.len())]);
+                line.extend_from_slice(&rest[..end.unwrap_or(rest.len())]);
             }
-            self.position += end.map_or(rest.len(), |end| end + 1);
-            self.after_return = end.is_some_and(|end| rest[end..].starts_with('\r'));
+            self.after_return = end.is_some_and(|end| rest[end] == b'\r');
+            let used = end.map_or(rest.len(), |end| end + 1);
+            self.input.consume(used);
             if line.len() as u64 > MAX_LINE_BYTES {
                 self.skipping = end.is_none();
                 return Err(LineError::TooLong);
@@ -117,13 +89,16 @@ impl<R: Read> Iterator for Lines<R> {
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.read_line().transpose()?;
         self.number += 1;
-        // Files joined by `cat` have a mark in the middle.
-        Some(line.map(|line| line.trim_start_matches(BYTE_ORDER_MARK).to_owned()))
+        Some(line.map(|bytes| {
+            let text = String::from_utf8_lossy(&bytes);
+            // Files joined by `cat` have a mark in the middle.
+            text.trim_start_matches(BYTE_ORDER_MARK).to_owned()
+        }))
     }
 }
 
-fn ends_line(character: char) -> bool {
-    matches!(character, '\n' | '\r')
+fn ends_line(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
 }
 
 #[cfg(test)]

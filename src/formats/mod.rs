@@ -14,8 +14,9 @@ pub(crate) mod template;
 pub(crate) mod text;
 mod weights;
 
-pub(crate) use weights::export::{FORMATS, Format, LadderPlace, Provenance};
+pub(crate) use weights::export::{LadderPlace, Provenance};
 pub(crate) use weights::feature_file;
+pub(crate) use weights::format::{FORMATS, Format};
 pub(crate) use weights::{
     DecimalMark, LoadedModel, OptionValues, Tuned, Values, check_xml, convert_model, is_built_in,
     load_model, load_starts, weights_files_in,

@@ -11,7 +11,7 @@ pub fn column_name(cell: &str) -> String {
     letters.flat_map(char::to_lowercase).collect()
 }
 
-pub enum Cell {
+pub enum Field {
     Text(String),
     Number(String),
     Empty,
@@ -23,12 +23,12 @@ pub fn header(names: &[&str]) -> String {
     format!("{BYTE_ORDER_MARK}{names}")
 }
 
-pub fn row(cells: impl IntoIterator<Item = Cell>) -> String {
-    let fields: Vec<String> = cells.into_iter().map(Cell::into_field).collect();
+pub fn row(cells: impl IntoIterator<Item = Field>) -> String {
+    let fields: Vec<String> = cells.into_iter().map(Field::into_field).collect();
     fields.join(",") + "\r\n"
 }
 
-impl Cell {
+impl Field {
     fn into_field(self) -> String {
         match self {
             Self::Empty => String::new(),
@@ -40,6 +40,7 @@ impl Cell {
                     text.insert(0, '\'');
                 }
                 // Spreadsheets in many countries split on semicolons or tabs as well.
+                // The csv crate would quote only for the comma, or else every word.
                 if text.contains([',', ';', '\t', '"', '\r', '\n']) {
                     text = format!("\"{}\"", text.replace('"', "\"\""));
                 }
@@ -49,19 +50,19 @@ impl Cell {
     }
 }
 
-impl From<String> for Cell {
+impl From<String> for Field {
     fn from(text: String) -> Self {
         Self::Text(text)
     }
 }
 
-impl From<&str> for Cell {
+impl From<&str> for Field {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())
     }
 }
 
-impl From<f64> for Cell {
+impl From<f64> for Field {
     fn from(number: f64) -> Self {
         if number.is_finite() {
             Self::Number(number.to_string())
@@ -71,7 +72,7 @@ impl From<f64> for Cell {
     }
 }
 
-impl<T: Into<Cell>> From<Option<T>> for Cell {
+impl<T: Into<Field>> From<Option<T>> for Field {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Empty, Into::into)
     }
@@ -79,7 +80,7 @@ impl<T: Into<Cell>> From<Option<T>> for Cell {
 
 macro_rules! written_as_displayed {
     ($($kind:ty),*) => {$(
-        impl From<$kind> for Cell {
+        impl From<$kind> for Field {
             fn from(value: $kind) -> Self {
                 Self::Number(value.to_string())
             }

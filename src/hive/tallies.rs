@@ -41,6 +41,23 @@ pub enum Metric {
     Freedom,
 }
 
+const PER_WORD: usize = size_of::<u64>();
+const BUGS: usize = Bug::ALL.len();
+const FIRST_RICH: usize = Metric::BesideOwnQueen as usize;
+const FIRST_OF_PLAYER: usize = Metric::ThreeNeighbors as usize;
+const METRICS: usize = Metric::Freedom as usize + 1;
+/// A word for each bug and each eight metrics of a piece. The player's words follow.
+const PIECE_WORDS: usize = FIRST_OF_PLAYER / PER_WORD * BUGS;
+
+const _: () = assert!(
+    FIRST_RICH == PER_WORD,
+    "Mzinga's metrics must fill one word"
+);
+const _: () = assert!(
+    FIRST_OF_PLAYER.is_multiple_of(PER_WORD),
+    "a piece's metrics must fill whole words, or the last would share one with the player's"
+);
+
 impl Metric {
     /// A word that holds `count` of this metric.
     #[inline(always)]
@@ -50,19 +67,20 @@ impl Metric {
 
     #[inline(always)]
     pub const fn byte(self) -> usize {
-        self as usize % 8
+        self as usize % PER_WORD
     }
 
     pub const fn is_of_player(self) -> bool {
-        self as usize >= 16
+        self as usize >= FIRST_OF_PLAYER
     }
 
     /// Which of a colour's words holds this metric of `bug`. A player's metrics ignore the bug.
     #[inline(always)]
     pub const fn word(self, bug: Bug) -> usize {
-        match self as usize / 8 {
-            block @ (0 | 1) => 8 * block + bug.index(),
-            block => 14 + block,
+        if self.is_of_player() {
+            PIECE_WORDS + (self as usize - FIRST_OF_PLAYER) / PER_WORD
+        } else {
+            self as usize / PER_WORD * BUGS + bug.index()
         }
     }
 
@@ -91,9 +109,9 @@ impl Metric {
 pub struct Tallies([[[u8; 8]; Tallies::WORDS]; 2]);
 
 impl Tallies {
-    pub const WORDS: usize = 18;
+    pub const WORDS: usize = PIECE_WORDS + (METRICS - FIRST_OF_PLAYER).div_ceil(PER_WORD);
     /// The words before this hold Mzinga's metrics.
-    pub const PLAIN_WORDS: usize = 8;
+    pub const PLAIN_WORDS: usize = BUGS;
 
     /// The tallies with every piece pinned, which [`Tallies::measure`] starts from.
     pub fn pinned(game_type: GameType) -> Tallies {

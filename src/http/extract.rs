@@ -18,7 +18,7 @@ use crate::{
     run::config::parse_json,
     store::{
         ContestId, IndividualId, MatchRow, RunId,
-        query::{Game, GameSource, Individual, RunRow},
+        query::{GameRow, GameSource, Individual, RunRow},
     },
 };
 
@@ -94,7 +94,7 @@ impl FromRequestParts<App> for InRun {
 }
 
 /// The game that the path names, and its run or match.
-pub struct FoundGame(pub Game, pub GameSource);
+pub struct FoundGame(pub GameRow, pub GameSource);
 
 impl FromRequestParts<App> for FoundGame {
     type Rejection = ApiError;

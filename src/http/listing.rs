@@ -22,13 +22,13 @@ const MAX_LIMIT: u32 = 1000;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Limit {
+pub struct PageSize {
     /// How many rows: 100 by default, or all of them in a download.
     #[param(minimum = 1, maximum = 1000)]
     limit: Option<u32>,
 }
 
-impl Limit {
+impl PageSize {
     /// The size of a JSON page.
     pub fn or_default(&self) -> Result<u32> {
         within("limit", self.limit, DEFAULT_LIMIT, 1..=MAX_LIMIT)
@@ -70,7 +70,7 @@ impl<F: DeserializeOwned> FromRequestParts<App> for Listing<F> {
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self> {
         let uri = parts.uri.clone();
-        let limit: Limit = parse_query(&uri, |key| key == "limit")?;
+        let limit: PageSize = parse_query(&uri, |key| key == "limit")?;
         let Offset { offset } = parse_query(&uri, |key| key == "offset")?;
         Ok(Self {
             filter: parse_query(&uri, |key| key != "limit" && key != "offset")?,

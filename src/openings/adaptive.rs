@@ -9,7 +9,7 @@ use crate::hive::Outcome;
 
 /// The results of one opening.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
+pub struct OpeningRecord {
     pub pairs: u32,
     /// Wins and draws count games.
     pub white_wins: u32,
@@ -20,9 +20,9 @@ pub struct Tally {
     pub alike: u32,
 }
 
-pub type Tallies = BTreeMap<Key, Tally>;
+pub type OpeningRecords = BTreeMap<Key, OpeningRecord>;
 
-impl Tally {
+impl OpeningRecord {
     pub fn add(&mut self, pair: [Outcome; 2]) {
         self.pairs += 1;
         self.alike += u32::from(pair[0] == pair[1]);

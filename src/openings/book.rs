@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::fmt;
 
+use rayon::prelude::*;
+
 use super::report::{EmptyBook, Report, Stage};
 use super::source::VARIED_PLIES;
-use super::{Context, Judge, Key, Rules, parallel};
+use super::{Context, Judge, Key, Rules};
 use crate::hive::{Board, GameType, Move, opens_with_queen};
 
 pub(super) const EARLY_QUEEN: &str = "opens with a queen, which the tournament rule forbids";
@@ -122,18 +124,24 @@ impl Book {
         let mut obedient = rules_stage(rules);
         let mut distinct = distinct_stage();
 
-        let faults = parallel::map(&self.lines, Judge::default, |judge, line| {
-            let game_type = context.map_or(line.game_type, |context| context.game_type);
-            match Board::from_moves(game_type, line.moves.iter().copied()) {
-                Err(_) if line.opens_with_queen() => Err(QUEEN),
-                Err(_) => Err(ILLEGAL),
-                Ok(board) if board.outcome().is_some() => Err(OVER),
-                _ if context.is_some_and(|run| line.rules.broken_by(&run).is_some()) => {
-                    Err(UNWANTED)
+        let faults = self
+            .lines
+            .par_iter()
+            .map_init(Judge::default, |judge, line| {
+                let game_type = context.map_or(line.game_type, |context| context.game_type);
+                match Board::from_moves(game_type, line.moves.iter().copied()) {
+                    Err(_) if line.opens_with_queen() => Err(QUEEN),
+                    Err(_) => Err(ILLEGAL),
+                    Ok(board) if board.outcome().is_some() => Err(OVER),
+                    _ if context.is_some_and(|run| line.rules.broken_by(&run).is_some()) => {
+                        Err(UNWANTED)
+                    }
+                    Ok(mut board) => {
+                        Ok(rules.broken_by(&judge.measure(&mut board, &line.tags, rules)))
+                    }
                 }
-                Ok(mut board) => Ok(rules.broken_by(&judge.measure(&mut board, &line.tags, rules))),
-            }
-        });
+            });
+        let faults: Vec<_> = faults.collect();
         let Book {
             lines,
             mut report,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rand::RngExt;
 
-use super::{Key, Source, Tallies};
+use super::{Key, OpeningRecords, Source};
 use crate::hive::Outcome;
 use crate::seed;
 
@@ -54,7 +54,7 @@ impl Method {
     /// would tell it exactly which games it is going to win.
     pub fn adaptive(matchups: &[Vec<Trial>], source: &Source) -> Method {
         let choose = |(own, trials): (usize, &Vec<Trial>)| {
-            let mut tallies = Tallies::new();
+            let mut tallies = OpeningRecords::new();
             let others = matchups
                 .iter()
                 .enumerate()

@@ -6,10 +6,12 @@ use std::ops::Range;
 use rand::RngExt;
 
 use super::book::{EARLY_QUEEN, distinct_stage, rules_stage};
+use rayon::prelude::*;
+
 use super::canonical::outlines;
 use super::judge::WON;
 use super::report::Stage;
-use super::{Judge, Key, Line, Measured, Recipe, parallel};
+use super::{Judge, Key, Line, Measured, Recipe};
 use crate::hive::opens_with_queen;
 use crate::search::Searcher;
 use crate::seed;
@@ -77,9 +79,11 @@ impl Filters<'_> {
     }
 
     pub fn examine(&mut self, batch: Range<usize>) {
-        let drawn = parallel::map(&Vec::from_iter(batch), Searcher::new, |searcher, &index| {
-            self.draw(index, searcher)
-        });
+        let draw = |searcher: &mut Searcher, index| self.draw(index, searcher);
+        let drawn: Vec<_> = batch
+            .into_par_iter()
+            .map_init(Searcher::new, draw)
+            .collect();
         let mut fresh = Vec::new();
         for (line, fault) in drawn {
             if self.stages[CANDIDATES].admit(None, &line)
@@ -89,9 +93,8 @@ impl Filters<'_> {
                 fresh.push(line);
             }
         }
-        let verdicts = parallel::map(&fresh, Judge::default, |judge, line| {
-            self.weigh(line, judge)
-        });
+        let weigh = |judge: &mut Judge, line: &Line| self.weigh(line, judge);
+        let verdicts: Vec<_> = fresh.par_iter().map_init(Judge::default, weigh).collect();
         for (line, verdict) in fresh.iter().zip(verdicts) {
             let (last, fault) = match verdict {
                 Ok(_) => (BALANCED, None),
@@ -130,7 +133,9 @@ impl Filters<'_> {
         if let Some(rule) = self.recipe.rules.broken_by(&measured) {
             return Err((RULES, rule));
         }
-        let balance = (measured.balance).unwrap_or_else(|| judge.balance(&mut board));
+        let balance = measured
+            .balance
+            .unwrap_or_else(|| judge.balance(&mut board));
         if balance.abs() == WON || judge.sees_forced_win(&mut board, &measured) {
             return Err((UNDECIDED, 0));
         }

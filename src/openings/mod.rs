@@ -16,7 +16,6 @@ mod context;
 mod features;
 mod filters;
 mod judge;
-pub mod parallel;
 mod report;
 mod rules;
 mod settings;
@@ -24,7 +23,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use adaptive::{Tallies, Tally};
+pub use adaptive::{OpeningRecord, OpeningRecords};
 pub use book::{Book, Line};
 pub use build::{BuildError, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe};
 pub use candidates::Candidates;

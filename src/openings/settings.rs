@@ -7,8 +7,6 @@ use super::{Conditions, Rules};
 
 /// The size of the book that a run builds when it needs one and names none.
 const DEFAULT_BUILD: u32 = 2_000;
-/// A run waits for its book, so larger ones are built ahead with `book build`.
-const MAX_BUILD: u32 = 20_000;
 
 /// Where games start. Without any key, from six plies of seeded random play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -19,6 +17,7 @@ pub struct Settings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<BookSource>,
     /// The size of a book to build at the start of the run; 0 means random play.
+    /// A run waits for its book, so make a larger one ahead with `hivetune book build`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(maximum = 20_000)]
     pub build: Option<u32>,
@@ -65,9 +64,6 @@ impl Settings {
             Some(_) if self.book.is_some() => "give either `book` or `build`, not both".to_owned(),
             Some(0) if self.needs_book() => {
                 "0 means no book, but `require`, `avoid` and `adaptive` choose from one".to_owned()
-            }
-            Some(size) if size > MAX_BUILD => {
-                format!("at most {MAX_BUILD}; make a larger book with `hivetune book build`")
             }
             _ => return Ok(()),
         };

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::candidates::play_randomly;
-use super::{Book, Key, Line, Tallies};
+use super::{Book, Key, Line, OpeningRecords};
 use crate::hive::{Board, GameType, Move};
 use crate::seed::{self, Stream};
 
@@ -95,11 +95,11 @@ impl Source {
 
     /// The openings of one `round`, such as a generation.
     pub fn series(&self, purpose: Purpose, round: u64) -> Series {
-        self.weighted_series(purpose, round, &Tallies::new())
+        self.weighted_series(purpose, round, &OpeningRecords::new())
     }
 
     /// Tuning openings in which those that have told players apart tend to come first.
-    pub fn tuning_series(&self, round: u64, tallies: &Tallies) -> Series {
+    pub fn tuning_series(&self, round: u64, tallies: &OpeningRecords) -> Series {
         self.weighted_series(Purpose::Tuning, round, tallies)
     }
 
@@ -109,7 +109,7 @@ impl Source {
         (!self.lines.is_empty()).then(|| usable.count())
     }
 
-    fn weighted_series(&self, purpose: Purpose, round: u64, tallies: &Tallies) -> Series {
+    fn weighted_series(&self, purpose: Purpose, round: u64, tallies: &OpeningRecords) -> Series {
         let mut random = seed::stream(self.seed, purpose.stream_name(), [round, 0]);
         // Sorting by exponential waiting times draws by weight, without replacement.
         let mut queue = Vec::new();

@@ -158,7 +158,7 @@ fn openings_that_tell_nothing_are_chosen_less_and_untried_ones_get_a_turn() {
         .take(4)
         .map(|it| it.key)
         .collect();
-    let mut tallies = Tallies::new();
+    let mut tallies = OpeningRecords::new();
     let results = [[WhiteWins; 2], [Draw; 2], [WhiteWins, BlackWins]];
     for (&key, pair) in some.iter().zip(results) {
         (0..20).for_each(|_| tallies.entry(key).or_default().add(pair));
@@ -205,11 +205,7 @@ fn settings_survive_json_and_refuse_contradictions() {
     let json = serde_json::to_string(&ruled).unwrap();
     assert_eq!(serde_json::from_str::<Settings>(&json).unwrap(), ruled);
     assert!(ruled.validate().is_ok());
-    for text in [
-        "book = 'b'\nbuild = 5",
-        "build = 0\nadaptive = true",
-        "build = 20001",
-    ] {
+    for text in ["book = 'b'\nbuild = 5", "build = 0\nadaptive = true"] {
         assert_eq!(settings(text).validate().unwrap_err().field, "build");
     }
 }

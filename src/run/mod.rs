@@ -5,7 +5,6 @@
 
 mod access;
 mod builds;
-mod cast;
 pub mod config;
 mod context;
 mod engine_files;
@@ -13,6 +12,7 @@ mod entry;
 mod evolution;
 mod fitting;
 mod genome;
+mod lineup;
 mod matches;
 mod news;
 mod parameters;

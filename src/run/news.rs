@@ -78,7 +78,7 @@ pub struct Live {
     pub stalled: Option<String>,
 }
 
-pub struct Pulse {
+pub struct LiveState {
     /// Stored since the run was last started.
     pub games: u64,
     pub activity: Option<Activity>,
@@ -89,14 +89,14 @@ pub struct Pulse {
 #[derive(Clone)]
 pub struct News {
     events: broadcast::Sender<Event>,
-    pulses: Arc<Mutex<HashMap<RunId, Pulse>>>,
+    states: Arc<Mutex<HashMap<RunId, LiveState>>>,
 }
 
 impl Default for News {
     fn default() -> Self {
         Self {
             events: broadcast::Sender::new(BACKLOG),
-            pulses: Arc::default(),
+            states: Arc::default(),
         }
     }
 }
@@ -123,33 +123,33 @@ impl News {
         });
     }
 
-    pub fn update<T>(&self, run: RunId, change: impl FnOnce(&mut Pulse) -> T) -> T {
-        let mut pulses = self.pulses();
-        let pulse = pulses.entry(run).or_insert_with(|| Pulse {
+    pub fn update<T>(&self, run: RunId, change: impl FnOnce(&mut LiveState) -> T) -> T {
+        let mut states = self.states();
+        let state = states.entry(run).or_insert_with(|| LiveState {
             games: 0,
             activity: None,
             stalled: None,
             speed: Speed::starting_at(0.0),
         });
-        let answer = change(pulse);
-        pulse.speed.measure(pulse.games as f64);
+        let answer = change(state);
+        state.speed.measure(state.games as f64);
         answer
     }
 
     pub fn forget(&self, run: RunId) {
-        self.pulses().remove(&run);
+        self.states().remove(&run);
     }
 
     pub fn live(&self, run: RunId) -> Live {
-        let live = |pulse: &mut Pulse| Live {
-            games_per_second: pulse.speed.measure(pulse.games as f64),
-            activity: pulse.activity,
-            stalled: pulse.stalled.clone(),
+        let live = |state: &mut LiveState| Live {
+            games_per_second: state.speed.measure(state.games as f64),
+            activity: state.activity,
+            stalled: state.stalled.clone(),
         };
-        self.pulses().get_mut(&run).map(live).unwrap_or_default()
+        self.states().get_mut(&run).map(live).unwrap_or_default()
     }
 
-    fn pulses(&self) -> std::sync::MutexGuard<'_, HashMap<RunId, Pulse>> {
-        self.pulses.lock().unwrap_or_else(PoisonError::into_inner)
+    fn states(&self) -> std::sync::MutexGuard<'_, HashMap<RunId, LiveState>> {
+        self.states.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -41,7 +41,9 @@ impl Preparation<'_> {
             brain,
             search: engine.own_search.or(search),
         };
-        for search in self.plan.searches() {
+        let mut searches = self.plan.searches().to_vec();
+        searches.dedup();
+        for search in searches {
             self.try_player(&player(engine.start(), search), "engine", "")?;
         }
         let hints = [

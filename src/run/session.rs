@@ -266,7 +266,7 @@ impl<'a> Session<'a> {
     pub fn show_activity(&self, activity: Activity) {
         if self.match_id.is_none() {
             let news = &self.context.news;
-            news.update(self.run, |pulse| pulse.activity = Some(activity));
+            news.update(self.run, |state| state.activity = Some(activity));
         }
     }
 
@@ -319,9 +319,9 @@ impl<'a> Session<'a> {
         for entry in saved {
             kinds.insert(entry.report(run));
             if let Entry::Pairs(_, pairs) = entry {
-                let stalled = news.update(run, |pulse| {
-                    pulse.games += 2 * pairs.len() as u64;
-                    pulse.stalled.take()
+                let stalled = news.update(run, |state| {
+                    state.games += 2 * pairs.len() as u64;
+                    state.stalled.take()
                 });
                 if let Some(cause) = stalled {
                     kinds.insert(EventKind::State);

@@ -189,9 +189,9 @@ fn explain(error: StoreError) -> String {
 fn stall(task: Task, context: &Context, cause: String, has_warned: &mut bool) {
     let mut is_news = !std::mem::replace(has_warned, true);
     if let Task::Run(run) = task {
-        let earlier = context.news.update(run, |pulse| {
-            pulse.activity = None;
-            pulse.stalled.replace(cause.clone())
+        let earlier = context.news.update(run, |state| {
+            state.activity = None;
+            state.stalled.replace(cause.clone())
         });
         is_news = earlier.is_none();
         context.news.announce(run, EventKind::State);

@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 use sqlx::{ConnectOptions, Connection};
 
-use super::{StoreError, inspect::check, open::options, read_only::ReadAccess};
+use super::{StoreError, database::options, inspect::check, read_only::ReadAccess};
 use crate::formats::data_folder::{self, DATABASE, LOCK};
 
 /// Copies the database of `folder` to `out` and returns the copy's size in bytes.

@@ -116,10 +116,16 @@ fn read_weights(bytes: &[u8]) -> Option<Weights> {
         None => FeatureSet::named(name)?,
     };
     let numbers: Vec<f64> = match rest {
-        [0, 4, body @ ..] => (body.as_chunks().0.iter())
+        [0, 4, body @ ..] => body
+            .as_chunks()
+            .0
+            .iter()
             .map(|&number| f32::from_le_bytes(number).into())
             .collect(),
-        [0, 8, body @ ..] => (body.as_chunks().0.iter())
+        [0, 8, body @ ..] => body
+            .as_chunks()
+            .0
+            .iter()
             .map(|&number| f64::from_le_bytes(number))
             .collect(),
         _ => return None,
@@ -139,7 +145,27 @@ fn read_weights(bytes: &[u8]) -> Option<Weights> {
 
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
+
     use super::*;
+    use crate::hive::{Board, GameType};
+    use crate::seed;
+
+    #[test]
+    fn the_moves_and_scores_of_random_games_come_back_exactly() {
+        for (game_type, index) in GameType::ALL.into_iter().zip(0..) {
+            let random = &mut seed::stream(1, "stored games", [index, 0]);
+            let mut board = Board::new(game_type);
+            while board.ply() < 100 && board.outcome().is_none() {
+                let moves = board.legal_moves();
+                board.play_unchecked(moves[random.random_range(0..moves.len())]);
+            }
+            let moves = Vec::from_iter(board.moves());
+            assert_eq!(decode_moves(&encode_moves(&moves)).unwrap(), moves);
+            let scores = Vec::from_iter(moves.iter().map(|_| SearchScore(random.random())));
+            assert_eq!(decode_scores(&encode_scores(&scores)).unwrap(), scores);
+        }
+    }
 
     #[test]
     fn weights_come_back_exactly_and_take_four_bytes_when_they_can() {

@@ -1,7 +1,8 @@
 //! The `contests` table.
 
 use super::{
-    ContestId, ContestKind, IndividualId, Reader, RunId, RunState, StoreError, Write, now,
+    ContestId, ContestKind, ContestRow, IndividualId, Reader, RunId, RunState, StoreError, Write,
+    now,
 };
 use crate::stats::Pentanomial;
 
@@ -16,44 +17,6 @@ pub struct NewContest {
     /// JSON: what a challenge or a proof needs to go on after a restart.
     pub config: Option<String>,
     pub planned_pairs: u32,
-}
-
-#[derive(Clone, sqlx::FromRow)]
-pub struct ContestRow {
-    pub id: ContestId,
-    pub run_id: RunId,
-    pub generation: u32,
-    pub kind: ContestKind,
-    pub a_id: Option<IndividualId>,
-    pub b_id: Option<IndividualId>,
-    /// A match has its own, in its [`MatchRow`](super::MatchRow).
-    pub state: RunState,
-    pub verdict: Option<String>,
-    pub search: String,
-    pub config: Option<String>,
-    pub planned_pairs: u32,
-    pub games: u64,
-    pub forfeits: u64,
-    p0: u64,
-    p1: u64,
-    p2: u64,
-    p3: u64,
-    p4: u64,
-}
-
-impl ContestRow {
-    /// The `run_id` of its games.
-    pub(super) fn owner(&self) -> RunId {
-        match self.kind {
-            ContestKind::Match => self.id.as_owner(),
-            _ => self.run_id,
-        }
-    }
-
-    /// From A's side.
-    pub fn pairs(&self) -> Pentanomial {
-        Pentanomial([self.p0, self.p1, self.p2, self.p3, self.p4])
-    }
 }
 
 impl Reader {

@@ -86,7 +86,8 @@ impl Write {
         contest: &ContestRow,
         pairs: &[PlayedPair],
     ) -> Result<(), StoreError> {
-        let mut games: Vec<_> = (pairs.iter())
+        let mut games: Vec<_> = pairs
+            .iter()
             .flat_map(|pair| [0, 1].map(|turn| (pair, turn)))
             .map(|(pair, turn)| {
                 (

@@ -4,7 +4,7 @@ use super::{ContestId, IndividualId, Reader, RunId, StoreError, Write, codec, no
 use crate::{
     eval::Weights,
     hive::Move,
-    openings::{Key, Tallies, Tally},
+    openings::{Key, OpeningRecord, OpeningRecords},
     stats::Estimate,
 };
 
@@ -39,7 +39,7 @@ pub struct Rating {
 pub struct OpeningResult {
     pub key: Key,
     pub moves: Vec<Move>,
-    pub tally: Tally,
+    pub tally: OpeningRecord,
     pub plies: u32,
 }
 
@@ -64,7 +64,7 @@ impl Reader {
         Ok(query.fetch_optional(&self.pool).await?)
     }
 
-    pub async fn tallies(&self, run: RunId) -> Result<Tallies, StoreError> {
+    pub async fn tallies(&self, run: RunId) -> Result<OpeningRecords, StoreError> {
         let rows: Vec<(i64, u32, u32, u32, u32, u32)> = sqlx::query_as(
             "SELECT key, pairs, white_wins, black_wins, draws, alike FROM openings WHERE run_id = ?",
         )
@@ -74,7 +74,7 @@ impl Reader {
         let tallies = rows
             .into_iter()
             .map(|(key, pairs, white_wins, black_wins, draws, alike)| {
-                let tally = Tally {
+                let tally = OpeningRecord {
                     pairs,
                     white_wins,
                     black_wins,

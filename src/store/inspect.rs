@@ -6,7 +6,7 @@ use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, sqlite::SqliteConnectOptions,
 };
 
-use super::{StoreError, open::MIGRATOR};
+use super::{StoreError, database::MIGRATOR};
 
 /// A larger database has only its small tables checked at start-up, which has to be quick.
 const CHECKED_WHOLE_UP_TO_BYTES: u64 = 64 << 20;

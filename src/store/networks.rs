@@ -2,8 +2,8 @@
 //! one takes nothing from another.
 
 use std::{
-    collections::{BTreeMap, HashMap},
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    collections::BTreeMap,
+    sync::{Arc, Weak},
 };
 
 use super::{Reader, RunId, StoreError, Write};
@@ -11,16 +11,6 @@ use crate::{
     arena::Brain,
     eval::{Model, ModelRef, Network, NetworkId},
 };
-
-/// The networks that are in use, so that many individuals share one in memory too.
-#[derive(Clone, Default)]
-pub(super) struct LoadedNetworks(Arc<Mutex<HashMap<NetworkId, Weak<Network>>>>);
-
-impl LoadedNetworks {
-    fn lock(&self) -> MutexGuard<'_, HashMap<NetworkId, Weak<Network>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 impl Reader {
     pub async fn load_model(&self, model: ModelRef) -> Result<Model, StoreError> {

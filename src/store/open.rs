@@ -3,35 +3,23 @@
 use std::{
     fs::{self, File, TryLockError},
     io,
-    path::{Path, PathBuf},
+    path::Path,
     sync::Arc,
     time::Duration,
 };
 
 use sqlx::{
-    ConnectOptions, SqlitePool,
-    migrate::Migrator,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+    SqlitePool,
+    sqlite::{SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
 use super::{
-    StoreError, Write, inspect::inspect, networks::LoadedNetworks, query::SolvedLadders,
+    Reader, StoreError, Write,
+    database::{MIGRATOR, options, with_suffix},
+    inspect::inspect,
     read_only::ReadAccess,
 };
 use crate::formats::data_folder::{DATABASE, LOCK};
-
-pub(super) static MIGRATOR: Migrator = sqlx::migrate!();
-
-const READERS: u32 = 4;
-
-/// Read-only connections, which work beside a live server.
-#[derive(Clone)]
-pub struct Reader {
-    pub(super) pool: SqlitePool,
-    pub(super) networks: LoadedNetworks,
-    pub(super) ladders: SolvedLadders,
-    _folder_lock: Option<Arc<File>>,
-}
 
 /// The one writer of a data folder.
 #[derive(Clone)]
@@ -42,30 +30,6 @@ pub struct Store {
     /// Of the database and of its log, as they were opened.
     files: [Option<FileId>; 2],
     _lock: Arc<File>,
-}
-
-impl Reader {
-    pub async fn open(folder: &Path) -> Result<Self, StoreError> {
-        Ok(Self::connect(ReadAccess::find(folder).await?))
-    }
-
-    pub async fn close(&self) {
-        self.pool.close().await;
-    }
-
-    fn connect(access: ReadAccess) -> Self {
-        let pool = SqlitePoolOptions::new()
-            .max_connections(READERS)
-            .test_before_acquire(false)
-            // A long list then crosses between threads in a few steps rather than in dozens.
-            .connect_lazy_with(access.options.row_buffer_size(1000));
-        Self {
-            pool,
-            networks: LoadedNetworks::default(),
-            ladders: SolvedLadders::default(),
-            _folder_lock: access.folder_lock.map(Arc::new),
-        }
-    }
 }
 
 impl Store {
@@ -141,14 +105,6 @@ impl Store {
     }
 }
 
-pub(super) fn options(path: &Path) -> SqliteConnectOptions {
-    SqliteConnectOptions::new()
-        .filename(path)
-        // A full folder for temporary files must not stop a run. None of ours is large.
-        .pragma("temp_store", "MEMORY")
-        .disable_statement_logging()
-}
-
 /// A device, and the number of a file on it.
 type FileId = (u64, u64);
 
@@ -208,12 +164,6 @@ async fn create(path: &Path) -> Result<(), StoreError> {
         .await?;
     pool.close().await;
     fs::rename(&draft, path).map_err(StoreError::file("create", path))
-}
-
-pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 async fn migrate(pool: &SqlitePool, path: &Path) -> Result<(), StoreError> {

@@ -13,8 +13,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteLockingMode};
 
 use super::{
     StoreError,
+    database::{options, with_suffix},
     inspect::inspect,
-    open::{options, with_suffix},
 };
 use crate::formats::data_folder::{DATABASE, LOCK};
 

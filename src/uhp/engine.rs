@@ -15,7 +15,7 @@ use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, Found, SearchKind, Searcher};
 use crate::seed::{self, Stream};
-use limit::Limit;
+use limit::MoveRequest;
 use options::Options;
 
 const INFO: &str = concat!(
@@ -43,7 +43,7 @@ pub struct Engine {
     options: Options,
     searcher: Searcher,
     random: Stream,
-    game: Option<Game>,
+    game: Option<GameInPlay>,
     /// Whether a search is running that nobody has cancelled.
     is_searching: Arc<AtomicBool>,
 }
@@ -58,7 +58,7 @@ impl Canceller {
     }
 }
 
-struct Game {
+struct GameInPlay {
     board: Board,
     evaluator: Option<Evaluator>,
     /// Whether the searcher's table is from this game, under the present options.
@@ -136,7 +136,7 @@ impl Engine {
             // It is measured now, so that the first move's time does not pay for it.
             evaluator.swing();
         }
-        let game = self.game.insert(Game {
+        let game = self.game.insert(GameInPlay {
             board,
             evaluator,
             has_table: false,
@@ -163,7 +163,7 @@ impl Engine {
         received: Instant,
         report: &mut dyn FnMut(&str),
     ) -> Result<String, Refusal> {
-        let limit = Limit::parse(limit, self.options.quiescence())?;
+        let limit = MoveRequest::parse(limit, self.options.quiescence())?;
         let game = playable(&mut self.game)?;
         let Some(evaluator) = &game.evaluator else {
             let moves = game.board.legal_moves();
@@ -198,7 +198,10 @@ impl Engine {
     fn undo(&mut self, count: &str) -> Result<String, Refusal> {
         let board = &mut started(&mut self.game)?.board;
         let played = board.ply();
-        let count = (count.parse().ok()).filter(|count| (1..=played).contains(count));
+        let count = count
+            .parse()
+            .ok()
+            .filter(|count| (1..=played).contains(count));
         let count: u32 = count.ok_or_else(|| match played {
             0 => "there is no move to undo".to_owned(),
             _ => format!("undo takes a number of moves from 1 to {played}"),
@@ -233,12 +236,12 @@ fn progress(board: &Board, evaluator: &Evaluator, found: &Found) -> String {
     format!("{};{};{score};{}", line[0], found.depth, line.join(";"))
 }
 
-fn started(game: &mut Option<Game>) -> Result<&mut Game, Refusal> {
+fn started(game: &mut Option<GameInPlay>) -> Result<&mut GameInPlay, Refusal> {
     game.as_mut()
         .ok_or("no game; start one with newgame".into())
 }
 
-fn playable(game: &mut Option<Game>) -> Result<&mut Game, Refusal> {
+fn playable(game: &mut Option<GameInPlay>) -> Result<&mut GameInPlay, Refusal> {
     let game = started(game)?;
     if game.board.legal_moves().is_empty() {
         return Err("the game is over".into());

@@ -224,7 +224,9 @@ impl Queue {
     /// A second copy of a job that a remote worker has, so that a slow one holds nothing up.
     /// Two copies of an engine's pair may differ, and the first to end would favour short games.
     fn take_copy(&mut self) -> Option<Ticket> {
-        let (id, index) = (self.orders.iter_mut())
+        let (id, index) = self
+            .orders
+            .iter_mut()
             .filter(|(_, order)| order.engines.is_empty())
             .find_map(|(&id, order)| Some((id, order.remote_only.pop_first()?)))?;
         self.reissued += 1;

@@ -140,7 +140,10 @@ impl Registry {
     pub fn report(&mut self, status: WorkerStatus) {
         self.remote.insert(status.name.clone(), status);
         if self.remote.len() > MOST_WORKERS_LISTED {
-            let gone = (self.remote.values()).filter(|it| it.state != WorkerState::Active);
+            let gone = self
+                .remote
+                .values()
+                .filter(|it| it.state != WorkerState::Active);
             if let Some(oldest) = gone.min_by_key(|it| it.last_contact) {
                 let name = oldest.name.clone();
                 self.remote.remove(&name);

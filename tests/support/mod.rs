@@ -34,6 +34,11 @@ pub fn skip(why: &str) {
         env::var_os("HIVETUNE_REQUIRE_ALL").is_none_or(|value| value != "1"),
         "HIVETUNE_REQUIRE_ALL=1, but {why}"
     );
+    report_skip(why);
+}
+
+/// For what no installation can supply, such as a kind of processor.
+pub fn report_skip(why: &str) {
     // The test harness captures `eprintln!`, but not this.
     let test = thread::current();
     let line = format!("SKIPPED {}: {why}\n", test.name().unwrap_or("a test"));

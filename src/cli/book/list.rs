@@ -3,10 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use crate::cli::set_choice::SetChoice;
 use crate::formats::{self, table};
 use crate::hive::GameType;
-use crate::openings::{Book, Context, Judge, Measured, Subject, Value, parallel};
+use crate::openings::{Book, Context, Judge, Measured, Subject, Value};
 
 /// Print a book's openings, one game string a line
 #[derive(clap::Args)]
@@ -63,19 +65,23 @@ fn write_features(book: &Book, out: &mut impl Write) -> io::Result<()> {
     let features = Measured::FEATURES;
     let names = features.iter().map(|feature| feature.name).chain(["game"]);
     out.write_all(table::header(&names.collect::<Vec<_>>()).as_bytes())?;
-    let rows = parallel::map(&book.lines, Judge::default, |judge, line| {
-        let mut board = line.board();
-        let mut measured = Measured::of(&board, &line.tags);
-        measured.balance = Some(judge.balance(&mut board));
-        let cells = features
-            .iter()
-            .map(|feature| match (feature.value)(&measured) {
-                Value::Number(number) => i64::from(number).into(),
-                Value::Names(names) => names.join(" and ").into(),
-                Value::Absent => table::Cell::Empty,
-            });
-        table::row(cells.chain([board.to_string().into()]))
-    });
+    let rows = book
+        .lines
+        .par_iter()
+        .map_init(Judge::default, |judge, line| {
+            let mut board = line.board();
+            let mut measured = Measured::of(&board, &line.tags);
+            measured.balance = Some(judge.balance(&mut board));
+            let cells = features
+                .iter()
+                .map(|feature| match (feature.value)(&measured) {
+                    Value::Number(number) => i64::from(number).into(),
+                    Value::Names(names) => names.join(" and ").into(),
+                    Value::Absent => table::Field::Empty,
+                });
+            let rows: Vec<String> = rows.collect();
+            table::row(cells.chain([board.to_string().into()]))
+        });
     rows.iter()
         .try_for_each(|row| out.write_all(row.as_bytes()))
 }

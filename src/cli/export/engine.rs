@@ -8,7 +8,7 @@ use super::{Args, usage};
 use crate::{
     formats::{
         Values,
-        table::{self, Cell},
+        table::{self, Field},
     },
     run::ParameterReport,
 };
@@ -62,8 +62,8 @@ pub async fn parameters(args: &Args) -> anyhow::Result<()> {
         let fields = serde_json::json!(parameter);
         text += &table::row(COLUMNS.map(|column| match &fields[column] {
             serde_json::Value::String(text) => text.as_str().into(),
-            serde_json::Value::Null => Cell::Empty,
-            number => Cell::Number(number.to_string()),
+            serde_json::Value::Null => Field::Empty,
+            number => Field::Number(number.to_string()),
         }));
     }
     args.output.write_text(&text)

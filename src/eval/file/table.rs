@@ -162,9 +162,10 @@ impl Draft {
         let place = self.places.get(&name.trim().to_lowercase());
         place.copied().ok_or_else(|| {
             let name = excerpt(name);
-            let names = self.features.iter().map(|feature| &feature.name);
-            let nearest = names.min_by_key(|known| strsim::levenshtein(known, &name));
-            let hint = nearest.map_or(String::new(), |it| format!("; the nearest name is {it}"));
+            let nearest = crate::eval::nearest_name(&self.features, &name);
+            let hint = nearest.map_or(String::new(), |(_, it)| {
+                format!("; the nearest name is {it}")
+            });
             FileError::of_key(key, format!("the set has no feature `{name}`{hint}"))
         })
     }

@@ -139,3 +139,34 @@ pub fn write(book: &Book) -> String {
     }
     text + "\n"
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::hive::{Board, GameType};
+    use crate::seed::{self, Stream};
+
+    fn random_line(random: &mut Stream) -> Line {
+        let mut board = Board::new(GameType::ALL[random.random_range(0..8)]);
+        for _ in 0..random.random_range(1..16) {
+            let moves = board.legal_moves();
+            board.play_unchecked(moves[random.random_range(0..moves.len())]);
+        }
+        let mut line = Line::new(&board);
+        let tags = 0..random.random_range(0..3);
+        line.tags = tags.map(|number| format!("tag-{number}")).collect();
+        line
+    }
+
+    #[test]
+    fn random_books_read_back_the_same() {
+        for index in 0..30 {
+            let random = &mut seed::stream(1, "books", [index, 0]);
+            let lines = Vec::from_iter((0..=index).map(|_| random_line(random)));
+            let book = Book::new(lines, Report::default());
+            assert_eq!(parse(&write(&book)).unwrap(), book);
+        }
+    }
+}

@@ -42,11 +42,6 @@ impl Record {
         }
     }
 
-    /// Ends with a blank line, so that games can be joined into one file.
-    pub fn to_pgn(&self) -> String {
-        pgn::write(self)
-    }
-
     /// Its state is the result. It has no place for the termination or the tags.
     pub fn to_game_string(&self) -> String {
         self.game_string_with(self.board.move_strings())

@@ -12,7 +12,14 @@ const OWN_TAGS: [&str; 3] = ["GameType", "Result", "Termination"];
 const MAX_TAGS: usize = 100;
 const MAX_TAG_BYTES: usize = 4096;
 
-pub(super) fn write(record: &Record) -> String {
+impl Record {
+    /// Ends with a blank line, so that games can be joined into one file.
+    pub fn to_pgn(&self) -> String {
+        write(self)
+    }
+}
+
+fn write(record: &Record) -> String {
     let result = record.result.map(|result| result.to_string());
     let unfinished = match record.board.ply() {
         0 => "NotStarted",
@@ -52,7 +59,7 @@ fn has_first_number(line: &str) -> bool {
 
 /// `game_type` serves the games that name none.
 pub(super) fn read(lines: impl Iterator<Item = Line>, game_type: Option<GameType>, sink: Sink) {
-    let mut game = Game::default();
+    let mut game = PgnGame::default();
     let mut open_comment = None;
     for (number, line) in lines {
         let tag = parse_tag(line.trim()).filter(|_| open_comment.is_none());
@@ -78,7 +85,7 @@ pub(super) fn read(lines: impl Iterator<Item = Line>, game_type: Option<GameType
 }
 
 #[derive(Default)]
-struct Game {
+struct PgnGame {
     tags: Vec<(String, String)>,
     /// Each with its line. They are played at the end, when all of the pieces are known.
     moves: Vec<Line>,
@@ -88,9 +95,12 @@ struct Game {
     failure: Option<Problem>,
 }
 
-impl Game {
+impl PgnGame {
     fn tag(&self, name: &str) -> Option<&str> {
-        let found = (self.tags.iter()).find(|(key, _)| key.eq_ignore_ascii_case(name));
+        let found = self
+            .tags
+            .iter()
+            .find(|(key, _)| key.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.trim())
     }
 

@@ -278,3 +278,17 @@ fn every_format_reads_alike_however_an_editor_saved_it() {
         }
     }
 }
+
+#[test]
+fn random_games_read_back_from_pgn_and_from_game_strings() {
+    for board in random_games().take(60).chain(games_with_a_pass()) {
+        let record = Record {
+            result: board.outcome(),
+            board,
+            termination: None,
+            tags: Vec::new(),
+        };
+        assert_reads_as(&record.to_pgn(), &record.board);
+        assert_reads_as(&record.to_game_string(), &record.board);
+    }
+}

@@ -69,7 +69,8 @@ fn values(block: &Element) -> Result<Vec<f64>, Problem> {
             .or_else(|_| names::find(set, name))
             .map_err(|problem| entry.problem(problem))?;
         let text = entry.text.trim();
-        let value: f64 = (text.parse())
+        let value: f64 = text
+            .parse()
             .map_err(|_| entry.problem(format!("{key}: \"{}\" is not a number", excerpt(text))))?;
         values[index] =
             names::checked(key, values[index] + value).map_err(|problem| entry.problem(problem))?;

@@ -2,22 +2,24 @@
 
 use std::cmp::Reverse;
 
-use include_dir::{Dir, include_dir};
+use rust_embed::Embed;
 
 use super::{Problem, json};
 use crate::eval::{FeatureSet, Model};
 use crate::hive::GameType;
 
-static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/weights");
+#[derive(Embed)]
+#[folder = "weights"]
+struct Shipped;
 
 pub(super) fn for_game(game_type: GameType, set: FeatureSet) -> Result<Model, Problem> {
-    let file = |set, game_type| SHIPPED.get_file(file_name(set, game_type));
+    let file = |set, game_type| Shipped::get(&file_name(set, game_type));
     let chosen = choose(game_type, set, |set, made_for| {
         file(set, made_for).is_some()
     });
     let file = chosen.and_then(|(set, made_for)| file(set, made_for));
     let file = file.ok_or("this build has no champion")?;
-    Ok(json::read(&String::from_utf8_lossy(file.contents()))?.model)
+    Ok(json::read(&String::from_utf8_lossy(&file.data))?.model)
 }
 
 fn file_name(set: FeatureSet, game_type: GameType) -> String {
@@ -49,6 +51,10 @@ mod tests {
     use crate::eval::FeatureSet::{Classic, Mzinga, Network};
     use crate::formats::WeightsFile;
 
+    fn text_of(name: &str) -> String {
+        String::from_utf8(Shipped::get(name).unwrap().data.into()).unwrap()
+    }
+
     #[test]
     fn weights_for_every_bug_win_and_then_the_richest_set() {
         let (base, all) = (GameType::BASE, GameType::MLP);
@@ -64,10 +70,9 @@ mod tests {
 
     #[test]
     fn the_shipped_mzinga_config_holds_the_champion_of_each_game_type() {
-        let config = SHIPPED.get_file("MzingaEngineConfig.xml").unwrap();
-        let config = WeightsFile::parse("config", config.contents_utf8().unwrap()).unwrap();
+        let config = WeightsFile::parse("config", &text_of("MzingaEngineConfig.xml")).unwrap();
         for game_type in GameType::ALL {
-            assert!(SHIPPED.contains(file_name(Mzinga, game_type)));
+            assert!(Shipped::get(&file_name(Mzinga, game_type)).is_some());
             let champion = for_game(game_type, Mzinga).unwrap().weights;
             assert_eq!(config.for_game(game_type).unwrap().weights, champion);
         }
@@ -76,13 +81,13 @@ mod tests {
     #[test]
     fn every_shipped_file_is_named_for_what_it_holds() {
         assert_eq!(file_name(Mzinga, GameType::MLP), "mzinga-base-mlp.json");
-        for file in SHIPPED.files() {
-            let name = file.path().to_str().unwrap();
+        for name in Shipped::iter() {
             if name.ends_with(".json") {
-                let single = json::read(file.contents_utf8().unwrap()).unwrap();
+                let single = json::read(&text_of(&name)).unwrap();
                 let expected = file_name(single.model.set(), single.game_type.unwrap());
                 assert_eq!(name, expected);
-                assert!(SHIPPED.contains(format!("runs/{}", name.replace(".json", ".toml"))));
+                let run_file = format!("runs/{}", name.replace(".json", ".toml"));
+                assert!(Shipped::get(&run_file).is_some());
             }
         }
     }

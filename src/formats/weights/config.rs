@@ -3,7 +3,7 @@
 use super::Problem;
 use super::blocks::{self, Block, END, START};
 use super::export::{Export, ExportError};
-use super::file::borrowed;
+use super::single::borrowed;
 use super::xml::Element;
 use crate::eval::Weights;
 use crate::formats::text::excerpt;
@@ -33,7 +33,11 @@ impl Config {
     }
 
     fn game_types(&self) -> Vec<GameType> {
-        let has = |game_type: &_| (self.0.iter()).any(|block| block.game_type == Some(*game_type));
+        let has = |game_type: &_| {
+            self.0
+                .iter()
+                .any(|block| block.game_type == Some(*game_type))
+        };
         GameType::ALL.into_iter().filter(has).collect()
     }
 
@@ -44,8 +48,11 @@ impl Config {
         warnings: &mut Vec<String>,
     ) -> Result<Weights, Problem> {
         let choose = |is_phase: fn(&Block) -> bool| {
-            let labelled =
-                |label| (self.0.iter()).rfind(|block| block.game_type == label && is_phase(block));
+            let labelled = |label| {
+                self.0
+                    .iter()
+                    .rfind(|block| block.game_type == label && is_phase(block))
+            };
             let labels = [Some(game_type), None, Some(GameType::BASE)];
             labels.into_iter().find_map(labelled)
         };

@@ -8,9 +8,9 @@ use ::csv::StringRecord;
 use super::Problem;
 use super::csv_layout::{MAX_ROWS, Table, at, cell};
 use super::export::{Export, ExportError};
-use super::file::Single;
 use super::names::{self, Collector};
 use super::number::DecimalMark;
+use super::single::Single;
 use crate::formats::table;
 
 const HEADER: [&str; 6] = ["feature", "start", "end", "set", "game_type", "meaning"];
@@ -89,7 +89,9 @@ where
         else {
             continue;
         };
-        let value = (text.parse()).map_err(|error| at(row, format!("{name}: {error}")))?;
+        let value = text
+            .parse()
+            .map_err(|error| at(row, format!("{name}: {error}")))?;
         if let Some(above) = found.filter(|above| *above != value) {
             return Err(at(row, format!("{name} is {value}, but {above} above")));
         }

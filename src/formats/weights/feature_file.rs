@@ -1,16 +1,10 @@
-//! Feature files on disk: as a set of features, and as a player with their starting weights.
+//! Opens a feature file that is named where a set of features belongs.
 
 use std::path::Path;
 
-use super::file::{Single, WeightsError, WeightsFile};
-use super::{Problem, file::Contents};
-use crate::eval::{FeatureFile, FeatureSet, MOST_FILE_BYTES, Weights};
+use super::file::{Contents, WeightsError, WeightsFile};
+use crate::eval::{FeatureFile, FeatureSet, MOST_FILE_BYTES};
 use crate::formats::text;
-
-pub fn has_its_extension(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
-}
 
 /// Whether a user who wrote this where a set belongs meant a file.
 pub fn is_a_path(text: &str) -> bool {
@@ -35,23 +29,4 @@ pub fn open(path: &Path) -> Result<FeatureSet, WeightsError> {
     let text = text.map_err(|error| WeightsError(error.to_string()))?;
     let file = FeatureFile::parse(&text).map_err(|error| WeightsError::new(&name, error))?;
     Ok(FeatureSet::File(file))
-}
-
-pub(super) fn read_as_player(text: &str) -> Result<Single, Problem> {
-    let file = FeatureFile::parse(text).map_err(|error| error.to_string())?;
-    let weights = Weights::hand(FeatureSet::File(file));
-    if weights
-        .values()
-        .iter()
-        .all(|it| it.start == 0.0 && it.end == 0.0)
-    {
-        return Err(
-            "a feature file can play only if it has [weights]; fit or tune it first".into(),
-        );
-    }
-    Ok(Single {
-        model: weights.into(),
-        game_type: None,
-        origin: None,
-    })
 }

@@ -1,10 +1,11 @@
 //! A weights file once it is read, and the choice among the game types that it holds.
 
 use super::config::Config;
-use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, feature_file, json, profile, xml};
+use super::single::Single;
+use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, json, profile, toml, xml};
 use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::text::{self, BYTE_ORDER_MARK};
-use crate::hive::{Bug, GameType};
+use crate::hive::GameType;
 
 /// Why weights could not be loaded. The message names the file, the field and the cause.
 #[derive(Debug, Clone, thiserror::Error)]
@@ -55,13 +56,6 @@ pub(super) enum Contents {
     Config(Config),
     /// The shipped models, in the given set if there is a choice.
     Champion(Option<FeatureSet>),
-}
-
-/// One model, and the game type it was made for if it names one.
-pub(super) struct Single {
-    pub model: Model,
-    pub game_type: Option<GameType>,
-    pub origin: Option<String>,
 }
 
 impl WeightsFile {
@@ -162,43 +156,12 @@ fn contents(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Conten
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
     match text.trim_start().chars().next() {
         None => Err("the file is empty".into()),
-        Some(_) if feature_file::has_its_extension(name.as_ref()) => {
-            feature_file::read_as_player(text).map(Contents::Single)
-        }
+        Some(_) if toml::is_feature_file(name.as_ref()) => toml::read(text).map(Contents::Single),
         Some('{') => json::read(text).map(Contents::Single),
         Some('<') => match xml::parse(text)? {
             root if root.is("Profile") => profile::read(&root).map(Contents::Profile),
             root => Config::read(&root).map(Contents::Config),
         },
         Some(_) => csv::read(text, warnings).map(Contents::Single),
-    }
-}
-
-impl Single {
-    pub(super) fn for_game(&self, game_type: GameType, warnings: &mut Vec<String>) -> Model {
-        if let Some(made_for) = self.game_type.filter(|&made_for| made_for != game_type) {
-            warnings.push(borrowed(&self.model.weights, made_for, game_type));
-        }
-        self.model.clone()
-    }
-}
-
-/// The warning for weights that were made for one game type and play another.
-pub(super) fn borrowed(weights: &Weights, made_for: GameType, game_type: GameType) -> String {
-    let is_named = |bug: Bug| {
-        let mut of_bug = weights
-            .iter()
-            .filter(|(feature, _)| feature.bug == Some(bug));
-        of_bug.any(|(_, weight)| weight.start != 0.0 || weight.end != 0.0)
-    };
-    let unnamed: Vec<&str> = (game_type.bugs())
-        .filter(|&bug| !made_for.has(bug) && !is_named(bug))
-        .map(|bug| bug.name())
-        .collect();
-    let warning = format!("no weights for {game_type}, so those for {made_for} are used");
-    if unnamed.is_empty() {
-        warning
-    } else {
-        format!("{warning}, with 0 for {}", unnamed.join(", "))
     }
 }

@@ -9,9 +9,9 @@ use serde_json::value::RawValue;
 
 use super::Problem;
 use super::export::{Export, ExportError};
-use super::file::Single;
 use super::names::{self, Collector};
 use super::network::Encoded;
+use super::single::Single;
 use crate::eval::{FeatureSet, Margins, Model, Network};
 use crate::formats::text::excerpt;
 
@@ -179,7 +179,8 @@ fn document(export: &Export, network: Option<&Network>, margins: Margins) -> Str
         false => format!("\n  \"margins\": {},", indented(json!(margins))),
     };
     let set = indented(json!(set));
-    let entries: Vec<String> = (export.entries())
+    let entries: Vec<String> = export
+        .entries()
         .map(|(feature, weight)| {
             let (name, start, end) = (json!(feature.name), json!(weight.start), json!(weight.end));
             format!("    {name}: {{\"start\": {start}, \"end\": {end}}}")

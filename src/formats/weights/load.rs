@@ -6,8 +6,9 @@ use std::{fs, io};
 
 use super::MAX_WEIGHTS_BYTES;
 use super::convert::convert_model;
-use super::export::Format;
-use super::file::{Contents, Loaded, LoadedModel, Single, WeightsError, WeightsFile};
+use super::file::{Contents, Loaded, LoadedModel, WeightsError, WeightsFile};
+use super::format::Format;
+use super::single::Single;
 use crate::eval::{FeatureSet, Weights};
 use crate::formats::text::{self, ReadError};
 use crate::hive::GameType;

@@ -1,7 +1,7 @@
 //! Weights in and out.
 //!
 //! Each format has a file with its reader and its writer. A new one is registered in
-//! [`export::FORMATS`] and, if it is read too, recognised in [`WeightsFile::parse`].
+//! [`format::FORMATS`] and, if it is read too, recognised in [`WeightsFile::parse`].
 
 mod blocks;
 mod champion;
@@ -13,6 +13,7 @@ pub(super) mod export;
 pub(crate) mod feature_file;
 mod file;
 mod filled;
+pub(super) mod format;
 mod json;
 mod load;
 mod merge;
@@ -21,8 +22,10 @@ mod network;
 mod number;
 mod options;
 mod profile;
+mod single;
 #[cfg(test)]
 mod tests;
+mod toml;
 mod tuned;
 mod xml;
 

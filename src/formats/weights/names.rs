@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::eval::LARGEST_WEIGHT;
-use crate::eval::{FeatureSet, Weight, Weights};
+use crate::eval::{self, FeatureSet, Weight, Weights};
 use crate::formats::text::excerpt;
 
 /// The index of the feature `name`, or a message that suggests what was meant.
@@ -13,12 +13,7 @@ pub(super) fn find(set: FeatureSet, name: &str) -> Result<usize, Problem> {
         if let Some(other) = FeatureSet::ALL.iter().find(|set| set.find(name).is_some()) {
             return format!("{unknown}, but of the {other} set, which measures other things");
         }
-        let typed = shown.to_lowercase();
-        let names = set.features().iter().map(|feature| &feature.name);
-        let nearest = names
-            .map(|name| (strsim::levenshtein(&typed, &name.to_lowercase()), name))
-            .min();
-        match nearest {
+        match eval::nearest_name(set.features(), &shown) {
             Some((..=8, name)) => format!("{unknown}; did you mean {name}?"),
             _ => unknown,
         }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::export::Export;
-use crate::formats::table::{self, Cell};
+use crate::formats::table::{self, Field};
 
 #[derive(Default)]
 pub struct OptionValues {
@@ -47,7 +47,7 @@ pub(super) fn csv(export: &Export<OptionValues>) -> String {
     let mut text = table::header(&["option", "value"]);
     for (name, value) in &export.values.values {
         let value = match number(value) {
-            Some(_) => Cell::Number(value.clone()),
+            Some(_) => Field::Number(value.clone()),
             None => value.as_str().into(),
         };
         text += &table::row([name.as_str().into(), value]);

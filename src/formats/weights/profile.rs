@@ -38,7 +38,9 @@ pub(super) fn read(root: &Element) -> Result<Profile, Problem> {
     let records = root.child("Records").into_iter();
     let records = records.flat_map(|records| &records.children);
     Ok(Profile {
-        name: (root.child("Name")).map_or(String::new(), |name| excerpt(name.text.trim())),
+        name: root
+            .child("Name")
+            .map_or(String::new(), |name| excerpt(name.text.trim())),
         weights: blocks::join(Some(start), Some(end)),
         ratings: records.filter_map(rating).collect(),
     })

@@ -2,7 +2,8 @@ use std::fs;
 
 use rand::RngExt;
 
-use super::export::{Export, FORMATS, Format, Provenance};
+use super::export::{Export, Provenance};
+use super::format::{FORMATS, Format};
 use super::*;
 use crate::eval::{FeatureSet, Weights};
 use crate::hive::GameType;

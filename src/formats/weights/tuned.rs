@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::export::{Export, ExportError, FORMATS, Format, Provenance};
+use super::export::{Export, ExportError, Provenance};
+use super::format::{FORMATS, Format};
 use super::options::OptionValues;
 use crate::eval::{FeatureSet, Model, Weights};
 use crate::formats::atomic;

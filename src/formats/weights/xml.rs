@@ -1,4 +1,7 @@
 //! A small XML tree that remembers where each element lies in the text.
+//!
+//! roxmltree would refuse files that load here, such as one with a blank line before its
+//! declaration. Its time also grows with the square of an element's attributes, which an upload picks.
 
 use std::ops::Range;
 

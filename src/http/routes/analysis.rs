@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use utoipa::ToSchema;
 
 use super::{
-    layout::Cell,
+    layout::Coordinates,
     positions::{self, Position},
 };
 use crate::{
@@ -74,8 +74,8 @@ struct JudgedMove {
     #[serde(flatten)]
     analysed: AnalysedMove,
     /// Null if the best move is a placement or a pass.
-    best_from: Option<Cell>,
-    best_to: Option<Cell>,
+    best_from: Option<Coordinates>,
+    best_to: Option<Coordinates>,
 }
 
 /// Gives each move of a game its score, the best move and its line. It stores nothing.
@@ -84,7 +84,8 @@ struct JudgedMove {
 pub async fn analyse_game(State(app): State<App>, body: Body) -> Result<Json<Analysis>> {
     let request: AnalysisRequest = body.parse()?;
     let (text, number) = (request.record, request.game.unwrap_or(1));
-    let (record, games) = tokio::task::spawn_blocking(move || find_game(&text, number)).await??;
+    let found = tokio::task::spawn_blocking(move || find_game(&text, number)).await?;
+    let (record, games) = found?;
     let nodes = request.nodes.unwrap_or(DEFAULT_NODES);
     check_size(&record.board, nodes)?;
     let (name, brain) = judge(&app, request.by, record.board.game_type()).await?;
@@ -102,7 +103,7 @@ pub async fn analyse_game(State(app): State<App>, body: Body) -> Result<Json<Ana
         let _turn = turn;
         analyse(&record, games, &player, nodes, &|| has_left.is_cancelled())
     });
-    Ok(Json(analysis.await??))
+    analysis.await?.map(Json)
 }
 
 /// Game `number` of a record, and how many games that has.

@@ -8,11 +8,11 @@ use crate::{
     http::{
         App,
         error::Result,
-        listing::{Limit, Listing, Offset},
+        listing::{Listing, Offset, PageSize},
     },
     store::{
         ContestKind,
-        query::{Contest, RunRow},
+        query::{ContestSummary, RunRow},
     },
 };
 
@@ -24,8 +24,8 @@ pub struct ContestFilter {
 }
 
 /// Lists a run's challenges, proofs and matches, newest first.
-#[utoipa::path(get, path = "/api/runs/{id}/contests", params(("id" = i64, Path), ContestFilter, Limit, Offset),
-    responses((status = OK, body = [Contest])))]
+#[utoipa::path(get, path = "/api/runs/{id}/contests", params(("id" = i64, Path), ContestFilter, PageSize, Offset),
+    responses((status = OK, body = [ContestSummary])))]
 pub async fn list_contests(
     State(app): State<App>,
     run: RunRow,

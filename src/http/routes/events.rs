@@ -15,7 +15,7 @@ use crate::{
     http::{
         App,
         error::{ApiError, Result},
-        listing::{Limit, Listing, Offset},
+        listing::{Listing, Offset, PageSize},
         relay::{MAX_STREAMS, Notice},
     },
     store::{
@@ -55,7 +55,7 @@ pub struct LogFilter {
 }
 
 /// Lists a run's event log, newest first.
-#[utoipa::path(get, path = "/api/runs/{id}/log", params(("id" = i64, Path), LogFilter, Limit, Offset),
+#[utoipa::path(get, path = "/api/runs/{id}/log", params(("id" = i64, Path), LogFilter, PageSize, Offset),
     responses((status = OK, body = [LogEntry])))]
 pub async fn list_log(
     State(app): State<App>,

@@ -9,12 +9,12 @@ use crate::{
         App, download,
         error::{ApiError, Result},
         extract::parse_query,
-        listing::{self, Limit},
+        listing::{self, PageSize},
         sheets::{self, GamesFormat},
     },
     store::{
         ContestId,
-        query::{Game, GameFilter, GameSource, RunRow},
+        query::{GameFilter, GameRow, GameSource, RunRow},
     },
 };
 
@@ -51,8 +51,8 @@ impl GameParams {
 ///
 /// There is no offset: follow the `Link` header. `X-Total-Count` is sent unless the filter has
 /// `individual`, `outcome`, `ending` or `opening`.
-#[utoipa::path(get, path = "/api/runs/{id}/games", params(("id" = i64, Path), GameFilter, GameParams, Limit),
-    responses((status = OK, content(([Game] = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
+#[utoipa::path(get, path = "/api/runs/{id}/games", params(("id" = i64, Path), GameFilter, GameParams, PageSize),
+    responses((status = OK, content(([GameRow] = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
 pub async fn list_games(State(app): State<App>, run: RunRow, uri: Uri) -> Result<Response> {
     list(&app, run.into(), None, &uri).await
 }
@@ -65,7 +65,7 @@ pub async fn list(
     uri: &Uri,
 ) -> Result<Response> {
     let params: GameParams = parse_query(uri, |key| key == "format")?;
-    let limit: Limit = parse_query(uri, |key| key == "limit")?;
+    let limit: PageSize = parse_query(uri, |key| key == "limit")?;
     let mut filter: GameFilter = parse_query(uri, |key| key != "format" && key != "limit")?;
     filter.contest = contest.or(filter.contest);
     if filter.result.is_some() && filter.individual.is_none() {

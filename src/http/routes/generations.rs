@@ -10,7 +10,7 @@ use crate::{
         App, download,
         error::{ApiError, Result},
         extract::{Params, within},
-        listing::{Limit, ListFormat, Listing, Offset},
+        listing::{ListFormat, Listing, Offset, PageSize},
         sheets,
     },
     store::query::{Generation, Individual, Meeting, RunRow},
@@ -24,7 +24,7 @@ pub struct GenerationParams {
 }
 
 /// Lists a run's generations, oldest first.
-#[utoipa::path(get, path = "/api/runs/{id}/generations", params(("id" = i64, Path), GenerationParams, Limit, Offset),
+#[utoipa::path(get, path = "/api/runs/{id}/generations", params(("id" = i64, Path), GenerationParams, PageSize, Offset),
     responses((status = OK, content(([Generation] = "application/json"), (String = "text/csv")))))]
 pub async fn list_generations(
     State(app): State<App>,
@@ -83,7 +83,7 @@ pub struct StandingsParams {
 }
 
 /// Lists a generation's members by rank, then its anchors.
-#[utoipa::path(get, path = "/api/runs/{id}/standings", params(("id" = i64, Path), StandingsParams, Limit, Offset),
+#[utoipa::path(get, path = "/api/runs/{id}/standings", params(("id" = i64, Path), StandingsParams, PageSize, Offset),
     responses((status = OK, content(([Individual] = "application/json"), (String = "text/csv")))))]
 pub async fn list_standings(
     State(app): State<App>,

@@ -17,16 +17,16 @@ use crate::{
         App, download,
         error::{ApiError, Result},
         extract::{InRun, Params, within},
-        listing::{Limit, Listing, Offset},
+        listing::{Listing, Offset, PageSize},
     },
-    store::query::{Contest, Individual, IndividualFilter, RunRow},
+    store::query::{ContestSummary, Individual, IndividualFilter, RunRow},
 };
 
 const MOST_ANCESTORS: usize = 200;
 const MOST_CONTESTS: u32 = 50;
 
 /// Lists a run's individuals, oldest first.
-#[utoipa::path(get, path = "/api/runs/{id}/individuals", params(("id" = i64, Path), IndividualFilter, Limit, Offset),
+#[utoipa::path(get, path = "/api/runs/{id}/individuals", params(("id" = i64, Path), IndividualFilter, PageSize, Offset),
     responses((status = OK, body = [Individual])))]
 pub async fn list_individuals(
     State(app): State<App>,
@@ -50,7 +50,7 @@ pub struct IndividualDetail {
     /// The export formats that can hold its weights.
     formats: Vec<&'static str>,
     /// The newest contests and matches that it has played in, as A or as an opponent.
-    contests: Vec<Contest>,
+    contests: Vec<ContestSummary>,
     /// How many positions the effects were measured on.
     positions: usize,
     weights: Option<Vec<WeightEffect>>,

@@ -7,12 +7,13 @@ use crate::hive::{Board, Hex};
 
 /// Axial coordinates of a pointy-topped hexagon: east is (1, 0) and south-east (0, 1).
 #[derive(Clone, Copy, Serialize, ToSchema)]
-pub struct Cell {
+#[schema(as = Cell)]
+pub struct Coordinates {
     q: i32,
     r: i32,
 }
 
-impl From<Hex> for Cell {
+impl From<Hex> for Coordinates {
     fn from(Hex { q, r }: Hex) -> Self {
         Self { q, r }
     }
@@ -22,7 +23,7 @@ impl From<Hex> for Cell {
 pub struct PlacedPiece {
     pub piece: String,
     #[serde(flatten)]
-    pub cell: Cell,
+    pub cell: Coordinates,
     /// 0 on the ground.
     level: u8,
 }

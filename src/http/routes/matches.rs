@@ -19,12 +19,12 @@ use crate::{
         App,
         error::{ApiError, Result},
         extract::Body,
-        listing::{Limit, Listing, Offset},
+        listing::{Listing, Offset, PageSize},
     },
     run::{Form, MatchChange, MatchConfig},
     store::{
         ContestId, MatchRow, RunState,
-        query::{Game, GameFilter, MatchSummary, Narrowing},
+        query::{GameFilter, GameRow, MatchSummary, Narrowing},
     },
 };
 
@@ -55,7 +55,7 @@ pub struct Match {
 }
 
 /// Lists the matches, newest first.
-#[utoipa::path(get, path = "/api/matches", params(MatchFilter, Limit, Offset),
+#[utoipa::path(get, path = "/api/matches", params(MatchFilter, PageSize, Offset),
     responses((status = OK, description = "A page of matches", body = [MatchSummary])))]
 pub async fn list_matches(
     State(app): State<App>,
@@ -168,9 +168,9 @@ pub async fn extend_match(
 }
 
 /// Lists a match's games, newest first, as a run's are listed.
-#[utoipa::path(get, path = "/api/matches/{id}/games", params(("id" = i64, Path), GameFilter, GameParams, Limit),
+#[utoipa::path(get, path = "/api/matches/{id}/games", params(("id" = i64, Path), GameFilter, GameParams, PageSize),
     responses((status = OK, description = "A page of games, or a file of all of them",
-        content(([Game] = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
+        content(([GameRow] = "application/json"), (String = "text/csv"), (String = "text/plain")))))]
 pub async fn list_match_games(State(app): State<App>, row: MatchRow, uri: Uri) -> Result<Response> {
     let contest = Some(row.id);
     games::list(&app, row.into(), contest, &uri).await

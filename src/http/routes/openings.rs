@@ -10,7 +10,7 @@ use crate::{
     http::{
         App, download,
         error::{ApiError, Result},
-        listing::{Limit, ListFormat, Listing, Offset},
+        listing::{ListFormat, Listing, Offset, PageSize},
         sheets,
     },
     openings::Report,
@@ -102,7 +102,7 @@ struct Opening {
 }
 
 /// Lists the tournament results of each line of a run's book.
-#[utoipa::path(get, path = "/api/runs/{id}/openings", params(("id" = i64, Path), OpeningParams, Limit, Offset),
+#[utoipa::path(get, path = "/api/runs/{id}/openings", params(("id" = i64, Path), OpeningParams, PageSize, Offset),
     responses((status = OK, content(([Opening] = "application/json"), (String = "text/csv")))))]
 pub async fn list_openings(
     State(app): State<App>,

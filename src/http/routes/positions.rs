@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::layout::{self, Cell, PlacedPiece};
+use super::layout::{self, Coordinates, PlacedPiece};
 use crate::hive::{Board, Move};
 
 #[derive(Serialize, ToSchema)]
@@ -14,8 +14,8 @@ pub struct Position {
     played: Option<String>,
     piece: Option<String>,
     /// Null if the piece came from the hand.
-    pub from: Option<Cell>,
-    pub to: Option<Cell>,
+    pub from: Option<Coordinates>,
+    pub to: Option<Coordinates>,
     pieces: Vec<PlacedPiece>,
 }
 

@@ -28,14 +28,14 @@ use crate::{
     search::SearchScore,
     store::{
         IndividualId,
-        query::{Game, GameFilter, GameSource},
+        query::{GameFilter, GameRow, GameSource},
     },
 };
 
 #[derive(Serialize, ToSchema)]
 pub struct Replay {
     #[serde(flatten)]
-    summary: Game,
+    summary: GameRow,
     game_type: String,
     /// The UHP game string. Null, like `positions`, once the moves have been dropped.
     game: Option<String>,
@@ -87,11 +87,12 @@ pub async fn get_game(
     ];
     let scores = app.reader().search_scores(game.id).await?;
     let replay = tokio::task::spawn_blocking(move || replay(game, &source, &judges, &scores));
-    Ok(Json(replay.await??).into_response())
+    let replay = replay.await?;
+    Ok(Json(replay?).into_response())
 }
 
 fn replay(
-    game: Game,
+    game: GameRow,
     source: &GameSource,
     judges: &[Option<Arc<Model>>; 2],
     search_scores: &[SearchScore],
@@ -220,7 +221,7 @@ fn score(model: &Model, board: &Board) -> Option<f64> {
     Some(model.score(board)).filter(|score| score.is_finite())
 }
 
-fn moves(game: &Game) -> Result<&[Move]> {
+fn moves(game: &GameRow) -> Result<&[Move]> {
     let dropped = || {
         ApiError::conflict(format!(
             "the moves of game {} were dropped by the run's keep_moves",

@@ -15,7 +15,7 @@ use crate::{
         App, download,
         error::{ApiError, Result},
         extract::Body,
-        listing::{Limit, Listing, Offset},
+        listing::{Listing, Offset, PageSize},
     },
     run::{Change, Duplicate, Extension, Form, RunConfig},
     store::{
@@ -32,7 +32,7 @@ pub struct RunFilter {
 }
 
 /// Lists the runs, newest first.
-#[utoipa::path(get, path = "/api/runs", params(RunFilter, Limit, Offset), responses((status = OK, body = [Run])))]
+#[utoipa::path(get, path = "/api/runs", params(RunFilter, PageSize, Offset), responses((status = OK, body = [Run])))]
 pub async fn list_runs(State(app): State<App>, listing: Listing<RunFilter>) -> Result<Response> {
     let Listed { rows, total } = app
         .reader()

@@ -49,7 +49,7 @@ pub async fn get_settings(State(app): State<App>) -> Json<Settings> {
         Access::Any => Default::default(),
     };
     Json(Settings {
-        fields: keys::all(),
+        fields: keys::all().to_vec(),
         presets: presets(),
         engines: engines.to_vec(),
         files: files

@@ -10,7 +10,7 @@ use crate::{
     run::{Limits, RunConfig},
     store::{
         IndividualId, Reader, RunId, RunState,
-        query::{Contest, MaybeElo, Reign, RunRow, Time},
+        query::{ContestSummary, MaybeElo, Reign, RunRow, Time},
     },
 };
 
@@ -81,7 +81,7 @@ pub struct Champion {
     /// The games behind the Elo.
     games: u64,
     /// Its result against each yardstick, which is B.
-    yardsticks: Vec<Contest>,
+    yardsticks: Vec<ContestSummary>,
     /// The run's totals when it was crowned.
     total_games: u64,
     total_cpu_seconds: f64,
@@ -155,7 +155,7 @@ pub async fn champions(reader: &Reader, run: RunId, most: u32) -> Result<Vec<Cha
     let proofs = reader.proofs_of(&ids).await?;
     let champion = |reign: Reign| {
         let first = proofs.partition_point(|proof| proof.a.id < reign.id);
-        let yardsticks: Vec<Contest> = proofs[first..]
+        let yardsticks: Vec<ContestSummary> = proofs[first..]
             .iter()
             .take_while(|proof| proof.a.id == reign.id)
             .cloned()

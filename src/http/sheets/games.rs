@@ -11,7 +11,7 @@ use crate::{
     hive::Board,
     store::{
         Reader,
-        query::{Game, GameFilter, GameSource},
+        query::{GameFilter, GameRow, GameSource},
     },
 };
 
@@ -32,7 +32,7 @@ impl GamesFormat {
     }
 }
 
-const GAMES: &[Column<(Game, Option<String>)>] = &[
+const GAMES: &[Column<(GameRow, Option<String>)>] = &[
     ("id", |(game, _)| game.id.into()),
     ("generation", |(game, _)| game.generation.into()),
     ("kind", |(game, _)| game.kind.to_string().into()),
@@ -87,7 +87,8 @@ pub fn games(
                     .map(|game| write_game(&source, game, format));
                 texts.collect::<anyhow::Result<String>>()
             });
-            Ok(Some((text.await??, next)))
+            let written = text.await?;
+            Ok(Some((written?, next)))
         }
     });
     let header = (format == GamesFormat::Csv).then(|| Ok(header(GAMES)));
@@ -98,7 +99,11 @@ pub fn games(
 }
 
 /// A game whose moves were dropped is still a row of CSV, but nothing in the other formats.
-fn write_game(source: &GameSource, mut game: Game, format: GamesFormat) -> anyhow::Result<String> {
+fn write_game(
+    source: &GameSource,
+    mut game: GameRow,
+    format: GamesFormat,
+) -> anyhow::Result<String> {
     let board = game
         .moves
         .take()

@@ -2,7 +2,7 @@
 
 use futures_util::stream::BoxStream;
 
-use crate::formats::table::{self, Cell};
+use crate::formats::table::{self, Field};
 
 pub(super) const ROWS_A_PAGE: u32 = 250;
 
@@ -12,7 +12,7 @@ pub struct Sheet {
 }
 
 /// A CSV column's name, and its cell in a row.
-pub(super) type Column<T> = (&'static str, fn(&T) -> Cell);
+pub(super) type Column<T> = (&'static str, fn(&T) -> Field);
 
 pub(super) fn header<T>(columns: &[Column<T>]) -> String {
     table::header(&columns.iter().map(|(name, _)| *name).collect::<Vec<_>>())

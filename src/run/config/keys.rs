@@ -1,15 +1,17 @@
-//! The run file's keys with their explanations, read from its own types. So a new setting
-//! shows up on the dashboard's form and in `hivetune run-file` by itself.
+//! The run file's keys with their defaults, ranges and explanations, read from its own types. So a
+//! new setting is checked, and shows up on the dashboard's form and in `hivetune run-file`, by itself.
+
+use std::{ops::RangeInclusive, sync::LazyLock};
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::RunConfig;
+use super::{ConfigError, RunConfig, within};
 use crate::{eval::FeatureSet, hive::GameType};
 
 /// One key of the run file.
-#[derive(Serialize, ToSchema)]
+#[derive(Clone, Serialize, ToSchema)]
 #[schema(as = Field)]
 pub struct Key {
     /// With its table, as in `search.depth`.
@@ -25,8 +27,56 @@ pub struct Key {
     pub maximum: Option<f64>,
 }
 
+impl Key {
+    /// A key with only a maximum is a count, which begins at 0.
+    pub fn range(&self) -> Option<RangeInclusive<f64>> {
+        Some(self.minimum.unwrap_or(0.0)..=self.maximum?)
+    }
+
+    fn value_in<'a>(&self, config: &'a Value) -> &'a Value {
+        self.key.split('.').fold(config, |table, name| &table[name])
+    }
+}
+
 /// In the order of the run file.
-pub fn all() -> Vec<Key> {
+pub fn all() -> &'static [Key] {
+    static KEYS: LazyLock<Vec<Key>> = LazyLock::new(read_keys);
+    &KEYS
+}
+
+/// Holds a number to the range of the run file's key of that name, if it has one.
+pub fn check(name: &str, value: f64) -> Result<(), ConfigError> {
+    let key = all().iter().find(|key| key.key == name);
+    match key.and_then(Key::range) {
+        Some(range) => within(name, value, range).map(drop),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check_ranges(config: &RunConfig) -> Result<(), ConfigError> {
+    let config = json!(config);
+    for key in all() {
+        if let Some(value) = key.value_in(&config).as_f64() {
+            check(&key.key, value)?;
+        }
+    }
+    Ok(())
+}
+
+/// TOML can write `nan` and `inf`, which JSON would turn into a key that is not set.
+pub(super) fn check_finite(written: &toml::Value) -> Result<(), ConfigError> {
+    for key in all() {
+        let mut names = key.key.split('.');
+        let value = names.try_fold(written, |table, name| table.get(name));
+        let number = value.and_then(toml::Value::as_float);
+        if let Some(number) = number.filter(|number| !number.is_finite()) {
+            check(&key.key, number)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_keys() -> Vec<Key> {
     let mut named = Vec::new();
     RunConfig::schemas(&mut named);
     let schemas = Schemas(
@@ -44,8 +94,7 @@ pub fn all() -> Vec<Key> {
     );
     let engine_runs = engine_runs();
     for key in &mut keys {
-        let pointer = format!("/{}", key.key.replace('.', "/"));
-        let differs = |run: &Value| run.pointer(&pointer).unwrap_or(&Value::Null) != &key.default;
+        let differs = |run: &Value| *key.value_in(run) != key.default;
         key.has_engine_default = engine_runs.iter().any(differs);
         // These two are read in any letter case, so their schemas list no values.
         match key.key.as_str() {
@@ -61,8 +110,9 @@ pub fn all() -> Vec<Key> {
 
 /// The defaults of an engine run with a small budget, and of one with a large budget.
 fn engine_runs() -> [Value; 2] {
-    ["generations = 1", ""].map(|budget| {
-        let written = RunConfig::from_toml(&format!("{budget}\nengine.command = 'any'"));
+    [Some(1), None].map(|generations| {
+        let written = json!({"generations": generations, "engine": {"command": "any"}});
+        let written = RunConfig::from_json(written.to_string().as_bytes());
         let mut config = written
             .unwrap_or_default()
             .with_engine_defaults()

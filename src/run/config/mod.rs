@@ -20,9 +20,7 @@ use utoipa::ToSchema;
 
 pub use auto::AutoKey;
 pub use parse::parse_json;
-pub use plan::{
-    MAX_NAME_CHARS, MAX_SHARE, MAX_YARDSTICKS, MINUTES, Plan, check_file_name, check_name, within,
-};
+pub use plan::{MAX_NAME_CHARS, MAX_YARDSTICKS, Plan, check_file_name, check_name, within};
 pub use search::SearchConfig;
 pub use source::PlayerSource;
 pub use tables::{

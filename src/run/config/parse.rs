@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
-use super::{ConfigError, RunConfig};
+use super::{ConfigError, RunConfig, keys};
 use crate::{eval::FeatureSet, formats::feature_file};
 
 impl RunConfig {
@@ -56,9 +56,10 @@ impl RunConfig {
         let mut config: Self = serde_path_to_error::deserialize(toml::Deserializer::from(root))
             .map_err(|error| ConfigError::new(field(error.path()), describe(error.inner())))?;
         config.features = file.unwrap_or(config.features);
-        let written =
+        let written: toml::Value =
             toml::from_str(text).map_err(|error| ConfigError::new("", describe(&error)))?;
-        config.leave_unset_to_the_run(&written);
+        keys::check_finite(&written)?;
+        config.leave_unset_to_the_run(&serde_json::json!(written));
         Ok(config)
     }
 

@@ -5,17 +5,10 @@ use std::{
     ops::{Deref, RangeInclusive},
 };
 
-use super::{ConfigError, PlayerSource, RunConfig, TournamentFormat};
-use crate::{
-    arena::Search, eval::Network, fit, run::genome::Genome, stats::Sprt, store::MAX_PAIRS,
-};
+use super::{ConfigError, PlayerSource, RunConfig, TournamentFormat, keys};
+use crate::{arena::Search, eval::Network, run::genome::Genome, stats::Sprt, store::MAX_PAIRS};
 
-pub const MAX_SHARE: u32 = 1000;
-/// Of a challenge or a proof.
-const MAX_TRIAL_PAIRS: u32 = 100_000;
 pub const MAX_YARDSTICKS: usize = 10;
-pub const MINUTES: RangeInclusive<f64> = 0.001..=1_000_000.0;
-const MAX_GENERATIONS: u32 = 1_000_000;
 pub const MAX_NAME_CHARS: usize = 100;
 const MAX_PATH_CHARS: usize = 1000;
 
@@ -48,14 +41,20 @@ impl Plan {
         let config = config.complete();
         check_name("name", &config.name)?;
         within("seed", config.seed, 0..=i64::MAX as u64)?;
-        within("share", config.share, 1..=MAX_SHARE)?;
-        within("max_plies", config.max_plies, 20..=2000)?;
-        check_end(&config)?;
+        keys::check_ranges(&config)?;
         check_players("start", &config.start, 1000)?;
-        (config.evolution.validate()).map_err(|error| {
-            ConfigError::new(format!("evolution.{}", error.field), error.message)
-        })?;
-        (config.openings.validate()).map_err(|error| {
+        let evolution = &config.evolution;
+        within(
+            "evolution.parents",
+            evolution.parents,
+            0..=evolution.population,
+        )?;
+        within(
+            "evolution.elites",
+            evolution.elites,
+            0..=evolution.population - 1,
+        )?;
+        config.openings.validate().map_err(|error| {
             ConfigError::new(format!("openings.{}", error.field), error.message)
         })?;
         check_tournament(&config)?;
@@ -67,16 +66,9 @@ impl Plan {
             );
             return Err(ConfigError::new("network.units", message));
         }
-        within("fit.every", config.fit.every, 0..=MAX_GENERATIONS)?;
-        within("fit.games", config.fit.games, 100..=fit::MOST_GAMES)?;
-        within("fit.lambda", config.fit.lambda, 0.0..=1.0)?;
 
         let (challenge, proof) = (&config.challenge, &config.proof);
-        within("challenge.every", challenge.every, 1..=MAX_GENERATIONS)?;
-        within("challenge.pairs", challenge.pairs, 1..=MAX_TRIAL_PAIRS)?;
         check_players("proof.yardsticks", &proof.yardsticks, MAX_YARDSTICKS)?;
-        within("proof.pairs", proof.pairs, 0..=MAX_TRIAL_PAIRS)?;
-        within("proof.final_pairs", proof.final_pairs, 0..=MAX_TRIAL_PAIRS)?;
         Ok(Self {
             selection_search: config.search.check("search")?,
             challenge_search: challenge.search.check("challenge.search")?,
@@ -132,22 +124,6 @@ fn check_text(field: &str, name: &str, most: usize) -> Result<(), ConfigError> {
     Err(ConfigError::new(field, message))
 }
 
-fn check_end(config: &RunConfig) -> Result<(), ConfigError> {
-    if let Some(generations) = config.generations {
-        within("generations", generations, 1..=MAX_GENERATIONS)?;
-    }
-    if let Some(games) = config.stop.games {
-        within("stop.games", games, 1..=1_000_000_000_000)?;
-    }
-    if let Some(minutes) = config.stop.minutes {
-        within("stop.minutes", minutes, MINUTES)?;
-    }
-    if let Some(plateau) = config.stop.plateau {
-        within("stop.plateau", plateau, 1..=MAX_GENERATIONS)?;
-    }
-    Ok(())
-}
-
 fn check_players(field: &str, players: &[PlayerSource], most: usize) -> Result<(), ConfigError> {
     if !(1..=most).contains(&players.len()) {
         let message = format!("must name from 1 to {most} players, not {}", players.len());
@@ -167,12 +143,7 @@ fn check_players(field: &str, players: &[PlayerSource], most: usize) -> Result<(
 
 fn check_tournament(config: &RunConfig) -> Result<(), ConfigError> {
     let rules = &config.tournament;
-    let rounds = u64::from(within("tournament.pairs", rules.pairs, 1..=10_000)?);
-    within("tournament.anchor_share", rules.anchor_share, 0.0..=1.0)?;
-    within("tournament.max_plies", rules.max_plies, 20..=2000)?;
-    within("tournament.hall_of_fame", rules.hall_of_fame, 0..=20)?;
-    within("tournament.ladder_pairs", rules.ladder_pairs, 1..=1000)?;
-
+    let rounds = u64::from(rules.pairs);
     let members = u64::from(config.evolution.population);
     let anchors = u64::from(rules.hall_of_fame) + 1;
     let ladder = anchors * (anchors - 1) / 2 * u64::from(rules.ladder_pairs);

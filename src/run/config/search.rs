@@ -11,30 +11,13 @@ use crate::{
     search::{self, MAX_QUIESCENCE, SearchKind},
 };
 
-struct Most {
-    depth: u32,
-    nodes: u64,
-    seconds: f64,
-}
-
-/// A run plays thousands of games, and at a greater depth a single one would take hours.
-const IN_A_RUN: Most = Most {
-    depth: 8,
-    nodes: 1_000_000_000,
-    seconds: 600.0,
-};
-const IN_A_MATCH: Most = Most {
-    depth: search::MAX_DEPTH as u32,
-    nodes: u64::MAX,
-    seconds: 3600.0,
-};
-
 /// How far players search: to a depth, a number of nodes or a time. The maximums are a run's.
 /// A match may have a depth of up to 32, any number of nodes and up to 3,600 seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SearchConfig {
     /// Plies to look ahead. Each one more takes about ten times as long.
+    // A run plays thousands of games, and at a greater depth a single one would take hours.
     #[schema(minimum = 1, maximum = 8)]
     pub depth: Option<u32>,
     /// Positions to search for each move, instead of a depth.
@@ -82,26 +65,16 @@ impl SearchConfig {
         }
     }
 
-    /// For a run. `table` is this table's name, for errors.
+    /// `table` is this table's name, for errors. These are the wider ranges of a match.
     pub fn check(self, table: &str) -> Result<Search, ConfigError> {
-        self.check_within(table, IN_A_RUN)
-    }
-
-    pub fn check_for_match(self) -> Result<Search, ConfigError> {
-        self.check_within("search", IN_A_MATCH)
-    }
-
-    fn check_within(self, table: &str, most: Most) -> Result<Search, ConfigError> {
         let key = |key| format!("{table}.{key}");
         let limit = match (self.depth, self.nodes, self.time) {
             (Some(depth), None, None) => {
-                Limit::Depth(within(&key("depth"), depth, 1..=most.depth)? as u8)
+                Limit::Depth(within(&key("depth"), depth, 1..=search::MAX_DEPTH.into())? as u8)
             }
-            (None, Some(nodes), None) => {
-                Limit::Nodes(within(&key("nodes"), nodes, 1..=most.nodes)?)
-            }
+            (None, Some(nodes), None) => Limit::Nodes(within(&key("nodes"), nodes, 1..=u64::MAX)?),
             (None, None, Some(time)) => {
-                let seconds = within(&key("time"), time, 0.001..=most.seconds)?;
+                let seconds = within(&key("time"), time, 0.001..=3600.0)?;
                 Limit::Time(Duration::from_micros((seconds * 1e6).round() as u64))
             }
             _ => {

@@ -10,9 +10,10 @@ use super::{PlayerSource, SearchConfig};
 #[serde(default, deny_unknown_fields)]
 pub struct StopConfig {
     /// Finish once this many games have been played.
-    #[schema(minimum = 1)]
+    #[schema(minimum = 1, maximum = 1_000_000_000_000u64)]
     pub games: Option<u64>,
     /// Finish after running for this long. Pauses do not count.
+    #[schema(minimum = 0.001, maximum = 1_000_000)]
     pub minutes: Option<f64>,
     /// Finish when a challenge fails this many generations after the last new champion.
     #[schema(minimum = 1, maximum = 1_000_000)]

@@ -1,4 +1,7 @@
+use rand::RngExt;
+
 use super::*;
+use crate::seed;
 
 fn plan(toml: &str) -> Result<Plan, ConfigError> {
     Plan::new(RunConfig::from_toml(toml)?)
@@ -34,6 +37,9 @@ fn a_bad_setting_is_refused_by_its_name() {
             "weights",
             "as a whole",
         ),
+        ("openings.build = 20001", "openings.build", "to 20000"),
+        ("evolution.mutation = inf", "evolution.mutation", "inf"),
+        ("evolution.elites = 64", "evolution.elites", "to 63"),
         ("fit.lambda = 2", "fit.lambda", "0 to 1"),
         (
             "weights.tune = ['Spider.InPlay']",
@@ -146,5 +152,44 @@ fn every_run_file_that_is_shipped_is_valid() {
                 panic!("{}: {error}", file.path().display());
             }
         }
+    }
+}
+
+#[test]
+fn every_key_is_refused_just_outside_its_range() {
+    let mut tried = 0;
+    for key in keys::all() {
+        let Some(range) = key.range() else { continue };
+        for value in [range.start() - 1.0, range.end() + 1.0] {
+            let error = plan(&format!("{} = {value}", key.key)).err();
+            assert_eq!(error.expect(&key.key).field, key.key);
+            tried += 1;
+        }
+    }
+    assert!(tried > 60, "{tried}");
+}
+
+#[test]
+fn random_run_files_read_back_from_toml_and_from_json() {
+    for index in 0..200 {
+        let random = &mut seed::stream(1, "run files", [index, 0]);
+        let mut text = String::new();
+        for key in keys::all() {
+            let value = match (&key.choices, key.range()) {
+                _ if random.random_bool(0.7) => continue,
+                (Some(choices), _) => choices[random.random_range(0..choices.len())].to_string(),
+                (_, Some(range)) if key.r#type == "integer" => {
+                    random.random_range(range).round().to_string()
+                }
+                (_, Some(range)) => random.random_range(range).to_string(),
+                _ => continue,
+            };
+            text += &format!("{} = {value}\n", key.key);
+        }
+        let config = RunConfig::from_toml(&text).unwrap().complete();
+        let from_toml = RunConfig::from_toml(&toml::to_string(&config).unwrap());
+        assert_eq!(from_toml.unwrap(), config, "{text}");
+        let from_json = RunConfig::from_json(config.to_json().as_bytes());
+        assert_eq!(from_json.unwrap(), config, "{text}");
     }
 }

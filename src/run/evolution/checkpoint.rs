@@ -37,9 +37,9 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn first(plan: &Plan, cast: &[Individual]) -> Self {
+    pub fn first(plan: &Plan, lineup: &[Individual]) -> Self {
         let genome = &plan.genome;
-        let mut starts: Vec<_> = (cast.iter().filter(|it| it.role == Role::Start))
+        let mut starts: Vec<_> = (lineup.iter().filter(|it| it.role == Role::Start))
             .filter_map(|start| genome.read(&start.brain))
             .collect();
         if genome.adjusts_a_fit() {

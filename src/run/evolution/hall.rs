@@ -36,7 +36,8 @@ impl Hall {
             !number.is_multiple_of(spacing)
         };
         for (_, retired) in self.champions.extract_if(.., retires) {
-            (self.ladder).retain(|&(a, b, _)| a != retired && b != retired);
+            self.ladder
+                .retain(|&(a, b, _)| a != retired && b != retired);
         }
     }
 
@@ -65,7 +66,9 @@ impl Hall {
         if a > b {
             return self.add_pair(b, a, 4 - half_points);
         }
-        let place = (self.ladder).binary_search_by_key(&(a, b), |rung| (rung.0, rung.1));
+        let place = self
+            .ladder
+            .binary_search_by_key(&(a, b), |rung| (rung.0, rung.1));
         let index = place.unwrap_or_else(|index| {
             self.ladder.insert(index, (a, b, Pentanomial::default()));
             index

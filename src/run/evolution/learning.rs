@@ -202,7 +202,7 @@ impl Evolution<'_, '_> {
 
     fn take_in(&mut self, model: Arc<Model>) {
         let genes = self.plan.genome.genes_of_fit(&model);
-        self.checkpoint.strategy.welcome(&genes);
+        self.checkpoint.strategy.add_immigrant(&genes);
         self.checkpoint.learning.latest = Some(model.to_ref());
         self.checkpoint.learning.is_untried = true;
         self.fitted = Some(model);

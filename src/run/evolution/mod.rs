@@ -33,7 +33,7 @@ use crate::{
     eval::Model,
     evolve::{Offspring, Origin},
     formats::book,
-    openings::{Source, Tallies},
+    openings::{OpeningRecords, Source},
     search,
     store::{
         ContestKind, ContestRow, Individual, IndividualId, LogKind, NewIndividual, Reader, Role,
@@ -52,9 +52,9 @@ struct Evolution<'s, 'a> {
     rules: GameRules,
     openings: Source,
     /// Of the generations that have been rated.
-    tallies: Tallies,
+    tallies: OpeningRecords,
     /// `hand`, the starts and the other yardsticks.
-    cast: Vec<Individual>,
+    lineup: Vec<Individual>,
     champion: Individual,
     /// The row of the checkpoint's open challenge, as it was when it began or the session did.
     challenge: Option<ContestRow>,
@@ -148,13 +148,13 @@ impl<'s, 'a> Evolution<'s, 'a> {
             .map(|stored| book::restore(&stored.book, plan.tournament_max_plies()))
             .transpose()
             .map_err(|error| Halt::Failed(format!("the run's book: {error:#}")))?;
-        let cast = reader.load_generation(run.id, 0).await?;
+        let lineup = reader.load_generation(run.id, 0).await?;
         let extreme = plan
             .genome
             .engine
             .as_ref()
             .map(|it| it.extremes()[2].clone());
-        let brains = cast.iter().map(|it| &it.brain).chain(&extreme);
+        let brains = lineup.iter().map(|it| &it.brain).chain(&extreme);
         let engines = Vec::from_iter(brains.filter_map(|it| it.engine().cloned()));
         session.builds = Builds::load(session, run.id, &engines, &rules).await?;
         let (generation, mut checkpoint): (_, Checkpoint) = match reader.checkpoint(run.id).await? {
@@ -162,7 +162,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
                 let unreadable = |_| StoreError::Unreadable("a checkpoint");
                 (generation, serde_json::from_str(&json).map_err(unreadable)?)
             }
-            None => (0, Checkpoint::first(&plan, &cast)),
+            None => (0, Checkpoint::first(&plan, &lineup)),
         };
         if generation > 1 && checkpoint.progress.games == 0 {
             // The checkpoint is from before runs counted their progress.
@@ -192,7 +192,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
             totals_before: (run.games, run.elapsed_seconds),
             session,
             plan,
-            cast,
+            lineup,
             checkpoint,
             generation,
         };
@@ -335,7 +335,9 @@ impl<'s, 'a> Evolution<'s, 'a> {
     /// Makes an individual of the strategy's offspring, whose parents are among `individuals`.
     fn new_individual(&self, offspring: &Offspring, role: Role, label: &str) -> NewIndividual {
         let mut genes = offspring.genes.clone();
-        let mut parents: Vec<_> = (offspring.parents.iter())
+        let mut parents: Vec<_> = offspring
+            .parents
+            .iter()
             .map(|&index| self.individuals[index].id)
             .collect();
         if let Origin::Start(index) = offspring.origin {
@@ -364,11 +366,11 @@ impl<'s, 'a> Evolution<'s, 'a> {
     }
 
     fn in_cast(&self, role: Role) -> impl Iterator<Item = &Individual> {
-        self.cast.iter().filter(move |it| it.role == role)
+        self.lineup.iter().filter(move |it| it.role == role)
     }
 
     fn hand(&self) -> &Individual {
-        &self.cast[0]
+        &self.lineup[0]
     }
 
     fn has_earlier(&self, kind: ContestKind) -> bool {

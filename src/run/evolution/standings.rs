@@ -78,7 +78,8 @@ pub fn half_points(pair: &StoredPair) -> [u8; 2] {
 /// Half the width of the interval that the members would have if they were one player.
 fn doubt_about_the_mean(players: usize, members: usize, hand: usize, all: &[Encounter]) -> f64 {
     let merge = |player: usize| player.saturating_sub(members - 1);
-    let merged: Vec<_> = (all.iter())
+    let merged: Vec<_> = all
+        .iter()
         .map(|&Encounter { a, b, pairs }| Encounter {
             a: merge(a),
             b: merge(b),

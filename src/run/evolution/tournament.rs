@@ -6,7 +6,7 @@ use super::{Evolution, pairings::pairings, standings};
 use crate::{
     arena::{GameRules, Player},
     contest::{Contest, Deck, Pairing, Pairings, Scoreboard},
-    openings::Tallies,
+    openings::OpeningRecords,
     run::{
         entry::Entry,
         session::{Halt, Recording},
@@ -199,7 +199,7 @@ impl Evolution<'_, '_> {
         let (format, random) = (self.schedule().tournament(), &mut self.stream("pairings"));
         let tallies = match self.plan.openings.adaptive {
             true => &self.tallies,
-            false => &Tallies::new(),
+            false => &OpeningRecords::new(),
         };
         let contest = Contest {
             rules: GameRules {

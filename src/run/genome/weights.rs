@@ -27,9 +27,8 @@ pub fn genes(
             return Ok(places);
         }
         let pattern = excerpt(pattern);
-        let nearest = (features.iter().map(|it| &it.name))
-            .min_by_key(|name| strsim::levenshtein(name, &pattern))
-            .map_or("", String::as_str);
+        let nearest = crate::eval::nearest_name(features.iter().copied(), &pattern);
+        let nearest = nearest.map_or("", |(_, name)| name);
         let message = format!(
             "`{pattern}` matches no {set} feature of {game_type}; the nearest name is {nearest}"
         );

@@ -12,7 +12,7 @@ use crate::{
     openings::{self, Book, BookSource, Purpose},
     run::{
         Access, ConfigError, ServiceError,
-        config::{MAX_NAME_CHARS, MAX_SHARE, PlayerSource, SearchConfig, check_name, within},
+        config::{MAX_NAME_CHARS, PlayerSource, SearchConfig, check_name, keys, within},
     },
     stats::Sprt,
     store::{IndividualId, MAX_PAIRS, Reader, RunId},
@@ -125,7 +125,8 @@ impl MatchConfig {
         if let Some(name) = &self.name {
             check_name("name", name)?;
         }
-        let share = within("share", self.share.unwrap_or(1), 1..=MAX_SHARE)?;
+        let share = self.share.unwrap_or(1);
+        keys::check("share", share.into())?;
         let sprt = self.sprt.map(SprtConfig::check).transpose()?;
         let default_pairs = sprt.map_or(DEFAULT_PAIRS, |_| SprtConfig::DEFAULT_PAIRS);
         let pairs = within("pairs", self.pairs.unwrap_or(default_pairs), 1..=MAX_PAIRS)?;
@@ -200,7 +201,7 @@ impl MatchConfig {
     }
 
     fn search(&self) -> Result<Search, ConfigError> {
-        let search = self.search.or(Search::STANDARD.into()).check_for_match()?;
+        let search = self.search.or(Search::STANDARD.into()).check("search")?;
         let Some(control) = &self.tc else {
             return Ok(search);
         };

@@ -37,11 +37,11 @@ pub struct Change {
 
 impl Control {
     pub async fn pause(&mut self, run: RunId) -> Result<(), ServiceError> {
-        self.shift(run, &[Running], Paused, "paused").await
+        self.change_state(run, &[Running], Paused, "paused").await
     }
 
     pub async fn stop(&mut self, run: RunId) -> Result<(), ServiceError> {
-        self.shift(run, &[Running, Paused, Failed], Stopped, "stopped")
+        self.change_state(run, &[Running, Paused, Failed], Stopped, "stopped")
             .await
     }
 
@@ -49,7 +49,7 @@ impl Control {
         if matches!(self.run(run).await?.state, Stopped | Failed) {
             self.check_room_for_a_run().await?;
         }
-        self.shift(run, &[Paused, Stopped, Failed], Running, "resumed")
+        self.change_state(run, &[Paused, Stopped, Failed], Running, "resumed")
             .await
     }
 
@@ -71,7 +71,7 @@ impl Control {
         )))
     }
 
-    async fn shift(
+    async fn change_state(
         &mut self,
         run: RunId,
         from: &[RunState],
@@ -83,7 +83,7 @@ impl Control {
         }
         self.halt(|task| task.client() == Task::Run(run).client())
             .await;
-        let shifted = async {
+        let changed = async {
             let state = self.run(run).await?.state;
             if !from.contains(&state) {
                 let hint = if state == Finished {
@@ -100,8 +100,8 @@ impl Control {
             tracing::info!(%run, "{verb}");
             Ok(())
         };
-        let shifted = shifted.await;
-        self.conclude(run, EventKind::State, shifted).await
+        let changed = changed.await;
+        self.conclude(run, EventKind::State, changed).await
     }
 
     pub async fn change(&mut self, run: RunId, change: Change) -> Result<(), ServiceError> {
@@ -109,7 +109,8 @@ impl Control {
         let new = Plan::new(RunConfig {
             name: change.name.unwrap_or_else(|| old.name.clone()),
             share: change.share.unwrap_or(old.share),
-            generations: (change.generations)
+            generations: change
+                .generations
                 .or(old.generations.filter(|_| !change.without_generations)),
             stop: change.stop.unwrap_or(old.stop),
             keep_moves: change

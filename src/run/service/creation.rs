@@ -8,8 +8,8 @@ use crate::{
     openings::BookSource,
     run::{
         ConfigError, EventKind, RunConfig,
-        cast::Cast,
         config::{Plan, PlayerSource},
+        lineup::Lineup,
     },
     search,
     store::{
@@ -44,12 +44,12 @@ impl Control {
     pub async fn create(
         &mut self,
         plan: Plan,
-        cast: Cast,
+        lineup: Lineup,
         from_tune: bool,
     ) -> Result<RunId, ServiceError> {
         self.check_room_for_a_run().await?;
         let is_timed = plan.searches().iter().any(|it| it.limit.is_timed())
-            || cast
+            || lineup
                 .individuals
                 .iter()
                 .any(|it| it.brain.model().is_some() && !it.player(plan.proof_search).is_pure());
@@ -65,11 +65,11 @@ impl Control {
             features: plan.features,
             from_tune,
             signature: search::signature(),
-            book: cast.book.as_ref(),
-            is_unprepared: cast.is_unprepared,
+            book: lineup.book.as_ref(),
+            is_unprepared: lineup.is_unprepared,
         };
         let run = write.add_run(run).await?;
-        let individuals = write.add_individuals(run, 0, cast.individuals).await?;
+        let individuals = write.add_individuals(run, 0, lineup.individuals).await?;
         if let Some(first) = individuals.iter().find(|it| it.role == Role::Start) {
             write.crown(first).await?;
         }
@@ -79,7 +79,7 @@ impl Control {
             let mut config = RunConfig::clone(&plan);
             let sources = config.start.iter_mut().chain(&mut config.proof.yardsticks);
             let uploads = sources.filter(|it| matches!(it, PlayerSource::Upload { .. }));
-            for (source, index) in uploads.zip(cast.uploads) {
+            for (source, index) in uploads.zip(lineup.uploads) {
                 let (id, settings) = (individuals[index].id, source.spec().ok());
                 let settings = settings.as_ref().map_or("", |spec| spec.settings());
                 *source = PlayerSource::Name(format!("individual:{id}{settings}"));
@@ -92,7 +92,7 @@ impl Control {
                 .await?;
         }
         write.log(run, LogKind::State, "started").await?;
-        for warning in &cast.warnings {
+        for warning in &lineup.warnings {
             tracing::warn!(%run, "{warning}");
             write.log(run, LogKind::Warning, warning).await?;
         }
@@ -106,12 +106,12 @@ impl Control {
         let mut config = run.settings()?;
         config.name = with.name.unwrap_or(config.name);
         config.seed = with.seed.unwrap_or(config.seed);
-        let cast = Cast::copy(&run, self.reader()).await?;
+        let lineup = Lineup::copy(&run, self.reader()).await?;
         // The clone is a client's, whoever began the original.
-        for engine in cast.individuals.iter().filter_map(|it| it.brain.engine()) {
+        for engine in lineup.individuals.iter().filter_map(|it| it.brain.engine()) {
             let allowed = self.context.access.engines().check(engine);
             allowed.map_err(|why| ConfigError::new("", why))?;
         }
-        self.create(Plan::new(config)?, cast, false).await
+        self.create(Plan::new(config)?, lineup, false).await
     }
 }

@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::{Service, ServiceError, joined};
 use crate::run::{
     ConfigError, MatchConfig, RunConfig,
-    cast::Cast,
     config::{Plan, parse_json},
+    lineup::Lineup,
 };
 
 const MOST_FAULTS: usize = 20;
@@ -60,7 +60,7 @@ impl Service {
                 Form::Run => {
                     let mut config = RunConfig::from_json(json.as_bytes())?;
                     config.engine.read_files(&access)?;
-                    Cast::gather(&Plan::new(config)?, &access, &reader, &|| true).await?;
+                    Lineup::gather(&Plan::new(config)?, &access, &reader, &|| true).await?;
                 }
                 Form::Match => {
                     let config: MatchConfig = parse_json(json.as_bytes())?;

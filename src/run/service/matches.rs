@@ -8,7 +8,7 @@ use crate::{
     contest::{MatchSettings, are_portable},
     run::{
         ConfigError, PreparedMatch,
-        config::{MAX_SHARE, check_name, within},
+        config::{check_name, keys, within},
         supervisor::Task,
     },
     store::{
@@ -139,7 +139,8 @@ impl Control {
             row.name = name;
         }
         let old_share = row.share;
-        row.share = within("share", change.share.unwrap_or(old_share), 1..=MAX_SHARE)?;
+        row.share = change.share.unwrap_or(old_share);
+        keys::check("share", row.share.into())?;
         let mut goes_on = false;
         if let Some(pairs) = change.pairs {
             row.settings.pairs = within("pairs", pairs, row.rounds_begun().max(1)..=MAX_PAIRS)?;

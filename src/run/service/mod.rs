@@ -27,8 +27,8 @@ pub use limits::{Extension, Limits};
 pub use matches::MatchChange;
 
 use super::{
-    Access, Event, Live, MatchConfig, PreparedMatch, RunConfig, cast::Cast, config::Plan,
-    context::Context,
+    Access, Event, Live, MatchConfig, PreparedMatch, RunConfig, config::Plan, context::Context,
+    lineup::Lineup,
 };
 use crate::{
     store::{ContestId, Reader, RunId, Store, StoreError},
@@ -159,12 +159,12 @@ impl Service {
         let gathering = tokio::task::spawn_blocking(move || {
             // The user of `tune` is waiting for this one run, and can interrupt it.
             let stop = || !from_tune && began.elapsed() > LONGEST_PREPARATION;
-            let cast = Cast::gather(&plan, &access, &reader, &stop);
-            let cast = tokio::runtime::Handle::current().block_on(cast);
-            cast.map(|cast| (plan, cast))
+            let lineup = Lineup::gather(&plan, &access, &reader, &stop);
+            let lineup = tokio::runtime::Handle::current().block_on(lineup);
+            lineup.map(|lineup| (plan, lineup))
         });
-        let (plan, cast) = joined(gathering.await)?;
-        self.command(move |mut it| async move { it.create(plan, cast, from_tune).await })
+        let (plan, lineup) = joined(gathering.await)?;
+        self.command(move |mut it| async move { it.create(plan, lineup, from_tune).await })
             .await
     }
 

@@ -19,8 +19,8 @@ impl Service {
     pub async fn portable_settings(&self, run: &RunRow) -> Result<RunConfig, ServiceError> {
         let plan = Plan::new(run.settings()?)?;
         let mut config = RunConfig::clone(&plan);
-        let cast = self.reader().load_generation(run.id, 0).await?;
-        let copies = |role| cast.iter().filter(move |it| it.role == role);
+        let lineup = self.reader().load_generation(run.id, 0).await?;
+        let copies = |role| lineup.iter().filter(move |it| it.role == role);
 
         if !plan.start.iter().all(is_self_contained) {
             // A network goes on from the first start alone.

@@ -16,7 +16,8 @@ use crate::{
 
 /// A series of game pairs between A and B. Results are from A's side.
 #[derive(Clone, Serialize, ToSchema)]
-pub struct Contest {
+#[schema(as = Contest)]
+pub struct ContestSummary {
     pub id: ContestId,
     /// Null for a match, unless it is between two individuals and the run of A exists.
     #[serde(serialize_with = "run_or_null")]
@@ -48,7 +49,7 @@ pub struct Contest {
     pub superiority: f64,
 }
 
-impl FromRow<'_, SqliteRow> for Contest {
+impl FromRow<'_, SqliteRow> for ContestSummary {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
         let mut pairs = Pentanomial::default();
         for (count, column) in pairs.0.iter_mut().zip(["p0", "p1", "p2", "p3", "p4"]) {
@@ -103,7 +104,7 @@ impl Reader {
         run: RunId,
         kind: Option<ContestKind>,
         page: Page,
-    ) -> Result<Listed<Contest>, StoreError> {
+    ) -> Result<Listed<ContestSummary>, StoreError> {
         let conditions = Conditions::default()
             .number("t.run_id = ?", Some(run.0))
             .text("t.kind != ?", Some(ContestKind::Tournament))
@@ -136,7 +137,7 @@ impl Reader {
         &self,
         individual: &Individual,
         most: u32,
-    ) -> Result<Vec<Contest>, StoreError> {
+    ) -> Result<Vec<ContestSummary>, StoreError> {
         let ids: Vec<i64> = sqlx::query_scalar(
             "SELECT id FROM contests WHERE run_id = ?1 AND ?2 IN (a_id, b_id)
              UNION SELECT match_id FROM match_players JOIN matches ON id = match_id
@@ -159,12 +160,15 @@ impl Reader {
 
     /// For each of these champions and each yardstick, the proof whose result is published:
     /// the largest finished one, or else the one under way. In order of champion, then yardstick.
-    pub async fn proofs_of(&self, champions: &[IndividualId]) -> Result<Vec<Contest>, StoreError> {
+    pub async fn proofs_of(
+        &self,
+        champions: &[IndividualId],
+    ) -> Result<Vec<ContestSummary>, StoreError> {
         let conditions = Conditions::default().text(
             "t.a_id IN (SELECT value FROM json_each(?)) AND +t.kind IN ('proof', 'final') AND t.games > 0",
             Some(json_list(champions.iter().map(|id| id.0))),
         );
-        let mut proofs: Vec<Contest> = self
+        let mut proofs: Vec<ContestSummary> = self
             .rows(&CONTESTS, &conditions, Page::first(u32::MAX))
             .await?;
         proofs.sort_by_key(|proof| {
@@ -178,7 +182,7 @@ impl Reader {
     /// The contest's result at up to `points` evenly spaced moments.
     pub async fn narrowing(
         &self,
-        contest: &Contest,
+        contest: &ContestSummary,
         sprt: Option<Sprt>,
         points: u64,
     ) -> Result<Vec<Narrowing>, StoreError> {

@@ -20,7 +20,8 @@ use crate::{
 
 /// One game. The other game of its pair has the id that differs in the last bit.
 #[derive(Serialize, ToSchema)]
-pub struct Game {
+#[schema(as = Game)]
+pub struct GameRow {
     pub id: i64,
     /// Null for a match, unless it is between two individuals and the run of A exists.
     #[serde(serialize_with = "run_or_null")]
@@ -138,7 +139,7 @@ impl GameEnding {
     }
 }
 
-impl FromRow<'_, SqliteRow> for Game {
+impl FromRow<'_, SqliteRow> for GameRow {
     fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
         let id = row.try_get("id")?;
         let moves: Option<&[u8]> = row.try_get("moves")?;
@@ -178,7 +179,7 @@ const GAMES: Listing = Listing {
 };
 
 impl Reader {
-    pub async fn game(&self, id: i64) -> Result<Option<Game>, StoreError> {
+    pub async fn game(&self, id: i64) -> Result<Option<GameRow>, StoreError> {
         Ok(self.games_by_id(vec![id]).await?.pop())
     }
 
@@ -187,7 +188,7 @@ impl Reader {
         &self,
         contest: ContestId,
         pairs: Range<u32>,
-    ) -> Result<Vec<Game>, StoreError> {
+    ) -> Result<Vec<GameRow>, StoreError> {
         let ids = contest.first_game_of(pairs.start)..contest.first_game_of(pairs.end);
         let mut games = self.games_by_id(ids.collect()).await?;
         games.reverse();
@@ -204,7 +205,7 @@ impl Reader {
     /// There is none for `random` or an outside engine.
     pub async fn model_in_game(
         &self,
-        game: &Game,
+        game: &GameRow,
         color: Color,
     ) -> Result<Option<Arc<Model>>, StoreError> {
         let Some(places) = game.places else {
@@ -219,19 +220,19 @@ impl Reader {
     }
 
     /// There is none once the game's run or match has been deleted.
-    pub async fn source_of(&self, game: &Game) -> Result<Option<GameSource>, StoreError> {
+    pub async fn source_of(&self, game: &GameRow) -> Result<Option<GameSource>, StoreError> {
         Ok(match game.kind {
             ContestKind::Match => self.match_row(game.contest).await?.map(GameSource::from),
             _ => self.run_row(game.run).await?.map(GameSource::from),
         })
     }
 
-    pub(super) async fn games_by_id(&self, ids: Vec<i64>) -> Result<Vec<Game>, StoreError> {
+    pub(super) async fn games_by_id(&self, ids: Vec<i64>) -> Result<Vec<GameRow>, StoreError> {
         let conditions = Conditions::default().text(
             "t.id IN (SELECT value FROM json_each(?))",
             Some(json_list(ids)),
         );
-        let mut games: Vec<Game> = self
+        let mut games: Vec<GameRow> = self
             .rows(&GAMES, &conditions, Page::first(u32::MAX))
             .await?;
         for games in games.chunk_by_mut(|one, other| one.contest == other.contest) {
@@ -242,7 +243,7 @@ impl Reader {
         Ok(games)
     }
 
-    async fn name_players_of_match(&self, games: &mut [Game]) -> Result<(), StoreError> {
+    async fn name_players_of_match(&self, games: &mut [GameRow]) -> Result<(), StoreError> {
         let id = games[0].contest;
         let Some(row) = self.match_row(id).await? else {
             return Ok(());

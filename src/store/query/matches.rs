@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    Contest, Listed, Page, Who,
+    ContestSummary, Listed, Page, Who,
     listing::{Conditions, Listing},
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
 #[derive(Serialize, ToSchema)]
 pub struct MatchSummary {
     #[serde(flatten)]
-    pub contest: Contest,
+    pub contest: ContestSummary,
     pub name: String,
     pub share: u32,
     pub format: Format,
@@ -69,7 +69,7 @@ impl Reader {
         let results: Results = of_a.iter().map(|tally| tally.overall()).sum();
         let with_points = |points: usize| of_a.iter().map(|tally| tally.pairs.0[points]).sum();
         let pairs = Pentanomial(std::array::from_fn(with_points));
-        let contest = Contest {
+        let contest = ContestSummary {
             id: row.id,
             run: row.run_id,
             generation: row.generation,
@@ -114,7 +114,7 @@ impl Reader {
     /// A match's state and players are not those of its row in `contests`.
     pub(super) async fn complete_matches(
         &self,
-        contests: &mut [Contest],
+        contests: &mut [ContestSummary],
     ) -> Result<(), StoreError> {
         for contest in contests {
             if contest.kind == ContestKind::Match

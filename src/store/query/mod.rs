@@ -15,20 +15,19 @@ mod openings;
 mod recent;
 mod runs;
 mod search;
-mod solved;
 mod values;
 
-pub use contests::{Contest, Narrowing};
+pub use contests::{ContestSummary, Narrowing};
 pub use events::LogEntry;
-pub use games::{Game, GameEnding, GameOutcome, GameSource};
+pub use games::{GameEnding, GameOutcome, GameRow, GameSource};
 pub use generations::Generation;
 pub use individuals::{Individual, IndividualFilter, Meeting};
-pub use ladder::{RunLadder, Trend};
 pub use listing::{Listed, Page};
 pub use matches::MatchSummary;
 pub use openings::{OpeningOrder, OpeningResults};
 pub use recent::Recent;
-pub use runs::{Reign, RunRow};
 pub use search::{GameFilter, PlayerResult};
-pub(super) use solved::SolvedLadders;
 pub use values::{Elo, MaybeElo, OpeningKey, Time, Who};
+
+pub use super::ladder::{RunLadder, Trend};
+pub use super::rows::{Reign, RunRow};

@@ -7,7 +7,7 @@
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Game, GameEnding, GameOutcome, OpeningKey, listing::Conditions};
+use super::{GameEnding, GameOutcome, GameRow, OpeningKey, listing::Conditions};
 use crate::store::{ContestId, ContestKind, IndividualId, Reader, Role, RunId, StoreError};
 
 /// Openings have no index, which would slow every insert. A page looks through about this many
@@ -46,7 +46,7 @@ pub enum PlayerResult {
 
 pub struct FoundGames {
     /// Newest first.
-    pub games: Vec<Game>,
+    pub games: Vec<GameRow>,
     /// The `before` of the next page, if there may be one.
     pub next: Option<i64>,
 }

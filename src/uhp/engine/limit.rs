@@ -8,12 +8,12 @@ use crate::search::{Limits, MAX_DEPTH};
 const MIN_MARGIN: Duration = Duration::from_millis(5);
 const MAX_MARGIN: Duration = Duration::from_millis(50);
 
-pub(super) struct Limit {
+pub(super) struct MoveRequest {
     pub search: Limits,
     thinking_time: Option<Duration>,
 }
 
-impl Limit {
+impl MoveRequest {
     pub fn parse(text: &str, quiescence: u8) -> Result<Self, String> {
         let untimed = |search| Self {
             search,
@@ -25,11 +25,15 @@ impl Limit {
         };
         let text = text.to_ascii_lowercase();
         match text.split_whitespace().take(3).collect::<Vec<_>>()[..] {
-            ["depth", depth] => (depth.parse().ok())
+            ["depth", depth] => depth
+                .parse()
+                .ok()
                 .filter(|depth| (1..=MAX_DEPTH).contains(depth))
                 .map(|depth| untimed(Limits::depth(depth, quiescence)))
                 .ok_or(format!("depth must be from 1 to {MAX_DEPTH}")),
-            ["nodes", nodes] => (nodes.parse().ok())
+            ["nodes", nodes] => nodes
+                .parse()
+                .ok()
                 .filter(|&nodes| nodes > 0)
                 .map(|nodes| untimed(Limits::nodes(nodes, quiescence)))
                 .ok_or("nodes must be a whole number above 0".into()),
@@ -72,7 +76,7 @@ mod tests {
             ("seconds 0.25", 225),
             ("seconds 0.001", 0),
         ] {
-            let limit = Limit::parse(text, 0).unwrap();
+            let limit = MoveRequest::parse(text, 0).unwrap();
             assert_eq!(limit.thinking_time, Some(Duration::from_millis(millis)));
         }
     }

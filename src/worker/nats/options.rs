@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use async_nats::{ConnectOptions, ServerAddr};
+use percent_encoding::percent_decode_str;
 
 use super::Broker;
 use crate::formats::text;
@@ -125,6 +126,7 @@ impl Login {
 }
 
 /// Splits a URL into an address that is safe to show, and the login that it held.
+/// A URL parser would refuse a password with a bare `/` or `#`, which people do paste.
 fn parse_url(url: &str) -> anyhow::Result<(ServerAddr, Option<Login>)> {
     let url = url.trim();
     let (scheme, rest) = url.split_once("://").unwrap_or(("nats", url));
@@ -146,20 +148,8 @@ fn parse_url(url: &str) -> anyhow::Result<(ServerAddr, Option<Login>)> {
     Ok((address, login))
 }
 
-/// Undoes a URL's `%XX` escapes.
 fn unescape(text: &str) -> String {
-    let mut parts = text.split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part
-            .get(..2)
-            .and_then(|digits| u8::from_str_radix(digits, 16).ok())
-        {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part.bytes().skip(2))),
-            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
 
 fn credentials(options: ConnectOptions, path: &Path) -> anyhow::Result<ConnectOptions> {

@@ -135,3 +135,53 @@ fn a_worker_waits_a_moment_only_rather_than_serve_a_client_that_is_well_ahead() 
     scheduler.leave(quick);
     assert_eq!(scheduler.patience(), Duration::ZERO);
 }
+
+#[test]
+fn whatever_happens_a_turn_goes_to_a_ready_client_whenever_there_is_one() {
+    for index in 0..100 {
+        let random = &mut seed::stream(1, "scheduler", [index, 0]);
+        let mut scheduler = Scheduler::default();
+        let (mut is_ready, mut open_turns) = (BTreeMap::new(), Vec::new());
+        for _ in 0..300 {
+            let client = Client::Run(random.random_range(0..5));
+            let share = random.random_range(1..=1000);
+            let cost = Duration::from_micros(random.random_range(0..10_000_000));
+            match random.random_range(0..8) {
+                0 => {
+                    scheduler.join(client, share, cost);
+                    is_ready.insert(client, false);
+                }
+                1 => {
+                    scheduler.leave(client);
+                    is_ready.remove(&client);
+                }
+                2 => scheduler.set_share(client, share),
+                3 | 4 => {
+                    let ready = random.random_bool(0.8);
+                    scheduler.set_ready(client, ready);
+                    is_ready.entry(client).and_modify(|it| *it = ready);
+                }
+                5 => match open_turns.pop() {
+                    Some(turn) if random.random() => scheduler.settle(turn, cost),
+                    Some(turn) => scheduler.refund(turn),
+                    None => {}
+                },
+                _ => {
+                    let refused = client;
+                    let may_play = |it: &Client| is_ready[it] && *it != refused;
+                    let turn = scheduler.pick(|client| client != refused);
+                    assert_eq!(
+                        turn.is_some(),
+                        is_ready.keys().any(may_play),
+                        "seed {index}"
+                    );
+                    assert!(
+                        turn.is_none_or(|turn| may_play(&turn.client)),
+                        "seed {index}"
+                    );
+                    open_turns.extend(turn);
+                }
+            }
+        }
+    }
+}

@@ -15,7 +15,7 @@ pub struct TraceLine {
 }
 
 pub fn trace_csv<'a>(lines: impl IntoIterator<Item = &'a TraceLine>) -> String {
-    let ms = |micros: i64| table::Cell::from(micros as f64 / 1000.0);
+    let ms = |micros: i64| table::Field::from(micros as f64 / 1000.0);
     let mut csv = table::header(&[
         "turn",
         "who",

@@ -5,7 +5,7 @@ use super::super::Problem;
 use super::super::notation::{split_place, without_dot};
 use super::super::replay::Replay;
 use super::super::state::Stated;
-use super::grid::{Cell, Grid, parse_cell};
+use super::grid::{Grid, GridPlace, parse_cell};
 use crate::hive::{Color, GameType, Move, Outcome, Piece};
 
 enum Pending {
@@ -21,7 +21,7 @@ enum Pending {
 struct Dropped {
     seat: usize,
     piece: Piece,
-    cell: Option<Cell>,
+    cell: Option<GridPlace>,
     place: String,
 }
 
@@ -197,7 +197,7 @@ impl Table {
     ///
     /// Boardspace itself reads only the cell. The reference gives the spelling where the two
     /// agree, and the move where the cell gives no legal one.
-    fn spell(&self, dropped: &Dropped) -> Option<(String, Option<Cell>)> {
+    fn spell(&self, dropped: &Dropped) -> Option<(String, Option<GridPlace>)> {
         let (piece, cell) = (dropped.piece, dropped.cell);
         if self.ply() == 0 {
             return Some((piece.to_string(), cell));
@@ -242,5 +242,7 @@ fn letter(color: Color) -> char {
 
 /// Boardspace numbers even the bugs of which there is one, as in `wL1`.
 fn parse_piece(name: &str) -> Option<Piece> {
-    (name.parse().ok()).or_else(|| name.strip_suffix('1')?.parse().ok())
+    name.parse()
+        .ok()
+        .or_else(|| name.strip_suffix('1')?.parse().ok())
 }

@@ -7,10 +7,10 @@ use crate::hive::{Board, Piece, Placed};
 const SIZE: i32 = 26;
 
 /// A column and a row.
-pub(super) type Cell = (i32, i32);
+pub(super) type GridPlace = (i32, i32);
 
 /// From a reference piece to the cell that each spelling names.
-const PLACES: [(Cell, &str, &str); 7] = [
+const PLACES: [(GridPlace, &str, &str); 7] = [
     ((0, 0), "", ""),
     ((1, 0), "", "-"),
     ((1, 1), "", "/"),
@@ -22,7 +22,7 @@ const PLACES: [(Cell, &str, &str); 7] = [
 
 /// From two words in lower case. The columns before `a` are `1a`, `2a` and so on, and those
 /// after `z` are `1z`, `2z`.
-pub(super) fn parse_cell(words: &[&str]) -> Option<Cell> {
+pub(super) fn parse_cell(words: &[&str]) -> Option<GridPlace> {
     let [column, row, ..] = words else {
         return None;
     };
@@ -40,7 +40,7 @@ pub(super) fn parse_cell(words: &[&str]) -> Option<Cell> {
 pub(super) struct Grid {
     layout: Vec<Placed>,
     /// The cell that the layout calls (0, 0).
-    origin: Cell,
+    origin: GridPlace,
 }
 
 impl Grid {
@@ -50,14 +50,14 @@ impl Grid {
     }
 
     /// Lines the grid up so that `piece` is on `cell`. A layout shifts when its hive drifts far.
-    pub fn align(&mut self, piece: Piece, (column, row): Cell) {
+    pub fn align(&mut self, piece: Piece, (column, row): GridPlace) {
         if let Some(placed) = self.layout.iter().find(|placed| placed.piece == piece) {
             self.origin = (column - placed.hex.q, row + placed.hex.r);
         }
     }
 
     /// The highest piece on a cell, other than `except`.
-    pub fn top(&self, (column, row): Cell, except: Option<Piece>) -> Option<Piece> {
+    pub fn top(&self, (column, row): GridPlace, except: Option<Piece>) -> Option<Piece> {
         let is_there = |placed: &&Placed| {
             let right = self.origin.0 + placed.hex.q - column;
             let up = self.origin.1 - placed.hex.r - row;
@@ -68,7 +68,7 @@ impl Grid {
     }
 
     /// The move of `piece` to a cell, if that cell is on the hive or touches it.
-    pub fn spell(&self, piece: Piece, (column, row): Cell) -> Option<String> {
+    pub fn spell(&self, piece: Piece, (column, row): GridPlace) -> Option<String> {
         PLACES.iter().find_map(|&((right, up), before, after)| {
             let reference = self.top((column - right, row - up), Some(piece))?;
             Some(format!("{piece} {before}{reference}{after}"))

@@ -52,7 +52,7 @@ pub(super) fn read(lines: impl Iterator<Item = Line>, sink: Sink) {
     }
 }
 
-fn parse(game: syntax::Game) -> Result<Parsed, Problem> {
+fn parse(game: syntax::SgfGame) -> Result<Parsed, Problem> {
     let properties = &game.main_line;
     let value = |name: &str| values(properties, name).next();
     if let Some(other) = value("GM").filter(|&number| number != HIVE) {

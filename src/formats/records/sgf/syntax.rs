@@ -13,7 +13,7 @@ impl Property<'_> {
     }
 }
 
-pub(super) struct Game<'a> {
+pub(super) struct SgfGame<'a> {
     /// The properties along the first variation at every fork.
     pub main_line: Vec<Property<'a>>,
     /// Why the main line may be incomplete.
@@ -81,9 +81,9 @@ impl<'a> Games<'a> {
 }
 
 impl<'a> Iterator for Games<'a> {
-    type Item = Game<'a>;
+    type Item = SgfGame<'a>;
 
-    fn next(&mut self) -> Option<Game<'a>> {
+    fn next(&mut self) -> Option<SgfGame<'a>> {
         while !self.rest.trim_start().starts_with(';') {
             self.until(&['('])?;
         }
@@ -93,6 +93,6 @@ impl<'a> Iterator for Games<'a> {
             Some(()) => (main_line.len() > MAX_PROPERTIES)
                 .then(|| format!("the game has more than {MAX_PROPERTIES} properties")),
         };
-        Some(Game { main_line, fault })
+        Some(SgfGame { main_line, fault })
     }
 }

@@ -1,7 +1,7 @@
 //! The worker's end: be admitted by a server, then play its parcels.
 
+mod attachment;
 mod networks;
-mod shift;
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -12,7 +12,7 @@ use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use self::shift::Shift;
+use self::attachment::Attachment;
 use super::broker::{Backoff, Broker, unique};
 use super::protocol::{self, Admission, HEARTBEAT, Hello, News, Report, Session};
 use crate::arena::AllowedEngines;
@@ -147,14 +147,14 @@ impl Worker<'_> {
         let mut employers = self.employer.subscribe();
         loop {
             let employer = employers.borrow_and_update().clone();
-            let shift = async {
+            let attachment = async {
                 let Some((client, session)) = employer else {
                     return std::future::pending().await;
                 };
-                Shift::begin(self, client, session).await?.work().await
+                Attachment::begin(self, client, session).await?.work().await
             };
             tokio::select! {
-                ended = shift => return ended,
+                ended = attachment => return ended,
                 changed = employers.changed() => changed?,
             }
         }

@@ -22,7 +22,7 @@ const MAX_STARTS: usize = 1001;
 const UNTUNED: &str = "the untuned engine";
 
 #[derive(Default)]
-pub struct Cast {
+pub struct Lineup {
     /// The run's generation 0: `hand`, then the starts, then the other yardsticks.
     pub individuals: Vec<NewIndividual>,
     /// Which of them were uploaded, in the order in which the settings name them.
@@ -33,7 +33,7 @@ pub struct Cast {
     pub warnings: Vec<String>,
 }
 
-impl Cast {
+impl Lineup {
     /// Blocks while it reads files, tries engines and builds the book. Those last two are
     /// left to the run once `stop` says so.
     pub async fn gather(
@@ -55,7 +55,7 @@ impl Cast {
             own_search: plan.genome.own_search(),
             given_name: None,
             margins: MarginChanges::default(),
-            cast: Self::default(),
+            lineup: Self::default(),
         };
         match &plan.genome.engine {
             // An engine's author wants to know the gain over the engine as it was.
@@ -66,7 +66,7 @@ impl Cast {
         for (index, source) in plan.start.iter().enumerate() {
             gatherer.field = format!("start[{index}]");
             gatherer.source(Role::Start, source).await?;
-            if gatherer.cast.individuals.len() - 1 > MAX_STARTS {
+            if gatherer.lineup.individuals.len() - 1 > MAX_STARTS {
                 return Err(gatherer.invalid(format!("that makes more than {MAX_STARTS} starts")));
             }
         }
@@ -80,15 +80,15 @@ impl Cast {
         gatherer.tell_yardsticks_from_starts();
         gatherer.book()?;
         gatherer.warn_about_engines();
-        Ok(gatherer.cast)
+        Ok(gatherer.lineup)
     }
 
-    /// The cast of an existing run.
+    /// The lineup of an existing run.
     pub async fn copy(run: &RunRow, reader: &Reader) -> Result<Self, ServiceError> {
         let individuals = reader.load_generation(run.id, 0).await?.into_iter();
         Ok(Self {
             individuals: individuals
-                .map(|it| first_of_line(it.role, it.name, it.brain, it.own_search))
+                .map(|it| without_parents(it.role, it.name, it.brain, it.own_search))
                 .collect(),
             book: reader.stored_book(run.id).await?,
             is_unprepared: run.is_unprepared,
@@ -98,7 +98,7 @@ impl Cast {
     }
 }
 
-fn first_of_line(role: Role, name: String, brain: Brain, own_search: OwnSearch) -> NewIndividual {
+fn without_parents(role: Role, name: String, brain: Brain, own_search: OwnSearch) -> NewIndividual {
     NewIndividual {
         role,
         origin: None,
@@ -128,7 +128,7 @@ struct Gatherer<'a> {
     own_search: OwnSearch,
     given_name: Option<String>,
     margins: MarginChanges,
-    cast: Cast,
+    lineup: Lineup,
 }
 
 impl Gatherer<'_> {
@@ -138,8 +138,9 @@ impl Gatherer<'_> {
 
     fn add(&mut self, role: Role, name: &str, brain: Brain) {
         let name = self.given_name.as_deref().unwrap_or(name).to_owned();
-        let individual = first_of_line(role, name, self.margins.applied_to(brain), self.own_search);
-        self.cast.individuals.push(individual);
+        let individual =
+            without_parents(role, name, self.margins.applied_to(brain), self.own_search);
+        self.lineup.individuals.push(individual);
     }
 
     /// There is no result if the step was stopped.
@@ -148,7 +149,7 @@ impl Gatherer<'_> {
             Ok(result) => Ok(Some(result)),
             Err(Unprepared::Invalid(error)) => Err(error.into()),
             Err(Unprepared::Stopped) => {
-                self.cast.is_unprepared = true;
+                self.lineup.is_unprepared = true;
                 Ok(None)
             }
         }
@@ -158,13 +159,13 @@ impl Gatherer<'_> {
     fn warn_about_engines(&mut self) {
         let allowed = &self.preparation.rules.engines;
         let others = self
-            .cast
+            .lineup
             .individuals
             .iter()
             .filter(|it| it.role != Role::Start);
         for engine in others.filter_map(|it| it.brain.engine()) {
             if allowed.check(engine).is_ok() {
-                self.cast.warnings.extend(engine.warnings());
+                self.lineup.warnings.extend(engine.warnings());
             }
         }
     }
@@ -173,9 +174,9 @@ impl Gatherer<'_> {
         self.field = "start[0]".to_owned();
         if self.plan.genome.adjusts_a_fit() && self.plan.start.len() > 1 {
             let warning = "a network goes on from the first start alone";
-            self.cast.warnings.push(warning.to_owned());
+            self.lineup.warnings.push(warning.to_owned());
         }
-        match &self.cast.individuals[1].brain {
+        match &self.lineup.individuals[1].brain {
             Brain::Model(model) => {
                 let checked = self.plan.genome.check_start(&model.weights);
                 checked.map_err(|error| self.invalid(error))
@@ -195,7 +196,7 @@ impl Gatherer<'_> {
                 .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
             _ => loaded.model,
         };
-        self.cast.warnings.extend(loaded.warnings);
+        self.lineup.warnings.extend(loaded.warnings);
         self.add(role, &loaded.name, model.into());
         Ok(())
     }
@@ -220,7 +221,7 @@ impl Gatherer<'_> {
         }
         match (source, &spec.source) {
             (PlayerSource::Upload { content, .. }, _) => {
-                self.cast.uploads.push(self.cast.individuals.len());
+                self.lineup.uploads.push(self.lineup.individuals.len());
                 if let Some(loaded) = LoadedBrain::of_engine_file(spec.head(), content) {
                     let loaded = loaded.map_err(|error| self.invalid(error))?;
                     return match role {
@@ -293,7 +294,7 @@ impl Gatherer<'_> {
             (Source::Path(_), Some(name)) => spec.name_or(name),
             _ => spec.name(),
         };
-        self.cast.warnings.extend(loaded.warnings);
+        self.lineup.warnings.extend(loaded.warnings);
         self.add(Role::Yardstick, &name, loaded.brain);
         Ok(())
     }
@@ -329,7 +330,7 @@ impl Gatherer<'_> {
         let (individual, game_type) =
             found.ok_or_else(|| self.invalid(format!("there is no individual {id}")))?;
         if game_type != self.plan.game_type {
-            self.cast.warnings.push(format!(
+            self.lineup.warnings.push(format!(
                 "run {} played {game_type}, not {}; bugs that it did not have weigh 0",
                 individual.run, self.plan.game_type
             ));
@@ -354,7 +355,7 @@ impl Gatherer<'_> {
     /// One name can stand for two players: `champion` as a start is of the run's own set, and
     /// as a yardstick it is the strongest of any set.
     fn tell_yardsticks_from_starts(&mut self) {
-        let individuals = &mut self.cast.individuals;
+        let individuals = &mut self.lineup.individuals;
         let first_yardstick = individuals.partition_point(|it| it.role != Role::Yardstick);
         let (starts, yardsticks) = individuals[1..].split_at_mut(first_yardstick - 1);
         for yardstick in yardsticks {
@@ -371,7 +372,7 @@ impl Gatherer<'_> {
                     None => format!("{name} ({role})"),
                 };
             }
-            self.cast.warnings.push(format!(
+            self.lineup.warnings.push(format!(
                 "the start and the yardstick called {name} are different players, so they are \
                  shown as {} and {}",
                 start.name, yardstick.name
@@ -383,8 +384,8 @@ impl Gatherer<'_> {
         if let Some(book) = &self.plan.openings.book {
             self.access.check_book("openings.book", book)?;
         }
-        let book = self.preparation.book(&mut self.cast.warnings);
-        self.cast.book = self.attempt(book)?.flatten();
+        let book = self.preparation.book(&mut self.lineup.warnings);
+        self.lineup.book = self.attempt(book)?.flatten();
         Ok(())
     }
 }

@@ -19,7 +19,7 @@ use crate::worker::nats::protocol::{self, HEARTBEAT, News, Notice, ParcelId, Pla
 
 const LOG_EVERY: Duration = Duration::from_secs(60);
 
-pub(super) struct Shift<'a> {
+pub(super) struct Attachment<'a> {
     worker: &'a Worker<'a>,
     client: Client,
     session: Session,
@@ -31,7 +31,7 @@ pub(super) struct Shift<'a> {
     games: Cell<u64>,
 }
 
-impl<'a> Shift<'a> {
+impl<'a> Attachment<'a> {
     pub async fn begin(
         worker: &'a Worker<'a>,
         client: Client,
