@@ -83,10 +83,6 @@ margins! {
     aspiration_margin = 60 in 0..=300;
     /// The most plies by which an entry of the table may be deeper than is needed.
     table_extra_depth = 32 in 0..=32;
-    /// The most plies that a line gains where a queen is about to be surrounded.
-    threat_extension = 0 in 0..=8;
-    /// At 1, quiescence tries every move where a queen is about to be surrounded.
-    quiescence_evasion = 0 in 0..=1;
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -29,9 +29,6 @@ pub struct Selective<'a, 'b> {
     gains: &'a mut Gains,
     margins: &'b Margins,
     swing: i64,
-    /// The plies that the present line has gained by extensions.
-    extended: i32,
-    root_depth: usize,
 }
 
 impl<'a, 'b> Selective<'a, 'b> {
@@ -41,15 +38,12 @@ impl<'a, 'b> Selective<'a, 'b> {
             swing: tree.evaluator.swing().0.into(),
             tree,
             gains,
-            extended: 0,
-            root_depth: 0,
         }
     }
 
     /// Searches the root's `moves` to `depth`, and keeps the best so far in `found`.
     pub fn iterate(&mut self, moves: &[Move], depth: u8, found: &mut Found) -> Result<(), Stopped> {
         let (mut alpha, mut beta) = (-Score::ABOVE_ALL, Score::ABOVE_ALL);
-        self.root_depth = depth.into();
         let margin = self.worth(self.margins.aspiration_margin);
         if margin > 0 && depth >= LEAST_DEPTH_FOR_ASPIRATION && !found.score.is_forced() {
             (alpha, beta) = (found.score.plus(-margin), found.score.plus(margin));
@@ -124,13 +118,8 @@ impl<'a, 'b> Selective<'a, 'b> {
         if known.is_none() && (1..=depth).contains(&self.margins.reduction_unknown_depth) {
             node.depth = (depth - 1).max(1);
         }
-        let extension =
-            i32::from(node.is_threatened && self.extended < self.margins.threat_extension);
-        node.depth += extension;
-        self.extended += extension;
         let hint = known.map_or(Move::PASS, |entry| entry.best);
         self.try_moves(&mut node, hint)?;
-        self.extended -= extension;
 
         let bound = Bound::of(node.score, alpha, beta);
         // Where every move fell short, their scores do not say which is the best.

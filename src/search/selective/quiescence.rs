@@ -25,14 +25,6 @@ impl Selective<'_, '_> {
             score: standing,
             attackers,
         } = self.tree.appraisal();
-        if self.margins.quiescence_evasion > 0
-            && ply < 30
-            && ply < 2 * self.root_depth + 2
-            && standing > alpha
-            && self.tree.board.is_threatened()
-        {
-            return self.search(ply, 1, alpha, beta);
-        }
         if standing >= beta || ply >= MOST_PLIES {
             return Ok(standing);
         }
