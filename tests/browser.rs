@@ -55,6 +55,11 @@ fn the_ladder_is_shown_and_a_stopped_run_is_measured() {
 }
 
 #[test]
+fn the_dashboards_types_are_those_of_the_api() {
+    run_in_chromium("tests/api-types.test.js");
+}
+
+#[test]
 fn a_network_is_explained() {
     run_in_chromium("tests/network.test.js");
 }

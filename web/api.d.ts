@@ -1,358 +1,865 @@
-// The JSON that the dashboard reads, for the type checker. /api/openapi.json explains each field.
+// Made from /api/openapi.json by scripts/api-types.js.
 declare namespace Api {
-  type Elo = { elo: number; elo_low: number; elo_high: number };
-  type MaybeElo = { elo: number | null; elo_low: number | null; elo_high: number | null };
-  type Tally = { wins: number; draws: number; losses: number };
-  type Who = { id: number; name: string };
-  /** Its id is null if it is no individual, or if its run was deleted. */
-  type Player = { id: number | null; name: string };
-  type Upload = { name: string; content: string };
-  type Counts = Record<string, number>;
-  type Hex = { q: number; r: number };
-  type Piece = Hex & { piece: string; level: number };
-  type Sample = { game: string; pieces: Piece[] };
-  type Config = { [key: string]: unknown };
-  type Totals = { total_games: number; total_cpu_seconds: number };
-  type Phases<T> = { start: T; end: T };
+  type JudgedMove = AnalysedMove & { best_from: Cell | null; best_to: Cell | null };
 
-  type Fault = { error: string; field: string | null };
+  type PlacedPiece = Cell & { level: number; piece: string };
 
-  type Status = {
-    version: string;
-    token_required: boolean;
-    threads: number;
-    broker: string | null;
-  };
-  type Worker = {
+  type IndividualId = number;
+
+  type AutoKey =
+    | "search"
+    | "network.units"
+    | "fit.every"
+    | "fit.games"
+    | "fit.lambda"
+    | "tournament.pairs"
+    | "tournament.anchor_share"
+    | "challenge.every"
+    | "challenge.pairs"
+    | "challenge.search"
+    | "challenge.sprt"
+    | "proof.pairs";
+
+  type BookSource = string | { content: string; name: string };
+
+  type Bound = "low" | "high";
+
+  type CandidateWithFits = Candidate & { with: number[][]; without: number[][] };
+
+  type Certainty = "sure" | "likely" | "unsure" | "unmoved" | "fixed" | "never_varied";
+
+  type SearchKind = "exact" | "selective";
+
+  type Champion = MaybeElo & {
+    games: number;
+    generation: number;
+    id: IndividualId;
     name: string;
-    host: string;
-    remote: boolean;
-    threads: number;
-    state: string;
-    message: string | null;
-    engines: string[];
-    games: number;
-    games_per_second: number;
-    faults: number;
-    last_contact: string;
-    load: number | null;
-  };
-  type Event = { kind: string; run: number | null; match: number | null };
-
-  type Setting = {
-    key: string;
-    type: string;
-    description: string;
-    default: unknown;
-    has_engine_default: boolean;
-    choices: string[] | null;
-    minimum: number | null;
-    maximum: number | null;
-  };
-  type Preset = { name: string; description: string; config: Config };
-  type Settings = { fields: Setting[]; presets: Preset[]; engines: string[]; files: string[] };
-
-  interface Contest extends Elo, Tally {
-    id: number;
-    run: number | null;
-    generation: number;
-    kind: string;
-    state: string;
-    verdict: string | null;
-    a: Player;
-    b: Player;
-    search: string;
-    created_at: string;
-    planned_games: number;
-    games: number;
-    forfeits: number;
-    superiority: number;
-  }
-  interface Champion extends Who, MaybeElo, Totals {
-    generation: number;
-    games: number;
+    total_cpu_seconds: number;
+    total_games: number;
     yardsticks: Contest[];
-  }
-  type RatedChampion = Who & Elo & Totals & { generation: number };
-  interface Trend extends MaybeElo {
-    state: "early" | "improving" | "flat";
+  };
+
+  type Contest = Elo & {
+    a: Who;
+    b: Who;
+    created_at: Time;
+    draws: number;
+    forfeits: number;
+    games: number;
+    generation: number;
+    id: ContestId;
+    kind: ContestKind;
+    losses: number;
+    pentanomial: number[];
+    planned_games: number;
+    run: number | null;
+    search: string;
+    state: RunState;
+    superiority: number;
+    verdict: string | null;
+    wins: number;
+  };
+
+  type Time = string;
+
+  type ContestId = number;
+
+  type ContestKind = "tournament" | "challenge" | "proof" | "final" | "match" | "ladder";
+
+  type RunState = "running" | "paused" | "finished" | "stopped" | "failed";
+
+  type Individual = MaybeElo & {
+    champion: boolean;
+    draws: number | null;
+    generation: number;
+    has_weights: boolean;
+    id: IndividualId;
+    losses: number | null;
+    name: string;
+    origin: string | null;
+    parents: IndividualId[];
+    rank: number | null;
+    role: Role;
+    run: RunId;
+    wins: number | null;
+  };
+
+  type Role = "hand" | "yardstick" | "start" | "member" | "challenger";
+
+  type RunId = number;
+
+  type Crossover = "average" | "uniform";
+
+  type Generation = Elo & {
+    champion: IndividualId;
+    diversity: number;
+    draw_rate: number;
+    elo_max: number;
+    elo_median: number;
+    elo_min: number;
+    elo_spread: number;
+    finished_at: Time;
+    forfeits: number;
+    games: number;
+    generation: number;
+    mean_plies: number;
+    total_cpu_seconds: number;
+    total_elapsed_seconds: number;
+    total_games: number;
+    white_score: number;
+  };
+
+  type Direction = "asc" | "desc";
+
+  type Duel = Results & {
+    a: string;
+    as_black: Results;
+    as_white: Results;
+    b: string;
+    elo: number;
+    elo_high: number;
+    elo_low: number;
+    endings: { [k: string]: number };
+    forfeits: Forfeits;
+    games: number;
+    identical_pairs: number;
+    los: number;
+    mean_plies: number;
+    pentanomial: number[];
+    sprt: SprtState | null;
+  };
+
+  type Noise = "scaled" | "proportional";
+
+  type StrategyKind = "genetic" | "cma_es" | "spsa";
+
+  type GameEnding = "surrounded" | "repetition" | "ply_limit" | "forfeit" | "adjudicated";
+
+  type OpeningKey = string;
+
+  type GameOutcome = "white_wins" | "draw" | "black_wins";
+
+  type GameFormat = "json" | "csv" | "pgn" | "strings";
+
+  type IndividualDetail = Individual & {
+    contests: Contest[];
+    features: string;
+    formats: string[];
+    game_type: string;
+    network: NetworkDetail | null;
+    options: EngineOption[] | null;
+    positions: number;
+    run_name: string;
+    weights: WeightEffect[] | null;
+  };
+
+  type WeightEffect = Feature & {
+    end: number;
+    end_effect: number | null;
+    start: number;
+    start_effect: number | null;
+  };
+
+  type LimitKey = "generations" | "games" | "minutes" | "plateau";
+
+  type Limits = RunLimit[];
+
+  type ListFormat = "json" | "csv";
+
+  type LogKind = "state" | "champion" | "proof" | "fault" | "warning";
+
+  type Match = MatchSummary & { history: Narrowing[]; report: MatchReport };
+
+  type MatchSummary = Contest & {
+    cpu_seconds: number;
+    entrants: Entrant[];
+    format: MatchFormat;
+    game_type: string;
+    name: string;
+    pairs: number;
+    share: number;
+    sprt: SprtState | null;
+  };
+
+  type MatchFormat = "duel" | "gauntlet" | "round_robin";
+
+  type Narrowing = Elo & { games: number; llr: number | null };
+
+  type MatchStanding = Results & {
+    elo: number;
+    elo_high: number;
+    elo_low: number;
+    forfeits: { [k: string]: number };
+    games: number;
+    name: string;
+  };
+
+  type PlayerSource = string | { content: string; name: string };
+
+  type Matters = "yes" | "no" | "unknown";
+
+  type Opening = OpeningResults & Diagram;
+
+  type OpeningOrder = "pairs" | "white_score" | "draw_rate" | "alike_rate" | "mean_plies";
+
+  type PlayerResult = "won" | "drawn" | "lost";
+
+  type RatedChampion = Elo & {
+    generation: number;
+    id: IndividualId;
+    name: string;
+    total_cpu_seconds: number;
+    total_games: number;
+  };
+
+  type Replay = Game & {
+    game: string | null;
+    game_type: string;
+    hand: string[];
+    positions: ScoredPosition[] | null;
+  };
+
+  type ScoredPosition = Position & {
+    black_score: number | null;
+    search_score: number | null;
+    white_score: number | null;
+  };
+
+  type TournamentFormat = "sampled" | "round_robin" | "twins";
+
+  type Trend = MaybeElo & {
+    advice: string | null;
+    games: number;
+    generations: number;
     over: Who | null;
     over_start: Elo | null;
-    games: number;
     search: string | null;
-    generations: number;
-    advice: string | null;
+    state: TrendState;
+  };
+
+  type TrendState = "early" | "improving" | "flat";
+
+  type Side = "white" | "black";
+
+  type StartingWeight = Who & { end: number; start: number };
+
+  type WorkerState = "active" | "refused" | "set_aside" | "gone";
+
+  interface Schemas {
+    [k: string]: unknown;
   }
-  interface Limit {
-    key: "generations" | "games" | "minutes" | "plateau";
+
+  interface AnalysedMove {
+    best: string;
+    depth: number | null;
+    line: string[];
+    loss: number | null;
+    move: string;
+    played_score: number | null;
+    ply: number;
+    score: number | null;
+    worst: number | null;
+  }
+
+  interface Analysis {
+    black: string | null;
+    by: string;
+    game_type: string;
+    games: number;
+    hand: string[];
+    in_elo: boolean;
+    moves: JudgedMove[];
+    nodes: number;
+    positions: Position[];
+    white: string | null;
+  }
+
+  interface Cell {
+    q: number;
+    r: number;
+  }
+
+  interface Position {
+    from: Cell | null;
+    move: string | null;
+    piece: string | null;
+    pieces: PlacedPiece[];
+    ply: number;
+    to: Cell | null;
+  }
+
+  interface AnalysisRequest {
+    by: IndividualId | null;
+    game: number | null;
+    nodes: number | null;
+    record: string;
+  }
+
+  interface Candidate {
+    cost_percent: number;
+    features: number;
+    gain: Explained;
+    name: string;
+    unique_gain: Explained;
+  }
+
+  interface Explained {
+    high: number;
+    low: number;
+    percent: number;
+  }
+
+  interface ChallengeConfig {
+    every?: number;
+    pairs?: number;
+    search?: SearchConfig;
+
+    sprt?: [number, number];
+  }
+
+  interface SearchConfig {
+    depth: number | null;
+    kind: SearchKind | null;
+    nodes: number | null;
+    quiescence: number | null;
+    time: number | null;
+  }
+
+  interface MaybeElo {
+    elo: number | null;
+    elo_high: number | null;
+    elo_low: number | null;
+  }
+
+  interface Elo {
+    elo: number;
+    elo_high: number;
+    elo_low: number;
+  }
+
+  interface Who {
+    id: number | null;
+    name: string;
+  }
+
+  interface Change {
+    generations: number | null;
+    keep_all_moves?: boolean;
+    keep_moves: number | null;
+    name: string | null;
+    share: number | null;
+    stop: StopConfig | null;
+    without_generations?: boolean;
+  }
+
+  interface StopConfig {
+    games: number | null;
+    minutes: number | null;
+    plateau: number | null;
+  }
+
+  interface CrossTable {
+    cells: Meeting[];
+    generation: number;
+    players: Individual[];
+  }
+
+  interface Meeting {
+    a: IndividualId;
+    b: IndividualId;
+    draws: number;
+    losses: number;
+    wins: number;
+  }
+
+  interface Curves {
+    champions: Champion[];
+    generations: Generation[];
+  }
+
+  interface Diagram {
+    game: string;
+    pieces: PlacedPiece[];
+  }
+
+  interface Dropped {
+    count: number;
+    reason: string;
+    samples: Diagram[];
+  }
+
+  interface Results {
+    draws: number;
+    losses: number;
+    wins: number;
+  }
+
+  interface Forfeits {
+    a: { [k: string]: number };
+    b: { [k: string]: number };
+  }
+
+  interface SprtState {
+    hi: number;
+    llr: number;
+    lo: number;
+    lower: number;
+    normalized: boolean;
+    upper: number;
+    verdict: string | null;
+  }
+
+  interface Duplicate {
+    name: string | null;
+    seed: number | null;
+  }
+
+  interface EngineConfig {
+    command: string | null;
+    directory: string | null;
+    env?: { [k: string]: unknown };
+    options?: OptionConfig[];
+    params?: ParamsConfig;
+    template: string | null;
+    template_text: string | null;
+    values: string | null;
+    values_file: string | null;
+  }
+
+  interface OptionConfig {
+    fixed?: boolean;
+    high: number | null;
+    low: number | null;
+    name: string;
+    start: number | null;
+    step: number | null;
+  }
+
+  interface ParamsConfig {
+    each?: string;
+    join?: string;
+  }
+
+  interface EngineOption {
+    name: string;
+    value: string;
+  }
+
+  interface Entrant {
+    description: string;
+    individual: number | null;
+    name: string;
+    run: number | null;
+    search: string | null;
+  }
+
+  interface Error {
+    error: string;
+    field: string | null;
+    others?: Error[];
+  }
+
+  interface EvolutionConfig {
+    coupling?: number;
+    crossover?: Crossover;
+    elites?: number;
+    immigration?: number;
+    learning_half_life?: number;
+    learning_rate?: number;
+    mirrored?: boolean;
+    mutation?: number;
+    mutation_half_life?: number;
+    mutation_rate?: number;
+    noise?: Noise;
+    parents?: number;
+    population?: number;
+    selection?: number;
+    smoothing?: number;
+    strategy?: StrategyKind;
+  }
+
+  interface Extension {
+    games: number | null;
+    generations: number | null;
+    minutes: number | null;
+    plateau: number | null;
+  }
+
+  interface Feature {
+    bug: string | null;
+    meaning: string;
+    metric: string;
+    name: string;
+    scale: number;
+  }
+
+  interface Field {
+    choices: unknown[] | null;
+    default: unknown;
+    description: string;
+    has_engine_default: boolean;
+    key: string;
+    maximum: number | null;
+    minimum: number | null;
+    type: string;
+  }
+
+  interface FitConfig {
+    every?: number;
+    games?: number;
+    lambda?: number;
+  }
+
+  interface Game {
+    black: Who;
+    contest: ContestId;
+    ending: GameEnding;
+    fault: string | null;
+    generation: number;
+    has_moves: boolean;
+    id: number;
+    kind: ContestKind;
+    opening: OpeningKey | null;
+    opening_plies: number;
+    outcome: GameOutcome;
+    plies: number;
+    run: number | null;
+    white: Who;
+  }
+
+  interface NetworkDetail {
+    effect: number | null;
+    games: number;
+    id: string;
+    inputs: InputEffect[];
+    units: number;
+  }
+
+  interface InputEffect {
+    bug: string | null;
+    effect: number;
+    group: string;
+    meaning: string;
+  }
+
+  interface RunLimit {
+    key: LimitKey;
     limit: number;
-    used: number;
     reached: boolean;
+    used: number;
   }
+
+  interface LogEntry {
+    at: Time;
+    id: number;
+    kind: LogKind;
+    message: string;
+  }
+
+  interface MatchReport {
+    adjudication: string | null;
+    anchor: string;
+    book: string | null;
+    complete: boolean;
+    entrants: Entrant[];
+    format: MatchFormat;
+    game_type: string;
+    games: number;
+    matches: Duel[];
+    max_plies: number;
+    players: MatchStanding[];
+    search: string;
+    seed: number;
+    warnings: string[];
+  }
+
+  interface MatchChange {
+    name: string | null;
+    pairs: number | null;
+    share: number | null;
+  }
+
+  interface MatchConfig {
+    a: IndividualId | null;
+    adjudicate: string | null;
+    b: IndividualId | null;
+    book: BookSource | null;
+    game_type: string | null;
+    gauntlet?: boolean;
+    max_plies: number | null;
+    name: string | null;
+    pairs: number | null;
+    players?: PlayerSource[];
+    search?: SearchConfig;
+    seed?: number;
+    share: number | null;
+    sprt: SprtConfig | null;
+    tc: string | null;
+  }
+
+  interface SprtConfig {
+    alpha: number | null;
+    beta: number | null;
+    hi: number;
+    lo: number;
+    normalized?: boolean;
+  }
+
+  interface MatchExtension {
+    pairs: number;
+  }
+
+  interface NetworkConfig {
+    units?: number;
+  }
+
+  interface NetworkTerms {
+    output: number;
+    pieces: PieceEffect[];
+  }
+
+  interface PieceEffect {
+    piece: string;
+    score: number;
+  }
+
+  interface Notice {
+    games: number | null;
+    games_per_second: number | null;
+    generation: number | null;
+    kind: string;
+    match: ContestId | null;
+    run: RunId | null;
+    state: RunState | null;
+  }
+
+  interface OpeningResults {
+    alike_rate: number;
+    black_wins: number;
+    draw_rate: number;
+    draws: number;
+    key: OpeningKey;
+    mean_plies: number;
+    pairs: number;
+    white_score: number;
+    white_wins: number;
+  }
+
+  interface OpeningsConfig {
+    adaptive?: boolean;
+    avoid?: { [k: string]: unknown };
+    book: BookSource | null;
+    build: number | null;
+    require?: { [k: string]: unknown };
+  }
+
   interface Parameter {
+    bound: Bound | null;
+    certainty: Certainty;
+    effect: number | null;
+    effect_high: number | null;
+    effect_low: number | null;
+    high: number;
+    low: number;
+    matters: Matters;
+    moved: number;
     name: string;
     start: number;
     value: number;
-    low: number;
-    high: number;
-    moved: number;
-    certainty: string;
-    matters: string;
-    effect: number | null;
-    effect_low: number | null;
-    effect_high: number | null;
-    bound: string | null;
   }
-  type ParameterReport = { games: number; parameters: Parameter[] };
-  interface Run {
-    limits: Limit[];
-    warnings: string[];
-    challenges: number;
-    search: string | null;
-    proof_search: string;
-    id: number;
+
+  interface ParameterReport {
+    games: number;
+    parameters: Parameter[];
+  }
+
+  interface Pipeline {
+    stages: Stage[];
+  }
+
+  interface Stage {
+    description: string;
+    dropped: Dropped[];
+    kept: number;
     name: string;
-    state: string;
-    message: string | null;
+    samples: Diagram[];
+  }
+
+  interface Preset {
+    config: { [k: string]: unknown };
+    description: string;
+    name: string;
+  }
+
+  interface ProofConfig {
+    final_pairs?: number;
+    pairs?: number;
+    search?: SearchConfig;
+    yardsticks?: PlayerSource[];
+  }
+
+  interface Run {
     activity: string | null;
-    game_type: string;
+    challenges: number;
+    champion: Champion | null;
+    config: RunConfig;
+    cpu_seconds: number;
+    created_at: Time;
+    elapsed_seconds: number;
     features: string;
-    has_network: boolean;
-    seed: number;
-    share: number;
-    generation: number;
-    generations: number | null;
-    progress: number | null;
-    seconds_left: number | null;
+    forfeits: number;
+    formats: string[];
+    game_type: string;
     games: number;
     games_per_second: number;
-    forfeits: number;
-    cpu_seconds: number;
-    elapsed_seconds: number;
-    champion: Champion | null;
-    sparkline: [number, number][];
-    trend: Trend;
-    formats: string[];
-    config: Config & { auto?: string[]; margins?: string[] };
-  }
-  interface Generation extends Elo, Totals {
     generation: number;
-    elo_min: number;
-    elo_median: number;
-    elo_max: number;
-    diversity: number;
-    draw_rate: number;
-    white_score: number;
-    mean_plies: number;
-  }
-  type Curves = { generations: Generation[]; champions: Champion[] };
-  type LogEntry = { id: number; at: string; kind: string; message: string };
-
-  interface Entrant {
+    generations: number | null;
+    has_network: boolean;
+    id: RunId;
+    limits: Limits;
+    message: string | null;
     name: string;
-    description: string;
+    progress: number | null;
+    proof_search: string;
     search: string | null;
-    individual: number | null;
-    run: number | null;
-  }
-  interface Sprt {
-    lo: number;
-    hi: number;
-    normalized: boolean;
-    llr: number;
-    lower: number;
-    upper: number;
-    verdict: "H0" | "H1" | null;
-  }
-  interface MatchSummary extends Contest {
-    name: string;
-    share: number;
-    format: "duel" | "gauntlet" | "round_robin";
-    game_type: string;
-    pairs: number;
-    cpu_seconds: number;
-    entrants: Entrant[];
-    sprt: Sprt | null;
-  }
-  type Standing = Elo & Tally & { name: string; games: number; forfeits: Counts };
-  interface Meeting extends Elo, Tally {
-    a: string;
-    b: string;
-    games: number;
-    pentanomial: number[];
-    los: number;
-    as_white: Tally;
-    as_black: Tally;
-    endings: Counts;
-    mean_plies: number;
-  }
-  interface Report {
-    max_plies: number;
+    seconds_left: number | null;
     seed: number;
-    book: string | null;
-    adjudication: string | null;
-    anchor: string;
-    players: Standing[];
-    matches: Meeting[];
+    share: number;
+    sparkline: number[][];
+    state: RunState;
+    trend: Trend;
+    updated_at: Time;
     warnings: string[];
   }
-  interface Match extends MatchSummary {
-    history: (Elo & { games: number; llr: number | null })[];
-    report: Report;
+
+  interface RunConfig {
+    auto: AutoKey[] | null;
+    challenge?: ChallengeConfig;
+    engine?: EngineConfig;
+    evolution?: EvolutionConfig;
+    features?: string;
+    fit?: FitConfig;
+    game_type?: string;
+    generations: number | null;
+    keep_moves: number | null;
+    margins?: string[];
+    max_plies?: number;
+    name?: string;
+    network?: NetworkConfig;
+    openings?: OpeningsConfig;
+    proof?: ProofConfig;
+    search?: SearchConfig;
+    seed?: number;
+    share?: number;
+    start?: PlayerSource[];
+    stop?: StopConfig;
+    tournament?: TournamentConfig;
+    weights?: WeightsConfig;
   }
 
-  interface Individual extends Who, MaybeElo {
-    run: number;
-    generation: number;
-    role: string;
-    origin: string | null;
-    parents: number[];
-    champion: boolean;
-    has_weights: boolean;
-    rank: number | null;
-    wins: number | null;
-    draws: number | null;
-    losses: number | null;
+  interface TournamentConfig {
+    anchor_share?: number;
+    format?: TournamentFormat;
+    hall_of_fame?: number;
+    ladder_pairs?: number;
+    max_plies?: number;
+    pairs?: number;
+    shared_openings?: boolean;
   }
-  type Feature = {
-    name: string;
-    meaning: string;
-    bug: string | null;
-    metric: string;
-    scale: number;
-  };
-  type Weight = Feature &
-    Phases<number> & { start_effect: number | null; end_effect: number | null };
-  type Explained = { percent: number; low: number; high: number };
-  interface Candidate {
-    name: string;
-    features: number;
+
+  interface WeightsConfig {
+    bounds?: { [k: string]: unknown };
+    freeze?: string[];
+    tune?: string[];
+  }
+
+  interface SelectedFeature {
+    end: number;
     gain: Explained;
-    unique_gain: Explained;
-    cost_percent: number;
-    with: [number, number][];
-    without: [number, number][];
-  }
-  type SelectedFeature = { name: string; meaning: string; gain: Explained; total: Explained };
-  interface Worth {
-    games: number;
-    base: string | null;
-    feature_set: string | Config;
-    feature_names: string[];
-    candidates: Candidate[];
-    selection: { steps: SelectedFeature[]; whole: Explained };
-    selection_file: string;
-  }
-  type InputEffect = { group: string; meaning: string; bug: string | null; effect: number };
-  interface Network {
-    id: string;
-    units: number;
-    games: number;
-    effect: number | null;
-    inputs: InputEffect[];
-  }
-  interface Profile extends Individual {
-    run_name: string;
-    game_type: string;
-    features: string;
-    formats: string[];
-    contests: Contest[];
-    positions: number;
-    weights: Weight[] | null;
-    network: Network | null;
-    options: { name: string; value: string }[] | null;
-  }
-  type CrossTable = {
-    generation: number;
-    players: Individual[];
-    cells: (Tally & { a: number; b: number })[];
-  };
-  type Trajectory = {
+    meaning: string;
     name: string;
-    mean: Phases<number[]>;
-    champion: Phases<number[]>;
-    starts: (Who & Phases<number>)[];
-  };
-  type Trajectories = { generations: number[]; features: Trajectory[] };
+    start: number;
+    total: Explained;
+  }
 
-  interface Game {
-    id: number;
-    run: number | null;
-    generation: number;
-    contest: number;
-    kind: string;
-    white: Player;
-    black: Player;
-    outcome: string;
-    ending: string;
-    fault: string | null;
-    plies: number;
-    opening_plies: number;
-    has_moves: boolean;
+  interface Selection {
+    steps: SelectedFeature[];
+    whole: Explained;
   }
-  interface Position {
+
+  interface Series {
+    end: number[];
+    start: number[];
+  }
+
+  interface Settings {
+    engines: string[];
+    fields: Field[];
+    files: string[];
+    presets: Preset[];
+  }
+
+  interface Status {
+    broker: string | null;
+    playing_pairs: number;
+    queued_pairs: number;
+    threads: number;
+    token_required: boolean;
+    uptime_seconds: number;
+    version: string;
+  }
+
+  interface Term {
+    meaning: string;
+    name: string;
+    score: number;
+    value: number;
+    weight: number;
+  }
+
+  interface Terms {
+    by: IndividualId | null;
+    network: NetworkTerms | null;
     ply: number;
-    move: string | null;
-    piece: string | null;
-    from: Hex | null;
-    to: Hex | null;
-    pieces: Piece[];
-  }
-  interface ScoredPosition extends Position {
-    white_score: number | null;
-    black_score: number | null;
-    search_score: number | null;
-  }
-  interface JudgedMove {
-    ply: number;
-    move: string;
-    best: string;
     score: number | null;
-    played_score: number | null;
-    loss: number | null;
-    line: string[];
-    depth: number | null;
-    worst: number | null;
-    best_from: Hex | null;
-    best_to: Hex | null;
+    terms: Term[];
   }
-  interface Analysis {
-    games: number;
-    game_type: string;
-    white: string | null;
-    black: string | null;
-    by: string;
-    in_elo: boolean;
-    nodes: number;
-    hand: string[];
-    positions: Position[];
-    moves: JudgedMove[];
-  }
-  type Replay = Game & {
-    game_type: string;
-    game: string | null;
-    positions: ScoredPosition[] | null;
-    hand: string[];
-  };
-  type Term = { name: string; meaning: string; value: number; weight: number; score: number };
-  type PieceEffect = { piece: string; score: number };
-  type NetworkTerms = { output: number; pieces: PieceEffect[] };
-  type Terms = { ply: number; score: number | null; terms: Term[]; network: NetworkTerms | null };
 
-  type Dropped = { reason: string; count: number; samples: Sample[] };
-  type Stage = {
+  interface Trajectories {
+    features: Trajectory[];
+    generations: number[];
+  }
+
+  interface Trajectory {
+    champion: Series;
+    mean: Series;
     name: string;
-    description: string;
-    kept: number;
-    samples: Sample[];
-    dropped: Dropped[];
-  };
-  interface Opening extends Sample {
-    key: string;
-    pairs: number;
-    white_score: number;
-    draw_rate: number;
-    alike_rate: number;
-    mean_plies: number;
+    starts: StartingWeight[];
+  }
+
+  interface Worker {
+    engines: string[];
+    faults: number;
+    games: number;
+    games_per_second: number;
+    host: string;
+    last_contact: Time;
+    load: number | null;
+    message: string | null;
+    name: string;
+    remote: boolean;
+    state: WorkerState;
+    threads: number;
+  }
+
+  interface Worth {
+    base: string | null;
+    candidates: CandidateWithFits[];
+    feature_names: string[];
+    feature_set: unknown;
+    games: number;
+    selection: Selection;
+    selection_file: string;
   }
 }

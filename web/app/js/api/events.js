@@ -4,10 +4,10 @@ const RETRY_MS = 1500;
 /** The server pings every 10 s, so a longer silence is a connection that died unannounced. */
 const SILENCE_MS = 25_000;
 
-/** @type {Set<(event: Api.Event) => void>} */
+/** @type {Set<(event: Api.Notice) => void>} */
 const listeners = new Set();
 
-/** @param {(event: Api.Event) => void} listener @param {AbortSignal} until */
+/** @param {(event: Api.Notice) => void} listener @param {AbortSignal} until */
 export function listen(listener, until) {
   if (until.aborted) return;
   listeners.add(listener);
@@ -40,7 +40,7 @@ export function connect(report) {
     source = new EventSource("/api/events");
     source.onerror = lose;
     source.onmessage = (message) => {
-      /** @type {Api.Event} */
+      /** @type {Api.Notice} */
       const event = JSON.parse(message.data);
       schedule(lose, SILENCE_MS);
       if (event.kind === "hello") report(true);

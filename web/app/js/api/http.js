@@ -41,7 +41,7 @@ async function request(address, options) {
   if (response.ok) return { body, headers };
   // A proxy answers in its own words, and in place of a server that has gone.
   if (!body.error) throw new ApiError(status > 501 ? 0 : status, `The server answered ${status}.`);
-  /** @type {Api.Fault[]} */
+  /** @type {Api.Error[]} */
   const faults = body.others ?? [];
   const others = faults.map(({ error, field }) => new ApiError(status, error, field));
   throw new ApiError(status, body.error, body.field, others);

@@ -15,9 +15,9 @@ export const settings = () => get("/api/settings");
 export const runs = () => getAll("/api/runs");
 /** @type {(id: number) => Promise<Api.Run>} */
 export const run = (id) => get(`/api/runs/${id}`);
-/** @type {(config: Api.Config) => Promise<Api.Run>} */
+/** @type {(config: Record<string, unknown>) => Promise<Api.Run>} */
 export const createRun = (config) => send("POST", "/api/runs", config);
-/** @type {(config: Api.Config) => Promise<void>} */
+/** @type {(config: Record<string, unknown>) => Promise<void>} */
 export const checkRun = (config) => send("POST", "/api/settings/check", config);
 /** @type {(id: number, action: string, body?: object) => Promise<Api.Run>} */
 export const actOnRun = (id, action, body) => send("POST", `/api/runs/${id}/${action}`, body);
@@ -32,7 +32,7 @@ export const runFile = (run) => get(`/api/runs/${run}/config`);
 export const curves = (run, points = 500) => get(`/api/runs/${run}/curves`, { points });
 /** @type {(run: number) => Promise<Api.RatedChampion[]>} */
 export const ladder = (run) => get(`/api/runs/${run}/ladder`);
-/** @type {(individual: number) => Promise<{features: string | Api.Config}>} */
+/** @type {(individual: number) => Promise<{features: string | Record<string, unknown>}>} */
 export const weightsFile = (individual) =>
   get(`/api/individuals/${individual}/weights`, { format: "json" });
 /** @type {(run: number) => Promise<Api.ParameterReport>} */
@@ -56,7 +56,7 @@ export const book = (run) => get(`/api/runs/${run}/book`);
 /** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.Opening>>} */
 export const openings = (run, query, pages) => getPages(`/api/runs/${run}/openings`, query, pages);
 
-/** @type {(id: number) => Promise<Api.Profile>} */
+/** @type {(id: number) => Promise<Api.IndividualDetail>} */
 export const individual = (id) => get(`/api/individuals/${id}`);
 /** @type {(id: number, depth: number) => Promise<Api.Individual[]>} */
 export const ancestry = (id, depth) => get(`/api/individuals/${id}/ancestry`, { depth });
@@ -80,7 +80,7 @@ export const analyse = (request, signal) => send("POST", "/api/analysis", reques
 export const matches = (query, pages) => getPages("/api/matches", { ...query, limit: 20 }, pages);
 /** @type {(id: number) => Promise<Api.Match>} */
 export const match = (id) => get(`/api/matches/${id}`);
-/** @type {(config: Api.Config) => Promise<Api.MatchSummary>} */
+/** @type {(config: Record<string, unknown>) => Promise<Api.MatchSummary>} */
 export const startMatch = (config) => send("POST", "/api/matches", config);
 /** @type {(id: number, action: string, body?: object) => Promise<Api.MatchSummary>} */
 export const actOnMatch = (id, action, body) => send("POST", `/api/matches/${id}/${action}`, body);

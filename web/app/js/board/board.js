@@ -7,7 +7,7 @@ import { boxAround, centreOf, hexPath, RADIUS } from "./geometry.js";
 
 const TILE = hexPath(RADIUS - 2.5);
 
-/** @param {Api.Hex & {level?: number}} hex */
+/** @param {Api.Cell & {level?: number}} hex */
 function placeAt(hex) {
   const { x, y } = centreOf(hex);
   return `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
@@ -40,14 +40,14 @@ export function tileIcon(piece) {
   );
 }
 
-/** The piles of two or more, each from the ground up. @param {Api.Piece[]} pieces lowest first */
+/** The piles of two or more, each from the ground up. @param {Api.PlacedPiece[]} pieces lowest first */
 export function stacksOf(pieces) {
   return pieces
     .filter((piece) => piece.level === 1)
     .map(({ q, r }) => pieces.filter((piece) => piece.q === q && piece.r === r));
 }
 
-/** @param {Api.Piece[]} stack */
+/** @param {Api.PlacedPiece[]} stack */
 function heightMark(stack) {
   return svg(
     "g",
@@ -57,9 +57,9 @@ function heightMark(stack) {
   );
 }
 
-/** A number at the foot of each piece that can be seen. @param {Api.Piece[]} pieces @param {Api.PieceEffect[]} effects */
+/** A number at the foot of each piece that can be seen. @param {Api.PlacedPiece[]} pieces @param {Api.PieceEffect[]} effects */
 function effectMarks(pieces, effects) {
-  /** @param {Api.Piece} piece */
+  /** @param {Api.PlacedPiece} piece */
   const isCovered = ({ q, r, level }) =>
     pieces.some((other) => other.q === q && other.r === r && other.level > level);
   return pieces.map((each) => {
@@ -82,7 +82,7 @@ function effectMarks(pieces, effects) {
 }
 
 /**
- * @param {{pieces: Api.Piece[], piece?: string | null, from?: Api.Hex | null, better?: (Api.Hex | null)[]}} position
+ * @param {{pieces: Api.PlacedPiece[], piece?: string | null, from?: Api.Cell | null, better?: (Api.Cell | null)[]}} position
  * with the last move, if any, and both ends of a better one
  * @param {import("./geometry.js").Box} [box]
  * @param {Api.PieceEffect[]} [effects]

@@ -8,7 +8,7 @@ const LIFT = { x: 5, y: -8 };
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-/** @param {Api.Hex & {level?: number}} hex axial, with points at the top and bottom */
+/** @param {Api.Cell & {level?: number}} hex axial, with points at the top and bottom */
 export function centreOf({ q, r, level = 0 }) {
   return {
     x: Math.sqrt(3) * RADIUS * (q + r / 2) + level * LIFT.x,
@@ -22,7 +22,7 @@ export function hexPath(radius) {
   return `M0-${radius}L${x}-${y}V${y}L0 ${radius}L-${x} ${y}V-${y}z`;
 }
 
-/** The least box around some hexes, with a little air. @param {Api.Hex[]} hexes @returns {Box} */
+/** The least box around some hexes, with a little air. @param {Api.Cell[]} hexes @returns {Box} */
 export function boxAround(hexes) {
   const centres = (hexes.length ? hexes : [{ q: 0, r: 0 }]).map(centreOf);
   const [xs, ys] = [centres.map(({ x }) => x), centres.map(({ y }) => y)];
@@ -34,7 +34,7 @@ export function boxAround(hexes) {
 /**
  * A box for each position of a game. All are of one size, and each moves from the last only as
  * far as it must: a hive can drift without bound, but the eye wants it to stay still.
- * @param {(Api.Position & {better?: (Api.Hex | null)[]})[]} positions @returns {Box[]}
+ * @param {(Api.Position & {better?: (Api.Cell | null)[]})[]} positions @returns {Box[]}
  */
 export function cameraPath(positions) {
   const boxes = positions.map(({ pieces, from, better = [] }) =>

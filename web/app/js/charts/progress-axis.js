@@ -4,7 +4,7 @@ import { elo } from "../text/numbers.js";
 import { paramChoice } from "../ui/controls.js";
 
 /** @import { Plot, Point } from "./plot.js" */
-/** @typedef {Api.Totals & {generation: number}} Moment */
+/** @typedef {Pick<Api.Champion, "total_games" | "total_cpu_seconds"> & {generation: number}} Moment */
 /** @typedef {{of: (moment: Moment) => number, title: Pick<Plot, "x" | "log" | "seconds">}} Axis */
 
 /** @type {Record<string, Axis & {label: string}>} */

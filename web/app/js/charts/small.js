@@ -4,7 +4,7 @@ import { elo, interval } from "../text/numbers.js";
 import { h, svg } from "../ui/dom.js";
 import { extent, linear, pathThrough } from "./scale.js";
 
-/** @param {[number, number][]} points @param {string} label */
+/** @param {number[][]} points @param {string} label */
 export function sparkline(points, label) {
   const x = linear(extent(points.map(([x]) => x)), [2, 118]);
   const y = linear(extent(points.map(([, y]) => y)), [33, 3]);

@@ -13,12 +13,12 @@ export function formatWords({ format, entrants }) {
 export const opponentWords = ({ entrants, b }) =>
   entrants.length === 2 ? shortened(b.name, entrants, 30) : `${count(entrants.length - 1)} others`;
 
-/** @param {Api.Sprt} test */
+/** @param {Api.SprtState} test */
 export const sprtState = ({ verdict }) => (verdict ? `${verdict} accepted` : "Undecided");
 
-/** @param {Api.Sprt} test */
+/** @param {Api.SprtState} test */
 export const sprtUnit = ({ normalized }) => (normalized ? "normalised Elo" : "Elo");
 
-/** @param {Api.Sprt} test */
+/** @param {Api.SprtState} test */
 export const llrWords = ({ llr, lower, upper }) =>
   `LLR ${signed(llr)} (${signed(lower)} to ${signed(upper)})`;

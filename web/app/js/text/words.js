@@ -17,11 +17,11 @@ export const spaced = (name) =>
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {Record<keyof Api.Tally, number | null>} tally */
+/** @param {Record<keyof Api.Results, number | null>} tally */
 export const record = ({ wins, draws, losses }) =>
   wins === null ? "–" : [wins, draws, losses].map(count).join(" / ");
 
-/** @param {Api.Tally} tally */
+/** @param {Api.Results} tally */
 export const scoreOf = ({ wins, draws, losses }) => (wins + draws / 2) / (wins + draws + losses);
 
 /** Which side of zero the whole 95% interval is on. @param {Api.Elo & {games?: number}} lead */
@@ -42,7 +42,7 @@ export function certainty(contest) {
 }
 
 /** @param {Api.Run} run */
-export const tunesEngine = (run) => Boolean(/** @type {Api.Config} */ (run.config.engine).command);
+export const tunesEngine = (run) => Boolean(run.config.engine?.command);
 
 /** What a run's individuals differ in. @param {Api.Run} run */
 export function tunedValues(run) {

@@ -9,7 +9,7 @@ import { badge, eloText, whoLink } from "./parts.js";
 /** @import { Column } from "./table.js" */
 
 /**
- * @template R @param {string} label @param {(row: R) => Api.Player} who
+ * @template R @param {string} label @param {(row: R) => Api.Who} who
  * @param {{name: string}[]} [peers] all the players that the column may hold
  * @returns {Column<R>}
  */
@@ -37,7 +37,7 @@ export function eloColumns(rating) {
   ];
 }
 
-/** @type {Column<Record<keyof Api.Tally, number | null>>[]} */
+/** @type {Column<Record<keyof Api.Results, number | null>>[]} */
 export const recordColumns = [
   {
     label: "Won / drawn / lost",

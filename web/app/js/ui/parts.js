@@ -59,7 +59,7 @@ export const badge = (state) => h("span", { class: "badge", "data-state": state 
 
 /**
  * A player's name, which is a link if the player is an individual.
- * @param {Api.Player} who @param {{name: string}[]} [peers] those that it must not be mistaken for
+ * @param {Api.Who} who @param {{name: string}[]} [peers] those that it must not be mistaken for
  */
 export function whoLink({ id, name }, peers) {
   const text = shortened(name, peers);

@@ -24,7 +24,7 @@ export function readText(file) {
   });
 }
 
-/** @param {HTMLInputElement} input @param {string} key the field to blame @returns {Promise<Api.Upload>} */
+/** @param {HTMLInputElement} input @param {string} key the field to blame @returns {Promise<Exclude<Api.PlayerSource, string>>} */
 export async function readUpload(input, key) {
   const file = input.files?.[0];
   if (!file) throw new ApiError(422, "Choose a file to upload.", key);

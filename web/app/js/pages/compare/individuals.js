@@ -8,7 +8,7 @@ import { compareHead } from "./head.js";
 import { individualPicker } from "./picker.js";
 import { sideBySide } from "./side-by-side.js";
 
-/** Its run's first start, which has the same features, or else that run's champion. @param {Api.Profile} profile @param {Api.Run[]} runs */
+/** Its run's first start, which has the same features, or else that run's champion. @param {Api.IndividualDetail} profile @param {Api.Run[]} runs */
 async function counterpart({ id, run }, runs) {
   const [start] = await api.individuals(run, { role: "start" });
   if (start.id !== id) return start.id;

@@ -9,16 +9,16 @@ import { FEATURE_COLUMN } from "../weights/cards.js";
 import { effectOf, largestEffect, PHASES } from "../weights/effects.js";
 import { heatKey, heatMap, inGrid, numbersChoice } from "../weights/heat-map.js";
 
-/** @typedef {Api.Feature & {a?: Api.Weight, b?: Api.Weight, gap: number}} Difference */
+/** @typedef {Api.Feature & {a?: Api.WeightEffect, b?: Api.WeightEffect, gap: number}} Difference */
 
 /**
  * Every feature of either, by how differently they lean on it. Multiplying all of a player's
  * weights changes nothing, so each effect counts against that player's largest.
- * @param {Api.Weight[]} a @param {Api.Weight[]} b @returns {Difference[]}
+ * @param {Api.WeightEffect[]} a @param {Api.WeightEffect[]} b @returns {Difference[]}
  */
 function differences(a, b) {
   const [topA, topB] = [largestEffect(a), largestEffect(b)];
-  /** @param {Api.Weight | undefined} weight */
+  /** @param {Api.WeightEffect | undefined} weight */
   const mean = (weight) => (weight ? (effectOf(weight, "start") + effectOf(weight, "end")) / 2 : 0);
   const features = new Map([...a, ...b].map((weight) => [weight.name, weight]));
   const rows = [...features.values()].map((feature) => {
@@ -37,7 +37,7 @@ const OPTION_COLUMNS = [
   { label: "B", value: (row) => row.b },
 ];
 
-/** Every option of either engine. @param {Api.Profile[]} pair @returns {OptionPair[]} */
+/** Every option of either engine. @param {Api.IndividualDetail[]} pair @returns {OptionPair[]} */
 function optionPairs(pair) {
   const [a, b] = pair.map(
     ({ options }) => new Map(options?.map(({ name, value }) => [name, value])),
@@ -46,7 +46,7 @@ function optionPairs(pair) {
   return names.map((name) => ({ name, a: a.get(name) ?? null, b: b.get(name) ?? null }));
 }
 
-/** What makes the two hard to compare. @param {Api.Profile[]} pair */
+/** What makes the two hard to compare. @param {Api.IndividualDetail[]} pair */
 function caveats(pair) {
   const withNetworks = pair.filter(({ network }) => network).map(({ name }) => name);
   const [a, b] = pair;
@@ -61,7 +61,7 @@ function caveats(pair) {
 }
 
 export function sideBySide() {
-  /** @type {Api.Profile[]} */
+  /** @type {Api.IndividualDetail[]} */
   let shown = [];
   let widest = 1;
   /** @type {import("../../ui/table.js").Column<Difference>[]} */
@@ -105,7 +105,7 @@ export function sideBySide() {
     maps,
   );
 
-  /** @param {Api.Profile[]} pair */
+  /** @param {Api.IndividualDetail[]} pair */
   function update(pair) {
     shown = pair;
     const [a, b] = pair.map((profile) => profile.weights ?? []);

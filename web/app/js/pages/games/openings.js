@@ -12,10 +12,10 @@ import { orderOf } from "../../ui/table.js";
 import { copy } from "../../ui/toast.js";
 import { runShell } from "../run/shell.js";
 
-/** @param {Api.Sample} sample */
+/** @param {Api.Diagram} sample */
 const movesOf = (sample) => sample.game.split(";").slice(3).join("; ");
 
-/** @param {Api.Sample} sample */
+/** @param {Api.Diagram} sample */
 function thumbnail(sample) {
   const label = `Copy the game string of ${movesOf(sample)}`;
   return button(board(sample), () => copy(sample.game, "game string"), {
@@ -25,10 +25,10 @@ function thumbnail(sample) {
   });
 }
 
-/** @param {Api.Sample[]} samples */
+/** @param {Api.Diagram[]} samples */
 const gallery = (samples) => h("div", { class: "gallery" }, samples.map(thumbnail));
 
-/** @param {string} title @param {Api.Sample[]} samples */
+/** @param {string} title @param {Api.Diagram[]} samples */
 const folded = (title, samples) => h("details", {}, h("summary", {}, title), gallery(samples));
 
 /** @param {Api.Stage[]} stages */

@@ -19,7 +19,7 @@ function numbersChoice(changed) {
 
 /**
  * @param {Record<"white" | "black", {name: string}> & {hand: string[], plies: number}} game
- * @param {(Api.Position & {better?: (Api.Hex | null)[]})[]} positions
+ * @param {(Api.Position & {better?: (Api.Cell | null)[]})[]} positions
  */
 export function tabletop(game, positions) {
   const node = h("div", { class: "tabletop" });
@@ -75,7 +75,7 @@ export function tabletop(game, positions) {
     );
   }
 
-  /** Puts a network's effects on the pieces. @param {Api.Terms} fresh @param {Api.Player} judge whose network it is */
+  /** Puts a network's effects on the pieces. @param {Api.Terms} fresh @param {Api.Who} judge whose network it is */
   function explain(fresh, judge) {
     terms = fresh;
     const name = shortened(judge.name, [game.white, game.black]);

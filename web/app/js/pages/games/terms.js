@@ -50,7 +50,7 @@ function sumInWords({ ply, score, network }) {
 
 /**
  * @param {import("../../app/view.js").View} view @param {Api.Replay} game @param {() => number} ply
- * @param {(terms: Api.Terms, judge: Api.Player) => void} changed called with each reading
+ * @param {(terms: Api.Terms, judge: Api.Who) => void} changed called with each reading
  */
 export async function termsCards(view, game, ply, changed) {
   const sides = /** @type {const} */ (["white", "black"]).filter((side) =>

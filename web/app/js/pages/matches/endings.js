@@ -23,10 +23,10 @@ const forfeitsColumns = (entrants) => [
   { label: "Games", value: (row) => row.games, format: count },
 ];
 
-/** Over all the meetings, the commonest first. @param {Api.Meeting[]} meetings */
+/** Over all the meetings, the commonest first. @param {Api.Duel[]} meetings */
 function endingsOf(meetings) {
   const total = meetings.reduce((sum, { games }) => sum + games, 0);
-  /** @type {Api.Counts} */
+  /** @type {Record<string, number>} */
   const counts = {};
   for (const meeting of meetings) {
     for (const [ending, games] of Object.entries(meeting.endings))
@@ -40,7 +40,7 @@ function endingsOf(meetings) {
   return rows.sort((a, b) => b.games - a.games);
 }
 
-/** @param {Api.Standing} player */
+/** @param {Api.MatchStanding} player */
 const forfeitsOf = ({ name, forfeits }) =>
   Object.entries(forfeits).map(([cause, games]) => ({ name, cause, games }));
 

@@ -6,7 +6,7 @@ import { signed } from "../../text/numbers.js";
 import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 
-/** @param {Api.Sprt} test */
+/** @param {Api.SprtState} test */
 function meaning(test) {
   const [lo, hi, unit] = [signed(test.lo), signed(test.hi), sprtUnit(test)];
   if (test.verdict === "H1") return `The first player's lead is nearer ${hi} than ${lo} ${unit}.`;

@@ -9,12 +9,12 @@ import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
 /** @import { Column } from "../../ui/table.js" */
-/** @typedef {Api.Standing & {rank: number | null, who: Api.Player}} Ranked */
-/** @typedef {Api.Meeting & {player: Api.Player, opponent: Api.Player}} Met */
+/** @typedef {Api.MatchStanding & {rank: number | null, who: Api.Who}} Ranked */
+/** @typedef {Api.Duel & {player: Api.Who, opponent: Api.Who}} Met */
 
-/** @type {Column<Api.Standing | Api.Meeting>[]} */
+/** @type {Column<Api.MatchStanding | Api.Duel>[]} */
 const RESULTS = [
-  ...eloColumns((/** @type {Api.Standing | Api.Meeting} */ row) => (row.games ? row : null)),
+  ...eloColumns((/** @type {Api.MatchStanding | Api.Duel} */ row) => (row.games ? row : null)),
   { label: "Score", value: (row) => (row.games ? scoreOf(row) : null), format: percent },
   { label: "Games", value: (row) => row.games, format: count },
   ...recordColumns,

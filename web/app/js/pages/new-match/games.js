@@ -74,7 +74,7 @@ export function gamesSection({ fields, files }) {
       label: "Game type",
       help: "Automatic is that of the first player's run, or else Base+MLP.",
     },
-    [["", "Automatic"], ...types.map(option)],
+    [["", "Automatic"], ...types.map(String).map(option)],
   );
   const book = bookField(files);
   const seed = inputField(

@@ -5,7 +5,7 @@ import { h } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
 
 /** @typedef {{key: string, label: string, help?: string}} About */
-/** Some fields, and the keys of the request that they spell. @typedef {{nodes: Node[], read: () => Api.Config | Promise<Api.Config>}} Section */
+/** Some fields, and the keys of the request that they spell. @typedef {{nodes: Node[], read: () => Record<string, unknown> | Promise<Record<string, unknown>>}} Section */
 
 /** A larger whole number would be rounded on its way to the server. */
 export const WHOLE = { type: "number", min: 1, max: Number.MAX_SAFE_INTEGER };

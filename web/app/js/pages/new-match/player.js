@@ -96,7 +96,7 @@ export async function playerRow(offer, first, remove) {
     removeButton.disabled = !removable;
   }
 
-  /** @returns {Promise<string | Api.Upload>} */
+  /** @returns {Promise<string | Exclude<Api.PlayerSource, string>>} */
   async function read() {
     const key = node.dataset.key ?? "players";
     if (menu.value === "") throw new ApiError(422, "Choose a player, or remove this one.", key);

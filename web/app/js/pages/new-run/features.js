@@ -7,12 +7,12 @@ import { readUpload, UPLOAD } from "../../ui/uploads.js";
 
 const OF_THE_START = " start";
 
-/** @param {Api.Setting} setting @param {Api.Run[]} runs @returns {import("./setting.js").Editor} */
+/** @param {Api.Field} setting @param {Api.Run[]} runs @returns {import("./setting.js").Editor} */
 export function featuresEditor({ key, choices, default: initial }, runs) {
   /** The contents of each feature file in the menu, by its value there. @type {Map<string, unknown>} */
   const contents = new Map();
   /** @type {[string, string][]} */
-  const options = (choices ?? []).map((name) => [name, name]);
+  const options = (choices ?? []).map(String).map((name) => [name, name]);
   options.push([UPLOAD, "Upload a feature file…"]);
   for (const { id, name, features, config } of runs) {
     if (typeof config.features === "string" || contents.has(features)) continue;

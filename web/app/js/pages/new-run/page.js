@@ -28,25 +28,27 @@ const TABLES = [
   "proof",
 ];
 
-/** @param {Api.Config} config @param {string} key such as "search.depth" */
+/** @param {Record<string, unknown>} config @param {string} key such as "search.depth" */
 function lookUp(config, key) {
   /** @type {unknown} */
   let value = config;
-  for (const part of key.split(".")) value = /** @type {Api.Config | undefined} */ (value)?.[part];
+  for (const part of key.split("."))
+    value = /** @type {Record<string, unknown> | undefined} */ (value)?.[part];
   return value;
 }
 
 /** The run file that the editors spell. What is left empty is left out. @param {Editor[]} editors */
 async function configOf(editors) {
   const values = await readAll(editors.map(({ read }) => read));
-  /** @type {Api.Config} */
+  /** @type {Record<string, unknown>} */
   const config = {};
   for (const [index, { key }] of editors.entries()) {
     const value = values[index];
     if (value === undefined) continue;
     const path = key.split(".");
     let table = config;
-    for (const part of path.slice(0, -1)) table = /** @type {Api.Config} */ (table[part] ??= {});
+    for (const part of path.slice(0, -1))
+      table = /** @type {Record<string, unknown>} */ (table[part] ??= {});
     table[path[path.length - 1]] = value;
   }
   return config;
@@ -135,7 +137,7 @@ function folds(editors) {
 /**
  * The settings that the address gives. A feature file has only its short name there, so its
  * contents are taken from the weights of the start.
- * @returns {Promise<Api.Config>}
+ * @returns {Promise<Record<string, unknown>>}
  */
 async function givenSettings() {
   const [start, features] = [param("start"), param("features")];

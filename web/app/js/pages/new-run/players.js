@@ -11,7 +11,7 @@ import { readText } from "../../ui/uploads.js";
 /** @typedef {string | {name: string, content: string}} Player */
 
 /**
- * @param {Api.Setting} setting @param {Api.Settings} settings @param {Api.Run[]} runs
+ * @param {Api.Field} setting @param {Api.Settings} settings @param {Api.Run[]} runs
  * @returns {import("./setting.js").Editor}
  */
 export function playersEditor({ key, default: initial }, { engines, files }, runs) {

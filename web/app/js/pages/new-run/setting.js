@@ -22,7 +22,7 @@ function textOf(value) {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
-/** @param {Api.Setting} setting @param {string} text */
+/** @param {Api.Field} setting @param {string} text */
 function parse({ key, type }, text) {
   if (type === "string") return text;
   if (type === "integer" || type === "number") return Number(text);
@@ -34,13 +34,13 @@ function parse({ key, type }, text) {
   }
 }
 
-/** What an empty field means, unless it is automatic. @param {Api.Setting} setting */
+/** What an empty field means, unless it is automatic. @param {Api.Field} setting */
 function defaultText(setting) {
   if (setting.key.startsWith("challenge.search.")) return "As in Search";
   return textOf(setting.default) || (setting.type === "string" ? "" : "Not set");
 }
 
-/** @param {Api.Setting} setting @param {string} unset the value of a menu that is left alone */
+/** @param {Api.Field} setting @param {string} unset the value of a menu that is left alone */
 function controlFor(setting, unset) {
   const { type, minimum, maximum } = setting;
   const placeholder = defaultText(setting);
@@ -48,7 +48,7 @@ function controlFor(setting, unset) {
   if (choices) {
     const select = h("select");
     /** @type {[string, string][]} */
-    const options = choices.map((choice) => [choice, choice]);
+    const options = choices.map(String).map((choice) => [choice, choice]);
     setOptions(select, unset ? options : [["", "Not set"], ...options], unset);
     return select;
   }
@@ -60,7 +60,7 @@ function controlFor(setting, unset) {
   return h("input", { type: "number", step, min: minimum, max, placeholder });
 }
 
-/** @param {Api.Setting} setting @param {boolean} mayBeAutomatic @returns {Editor} */
+/** @param {Api.Field} setting @param {boolean} mayBeAutomatic @returns {Editor} */
 export function settingEditor(setting, mayBeAutomatic) {
   const { key, description } = setting;
   const isMenu = setting.type === "boolean" || setting.choices !== null;

@@ -21,7 +21,7 @@ function abridged(file) {
 /** The run's `auto` list. Challenges with no search of their own follow the tournaments'. @param {Api.Run} run */
 function automaticKeys({ config }) {
   const auto = config.auto ?? [];
-  const challenge = /** @type {Api.Config} */ (config.challenge);
+  const challenge = /** @type {Record<string, unknown>} */ (config.challenge);
   const follows = JSON.stringify(challenge.search) === JSON.stringify(config.search);
   return auto.includes("search") && follows ? [...auto, "challenge.search"] : auto;
 }

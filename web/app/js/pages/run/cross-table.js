@@ -6,7 +6,7 @@ import { h } from "../../ui/dom.js";
 import { downloadCsv } from "../../ui/files.js";
 import { button, nothing, whoLink } from "../../ui/parts.js";
 
-/** @param {Api.Tally} tally */
+/** @param {Api.Results} tally */
 function points({ wins, draws, losses }) {
   const wholes = [wins, losses].map((won) => won + Math.floor(draws / 2));
   return wholes.map((whole) => (draws % 2 ? `${whole || ""}½` : whole)).join("–");

@@ -8,7 +8,7 @@ import { h } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
 import { control } from "../../ui/steering.js";
 
-/** @type {Record<Api.Limit["key"], {label: string, unit: string}>} */
+/** @type {Record<Api.RunLimit["key"], {label: string, unit: string}>} */
 const WORDS = {
   generations: { label: "More generations", unit: "generations" },
   minutes: { label: "More minutes", unit: "minutes" },
@@ -16,7 +16,7 @@ const WORDS = {
   plateau: { label: "More generations without a new champion", unit: "generations" },
 };
 
-/** @param {Api.Limit} limit @param {number | null} suggestion */
+/** @param {Api.RunLimit} limit @param {number | null} suggestion */
 function limitField({ key, limit, used, reached }, suggestion) {
   const { label, unit } = WORDS[key];
   const ifEmpty = reached ? "this limit is lifted" : "it stays";

@@ -33,12 +33,12 @@ const OPTION_COLUMNS = [
 
 /** @param {(name: string) => void} [pick] called with the feature of a cell that is clicked */
 export function weightsCards(pick) {
-  /** @type {Api.Profile} */
+  /** @type {Api.IndividualDetail} */
   let shown;
   let largest = 1;
-  /** @param {Api.Weight} weight */
+  /** @param {Api.WeightEffect} weight */
   const meanEffect = (weight) => (effectOf(weight, "start") + effectOf(weight, "end")) / 2;
-  /** @type {import("../../ui/table.js").Column<Api.Weight>[]} */
+  /** @type {import("../../ui/table.js").Column<Api.WeightEffect>[]} */
   const columns = [
     FEATURE_COLUMN,
     { label: "Start weight", value: (weight) => weight.start, format: signed },
@@ -75,7 +75,7 @@ export function weightsCards(pick) {
     "The linear weights below are only one part of the score. The network's output is added to them, and can outweigh or undo any of them.",
   );
 
-  /** @param {Api.Profile} profile */
+  /** @param {Api.IndividualDetail} profile */
   function update(profile) {
     shown = profile;
     network.update(profile);

@@ -18,7 +18,7 @@ const columnOf = ({ name, bug }) =>
     .filter((part) => part !== bug)
     .join(".");
 
-/** The weights that the grid holds. A metric of one bug alone would be a column of blanks. @param {Api.Weight[]} weights */
+/** The weights that the grid holds. A metric of one bug alone would be a column of blanks. @param {Api.WeightEffect[]} weights */
 export function inGrid(weights) {
   const ofBugs = weights.filter((weight) => weight.bug);
   const columns = ofBugs.map(columnOf);
@@ -48,7 +48,7 @@ export function bugHeading(bug) {
 }
 
 /**
- * @param {Api.Weight[]} weights
+ * @param {Api.WeightEffect[]} weights
  * @param {"start" | "end"} phase
  * @param {{numbers: string, caption?: string, pick?: (name: string) => void}} options
  */
@@ -61,7 +61,7 @@ export function heatMap(weights, phase, { numbers, caption = CAPTIONS[phase], pi
   /** Finer digits of an effect than this are noise beside the largest. */
   const grain = 10 ** Math.round(Math.log10(largest) - 3);
 
-  /** @param {Api.Weight | undefined} weight */
+  /** @param {Api.WeightEffect | undefined} weight */
   function cell(weight) {
     if (!weight) return h("td", { class: "void" });
     const effect = effectOf(weight, phase);
@@ -110,7 +110,7 @@ export function heatKey() {
   return h("p", { class: "heat-key note" }, "Lowers the score", h("span"), "Raises the score");
 }
 
-/** @param {Api.Weight[]} weights @param {Parameters<typeof heatMap>[2]} options */
+/** @param {Api.WeightEffect[]} weights @param {Parameters<typeof heatMap>[2]} options */
 export function heatMaps(weights, options) {
   return [
     h(

@@ -26,13 +26,13 @@ import { weightsCards } from "./cards.js";
 /** @type {[number, string][]} */
 const DEPTHS = [4, 10, 50].map((depth) => [depth, `${depth} generations`]);
 
-/** In an engine run, the untuned engine has the role of `hand`. @param {Api.Profile} profile */
+/** In an engine run, the untuned engine has the role of `hand`. @param {Api.IndividualDetail} profile */
 function standingOf({ champion, role, options }) {
   if (champion) return "crowned";
   return role === "hand" && options ? "untuned" : role;
 }
 
-/** @param {Api.Profile} profile */
+/** @param {Api.IndividualDetail} profile */
 function summary(profile) {
   const { id, run, game_type, features } = profile;
   const rated = profile.rank !== null;
@@ -124,7 +124,7 @@ export async function individualPage(view) {
     fold: 10,
   });
 
-  /** @param {Api.Profile} profile */
+  /** @param {Api.IndividualDetail} profile */
   function draw(profile) {
     patch(head, summary(profile));
     cards.update(profile);

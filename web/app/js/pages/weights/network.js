@@ -76,7 +76,7 @@ export function networkCard() {
   const effects = h("div", { class: "columns" }, map, inputs.node);
   const node = card({ title: "The network", note }, h("div", { class: "stack" }, figures, effects));
 
-  /** @param {Api.Profile} profile */
+  /** @param {Api.IndividualDetail} profile */
   function update({ network, positions }) {
     node.hidden = network === null;
     if (!network) return;

@@ -15,7 +15,7 @@ import { worthCard } from "./worth.js";
 export async function weightsPage(view) {
   const intro = h("div", { class: "row spread" });
   const cards = weightsCards((name) => trajectories.add(name));
-  /** @type {Api.Weight[]} */
+  /** @type {Api.WeightEffect[]} */
   let weights = [];
   let tuned = "weights";
 

@@ -33,7 +33,7 @@ function plotOf(trajectory, generations, whose) {
   return { series, x: "Generation", y: "Weight (score units)", format: signed };
 }
 
-/** @param {import("../../app/view.js").View} view @param {Api.Weight[]} weights */
+/** @param {import("../../app/view.js").View} view @param {Api.WeightEffect[]} weights */
 export async function trajectoriesCard(view, weights) {
   const names = byEffect(weights).map(({ name }) => name);
   let chosen =

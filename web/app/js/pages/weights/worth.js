@@ -43,7 +43,7 @@ const STEP_COLUMNS = [
   { label: "Total", value: (step) => step.total.percent, format: hundredths },
 ];
 
-/** One of a candidate's two fits, as a player. @param {Api.Run} run @param {Api.Worth} worth @param {string} name @param {[number, number][]} fit */
+/** One of a candidate's two fits, as a player. @param {Api.Run} run @param {Api.Worth} worth @param {string} name @param {number[][]} fit */
 function player(run, worth, name, fit) {
   const entries = fit.map(([start, end], index) => [worth.feature_names[index], { start, end }]);
   const weights = Object.fromEntries(entries);
@@ -67,12 +67,12 @@ export function worthCard(view) {
   /** @type {Promise<() => void> | null} */
   let following = null;
 
-  /** @param {Api.Candidate} candidate */
+  /** @param {Api.CandidateWithFits} candidate */
   const matchName = (candidate) => `Worth of ${candidate.name} in run ${view.id}`;
-  /** @param {Api.Candidate} candidate */
+  /** @param {Api.CandidateWithFits} candidate */
   const matchOf = (candidate) => matches.find(({ name }) => name === matchName(candidate));
 
-  /** @type {Column<Api.Candidate>[]} */
+  /** @type {Column<Api.CandidateWithFits>[]} */
   const columns = [
     { label: "Candidate", value: (row) => row.name },
     { label: "Features", value: (row) => row.features, format: count },
@@ -94,7 +94,7 @@ export function worthCard(view) {
   const candidates = table({ name: "worth", columns, empty: "", fold: 10 });
   const steps = table({ name: "selection", columns: STEP_COLUMNS, empty: "" });
 
-  /** @param {Api.Candidate} candidate */
+  /** @param {Api.CandidateWithFits} candidate */
   function eloCell(candidate) {
     const match = matchOf(candidate);
     if (!match) return button("Play", () => attempt(() => play(candidate)), { class: "small" });
@@ -102,7 +102,7 @@ export function worthCard(view) {
     return h("a", { href: `/matches/${match.id}` }, result);
   }
 
-  /** @param {Api.Candidate} candidate */
+  /** @param {Api.CandidateWithFits} candidate */
   async function play(candidate) {
     if (!worth) return;
     const run = await api.run(view.id);
