@@ -156,7 +156,7 @@ fn hash_of(path: &Path) -> io::Result<String> {
     Ok(hash)
 }
 
-pub fn add_file(hash: &mut Sha256, path: &Path) -> io::Result<()> {
+fn add_file(hash: &mut Sha256, path: &Path) -> io::Result<()> {
     let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 16]);
     while let read @ 1.. = file.read(&mut buffer)? {
         hash.update(&buffer[..read]);

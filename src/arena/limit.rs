@@ -84,7 +84,7 @@ pub struct Search {
 }
 
 impl Search {
-    /// The conditions of every published Elo figure.
+    /// The default of proofs and matches.
     pub const STANDARD: Self = Self::depth(2, 2);
 
     pub const fn depth(depth: u8, quiescence: u8) -> Self {

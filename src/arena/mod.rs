@@ -31,7 +31,7 @@ pub use adviser::Adviser;
 pub use allowed::{AllowedEngines, EngineCard};
 pub use clock::TimeControl;
 pub use cpu::thread_time;
-pub use engine_build::{Build, add_file};
+pub use engine_build::Build;
 pub use engine_setup::{Setup, SetupError, Template};
 pub use engine_spec::EngineSpec;
 pub use game::{DEFAULT_MAX_PLIES, Ending, Game, GameRules};

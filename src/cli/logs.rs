@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
-use anyhow::Context;
 use indicatif::MultiProgress;
 use tracing_subscriber::EnvFilter;
 
@@ -49,7 +48,8 @@ impl Write for AboveBars {
 }
 
 pub fn start(args: &Args) -> anyhow::Result<()> {
-    let filter = EnvFilter::try_new(&args.log).with_context(|| format!("--log {}", args.log))?;
+    let filter = EnvFilter::try_new(&args.log);
+    let filter = filter.map_err(|error| anyhow::anyhow!("--log {}: {error}", args.log))?;
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(|| AboveBars);

@@ -206,7 +206,7 @@ fn the_matches_of_the_second_schema_open_go_on_and_outlive_their_run() {
     assert_eq!(orphan["report"]["matches"][0]["identical_pairs"], 2);
     assert_eq!(server.get("matches/7")["state"], "failed");
     let timed = "SELECT search FROM match_players WHERE match_id = 7 AND place = 0";
-    let search = json!({"limit": {"time": {"secs": 1, "nanos": 500_000_000}}, "quiescence": 2});
+    let search = json!({"limit": {"time": {"secs": 1, "nanos": 500_000_000}}, "quiescence": 2, "kind": "exact"});
     assert_eq!(folder.sql(timed), [search.to_string()]);
     finished(8, 6);
 

@@ -8,7 +8,6 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Args, Played, Progress, SavedGames, in_terms_of_flags, interrupted};
 use crate::{
-    arena::add_file,
     contest::{Match, MatchSettings},
     formats::book,
     run::{Access, MatchChange, MatchConfig, PreparedMatch, Service, ServiceError},
@@ -158,8 +157,8 @@ fn fingerprint(contents: &Match, name: Option<&str>) -> String {
     hash.update(serde_json::json!([name, settings, players, book]).to_string());
     for engine in players.iter().filter_map(|player| player.brain.engine()) {
         // A program that can be run but not read is known by its name alone.
-        if let Ok(program) = engine.program() {
-            let _ = add_file(&mut hash, &program);
+        if let Ok(build) = engine.build_on_disk() {
+            hash.update(build.hash);
         }
     }
     hex::encode(hash.finalize())

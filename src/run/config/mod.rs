@@ -35,6 +35,7 @@ use crate::{
     evolve,
     hive::GameType,
     openings,
+    search::SearchKind,
 };
 
 /// A run's settings. Every key has a default, and an unknown key is an error.
@@ -181,7 +182,22 @@ impl RunConfig {
         };
         let (ours, mut theirs) = (fixed(self), fixed(other));
         theirs.auto = theirs.auto.filter(|_| ours.auto.is_some());
-        ours == theirs
+        ours.with_searches_of_its_version() == theirs.with_searches_of_its_version()
+    }
+
+    /// A run from before there was a schedule had only the exact search, also on a clock.
+    pub fn with_searches_of_its_version(mut self) -> Self {
+        let mut searches = [
+            &mut self.search,
+            &mut self.challenge.search,
+            &mut self.proof.search,
+        ];
+        if self.auto.is_none() && searches.iter().any(|it| it.time.is_some()) {
+            for search in &mut searches {
+                search.kind.get_or_insert(SearchKind::Exact);
+            }
+        }
+        self
     }
 
     pub fn to_json(&self) -> String {

@@ -193,3 +193,18 @@ fn random_run_files_read_back_from_toml_and_from_json() {
         assert_eq!(from_json.unwrap(), config, "{text}");
     }
 }
+
+#[test]
+fn a_timed_run_from_before_the_selective_search_stays_exact_and_is_found_again() {
+    let written = RunConfig::from_toml("search.time = 0.1").unwrap();
+    let kind = |config: &RunConfig| Plan::new(config.clone()).unwrap().selection_search.kind();
+    let mut stored = written.clone().complete();
+    assert_eq!(
+        kind(&stored.clone().with_searches_of_its_version()),
+        SearchKind::Selective
+    );
+    stored.auto = None;
+    let stored = stored.with_searches_of_its_version();
+    assert_eq!(kind(&stored), SearchKind::Exact);
+    assert!(stored.plays_like(&written));
+}

@@ -25,7 +25,8 @@ pub struct Control {
 
 impl RunRow {
     pub fn settings(&self) -> Result<RunConfig, StoreError> {
-        let config = serde_json::from_str(&self.config);
+        let config =
+            serde_json::from_str(&self.config).map(RunConfig::with_searches_of_its_version);
         config.map_err(|_| StoreError::Unreadable("a run's settings"))
     }
 
