@@ -44,7 +44,7 @@ pub struct Options {
     #[arg(
         long,
         env = "HIVETUNE_ALLOW_ENGINE",
-        value_name = "COMMAND",
+        value_name = "COMMAND|RUN.toml",
         value_delimiter = '\n'
     )]
     allow_engine: Vec<String>,

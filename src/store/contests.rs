@@ -1,10 +1,8 @@
 //! The `contests` table.
 
 use super::{
-    ContestId, ContestKind, ContestRow, IndividualId, Reader, RunId, RunState, StoreError, Write,
-    now,
+    ContestId, ContestKind, ContestRow, IndividualId, Reader, RunId, StoreError, Write, now,
 };
-use crate::stats::Pentanomial;
 
 pub struct NewContest {
     pub run: RunId,

@@ -79,9 +79,9 @@ fn write_features(book: &Book, out: &mut impl Write) -> io::Result<()> {
                     Value::Names(names) => names.join(" and ").into(),
                     Value::Absent => table::Field::Empty,
                 });
-            let rows: Vec<String> = rows.collect();
             table::row(cells.chain([board.to_string().into()]))
         });
+    let rows: Vec<String> = rows.collect();
     rows.iter()
         .try_for_each(|row| out.write_all(row.as_bytes()))
 }

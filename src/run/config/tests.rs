@@ -118,25 +118,24 @@ fn only_files_are_taken_relative_to_the_run_file() {
 }
 
 #[test]
-fn the_manual_shows_every_key_with_its_default() {
+fn the_manual_shows_every_key_with_its_default_and_its_range() {
     let manual = include_str!("../../../docs/run-file.md");
-    let defaults = serde_json::json!(RunConfig::default().complete());
-    let mut keys = vec![(String::new(), &defaults)];
-    while let Some((key, value)) = keys.pop() {
-        match value.as_object().filter(|table| !table.is_empty()) {
-            Some(table) => {
-                keys.extend(table.iter().map(|(name, it)| (format!("{key}.{name}"), it)))
-            }
-            // These tables repeat `[search]`.
-            None if key.matches(".search.").count() == 1 && !key.starts_with(".search") => {}
-            None => {
-                let cell = format!("| `{}` |", &key[1..]);
-                let row = manual.lines().find(|line| line.starts_with(&cell));
-                let row = row.unwrap_or_else(|| panic!("docs/run-file.md lacks {cell}"));
-                let shown = row.split('|').nth(2).unwrap().replace([' ', '`'], "");
-                let default = value.to_string();
-                assert!(value.is_null() || shown == default, "{row}: {default}");
-            }
+    // These tables repeat `[search]`.
+    for key in keys::all().iter().filter(|it| !it.key.contains(".search.")) {
+        let start = format!("| `{}` |", key.key);
+        let row = manual.lines().find(|line| line.starts_with(&start));
+        let row = row.unwrap_or_else(|| panic!("docs/run-file.md lacks {start}"));
+        let cells = Vec::from_iter(row.split('|').map(str::trim));
+        if !key.default.is_null() {
+            assert_eq!(
+                cells[2].replace([' ', '`'], ""),
+                key.default.to_string(),
+                "{row}"
+            );
+        }
+        if let Some(range) = key.range() {
+            let range = format!("{} to {}", range.start(), range.end());
+            assert_eq!(cells[3].replace(',', ""), range, "{row}");
         }
     }
 }
