@@ -10,6 +10,7 @@ pub mod peak;
 use std::io::Write;
 use std::net::TcpListener;
 use std::ops::{Deref, DerefMut};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};
 use std::time::{Duration, Instant};
@@ -100,6 +101,14 @@ pub struct Process(Child);
 
 impl Process {
     pub fn spawn(command: &mut Command) -> Self {
+        // Tests that run under `nohup` would hand on its choice to ignore a hang-up.
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            });
+        }
         match command.spawn() {
             Ok(child) => Self(child),
             Err(error) => panic!("cannot start {command:?}: {error}"),
