@@ -85,6 +85,21 @@ fn engine_runs_and_feature_files_have_their_pages() {
 }
 
 #[test]
+fn games_are_analysed() {
+    run_in_chromium("tests/analysis.test.js");
+}
+
+#[test]
+fn every_file_of_dashboard_tests_is_run_from_here() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("web/tests");
+    for entry in folder.read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let is_run = include_str!("browser.rs").contains(&format!("\"tests/{name}\""));
+        assert!(is_run || !name.ends_with(".test.js"), "nothing runs {name}");
+    }
+}
+
+#[test]
 fn the_main_pages_work_in_firefox() {
     run_in("FIREFOX", "tests/firefox.test.js");
 }
