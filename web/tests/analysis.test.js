@@ -14,6 +14,7 @@ import {
   serve,
   TINY,
   visit,
+  waitFor,
 } from "./fixture.js";
 
 // White could have surrounded the queen with the last move.
@@ -61,10 +62,10 @@ test("a stored game shows its search scores, and leads to its analysis", async (
   await server.finishRun({ ...TINY, generations: 1, max_plies: 20 });
   const [game] = await server.call("/api/runs/1/games?limit=1");
   await visit(server, `/games/${game.id}`, async (page) => {
-    const chart = region(page, "Score").locator("svg").last();
-    const ofSearch = await chart.innerHTML();
+    const curve = () => region(page, "Score").locator(".plot .line").first().getAttribute("d");
+    const ofSearch = await curve();
     await choose(region(page, "Score"), "No search");
-    assert.notEqual(await chart.innerHTML(), ofSearch);
+    await waitFor("another curve", async () => (await curve()) !== ofSearch);
     await follow(page, "Analyse");
     await region(page, "This move").waitFor();
     assert.equal(await page.locator(".moves button").count(), game.plies);
