@@ -156,10 +156,8 @@ test("a feature file is uploaded, shown, and handed on to a run from one of its 
     assert.match(first.features, /^mzinga\+file-/);
 
     await follow(page, "Config");
-    assert.match(
-      (await download(server, page.getByRole("link", { name: "Download" }))).text,
-      /name = "Crowded"/,
-    );
+    const runFile = page.getByRole("link", { name: "Download", exact: true });
+    assert.match((await download(server, runFile)).text, /name = "Crowded"/);
     await follow(page, "Weights");
     await region(page, "Weights by bug").getByText("Crowded").first().waitFor();
     await assertTidy(page);
