@@ -64,7 +64,7 @@ test("the form shows all its faults, keeps its entries, and sends what its menus
     await press(page, "Start run");
     await page.getByText("3 fields need a change.").waitFor();
     assert.ok(await errorOf(page, "generations"));
-    assert.match(await errorOf(page, "evolution.population"), /^must be from 2 to 1000, not 1/);
+    assert.match(await errorOf(page, "evolution.population"), /greater than or equal to 2/);
     assert.match(await errorOf(page, "openings.build"), /0 means no book/);
 
     await follow(page, "Matches");
