@@ -259,16 +259,15 @@ fn an_error_does_not_echo_all_of_a_long_input() {
     let server = folder.serve();
     let config = ureq::Agent::config_builder().http_status_as_error(false);
     let agent = ureq::Agent::from(config.build());
-    for (path, body) in [
-        ("runs", json!({&long: 1})),
-        ("matches", json!({"seed": long})),
+    for (path, body, cause) in [
+        ("runs", json!({&long: 1}), "expected one of"),
+        ("matches", json!({"seed": long}), "must be a whole number"),
     ] {
         let reply = agent
             .post(format!("{}/api/{path}", server.url))
             .send_json(body);
         let error: Value = reply.unwrap().body_mut().read_json().unwrap();
-        assert!(
-            error.to_string().len() < 2000 && error["error"].as_str().unwrap().contains("expected")
-        );
+        assert!(error.to_string().len() < 2000);
+        assert!(error["error"].as_str().unwrap().contains(cause), "{error}");
     }
 }
