@@ -70,11 +70,26 @@ pub struct Activity {
     pub(crate) of_mover: Attackers,
     /// The moves of each colour's pieces in play.
     pub(super) movements: [u32; 2],
-    /// The moves of each piece in play, and its noisy ones.
-    pub(super) moves: [u8; Piece::SLOTS],
-    pub(super) noisy_moves: [u8; Piece::SLOTS],
+    pub(super) of_pieces: OfPieces,
     /// The enemy queen of each colour.
     pub(super) targets: [Option<Target>; 2],
+}
+
+/// What only feature files read. For other players, the compiler leaves out the work on it.
+#[derive(Default)]
+pub(super) struct OfPieces {
+    pub footings: [u16; Piece::SLOTS],
+    /// With its placements, if it is in hand.
+    pub moves: [u8; Piece::SLOTS],
+    pub noisy_moves: [u8; Piece::SLOTS],
+}
+
+impl OfPieces {
+    #[inline(always)]
+    fn note_moves(&mut self, piece: Piece, all: u32, noisy: u32) {
+        self.moves[piece.index()] = all as u8;
+        self.noisy_moves[piece.index()] = noisy as u8;
+    }
 }
 
 /// The bugs in play with which the player to move may have a noisy move: its own that do, and
@@ -105,14 +120,15 @@ impl Board {
     /// Reports how each piece differs from being merely pinned, in several wrapping steps.
     #[inline(always)]
     pub(super) fn measure(&self, mut add: impl FnMut(Piece, u64)) -> Activity {
-        let [bridges, pinning] = self.measure_places(&mut add);
+        let mut of_pieces = OfPieces::default();
+        let [bridges, pinning] = self.measure_places(&mut of_pieces, &mut add);
         self.measure_stacks(&mut add);
-        self.measure_placements(self.ply(), &mut add);
-        self.measure_placements(self.ply() + 1, &mut add);
+        self.measure_placements(self.ply(), &mut of_pieces, &mut add);
+        self.measure_placements(self.ply() + 1, &mut of_pieces, &mut add);
         let liftable = self.grid.liftable_given(self.pieces, bridges);
         Activity {
             pinning,
-            ..self.measure_movements(liftable, &mut add)
+            ..self.measure_movements(liftable, of_pieces, &mut add)
         }
     }
 
@@ -124,12 +140,17 @@ impl Board {
     /// Measures every piece as if none had climbed, and returns those marked
     /// [`BRIDGE`] and those marked [`PINNING`], which it sees in passing.
     #[inline(always)]
-    fn measure_places(&self, add: &mut impl FnMut(Piece, u64)) -> [Pieces; 2] {
+    fn measure_places(
+        &self,
+        of_pieces: &mut OfPieces,
+        add: &mut impl FnMut(Piece, u64),
+    ) -> [Pieces; 2] {
         let [mut bridges, mut pinning] = [Pieces::NONE; 2];
         for_each_bug!(|bug| for color in Color::ALL {
             for earlier in 0..bug.copies() {
                 let piece = Piece::nth(color, bug, earlier);
                 let metrics = self.on_ground(piece);
+                of_pieces.footings[piece.index()] = self.grid.footing(piece) as u16;
                 bridges |= Pieces::one_if(metrics & BRIDGE != 0, piece);
                 pinning |= Pieces::one_if(metrics & PINNING != 0, piece);
                 add(piece, u64::from(metrics & !MARKS));
@@ -165,24 +186,34 @@ impl Board {
 
     /// Counts the placements of the player whose turn `ply` is.
     #[inline(always)]
-    fn measure_placements(&self, ply: u32, add: &mut impl FnMut(Piece, u64)) {
+    fn measure_placements(
+        &self,
+        ply: u32,
+        of_pieces: &mut OfPieces,
+        add: &mut impl FnMut(Piece, u64),
+    ) {
         let enemy_queen = self.queen(Color::at(ply).other());
         let noisy = enemy_queen.map_or(0, |queen| self.spots_around(ply, queen).len());
-        let placements = moves(self.count_spots(ply), noisy);
+        let all = self.count_spots(ply);
         for piece in self.placeable(ply) {
-            add(piece, placements);
+            add(piece, moves(all, noisy));
+            of_pieces.note_moves(piece, all, noisy);
         }
     }
 
     #[inline(always)]
-    fn measure_movements(&self, liftable: Pieces, add: &mut impl FnMut(Piece, u64)) -> Activity {
+    fn measure_movements(
+        &self,
+        liftable: Pieces,
+        mut of_pieces: OfPieces,
+        add: &mut impl FnMut(Piece, u64),
+    ) -> Activity {
         let throws = [
             Throws::new(self, Color::White),
             Throws::new(self, Color::Black),
         ];
         let [mut movers, mut beside_thrower, mut mobile, mut attackers] = [Pieces::NONE; 4];
         let (mut targets, mut movements, mut shore) = ([None; 2], [0; 2], None);
-        let [mut of_pieces, mut noisy_moves] = [[0; Piece::SLOTS]; 2];
         for color in Color::ALL {
             if let Some(queen) = self.queen(color) {
                 movers |= (liftable - self.frozen) & Pieces::of_color(color);
@@ -204,8 +235,7 @@ impl Board {
                 mobile |= Pieces::one_if(all > 0, piece);
                 attackers |= Pieces::one_if(noisy > 0, piece);
                 movements[piece.color().index()] += all;
-                of_pieces[piece.index()] = all as u8;
-                noisy_moves[piece.index()] = noisy as u8;
+                of_pieces.note_moves(piece, all, noisy);
             },
         );
         let turn = self.turn();
@@ -219,8 +249,7 @@ impl Board {
             attackers,
             beside_thrower,
             movements,
-            moves: of_pieces,
-            noisy_moves,
+            of_pieces,
             targets,
         }
     }

@@ -41,6 +41,17 @@ pub enum OfPiece {
     Distance(Anchor),
 }
 
+/// The attributes that are yes or no, and that are known as sets of pieces already.
+pub const FLAGS: [OfPiece; 7] = [
+    OfPiece::InPlay,
+    OfPiece::Locked,
+    OfPiece::Covered,
+    OfPiece::Climbing,
+    OfPiece::MovedLast,
+    OfPiece::Pinning,
+    OfPiece::Throwable,
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OfCell {
     Neighbors,

@@ -1,26 +1,30 @@
 //! Measures an attribute of all pieces, or of some cells, at once.
 
-use super::attribute::{ABSENT, Anchor, Attribute, MOST_DISTANCE, OfCell, OfPiece, OfPlayer};
-use super::lanes::{HALF, LANES, Lanes, all_if};
-use crate::hive::cell::{CELLS, Cell, table};
+use wide::i16x8;
+
+use super::attribute::{
+    ABSENT, Anchor, Attribute, FLAGS, MOST_DISTANCE, OfCell, OfPiece, OfPlayer,
+};
+use super::lanes::{HALF, LANES, Lanes, all_if, by_color, each, narrowed, set_of, sizes};
+use crate::hive::cell::{Cell, table};
 use crate::hive::metrics::Activity;
 use crate::hive::piece::Pieces;
-use crate::hive::{Board, Bug, Color, Piece};
+use crate::hive::{Board, Bug, Color, Piece, cpu};
 
-pub const BUGS: Lanes = Lanes(
+const BUGS: Lanes = Lanes::from_array(
     table![0; LANES, |lane| match Piece::from_index(lane as u8) {
         Some(piece) => piece.bug().index() as u8,
         None => 0,
     }],
 );
 
-const NOWHERE: Lanes = Lanes([ABSENT; LANES]);
+const NOWHERE: Lanes = each(ABSENT);
 
 pub struct Facts<'a> {
     pub board: &'a Board,
     activity: &'a Activity,
-    /// Around each piece on the ground. They are looked up when they are first needed.
-    footings: Option<Surroundings>,
+    /// The pieces that have each of the [`FLAGS`].
+    pub flags: [Pieces; FLAGS.len()],
 }
 
 /// Sets of directions, as in [`crate::hive::dirs::Dirs`].
@@ -33,7 +37,7 @@ struct Surroundings {
 /// Some empty cells for each colour.
 pub struct SomeCells {
     /// The lanes that hold one.
-    pub present: Lanes,
+    pub present: Pieces,
     places: [u16; LANES],
     around: Surroundings,
 }
@@ -41,41 +45,36 @@ pub struct SomeCells {
 impl Surroundings {
     /// Each number is the occupied neighbours, plus 64 times the white ones.
     #[inline(always)]
-    fn of(neighbors: [u16; LANES]) -> Surroundings {
-        let occupied = Lanes::from_fn(|lane| neighbors[lane] as u8 & 63);
-        let white = Lanes::from_fn(|lane| (neighbors[lane] >> 6) as u8 & 63);
-        let if_black = Lanes::from_fn(|lane| occupied.0[lane] & all_if(lane >= HALF));
+    fn of(neighbors: &[u16; LANES]) -> Surroundings {
+        let dirs = i16x8::splat(63);
+        let occupied = narrowed(neighbors, |_, around| around & dirs);
+        let white = narrowed(neighbors, |_, around| around >> 6_u32 & dirs);
+        let black = by_color(|color| all_if(color == Color::Black));
         Surroundings {
             occupied,
-            friends: white.zip(if_black, |white, occupied| white ^ occupied),
+            friends: white ^ (occupied & black),
         }
     }
 
     #[inline(always)]
     fn enemies(self) -> Lanes {
-        self.occupied
-            .zip(self.friends, |all, friends| all ^ friends)
+        self.occupied ^ self.friends
     }
 
     #[inline(always)]
     fn groups(self) -> Lanes {
-        sizes(self.occupied.map(|dirs| dirs & !clockwise(dirs)))
+        sizes(self.occupied & !clockwise(self.occupied))
     }
 }
 
 #[inline(always)]
-fn sizes(sets: Lanes) -> Lanes {
-    sets.map(|set| set.count_ones() as u8)
-}
-
-#[inline(always)]
-fn clockwise(dirs: u8) -> u8 {
-    (dirs << 1 | dirs >> 5) & 63
+fn clockwise(dirs: Lanes) -> Lanes {
+    (dirs << 1_u32 | dirs >> 5_u32) & each(63)
 }
 
 #[inline(always)]
 fn flags(pieces: Pieces) -> Lanes {
-    Lanes::of(pieces).map(|member| member & 1)
+    set_of(pieces) & each(1)
 }
 
 impl SomeCells {
@@ -84,7 +83,7 @@ impl SomeCells {
     pub fn of_first<const COUNT: usize>(
         board: &Board,
         places: [u16; LANES],
-        present: Lanes,
+        present: Pieces,
     ) -> SomeCells {
         let mut neighbors = [0; LANES];
         for lane in 0..COUNT {
@@ -96,7 +95,7 @@ impl SomeCells {
         SomeCells {
             present,
             places,
-            around: Surroundings::of(neighbors),
+            around: Surroundings::of(&neighbors),
         }
     }
 }
@@ -104,56 +103,78 @@ impl SomeCells {
 impl<'a> Facts<'a> {
     #[inline(always)]
     pub fn new(board: &'a Board, activity: &'a Activity) -> Facts<'a> {
+        let grid = &board.grid;
+        let on_top = grid.in_play - grid.covered;
         Facts {
             board,
             activity,
-            footings: None,
+            flags: [
+                grid.in_play,
+                on_top - activity.liftable,
+                grid.covered,
+                grid.climbers,
+                board.frozen,
+                (activity.pinning & on_top) - grid.climbers,
+                activity.beside_thrower,
+            ],
         }
     }
 
-    /// Of any attribute but a cell's.
+    /// Of any attribute but a cell's. If this were inlined into a loop, the compiler would work
+    /// out parts of every attribute before the loop.
+    #[inline(never)]
+    pub fn fill(&self, attribute: Attribute, column: &mut Lanes) {
+        cpu::fastest(
+            #[inline(always)]
+            || *column = self.measure(attribute),
+        )
+    }
+
     #[inline(always)]
-    pub fn column(&mut self, attribute: Attribute) -> Lanes {
+    fn measure(&self, attribute: Attribute) -> Lanes {
         let lanes = match attribute {
-            Attribute::Cell(_) => return Lanes::NONE,
+            Attribute::Cell(_) => return each(0),
             Attribute::Piece(it)
             | Attribute::Player(OfPlayer::Queen(it))
             | Attribute::Enemy(OfPlayer::Queen(it)) => self.of_pieces(it),
-            Attribute::Player(it) | Attribute::Enemy(it) => Lanes::by_color(
+            Attribute::Player(it) | Attribute::Enemy(it) => by_color(
                 #[inline(always)]
                 |color| self.of_player(it, color) as u8,
             ),
         };
         // The queen has each colour's first lane.
         match attribute {
-            Attribute::Player(_) => Lanes::by_color(|color| lanes.0[HALF * color.index()]),
-            Attribute::Enemy(_) => Lanes::by_color(|color| lanes.0[HALF * color.other().index()]),
+            Attribute::Player(_) => by_color(|color| lanes.as_array()[HALF * color.index()]),
+            Attribute::Enemy(_) => by_color(|color| lanes.as_array()[HALF * color.other().index()]),
             _ => lanes,
         }
     }
 
     #[inline(always)]
-    fn of_pieces(&mut self, attribute: OfPiece) -> Lanes {
-        let (board, grid, activity) = (self.board, &self.board.grid, self.activity);
-        let on_top = grid.in_play - grid.covered;
+    fn of_pieces(&self, attribute: OfPiece) -> Lanes {
+        let (grid, activity) = (&self.board.grid, self.activity);
+        let moves = Lanes::from_array(activity.of_pieces.moves);
+        let noisy_moves = Lanes::from_array(activity.of_pieces.noisy_moves);
         match attribute {
             OfPiece::Bug => BUGS,
             OfPiece::State => {
                 let odd = flags((activity.liftable - grid.climbers) | grid.covered);
                 let stacked = flags(grid.climbers | grid.covered);
-                let states = odd.zip(stacked, |odd, stacked| odd + 2 * stacked);
-                states.within(Lanes::of(grid.in_play), NOWHERE)
+                (odd + stacked + stacked) | !set_of(grid.in_play)
             }
-            OfPiece::InPlay => flags(grid.in_play),
-            OfPiece::Locked => flags(on_top - activity.liftable),
-            OfPiece::Covered => flags(grid.covered),
-            OfPiece::Climbing => flags(grid.climbers),
-            OfPiece::MovedLast => flags(board.frozen),
-            OfPiece::Pinning => flags((activity.pinning & on_top) - grid.climbers),
-            OfPiece::Throwable => flags(activity.beside_thrower),
-            OfPiece::Moves => self.moves(),
-            OfPiece::NoisyMoves => self.noisy_moves(),
-            OfPiece::QuietMoves => self.moves().zip(self.noisy_moves(), u8::wrapping_sub),
+            OfPiece::InPlay
+            | OfPiece::Locked
+            | OfPiece::Covered
+            | OfPiece::Climbing
+            | OfPiece::MovedLast
+            | OfPiece::Pinning
+            | OfPiece::Throwable => {
+                let place = FLAGS.iter().position(|&flag| flag == attribute);
+                flags(self.flags[place.expect("it is a flag")])
+            }
+            OfPiece::Moves => moves,
+            OfPiece::NoisyMoves => noisy_moves,
+            OfPiece::QuietMoves => moves - noisy_moves,
             OfPiece::Neighbors | OfPiece::FriendlyNeighbors | OfPiece::EnemyNeighbors => self
                 .neighbors(
                     attribute != OfPiece::EnemyNeighbors,
@@ -161,12 +182,11 @@ impl<'a> Facts<'a> {
                 ),
             OfPiece::NeighborGroups => self.footings().groups(),
             OfPiece::BugBelow => self.of_climbers(NOWHERE, |_, below| below.bug().index() as u8),
-            OfPiece::OnEnemy => self.of_climbers(Lanes::NONE, |piece, below| {
+            OfPiece::OnEnemy => self.of_climbers(each(0), |piece, below| {
                 u8::from(piece.color() != below.color())
             }),
             OfPiece::Distance(anchor) => {
-                let distances = self.distances(grid.places(), anchor);
-                distances.within(Lanes::of(grid.in_play), NOWHERE)
+                self.distances(grid.places(), anchor) | !set_of(grid.in_play)
             }
         }
     }
@@ -177,60 +197,28 @@ impl<'a> Facts<'a> {
         self.board.ply() + u32::from(self.board.turn() != color)
     }
 
+    /// Around each piece on the ground.
     #[inline(always)]
-    fn moves(&self) -> Lanes {
-        let spots = Lanes::by_color(|color| self.board.count_spots(self.ply_of(color)) as u8);
-        spots.within(self.placeable(), Lanes(self.activity.moves))
-    }
-
-    #[inline(always)]
-    fn noisy_moves(&self) -> Lanes {
-        let spots = Lanes::by_color(
-            #[inline(always)]
-            |color| match self.board.queen(color.other()) {
-                Some(queen) => self.board.spots_around(self.ply_of(color), queen).len() as u8,
-                None => 0,
-            },
-        );
-        spots.within(self.placeable(), Lanes(self.activity.noisy_moves))
-    }
-
-    #[inline(always)]
-    fn placeable(&self) -> Lanes {
-        let (board, ply) = (self.board, self.board.ply());
-        Lanes::of(board.placeable(ply) | board.placeable(ply + 1))
-    }
-
-    #[inline(always)]
-    fn footings(&mut self) -> Surroundings {
-        if let Some(footings) = self.footings {
-            return footings;
-        }
-        let mut neighbors = [0; LANES];
-        for (lane, around) in neighbors.iter_mut().enumerate() {
-            if let Some(piece) = Piece::from_index(lane as u8) {
-                *around = self.board.grid.footing(piece) as u16;
-            }
-        }
-        *self.footings.insert(Surroundings::of(neighbors))
+    fn footings(&self) -> Surroundings {
+        Surroundings::of(&self.activity.of_pieces.footings)
     }
 
     /// At each piece's own height.
     #[inline(always)]
-    fn neighbors(&mut self, friends: bool, enemies: bool) -> Lanes {
+    fn neighbors(&self, friends: bool, enemies: bool) -> Lanes {
         let (grid, around) = (&self.board.grid, self.footings());
-        let counted = around.friends.zip(around.enemies(), |friendly, hostile| {
-            friendly & all_if(friends) | hostile & all_if(enemies)
-        });
-        let mut counts = Lanes::NONE.within(Lanes::of(grid.climbers), sizes(counted));
+        let counted =
+            around.friends & each(all_if(friends)) | around.enemies() & each(all_if(enemies));
+        let mut counts = sizes(counted) & !set_of(grid.climbers);
         if grid.climbers.has_several() {
             for piece in grid.climbers {
                 let counts_as_one = |&other: &Piece| {
-                    grid.level(other) == grid.level(piece)
-                        && !grid.cell(piece).towards(grid.cell(other)).is_empty()
-                        && [enemies, friends][usize::from(other.color() == piece.color())]
+                    (grid.level(other) == grid.level(piece))
+                        & !grid.cell(piece).towards(grid.cell(other)).is_empty()
+                        & [enemies, friends][usize::from(other.color() == piece.color())]
                 };
-                counts.0[piece.index()] = grid.climbers.filter(counts_as_one).count() as u8;
+                counts.as_mut_array()[piece.index()] =
+                    grid.climbers.filter(counts_as_one).count() as u8;
             }
         }
         counts
@@ -240,7 +228,7 @@ impl<'a> Facts<'a> {
     fn of_climbers(&self, mut lanes: Lanes, value: impl Fn(Piece, Piece) -> u8) -> Lanes {
         for piece in self.board.grid.climbers {
             if let Some(below) = self.board.grid.below(piece) {
-                lanes.0[piece.index()] = value(piece, below);
+                lanes.as_mut_array()[piece.index()] = value(piece, below);
             }
         }
         lanes
@@ -260,19 +248,22 @@ impl<'a> Facts<'a> {
     #[inline(always)]
     fn distances(&self, places: &[u16; LANES], anchor: Anchor) -> Lanes {
         let grid = &self.board.grid;
-        let anchors = [Color::White, Color::Black].map(|color| Facts::anchor(anchor, color));
-        let shift = |piece| grid.cell(piece).offset_to(Cell::ORIGIN) as u16;
-        let (white, black) = (shift(anchors[0]), shift(anchors[1]));
-        let mut steps = [0; LANES];
-        for lane in 0..LANES {
-            // The cell that it would be on if the anchor were at the origin.
-            let cell = places[lane].wrapping_add(if lane < HALF { white } else { black });
-            let (q, r) = (cell % 32, cell % CELLS as u16 / 32);
-            let (q, r) = (q as i16 - 16, r as i16 - 16);
-            steps[lane] = q.abs().max(r.abs()).max((q + r).abs());
-        }
-        let in_hand = Lanes::by_color(|color| all_if(!grid.in_play.has(anchors[color.index()])));
-        Lanes::from_fn(|lane| steps[lane].min(MOST_DISTANCE.into()) as u8 | in_hand.0[lane])
+        let steps = narrowed(
+            places,
+            #[inline(always)]
+            |color, places| {
+                let shift = grid
+                    .cell(Facts::anchor(anchor, color))
+                    .offset_to(Cell::ORIGIN);
+                // The cells that they would be on if the anchor were at the origin.
+                let cells = places + i16x8::splat(shift as i16);
+                let (side, middle) = (i16x8::splat(31), i16x8::splat(16));
+                let (q, r) = ((cells & side) - middle, (cells >> 5_u32 & side) - middle);
+                q.abs().max(r.abs()).max((q + r).abs())
+            },
+        );
+        let in_hand = by_color(|color| all_if(!grid.in_play.has(Facts::anchor(anchor, color))));
+        steps.min(each(MOST_DISTANCE)) | in_hand
     }
 
     #[inline(always)]
@@ -297,31 +288,30 @@ impl<'a> Facts<'a> {
         }
     }
 
-    #[inline(always)]
+    /// It is not inlined, for the reason that [`Facts::fill`] gives.
+    #[inline(never)]
     pub fn of_cells(&self, attribute: OfCell, cells: &SomeCells) -> Lanes {
         let around = cells.around;
         // Black's first piece goes beside White's.
         let is_first = |color| color == Color::Black && self.board.ply() == 1;
-        let can_place = |hostile: Lanes, exempt: Lanes| {
-            hostile.zip(exempt, |hostile, exempt| u8::from(hostile == 0) | exempt)
-        };
+        let can_place = |hostile: Lanes, exempt: Lanes| hostile.simd_eq(each(0)) & each(1) | exempt;
         match attribute {
             OfCell::Neighbors => sizes(around.occupied),
             OfCell::FriendlyNeighbors => sizes(around.friends),
             OfCell::EnemyNeighbors => sizes(around.enemies()),
             OfCell::NeighborGroups => around.groups(),
             OfCell::CanPlace => {
-                let exempt = Lanes::by_color(|color| is_first(color).into());
+                let exempt = by_color(|color| is_first(color).into());
                 can_place(around.enemies(), exempt)
             }
             OfCell::EnemyCanPlace => {
-                let exempt = Lanes::by_color(|color| is_first(color.other()).into());
+                let exempt = by_color(|color| is_first(color.other()).into());
                 can_place(around.friends, exempt)
             }
             // A piece slides along a neighbour into an arc of two or more empty cells.
-            OfCell::Open => around
-                .occupied
-                .map(|dirs| u8::from(dirs | clockwise(dirs) != 63)),
+            OfCell::Open => {
+                (around.occupied | clockwise(around.occupied)).simd_ne(each(63)) & each(1)
+            }
             OfCell::Distance(anchor) => self.distances(&cells.places, anchor),
         }
     }

@@ -1,9 +1,10 @@
 //! A byte for each piece, or for each of up to 16 cells as each colour sees them.
 //!
-//! White has the first half and Black the second. Every operation treats all lanes alike and
-//! has no branch, so that it compiles to a few vector instructions.
+//! White has the first half and Black the second. The lanes are a vector type, because the
+//! compiler takes a plain array of bytes apart and is then several times slower.
 
-use std::array;
+use wide::bytemuck::cast;
+use wide::{i16x8, u8x16, u8x32};
 
 use crate::hive::piece::Pieces;
 use crate::hive::{Color, Piece};
@@ -12,69 +13,64 @@ pub const LANES: usize = Piece::SLOTS;
 pub const HALF: usize = LANES / 2;
 
 /// As a set, it has all bits on in the lanes of its members.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(align(32))]
-pub struct Lanes(pub [u8; LANES]);
+pub type Lanes = u8x32;
 
-impl Lanes {
-    pub const NONE: Lanes = Lanes([0; LANES]);
-    pub const ALL: Lanes = Lanes([u8::MAX; LANES]);
+/// One value in every lane.
+#[inline(always)]
+pub const fn each(value: u8) -> Lanes {
+    Lanes::splat(value)
+}
 
-    #[inline(always)]
-    pub fn from_fn(mut value: impl FnMut(usize) -> u8) -> Lanes {
-        let mut lanes = Lanes::NONE;
-        for lane in 0..LANES {
-            lanes.0[lane] = value(lane);
-        }
-        lanes
-    }
+/// One value in all of a colour's lanes.
+#[inline(always)]
+pub fn by_color(mut value: impl FnMut(Color) -> u8) -> Lanes {
+    cast([
+        u8x16::splat(value(Color::White)),
+        u8x16::splat(value(Color::Black)),
+    ])
+}
 
-    /// One value in all of a colour's lanes.
-    #[inline(always)]
-    pub fn by_color(mut value: impl FnMut(Color) -> u8) -> Lanes {
-        let (white, black) = (value(Color::White), value(Color::Black));
-        Lanes::from_fn(|lane| if lane < HALF { white } else { black })
-    }
+/// Makes lanes from 16-bit numbers, eight at a time. `change` must leave each below 256.
+#[inline(always)]
+pub fn narrowed(numbers: &[u16; LANES], change: impl Fn(Color, i16x8) -> i16x8) -> Lanes {
+    let [first, second, third, fourth]: [i16x8; 4] = cast(*numbers);
+    cast([
+        u8x16::narrow_i16x8(change(Color::White, first), change(Color::White, second)),
+        u8x16::narrow_i16x8(change(Color::Black, third), change(Color::Black, fourth)),
+    ])
+}
 
-    /// The set of `pieces`.
-    #[inline(always)]
-    pub fn of(pieces: Pieces) -> Lanes {
-        const BITS: u64 = u64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]);
-        let bytes = pieces.bits().to_le_bytes();
-        Lanes::from_fn(|lane| all_if(bytes[lane / 8] & BITS.to_le_bytes()[lane % 8] != 0))
-    }
+/// The set of `pieces`.
+#[inline(always)]
+pub fn set_of(pieces: Pieces) -> Lanes {
+    let bits: Lanes = cast([[1_u8, 2, 4, 8, 16, 32, 64, 128]; 4]);
+    let eight_times = |byte: u32| u64::from(pieces.bits() >> (8 * byte) & 255) * (u64::MAX / 255);
+    let bytes: Lanes = cast([
+        eight_times(0),
+        eight_times(1),
+        eight_times(2),
+        eight_times(3),
+    ]);
+    (bytes & bits).simd_eq(bits)
+}
 
-    /// The inverse of [`Lanes::of`].
-    #[inline(always)]
-    pub fn pieces(self) -> Pieces {
-        // The product gathers the top bit of each byte in its own top byte.
-        let gather = |word: u64| (word & 0x8080_8080_8080_8080).wrapping_mul(0x2_0408_1020_4081);
-        let words = self.0.as_chunks::<8>().0;
-        let bytes = array::from_fn(|word| (gather(u64::from_le_bytes(words[word])) >> 56) as u8);
-        Pieces::from_bits(u32::from_le_bytes(bytes))
-    }
+/// The inverse of [`set_of`].
+#[inline(always)]
+pub fn members(set: Lanes) -> Pieces {
+    Pieces::from_bits(set.to_bitmask())
+}
 
-    #[inline(always)]
-    pub fn map(self, change: impl Fn(u8) -> u8) -> Lanes {
-        Lanes::from_fn(|lane| change(self.0[lane]))
-    }
+/// How many of the lowest six bits are on in each lane.
+#[inline(always)]
+pub fn sizes(sets: Lanes) -> Lanes {
+    let pairs = sets - (sets >> 1_u32 & each(0b01_01_01));
+    (pairs & each(3)) + (pairs >> 2_u32 & each(3)) + (pairs >> 4_u32)
+}
 
-    #[inline(always)]
-    pub fn zip(self, other: Lanes, combine: impl Fn(u8, u8) -> u8) -> Lanes {
-        Lanes::from_fn(|lane| combine(self.0[lane], other.0[lane]))
-    }
-
-    /// These values in the lanes of `set`, and the `others` elsewhere.
-    #[inline(always)]
-    pub fn within(self, set: Lanes, others: Lanes) -> Lanes {
-        Lanes::from_fn(|lane| self.0[lane] & set.0[lane] | others.0[lane] & !set.0[lane])
-    }
-
-    #[inline(always)]
-    pub fn total(self, color: Color) -> u32 {
-        let half = &self.0.as_chunks::<HALF>().0[color.index()];
-        half.iter().map(|&value| u32::from(value)).sum()
-    }
+#[inline(always)]
+pub fn total(lanes: Lanes, color: Color) -> u32 {
+    let half = &lanes.as_array().as_chunks::<HALF>().0[color.index()];
+    half.iter().map(|&value| u32::from(value)).sum()
 }
 
 #[inline(always)]

@@ -1,9 +1,11 @@
 //! Works out, once, which columns some queries need and which steps answer each.
 
-use super::facts::BUGS;
-use super::lanes::{Lanes, all_if};
+use super::attribute::FLAGS;
+use super::lanes::{Lanes, each};
 use super::{Allowed, Anchor, Attribute, Key, MOST_CAPPED, OfCell, OfPiece};
 use super::{Query, Selection, Subject};
+use crate::hive::Bug;
+use crate::hive::piece::Pieces;
 
 /// Queries, ready to run.
 #[derive(Clone, Default)]
@@ -49,7 +51,9 @@ pub(super) struct Cap {
 #[derive(Clone)]
 pub(super) struct Filter {
     /// What is known to match before any position is seen.
-    pub start: Lanes,
+    pub start: Pieces,
+    /// Each is a place in [`FLAGS`], and all pieces if they must lack it or none if they must have it.
+    pub flags: Vec<(usize, Pieces)>,
     pub exclusions: Vec<Exclusion>,
     /// Each with its column.
     pub keys: Vec<(usize, Key)>,
@@ -59,9 +63,10 @@ pub(super) struct Filter {
 #[derive(Clone, Copy)]
 pub(super) struct Exclusion {
     pub column: usize,
-    pub bits: u8,
-    pub low: u8,
-    pub span: u8,
+    // Each has one value in all its lanes.
+    pub bits: Lanes,
+    pub low: Lanes,
+    pub span: Lanes,
 }
 
 impl Queries {
@@ -121,7 +126,7 @@ impl Queries {
     }
 }
 
-/// Those that need a column. A condition on the bug needs none.
+/// Those that need a column. A condition on the bug or on a flag needs none.
 fn attributes(query: &Query) -> Vec<Attribute> {
     let other = match &query.subject {
         Subject::Pairs { other, .. } => Some(other),
@@ -130,10 +135,17 @@ fn attributes(query: &Query) -> Vec<Attribute> {
     let mut all = Vec::from_iter(query.sum);
     for selection in [&query.selection].into_iter().chain(other) {
         let tested = selection.conditions.iter().map(|&(attribute, _)| attribute);
-        all.extend(tested.filter(|&it| it != Attribute::Piece(OfPiece::Bug)));
+        let is_bug = |it| it == Attribute::Piece(OfPiece::Bug);
+        all.extend(tested.filter(|&it| !is_bug(it) && place_of_flag(it).is_none()));
         all.extend(selection.keys.iter().map(|key| key.attribute));
     }
     all
+}
+
+fn place_of_flag(attribute: Attribute) -> Option<usize> {
+    FLAGS
+        .iter()
+        .position(|&flag| Attribute::Piece(flag) == attribute)
 }
 
 /// Adds `item` to the list unless it is there.
@@ -171,12 +183,16 @@ fn take_anchor(selection: &mut Selection) -> Option<Anchor> {
 }
 
 fn filter(selection: &Selection, mut column: impl FnMut(Attribute) -> usize) -> Filter {
-    let (mut start, mut exclusions) = (Lanes::ALL, Vec::new());
+    let all = Pieces::from_bits(u32::MAX);
+    let (mut start, mut flags, mut exclusions) = (all, Vec::new(), Vec::new());
     for (attribute, allowed) in &selection.conditions {
         if *attribute == Attribute::Piece(OfPiece::Bug) {
-            start = start.zip(BUGS, |member, bug| {
-                member & all_if(allowed[usize::from(bug)])
-            });
+            for bug in Bug::ALL.into_iter().filter(|bug| !allowed[bug.index()]) {
+                start = start - Pieces::of_bug(bug);
+            }
+        } else if let Some(place) = place_of_flag(*attribute) {
+            flags.extend((!allowed[0]).then_some((place, Pieces::NONE)));
+            flags.extend((!allowed[1]).then_some((place, all)));
         } else {
             exclusions.extend(exclusions_for(allowed, column(*attribute)));
         }
@@ -184,6 +200,7 @@ fn filter(selection: &Selection, mut column: impl FnMut(Attribute) -> usize) -> 
     let keys = selection.keys.iter();
     Filter {
         start,
+        flags,
         exclusions,
         keys: keys.map(|&key| (column(key.attribute), key)).collect(),
     }
@@ -210,9 +227,9 @@ fn exclusions_for(allowed: &Allowed, column: usize) -> Vec<Exclusion> {
     }
     let exclusion = |(low, high): (u8, u8)| Exclusion {
         column,
-        bits,
-        low,
-        span: high.wrapping_sub(low),
+        bits: each(bits),
+        low: each(low),
+        span: each(high.wrapping_sub(low)),
     };
     ranges.into_iter().map(exclusion).collect()
 }

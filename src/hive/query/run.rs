@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::attribute::FLAGS;
 use super::facts::{Facts, SomeCells};
-use super::lanes::{HALF, LANES, Lanes, all_if};
+use super::lanes::{HALF, LANES, Lanes, each, members, set_of, total};
 use super::plan::{Count, Filter, PairCount, Queries};
 use super::{Anchor, MOST_CAPPED};
 use crate::hive::dirs::Dir;
@@ -19,6 +20,7 @@ const MOST_CELLS: usize = 60;
 /// Hands counts on, and holds those with a cap to it.
 struct Totals<F> {
     add: F,
+    flags: [Pieces; FLAGS.len()],
     capped: [[u8; 2]; MOST_CAPPED],
 }
 
@@ -36,19 +38,29 @@ impl<F: FnMut(Color, usize, u32)> Totals<F> {
 
     /// Counts those of `present` that match. Only the first `USED` lanes of a colour can.
     #[inline(always)]
-    fn add_lanes<const USED: usize>(&mut self, count: &Count, columns: &[Lanes], present: Lanes) {
-        let matches = count.filter.matches(columns);
-        let amounts = count.amounts(columns);
-        let amounts = Lanes::from_fn(|lane| amounts.0[lane] & matches.0[lane] & present.0[lane]);
+    fn add_lanes<const USED: usize>(&mut self, count: &Count, columns: &[Lanes], present: Pieces) {
+        let matches = count.filter.matches(&self.flags, columns) & present;
+        if count.filter.keys.is_empty() && count.sum.is_none() {
+            let white = (matches.bits() as u16).count_ones();
+            self.add(count, Color::White, 0, white);
+            self.add(count, Color::Black, 0, matches.len() - white);
+            return;
+        }
+        let amounts = count.amounts(columns) & set_of(matches);
         if count.filter.keys.is_empty() {
-            self.add(count, Color::White, 0, amounts.total(Color::White));
-            self.add(count, Color::Black, 0, amounts.total(Color::Black));
+            self.add(count, Color::White, 0, total(amounts, Color::White));
+            self.add(count, Color::Black, 0, total(amounts, Color::Black));
             return;
         }
         let keys = count.filter.keys(columns);
         for lane in 0..USED {
             for (color, lane) in [(Color::White, lane), (Color::Black, HALF + lane)] {
-                self.add(count, color, keys[lane].into(), amounts.0[lane].into());
+                self.add(
+                    count,
+                    color,
+                    keys[lane].into(),
+                    amounts.as_array()[lane].into(),
+                );
             }
         }
     }
@@ -56,8 +68,8 @@ impl<F: FnMut(Color, usize, u32)> Totals<F> {
     #[inline(always)]
     fn add_pairs(&mut self, pairs: &PairCount, columns: &[Lanes], board: &Board) {
         let (grid, count) = (&board.grid, &pairs.count);
-        let firsts = count.filter.matches(columns).pieces() & (grid.in_play - grid.covered);
-        let others = pairs.other.matches(columns).pieces();
+        let firsts = count.filter.matches(&self.flags, columns) & (grid.in_play - grid.covered);
+        let others = pairs.other.matches(&self.flags, columns);
         let (keys, other_keys) = (count.filter.keys(columns), pairs.other.keys(columns));
         let amounts = count.amounts(columns);
         for piece in firsts {
@@ -66,7 +78,7 @@ impl<F: FnMut(Color, usize, u32)> Totals<F> {
             for (side, offset) in [color, color.other()].into_iter().zip(pairs.sides) {
                 let Some(offset) = offset else { continue };
                 let (around, key) = (around & Pieces::of_color(side), keys[lane] + offset);
-                let amount = u32::from(amounts.0[lane]);
+                let amount = u32::from(amounts.as_array()[lane]);
                 if pairs.other.keys.is_empty() {
                     self.add(count, color, key.into(), amount * around.len());
                     continue;
@@ -87,20 +99,23 @@ impl<F: FnMut(Color, usize, u32)> Totals<F> {
 impl Count {
     #[inline(always)]
     fn amounts(&self, columns: &[Lanes]) -> Lanes {
-        self.sum.map_or(Lanes([1; LANES]), |column| columns[column])
+        self.sum.map_or(each(1), |column| columns[column])
     }
 }
 
 impl Filter {
     #[inline(always)]
-    fn matches(&self, columns: &[Lanes]) -> Lanes {
-        let mut set = self.start;
+    fn matches(&self, flags: &[Pieces], columns: &[Lanes]) -> Pieces {
+        let mut excluded = each(0);
         for it in &self.exclusions {
-            set = set.zip(columns[it.column], |member, value| {
-                member & all_if((value & it.bits).wrapping_sub(it.low) > it.span)
-            });
+            excluded |= ((columns[it.column] & it.bits) - it.low).simd_le(it.span);
         }
-        set
+        let mut matches = self.start - members(excluded);
+        for &(flag, mut wanted) in &self.flags {
+            wanted ^= flags[flag];
+            matches = matches & wanted;
+        }
+        matches
     }
 
     /// Each lane's place in the table, which is within it even for those that do not match.
@@ -108,8 +123,8 @@ impl Filter {
     fn keys(&self, columns: &[Lanes]) -> [u16; LANES] {
         let mut keys = [0_u16; LANES];
         for &(column, key) in &self.keys {
-            let values = columns[column].map(|value| value.min(key.top));
-            for (sum, &value) in keys.iter_mut().zip(&values.0) {
+            let values = columns[column].min(each(key.top));
+            for (sum, &value) in keys.iter_mut().zip(values.as_array()) {
                 *sum = sum.wrapping_add(u16::from(value).wrapping_mul(key.stride));
             }
         }
@@ -122,18 +137,20 @@ impl Queries {
     /// sum of its amounts.
     #[inline(always)]
     pub fn run(&self, board: &Board, activity: &Activity, add: impl FnMut(Color, usize, u32)) {
-        let mut facts = Facts::new(board, activity);
+        let facts = Facts::new(board, activity);
         let mut columns = ArrayVec::<Lanes, MOST_COLUMNS>::new();
         for &attribute in &self.columns {
-            columns.push(facts.column(attribute));
+            // Filled in its place, since a copy would wait for the two halves to be stored.
+            columns.push(each(0));
+            facts.fill(attribute, columns.last_mut().expect("it was pushed"));
         }
         let mut totals = Totals {
             add,
+            flags: facts.flags,
             capped: [[0; 2]; MOST_CAPPED],
         };
-        let in_game = Lanes::of(board.pieces);
         for count in &self.pieces {
-            totals.add_lanes::<14>(count, &columns, in_game);
+            totals.add_lanes::<14>(count, &columns, board.pieces);
         }
         for pairs in &self.pairs {
             totals.add_pairs(pairs, &columns, board);
@@ -160,8 +177,8 @@ impl Queries {
                 let mut both = [0; LANES];
                 both[..HALF].copy_from_slice(&places[first..first + HALF]);
                 both[HALF..].copy_from_slice(&places[first..first + HALF]);
-                let left = (found - first) as u8;
-                let present = Lanes::from_fn(|lane| all_if(((lane % HALF) as u8) < left));
+                let of_white = (1 << (found - first).min(HALF)) - 1;
+                let present = Pieces::from_bits(of_white << HALF | of_white);
                 count_among!(SomeCells::of_first::<HALF>(board, both, present), HALF);
             }
         }
@@ -181,7 +198,7 @@ fn cells_beside(board: &Board, anchor: Anchor) -> SomeCells {
         let empty = !board.grid.site(cell).occupied();
         present |= (empty.index() as u32 * u32::from(board.in_play(piece))) << first;
     }
-    SomeCells::of_first::<6>(board, places, Lanes::of(Pieces::from_bits(present)))
+    SomeCells::of_first::<6>(board, places, Pieces::from_bits(present))
 }
 
 /// The empty cells beside the hive, and how many they are.
