@@ -414,8 +414,8 @@ impl Settings {
             "time" => self.set_limit(Limit::Time(parse_seconds(value)?)),
             "tc" => self.set_limit(Limit::Clock(value.parse()?)),
             "search" => {
-                let kind = <SearchKind as clap::ValueEnum>::from_str(value, true);
-                self.own_search.kind = Some(kind.map_err(|_| "expected exact or selective")?);
+                let kind = value.parse::<SearchKind>().ok();
+                self.own_search.kind = Some(kind.ok_or("expected exact or selective")?);
                 Ok(())
             }
             "quiescence" => {

@@ -1,6 +1,7 @@
 //! How far a search goes, and whether it tries every move.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -54,7 +55,7 @@ impl Limits {
 }
 
 /// `exact` tries every move, and `selective` skips unpromising ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum SearchKind {
     Exact,
@@ -69,6 +70,20 @@ impl SearchKind {
             None if is_timed => SearchKind::Selective,
             None => SearchKind::Exact,
         }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("expected exact or selective")]
+pub struct ParseSearchKindError;
+
+impl FromStr for SearchKind {
+    type Err = ParseSearchKindError;
+
+    fn from_str(text: &str) -> Result<SearchKind, ParseSearchKindError> {
+        let mut kinds = [SearchKind::Exact, SearchKind::Selective].into_iter();
+        let kind = kinds.find(|kind| kind.to_string().eq_ignore_ascii_case(text));
+        kind.ok_or(ParseSearchKindError)
     }
 }
 

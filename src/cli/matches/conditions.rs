@@ -49,7 +49,7 @@ pub struct Conditions {
     #[arg(long, value_name = "BASE+INCREMENT", group = "limit")]
     tc: Option<TimeControl>,
     /// Whether built-in players try every move [default: selective with --time or --tc, else exact]
-    #[arg(long, value_name = "KIND")]
+    #[arg(long, value_name = "exact|selective")]
     search: Option<SearchKind>,
     /// Follow noisy moves this many plies further; outside engines keep their own setting
     #[arg(long, value_name = "N", default_value_t = Search::STANDARD.quiescence.into())]

@@ -17,14 +17,15 @@ const MOST_COLUMNS: usize = 128;
 /// A hive of 28 has no more empty cells beside it.
 const MOST_CELLS: usize = 60;
 
-/// Hands counts on, and holds those with a cap to it.
-struct Totals<F> {
+/// Hands counts on, and holds those with a cap to it. The arrays are borrowed so that the rest
+/// can stay in registers.
+struct Totals<'a, F> {
     add: F,
-    flags: [Pieces; FLAGS.len()],
-    capped: [[u8; 2]; MOST_CAPPED],
+    flags: &'a [Pieces; FLAGS.len()],
+    capped: &'a mut [[u8; 2]; MOST_CAPPED],
 }
 
-impl<F: FnMut(Color, usize, u32)> Totals<F> {
+impl<F: FnMut(Color, usize, u32)> Totals<'_, F> {
     /// `key` is the place in the query's table.
     #[inline(always)]
     fn add(&mut self, count: &Count, color: Color, key: usize, mut amount: u32) {
@@ -39,7 +40,7 @@ impl<F: FnMut(Color, usize, u32)> Totals<F> {
     /// Counts those of `present` that match. Only the first `USED` lanes of a colour can.
     #[inline(always)]
     fn add_lanes<const USED: usize>(&mut self, count: &Count, columns: &[Lanes], present: Pieces) {
-        let matches = count.filter.matches(&self.flags, columns) & present;
+        let matches = count.filter.matches(self.flags, columns) & present;
         if count.filter.keys.is_empty() && count.sum.is_none() {
             let white = (matches.bits() as u16).count_ones();
             self.add(count, Color::White, 0, white);
@@ -68,8 +69,8 @@ impl<F: FnMut(Color, usize, u32)> Totals<F> {
     #[inline(always)]
     fn add_pairs(&mut self, pairs: &PairCount, columns: &[Lanes], board: &Board) {
         let (grid, count) = (&board.grid, &pairs.count);
-        let firsts = count.filter.matches(&self.flags, columns) & (grid.in_play - grid.covered);
-        let others = pairs.other.matches(&self.flags, columns);
+        let firsts = count.filter.matches(self.flags, columns) & (grid.in_play - grid.covered);
+        let others = pairs.other.matches(self.flags, columns);
         let (keys, other_keys) = (count.filter.keys(columns), pairs.other.keys(columns));
         let amounts = count.amounts(columns);
         for piece in firsts {
@@ -146,8 +147,8 @@ impl Queries {
         }
         let mut totals = Totals {
             add,
-            flags: facts.flags,
-            capped: [[0; 2]; MOST_CAPPED],
+            flags: &facts.flags,
+            capped: &mut [[0; 2]; MOST_CAPPED],
         };
         for count in &self.pieces {
             totals.add_lanes::<14>(count, &columns, board.pieces);
