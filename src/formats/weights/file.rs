@@ -92,7 +92,7 @@ impl WeightsFile {
     }
 
     /// The linear weights with which this file plays `game_type`. For `champion` they are
-    /// the strongest linear ones, and [`Weights::set`] says which.
+    /// the strongest built-in linear ones, and [`Weights::set`] says which.
     ///
     /// # Errors
     /// If the file has no weights that can play the game type, or holds a network.
