@@ -358,6 +358,19 @@ fn the_example_sees_a_pillbug_that_can_be_placed_beside_its_queen() {
 }
 
 #[test]
+fn the_champion_of_the_distances_example_has_the_features_of_that_example() {
+    let set: FeatureSet = include_str!("../../features/distances.toml")
+        .parse()
+        .unwrap();
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/weights/distances-base-mlp.json"
+    );
+    let loaded = hivetune::formats::load(path, "Base+MLP".parse().unwrap()).unwrap();
+    assert_eq!(loaded.weights.set(), set);
+}
+
+#[test]
 fn a_file_is_the_same_set_however_it_is_written_or_sent() {
     let one = "base = 'network'\n[[feature]]\nname = 'A'\ncount = 'pieces'\nby = 'bug'\n\
                require = { locked = true, moves = 0 }\n[weights]\nSpider.A = 3";
