@@ -364,7 +364,7 @@ fn the_champion_of_the_distances_example_has_the_features_of_that_example() {
         .unwrap();
     let path = concat!(
         env!("CARGO_MANIFEST_DIR"),
-        "/weights/distances-base-mlp.json"
+        "/features/distances-base-mlp.json"
     );
     let loaded = hivetune::formats::load(path, "Base+MLP".parse().unwrap()).unwrap();
     assert_eq!(loaded.weights.set(), set);
