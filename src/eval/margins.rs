@@ -1,7 +1,8 @@
 //! The settings of the selective search. They travel with a model, since they are tuned for it.
 //!
 //! A margin is in hundredths of the model's swing, the typical difference in score between two
-//! moves. A reduction is in hundredths of a ply.
+//! moves. A reduction is in hundredths of a ply. The defaults are from a run of
+//! `examples/margins.toml`.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -44,43 +45,43 @@ macro_rules! margins {
 
 margins! {
     /// The most plies from the horizon at which a position far above the window is not searched.
-    reverse_futility_depth = 6 in 0..=8;
+    reverse_futility_depth = 8 in 0..=8;
     /// How far above it must be, one ply from the horizon.
-    reverse_futility_margin = 50 in 0..=300;
+    reverse_futility_margin = 223 in 0..=300;
     /// What each further ply adds to that.
-    reverse_futility_per_ply = 70 in 0..=300;
+    reverse_futility_per_ply = 35 in 0..=300;
     /// How much shallower a pass is searched than a move. At 0, no pass is tried.
-    null_move_reduction = 300 in 0..=600;
+    null_move_reduction = 233 in 0..=600;
     /// The most plies from the horizon at which a move that falls short of the window is skipped.
-    futility_depth = 4 in 0..=8;
+    futility_depth = 3 in 0..=8;
     /// How far short it must fall, one ply from the horizon.
-    futility_margin = 100 in 0..=400;
+    futility_margin = 10 in 0..=400;
     /// What each further ply adds to that.
-    futility_per_ply = 110 in 0..=400;
+    futility_per_ply = 67 in 0..=400;
     /// What is added if the move was last tried among other neighbours.
-    futility_elsewhere = 120 in 0..=400;
+    futility_elsewhere = 100 in 0..=400;
     /// What is added for a noisy move.
-    futility_noisy = 50 in 0..=400;
+    futility_noisy = 141 in 0..=400;
     /// How far short a move must fall to be skipped in quiescence. At 0, none is.
-    quiescence_margin = 100 in 0..=400;
+    quiescence_margin = 6 in 0..=400;
     /// How much shallower every move but the first is searched.
-    reduction_base = 50 in 0..=300;
+    reduction_base = 34 in 0..=300;
     /// What is added to that, times the logarithms of the depth and of the move's place.
-    reduction_growth = 55 in 0..=150;
+    reduction_growth = 84 in 0..=150;
     /// What is added for each swing by which the move falls short of the window.
-    reduction_shortfall = 50 in 0..=150;
+    reduction_shortfall = 82 in 0..=150;
     /// What is taken off on the expected line.
-    reduction_on_line = 70 in 0..=300;
+    reduction_on_line = 118 in 0..=300;
     /// What is taken off for a noisy move.
-    reduction_noisy = 50 in 0..=300;
+    reduction_noisy = 66 in 0..=300;
     /// From this depth, a position that is not in the table is searched a ply less. At 0, none is.
-    reduction_unknown_depth = 4 in 0..=8;
+    reduction_unknown_depth = 3 in 0..=8;
     /// How much a move's expected gain counts in the order of moves, in percent.
     order_gain = 100 in 0..=200;
     /// How much the logarithm of its history counts.
-    order_history = 20 in 0..=150;
+    order_history = 103 in 0..=150;
     /// How far around its last score an iteration looks first. At 0, it looks everywhere.
-    aspiration_margin = 60 in 0..=300;
+    aspiration_margin = 31 in 0..=300;
     /// The most plies by which an entry of the table may be deeper than is needed.
     table_extra_depth = 32 in 0..=32;
 }
