@@ -76,7 +76,7 @@ test("an engine run is called that, and never speaks of weights or of hand", asy
     );
     await assertTidy(page);
   };
-  await visit(server, "/healthz", steps, PHONE);
+  await visit(server, "about:blank", steps, PHONE);
 });
 
 test("a run of search margins shows them, and offers only the format that holds them", async () => {

@@ -275,7 +275,7 @@ test("games of any kind include those of matches", async () => {
 });
 
 test("a page says that it is loading", () =>
-  visit(played, "/healthz", async (page) => {
+  visit(played, "about:blank", async (page) => {
     const release = await holdBack(page, "**/api/runs?*");
     await page.goto("/");
     await page.getByText("Loading…").waitFor();
