@@ -58,7 +58,7 @@ fn a_look_alike_has_a_gain_of_its_own_but_is_neither_unique_nor_selected() {
     folder.write("terms.toml", TERMS);
     folder.write("base.toml", &TERMS[TERMS.rfind("[[feature]]").unwrap()..]);
     folder.succeed(
-        "selfplay --game-type Base --depth 1 --quiescence 0 --positions 20000 --out games.npz",
+        "selfplay --weights hand --game-type Base --depth 1 --quiescence 0 --positions 40000 --out games.npz",
     );
 
     let words = "worth terms.toml games.npz --game-type Base --base base.toml --only siege --pairs 20 --depth 1 --json";
