@@ -4,10 +4,8 @@
 //! ([`hive`]), the evaluator ([`eval`]), the search ([`search`]) and the weights
 //! files ([`formats`]). Everything else is reached through the `hivetune` binary.
 
-pub mod eval;
+pub use hivetune_core::{eval, hive, search};
 pub mod formats;
-pub mod hive;
-pub mod search;
 
 #[doc(hidden)]
 pub mod cli;
@@ -16,14 +14,12 @@ mod analysis;
 mod arena;
 mod contest;
 mod dataset;
-mod evolve;
-mod fit;
 mod http;
-mod openings;
 mod run;
-mod seed;
-mod stats;
 mod store;
 mod uhp;
 mod worker;
 mod worth;
+
+use hivetune_core::seed;
+use hivetune_learn::{evolve, fit, openings, stats};

@@ -1,0 +1,50 @@
+//! The evaluator: a position's score is a sum of feature × weight. Within the crate, the
+//! output of a network can be added to it.
+//!
+//! ```
+//! use hivetune_core::eval::{FeatureSet, Weights};
+//! use hivetune_core::hive::Board;
+//!
+//! let board: Board = "Base;InProgress;Black[2];wS1;bG1 -wS1;wQ wS1-".parse()?;
+//! let hand = Weights::hand(FeatureSet::Mzinga);
+//! // White's queen has one neighbour, and White has 20 moves to Black's 15.
+//! assert_eq!(hand.score(&board), -100.0 + 20.0 - 15.0);
+//! # Ok::<(), hivetune_core::hive::GameStringError>(())
+//! ```
+//!
+//! The module uses only [`crate::hive`].
+
+mod evaluator;
+mod exact;
+mod explanation;
+mod feature;
+mod file;
+pub mod margins;
+mod meter;
+mod model;
+mod nearest;
+mod network;
+pub mod pattern;
+mod score;
+mod set;
+mod swing;
+mod table;
+mod weights;
+
+pub use evaluator::Appraisal;
+pub use evaluator::Evaluator;
+pub use exact::Term;
+pub use feature::Feature;
+pub use file::FeatureFile;
+pub use file::MOST_FILE_BYTES;
+pub use margins::Margins;
+pub use meter::Meter;
+pub use model::{Model, ModelRef};
+pub use network::{Network, NetworkId};
+pub use score::Score;
+pub use set::{FeatureSet, ParseFeatureSetError};
+pub use weights::{Weight, Weights};
+
+/// No file may hold a larger weight, so that no sum of them overflows.
+pub const LARGEST_WEIGHT: f64 = 1e100;
+pub use nearest::nearest_name;

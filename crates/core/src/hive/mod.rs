@@ -1,0 +1,79 @@
+//! The rules of Hive and the notation of the Universal Hive Protocol (UHP).
+//!
+//! ```
+//! use hivetune_core::hive::{Board, GameType};
+//!
+//! let mut board = Board::new(GameType::BASE);
+//! board.play_str("wS1")?;
+//! board.play_str("bG1 -wS1")?;
+//! assert_eq!(board.to_string(), "Base;InProgress;White[2];wS1;bG1 -wS1");
+//! assert_eq!(board.legal_moves().len(), 15);
+//! # Ok::<(), hivetune_core::hive::PlayError>(())
+//! ```
+//!
+//! The module does no I/O. Tournament rules apply to the moves that are played: no queen on a
+//! player's first turn. A game string is history, and may open with the queen.
+
+mod board;
+mod bug;
+mod cell;
+mod color;
+pub mod cpu;
+mod dirs;
+mod game_string;
+mod game_type;
+mod generate;
+mod grid;
+mod history;
+mod input_table;
+mod inputs;
+mod layout;
+mod legality;
+mod metrics;
+mod movement;
+mod moves;
+mod nearby;
+mod notation;
+mod one_hive;
+mod outcome;
+mod perft;
+mod piece;
+mod placement;
+pub mod query;
+mod reach;
+mod rich;
+mod rings;
+mod roaming;
+mod shape;
+mod tactics;
+mod tallies;
+mod target;
+mod throws;
+mod zobrist;
+
+pub use board::{Board, MAX_PLIES};
+pub use bug::{Bug, ParseBugError};
+pub use color::Color;
+pub use game_string::GameStringError;
+pub use game_string::is_turn;
+pub use game_type::{GameType, ParseGameTypeError};
+pub use history::opens_with_queen;
+pub use input_table::{INPUTS, Input, InputGroup};
+pub use inputs::Inputs;
+pub use layout::{Hex, Placed};
+pub use legality::IllegalMove;
+pub use metrics::Metrics;
+pub use metrics::{Activity, Attackers};
+pub use moves::{Move, MoveList};
+pub use notation::{ParseMoveError, PlayError};
+pub use outcome::Outcome;
+pub use piece::{ParsePieceError, Piece};
+pub use tallies::{Metric, Tallies};
+
+/// The start of a user's text, short enough for an error message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,84 @@
+//! What a selective search asks of a position, besides its moves.
+
+use super::{Attackers, Board, Color, Move, MoveList};
+
+impl Board {
+    /// The occupied cells beside `color`'s queen; 0 while she is in hand.
+    #[inline]
+    pub fn queen_neighbors(&self, color: Color) -> u32 {
+        self.queen(color)
+            .map_or(0, |queen| self.grid.site(queen).occupied().len())
+    }
+
+    /// Whether the player to move has a noisy move.
+    #[inline(never)]
+    fn can_attack(&self) -> bool {
+        let mut moves = MoveList::default();
+        self.list_noisy_moves(Attackers::ANY, &mut moves);
+        !moves.is_empty()
+    }
+
+    /// Whether the opponent could surround the queen of the player to move, after a pass.
+    #[inline]
+    pub fn is_threatened(&mut self) -> bool {
+        if self.queen_neighbors(self.turn()) != 5 {
+            return false;
+        }
+        self.play_unchecked(Move::PASS);
+        let is_threatened = self.can_attack();
+        self.undo();
+        is_threatened
+    }
+
+    #[inline]
+    pub fn has_just_passed(&self) -> bool {
+        self.frozen.is_empty()
+    }
+
+    /// A hash of who makes a move, where its piece comes from, and what is around both ends.
+    #[inline]
+    pub fn surroundings(&self, mv: Move) -> u16 {
+        let Some(piece) = mv.piece() else {
+            return 0;
+        };
+        let from = self.grid.footing(piece) | self.grid.cell(piece).index() << 13;
+        let to = self.grid.site(mv.to()).tops() | self.turn().index() << 12;
+        let both = (from as u64) << 13 | to as u64;
+        (both.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+
+    use super::*;
+    use crate::hive::{GameType, Piece};
+    use crate::seed;
+
+    #[test]
+    fn the_attackers_have_every_noisy_move_whichever_of_like_pieces_is_where() {
+        let mut noisy_moves = 0;
+        for game in 0..40 {
+            let mut random = seed::stream(0, "attackers", [game, 0]);
+            let mut board = Board::new(GameType::MLP);
+            while board.ply() < 120 && board.surrounded().is_none() {
+                let (legal, mut listed) = (board.legal_moves(), MoveList::default());
+                let attackers = board.measure(|_, _| {}).of_mover;
+                board.list_noisy_moves(attackers, &mut listed);
+                let mut expected =
+                    Vec::from_iter(legal.iter().copied().filter(|&mv| board.is_noisy(mv)));
+                expected.sort();
+                listed.sort();
+                assert_eq!(*listed, expected, "{board}");
+                noisy_moves += listed.len();
+                for piece in board.game_type().pieces() {
+                    let first = Piece::first(piece.color(), piece.bug());
+                    assert_eq!(attackers.0.has(piece), attackers.0.has(first), "{board}");
+                }
+                board.play_unchecked(*legal.choose(&mut random).unwrap());
+            }
+        }
+        assert!(noisy_moves > 1000, "{noisy_moves}");
+    }
+}
