@@ -127,8 +127,8 @@ pub fn weights(data: &[u8]) {
         return;
     };
     let format = &FORMATS[data.len() % FORMATS.len()];
-    if let Ok(written) = tuned(loaded.weights.clone()).write(format) {
-        assert!(read(&written).unwrap().weights == loaded.weights);
+    if let Ok(written) = tuned(loaded.model.weights.clone()).write(format) {
+        assert!(read(&written).unwrap().model.weights == loaded.model.weights);
     }
 }
 

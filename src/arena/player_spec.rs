@@ -15,7 +15,7 @@ use super::{
 use crate::{
     eval::margins::MarginError,
     formats::{
-        self, LoadedModel, WeightsError, WeightsFile, command_line,
+        self, Loaded, WeightsError, WeightsFile, command_line,
         text::{self, ReadError, excerpt},
     },
     hive::GameType,
@@ -90,8 +90,8 @@ pub struct LoadedBrain {
     pub warnings: Vec<String>,
 }
 
-impl From<LoadedModel> for LoadedBrain {
-    fn from(loaded: LoadedModel) -> Self {
+impl From<Loaded> for LoadedBrain {
+    fn from(loaded: Loaded) -> Self {
         Self {
             brain: loaded.model.into(),
             own_search: OwnSearch::default(),
@@ -107,7 +107,7 @@ impl LoadedBrain {
     pub fn parse(name: &str, text: &str, game_type: GameType) -> Result<Self, PlayerError> {
         match Self::of_engine_file(name, text) {
             Some(engine) => engine,
-            None => Ok(WeightsFile::parse(name, text)?.model_for(game_type)?.into()),
+            None => Ok(WeightsFile::parse(name, text)?.for_game(game_type)?.into()),
         }
     }
 }
@@ -226,7 +226,7 @@ impl PlayerSpec {
                 Brain::Engine(Arc::new(engine))
             }
             Source::BuiltIn | Source::Path(_) => {
-                return Ok(formats::load_model(self.head(), game_type)?.into());
+                return Ok(formats::load(self.head(), game_type)?.into());
             }
             Source::Individual(_) | Source::Run(_) => {
                 return Err(PlayerError::NeedsData(self.head().to_owned()));

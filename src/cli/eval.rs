@@ -52,7 +52,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Err(LineError::Io(error)) => return Err(error).context("cannot read stdin"),
         };
         match position {
-            Some(Ok((board, model))) if as_json => write_json(&mut out, &board, model, set)?,
+            Some(Ok((board, model))) if as_json => {
+                write_json(&mut out, &board, model, set.clone())?
+            }
             Some(Ok((board, model))) => writeln!(out, "{}", model.score(&board))?,
             Some(Err(error)) => {
                 failures += 1;
@@ -89,7 +91,7 @@ impl Player {
         let model = match self.by_game_type.entry(board.game_type()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let loaded = self.file.model_for(board.game_type())?;
+                let loaded = self.file.for_game(board.game_type())?;
                 for warning in &loaded.warnings {
                     tracing::warn!("{warning}");
                 }
@@ -112,7 +114,8 @@ fn write_json(
     write!(out, "{{\"score\":{score:?},\"metrics\":")?;
     let (metrics, pieces) = (board.metrics(), board.game_type().pieces());
     write_object(out, pieces.map(|piece| (piece, metrics.of(piece))))?;
-    let terms = Weights::zero(set.unwrap_or(model.set())).terms(board);
+    let zero = Weights::zero(set.unwrap_or(model.set()));
+    let terms = zero.terms(board);
     out.write_all(b",\"features\":")?;
     write_object(out, terms.iter().map(|it| (&it.feature.name, it.value)))?;
     for (side, name) in ["white", "black"].into_iter().enumerate() {

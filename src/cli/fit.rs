@@ -112,7 +112,7 @@ fn fit_all(args: &Args, set: FeatureSet) -> anyhow::Result<()> {
     let task = fit::Task {
         games: &sample,
         game_type,
-        start: &Model::from(Weights::zero(set)),
+        start: &Model::from(Weights::zero(set.clone())),
         units: match set.has_network() {
             true => fit::units_for(games as u64),
             false => 0,
@@ -146,7 +146,7 @@ fn select(args: &Args, set: FeatureSet, count: u32) -> anyhow::Result<()> {
     };
     let has_games = args.source.is_named() || args.source.has_data_folder();
     let (game_type, games) = games(args, args.selfplay || !has_games)?;
-    let study = Study::new(&games, set, game_type, &|| false)?;
+    let study = Study::new(&games, set.clone(), game_type, &|| false)?;
     if count as usize > study.features.len() {
         tracing::warn!(
             "{set} has only {} features in {game_type}",

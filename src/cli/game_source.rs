@@ -125,7 +125,7 @@ impl GameSource {
     /// New games of `champion` against itself, with its search scores.
     pub fn play(&self, count: u32, seed: u64) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
         let (game_type, count) = (self.game_type()?, count as usize);
-        let champion = formats::load_model("champion", game_type)?.model;
+        let champion = formats::load("champion", game_type)?.model;
         let teacher =
             Teacher::new(&champion, TEACHING_SEARCH, game_type).context("no such search")?;
         let mut self_play = SelfPlay::new(teacher, seed, SELF_PLAY_PLIES);

@@ -28,7 +28,7 @@ impl FromStr for SetChoice {
 impl SetChoice {
     pub fn open(&self) -> Result<FeatureSet, WeightsError> {
         match self {
-            Self::Set(set) => Ok(*set),
+            Self::Set(set) => Ok(set.clone()),
             Self::File(path) => feature_file::open(path),
         }
     }

@@ -58,7 +58,7 @@ fn chooser(player: &str) -> anyhow::Result<Chooser> {
     let mut warned = HashSet::new();
     Ok(Box::new(move |game_type| {
         let loaded = file
-            .model_for(game_type)
+            .for_game(game_type)
             .map_err(|error| error.to_string())?;
         if warned.insert(game_type) {
             for warning in &loaded.warnings {

@@ -91,15 +91,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if set.has_network() {
         tracing::warn!("only linear weights are fitted here, so the network is left out");
     }
-    let base = base_of(&args, set)?;
+    let base = base_of(&args, set.clone())?;
     let (game_type, games) = match args.source.is_named() {
         true => args.source.read(args.games.unwrap_or(DEFAULT_GAMES))?,
         false => args
             .source
             .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), args.seed)?,
     };
-    let study = Study::new(&games, set, game_type, &|| false)?;
-    let candidates = worth::candidates(&study, base, &games)?;
+    let study = Study::new(&games, set.clone(), game_type, &|| false)?;
+    let candidates = worth::candidates(&study, base.clone(), &games)?;
     ensure!(
         !candidates.is_empty(),
         "no feature beyond the base applies to {game_type}"
@@ -119,9 +119,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let is_wanted = |name: &str| {
         args.only.is_empty() || args.only.iter().any(|it| it.eq_ignore_ascii_case(name))
     };
-    for row in rows.iter_mut().filter(|row| is_wanted(row.candidate.name)) {
+    for row in rows.iter_mut().filter(|row| is_wanted(&row.candidate.name)) {
         if args.pairs > 0 && !stop.is_cancelled() {
-            let Candidate { name, gain, .. } = row.candidate;
+            let Candidate { name, gain, .. } = &row.candidate;
             tracing::info!(
                 "{name} gains {gain} in fit, and now plays {} pairs",
                 args.pairs
@@ -162,10 +162,10 @@ fn base_of(args: &Args, set: FeatureSet) -> anyhow::Result<Option<FeatureSet>> {
             feature.name
         );
     }
-    let base = given.or(worth::default_base(set));
-    let is_new = |name: &str| base.is_none_or(|base| base.find(name).is_none());
-    let new = set.features().iter().filter(|it| is_new(&it.name));
-    let mut groups = Vec::from_iter(new.map(|it| it.group));
+    let base = given.or(worth::default_base(set.clone()));
+    let is_new = |name: &str| base.clone().is_none_or(|base| base.find(name).is_none());
+    let new = set.features().iter().filter(|it| is_new.clone()(&it.name));
+    let mut groups = Vec::from_iter(new.map(|it| it.group.clone()));
     groups.sort_unstable();
     groups.dedup();
     ensure!(

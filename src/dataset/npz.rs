@@ -130,11 +130,7 @@ impl Arrays {
 
         let longest_name = columns.features.iter().map(|it| it.len()).max();
         for (name, width, texts) in [
-            (
-                "pieces",
-                PIECE_CHARS,
-                &Vec::from_iter(pieces.iter().map(String::as_str)),
-            ),
+            ("pieces", PIECE_CHARS, &pieces),
             (
                 "feature_names",
                 longest_name.unwrap_or(1),

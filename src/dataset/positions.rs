@@ -8,7 +8,7 @@ use crate::hive::{Board, GameType};
 /// What all the rows of a file have in common.
 pub struct Columns {
     pub(super) game_type: GameType,
-    pub(super) features: Vec<&'static str>,
+    pub(super) features: Vec<String>,
     meter: Option<Meter>,
     /// Whether each feature has White's count and Black's, in place of its value.
     pub(super) has_sides: bool,
@@ -29,10 +29,10 @@ pub(super) struct Position<'a> {
 
 impl Columns {
     pub fn new(game_type: GameType, set: Option<FeatureSet>, has_sides: bool) -> Self {
-        let features = set.into_iter().flat_map(|set| set.features_of(game_type));
+        let features = set.iter().flat_map(|set| set.features_of(game_type));
         Self {
             game_type,
-            features: features.map(|feature| feature.name.as_str()).collect(),
+            features: features.map(|feature| feature.name.clone()).collect(),
             meter: set.map(|set| Meter::new(set, game_type)),
             has_sides,
         }

@@ -86,6 +86,7 @@ fn parse_game(padded: &[u8]) -> anyhow::Result<(GameType, TrainingGame)> {
     let game = TrainingGame {
         moves: board.moves().collect(),
         opening_plies: board.ply(),
+        left_out: Vec::new(),
         scores: vec![SearchScore::NONE; board.ply() as usize],
         in_elo: [false; 2],
         outcome: outcomes.into_iter().find(|it| it.to_string() == state),

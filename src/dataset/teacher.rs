@@ -161,6 +161,7 @@ impl SelfPlay {
         let openings = self.openings.by_ref().take(count);
         let games = openings.map(|opening| TrainingGame {
             opening_plies: opening.moves.len() as u32,
+            left_out: Vec::new(),
             moves: opening.moves,
             scores: Vec::new(),
             in_elo: [false; 2],

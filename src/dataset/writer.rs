@@ -16,7 +16,7 @@ pub enum PositionsError {
     #[error("{}: the name must end in .csv or .npz", .0.display())]
     Extension(PathBuf),
     #[error("the feature `{0}` has the name of another column; rename it, or write .npz")]
-    NameTaken(&'static str),
+    NameTaken(String),
     #[error(transparent)]
     Write(#[from] WriteError),
     #[error("cannot write {}: {cause}", path.display())]
@@ -57,9 +57,9 @@ impl PositionWriter {
         if !is_csv && !is_npz(path) {
             return Err(PositionsError::Extension(path.to_owned()));
         }
-        let is_taken = |name: &&&str| csv::COLUMNS.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let is_taken = |name: &&String| csv::COLUMNS.iter().any(|it| it.eq_ignore_ascii_case(name));
         if let Some(name) = columns.features.iter().find(is_taken).filter(|_| is_csv) {
-            return Err(PositionsError::NameTaken(name));
+            return Err(PositionsError::NameTaken(name.clone()));
         }
         let mut file = AtomicFile::create(path)?;
         let arrays = match is_csv {

@@ -102,7 +102,7 @@ pub fn prepare(
     stop: &dyn Fn() -> bool,
 ) -> anyhow::Result<Option<Book>> {
     settings.validate()?;
-    let book = read_or_build(settings, context, seed, stop)?;
+    let book = read_or_build(settings, context.clone(), seed, stop)?;
     let book = book
         .map(|book| within_ply_limit(book, max_plies))
         .transpose()?;

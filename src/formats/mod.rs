@@ -11,6 +11,7 @@ pub(crate) mod lines;
 pub(crate) mod records;
 pub(crate) mod table;
 pub(crate) mod template;
+pub(crate) mod terminal;
 pub(crate) mod text;
 mod weights;
 
@@ -18,7 +19,7 @@ pub(crate) use weights::export::{LadderPlace, Provenance};
 pub(crate) use weights::feature_file;
 pub(crate) use weights::format::{FORMATS, Format};
 pub(crate) use weights::{
-    DecimalMark, LoadedModel, OptionValues, Tuned, Values, check_xml, convert_model, is_built_in,
-    load_model, load_starts, weights_files_in,
+    DecimalMark, OptionValues, Tuned, Values, check_xml, convert_model, is_built_in, load_starts,
+    weights_files_in,
 };
 pub use weights::{Loaded, WeightsError, WeightsFile, load};

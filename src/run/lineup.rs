@@ -11,7 +11,7 @@ use super::{
 use crate::{
     arena::{Brain, GameRules, LoadedBrain, MarginChanges, OwnSearch, Player, PlayerSpec, Source},
     eval::{FeatureSet, Model, Weights},
-    formats::{self, LoadedModel, WeightsFile},
+    formats::{self, Loaded, WeightsFile},
     store::{
         Individual, IndividualId, NewIndividual, Reader, Role, RunId, StoredBook, query::RunRow,
     },
@@ -186,13 +186,13 @@ impl Gatherer<'_> {
     }
 
     /// A start has to be in the run's feature set; a yardstick plays as it is.
-    fn add_weights(&mut self, role: Role, loaded: LoadedModel) -> Result<(), ServiceError> {
+    fn add_weights(&mut self, role: Role, loaded: Loaded) -> Result<(), ServiceError> {
         let model = match role {
             Role::Start if self.plan.genome.engine.is_some() => {
                 let cause = "is weights, but this run tunes an engine's options";
                 return Err(self.invalid(format!("{} {cause}", loaded.name)));
             }
-            Role::Start => formats::convert_model(&loaded.model, self.plan.features)
+            Role::Start => formats::convert_model(&loaded.model, self.plan.features.clone())
                 .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
             _ => loaded.model,
         };
@@ -230,10 +230,10 @@ impl Gatherer<'_> {
                     };
                 }
                 let file = WeightsFile::parse(spec.head(), content);
-                let loaded = file.and_then(|file| file.model_for(self.plan.game_type));
+                let loaded = file.and_then(|file| file.for_game(self.plan.game_type));
                 let loaded = loaded.map_err(|error| self.invalid(error))?;
                 let name = spec.name_or(&loaded.name);
-                self.add_weights(role, LoadedModel { name, ..loaded })
+                self.add_weights(role, Loaded { name, ..loaded })
             }
             (_, &Source::Individual(id)) => self.stored(role, IndividualId(id)).await,
             (_, &Source::Run(run)) => self.earlier_run(role, RunId(run)).await,
@@ -254,7 +254,8 @@ impl Gatherer<'_> {
                 self.add_values(Role::Start, &spec.name(), &loaded.brain)?;
                 continue;
             }
-            let starts = formats::load_starts(spec.head(), self.plan.game_type, self.plan.features);
+            let starts =
+                formats::load_starts(spec.head(), self.plan.game_type, self.plan.features.clone());
             for start in starts.map_err(|error| self.invalid(error))? {
                 self.add_weights(Role::Start, start)?;
             }
@@ -343,7 +344,7 @@ impl Gatherer<'_> {
         let Some(model) = individual.brain.model() else {
             return self.add_values(role, &name, &individual.brain);
         };
-        let loaded = LoadedModel {
+        let loaded = Loaded {
             name,
             model: Model::clone(model),
             origin: None,

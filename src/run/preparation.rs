@@ -71,7 +71,7 @@ impl Preparation<'_> {
         let plan = self.plan;
         let context = openings::Context {
             game_type: plan.game_type,
-            features: Some(plan.features),
+            features: Some(plan.features.clone()),
         };
         let max_plies = plan.tournament_max_plies();
         let book = book::prepare(&plan.openings, context, plan.seed, max_plies, self.stop);

@@ -8,7 +8,10 @@ use std::{
 use sqlx::FromRow;
 
 use super::{RunId, ladder::RunLadder};
-use crate::eval::{Network, NetworkId};
+use crate::eval::{FeatureFile, Network, NetworkId};
+
+/// By their ids.
+pub(super) type LoadedFeatureFiles = Cache<String, FeatureFile>;
 
 /// The networks that are in use, so that many individuals share one in memory too.
 pub(super) type LoadedNetworks = Cache<NetworkId, Weak<Network>>;

@@ -105,14 +105,15 @@ fn split_weights(bytes: &[u8]) -> Option<(&str, &[u8])> {
     Some((str::from_utf8(name).ok()?, rest))
 }
 
-pub fn decode_weights(bytes: &[u8]) -> Result<Weights, StoreError> {
-    read_weights(bytes).ok_or(StoreError::Unreadable("weights"))
+/// `file` is the one that [`feature_file_of`] names, if it names one.
+pub fn decode_weights(bytes: &[u8], file: Option<FeatureFile>) -> Result<Weights, StoreError> {
+    read_weights(bytes, file).ok_or(StoreError::Unreadable("weights"))
 }
 
-fn read_weights(bytes: &[u8]) -> Option<Weights> {
+fn read_weights(bytes: &[u8], file: Option<FeatureFile>) -> Option<Weights> {
     let (name, rest) = split_weights(bytes)?;
-    let set = match name.strip_prefix(FILE) {
-        Some(id) => FeatureSet::File(FeatureFile::known(id)?),
+    let set = match file {
+        Some(file) => FeatureSet::File(file),
         None => FeatureSet::named(name)?,
     };
     let numbers: Vec<f64> = match rest {
@@ -170,13 +171,13 @@ mod tests {
     #[test]
     fn weights_come_back_exactly_and_take_four_bytes_when_they_can() {
         for set in FeatureSet::ALL {
-            let mut weights = Weights::hand(set);
+            let mut weights = Weights::hand(set.clone());
             let narrow = encode_weights(&weights);
-            assert_eq!(decode_weights(&narrow).unwrap(), weights);
+            assert_eq!(decode_weights(&narrow, None).unwrap(), weights);
             let (start, end) = (0.1, -1e300);
             weights.put(3, Weight { start, end });
             let wide = encode_weights(&weights);
-            assert_eq!(decode_weights(&wide).unwrap(), weights);
+            assert_eq!(decode_weights(&wide, None).unwrap(), weights);
             assert_eq!(wide.len() - narrow.len(), 8 * set.features().len());
         }
     }
@@ -185,15 +186,18 @@ mod tests {
     fn weights_stored_before_their_set_grew_are_read() {
         let weights = Weights::hand(FeatureSet::Rich);
         let bytes = encode_weights(&weights);
-        assert_eq!(decode_weights(&bytes[..bytes.len() - 8]).unwrap(), weights);
+        assert_eq!(
+            decode_weights(&bytes[..bytes.len() - 8], None).unwrap(),
+            weights
+        );
     }
 
     #[test]
     fn damaged_blobs_are_errors() {
         let bytes = encode_weights(&Weights::hand(FeatureSet::Mzinga));
         let mut cuts = (0..bytes.len()).filter(|cut| *cut == 0 || cut % 8 != 0);
-        assert!(cuts.all(|cut| decode_weights(&bytes[..cut]).is_err()));
-        assert!(decode_weights(&[&bytes[..], &[0; 8]].concat()).is_err());
+        assert!(cuts.all(|cut| decode_weights(&bytes[..cut], None).is_err()));
+        assert!(decode_weights(&[&bytes[..], &[0; 8]].concat(), None).is_err());
         assert!(decode_moves(&[1]).is_err());
     }
 }

@@ -9,19 +9,33 @@ use crate::{
     eval::{FeatureFile, FeatureSet, Weights},
 };
 
+/// So many compiled files are kept, which spares a list of individuals a compilation for each.
+const FILES_KEPT: usize = 16;
+
 impl Reader {
-    /// Decodes stored weights, after their feature file if this process has yet to read it.
     pub(super) async fn load_weights(&self, bytes: &[u8]) -> Result<Weights, StoreError> {
-        if let Some(id) = codec::feature_file_of(bytes)
-            && FeatureFile::known(id).is_none()
-        {
-            let query =
-                sqlx::query_scalar("SELECT definition FROM feature_files WHERE id = ? LIMIT 1");
-            let definition: Option<String> = query.bind(id).fetch_optional(&self.pool).await?;
-            let file = definition.and_then(|text| FeatureFile::parse(&text).ok());
-            file.ok_or(StoreError::Unreadable("a feature file"))?;
+        let file = match codec::feature_file_of(bytes) {
+            Some(id) => Some(self.load_feature_file(id).await?),
+            None => None,
+        };
+        codec::decode_weights(bytes, file)
+    }
+
+    async fn load_feature_file(&self, id: &str) -> Result<FeatureFile, StoreError> {
+        if let Some(file) = self.feature_files.lock().get(id) {
+            return Ok(file.clone());
         }
-        codec::decode_weights(bytes)
+        let query = sqlx::query_scalar("SELECT definition FROM feature_files WHERE id = ? LIMIT 1");
+        let definition: Option<String> = query.bind(id).fetch_optional(&self.pool).await?;
+        let file = definition.and_then(|text| FeatureFile::parse(&text).ok());
+        let file = file.filter(|file| file.id() == id);
+        let file = file.ok_or(StoreError::Unreadable("a feature file"))?;
+        let mut kept = self.feature_files.lock();
+        if kept.len() == FILES_KEPT {
+            kept.clear();
+        }
+        kept.insert(id.to_owned(), file.clone());
+        Ok(file)
     }
 }
 
@@ -32,13 +46,14 @@ impl Write {
         brains: &[&Brain],
     ) -> Result<(), StoreError> {
         let models = brains.iter().filter_map(|brain| brain.model());
-        for file in BTreeSet::from_iter(models.filter_map(|model| model.weights.set().file())) {
+        let files = models.filter_map(|model| model.weights.set().file().cloned());
+        for file in files.collect::<BTreeSet<_>>() {
             sqlx::query(
                 "INSERT OR IGNORE INTO feature_files (run_id, id, definition) VALUES (?, ?, ?)",
             )
             .bind(owner)
             .bind(file.id())
-            .bind(String::from(FeatureSet::File(file)))
+            .bind(String::from(FeatureSet::File(file.clone())))
             .execute(&mut *self.tx)
             .await?;
         }

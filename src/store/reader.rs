@@ -6,7 +6,7 @@ use sqlx::{SqlitePool, sqlite::SqlitePoolOptions};
 
 use super::{
     StoreError,
-    caches::{LoadedNetworks, SolvedLadders},
+    caches::{LoadedFeatureFiles, LoadedNetworks, SolvedLadders},
     read_only::ReadAccess,
 };
 
@@ -16,6 +16,7 @@ const READERS: u32 = 4;
 pub struct Reader {
     pub(super) pool: SqlitePool,
     pub(super) networks: LoadedNetworks,
+    pub(super) feature_files: LoadedFeatureFiles,
     pub(super) ladders: SolvedLadders,
     _folder_lock: Option<Arc<File>>,
 }
@@ -38,6 +39,7 @@ impl Reader {
         Self {
             pool,
             networks: LoadedNetworks::default(),
+            feature_files: LoadedFeatureFiles::default(),
             ladders: SolvedLadders::default(),
             _folder_lock: access.folder_lock.map(Arc::new),
         }

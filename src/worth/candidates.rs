@@ -14,7 +14,7 @@ const TOGETHER: &str = "all together";
 /// One `[[feature]]` of a file, or one metric of a built-in set for all bugs.
 #[derive(Serialize, ToSchema)]
 pub struct Candidate {
-    pub name: &'static str,
+    pub name: String,
     /// How many features it has.
     pub features: usize,
     /// What it adds to the base alone; without a base, to all the others.
@@ -52,9 +52,11 @@ pub fn candidates(
 ) -> Result<Vec<Candidate>, FitError> {
     let all = Vec::from_iter(0..study.features.len());
     let group_of = |feature: usize| {
-        let feature = study.features[feature];
-        let is_in_base = base.is_some_and(|base| base.find(&feature.name).is_some());
-        (!is_in_base).then_some(feature.group)
+        let feature = &study.features[feature];
+        let is_in_base = base
+            .as_ref()
+            .is_some_and(|base| base.find(&feature.name).is_some());
+        (!is_in_base).then_some(feature.group.as_str())
     };
     let fit_groups = |is_wanted: &dyn Fn(&str) -> bool| {
         let features = all
@@ -73,8 +75,8 @@ pub fn candidates(
     let (whole, of_base) = (fit_groups(&|_| true)?, fit_groups(&|_| false)?);
     let mut stopwatch = Stopwatch::new(games, study.game_type);
     let mut candidate =
-        |name, with: &PartialFit, without: &PartialFit, others: &PartialFit| Candidate {
-            name,
+        |name: &str, with: &PartialFit, without: &PartialFit, others: &PartialFit| Candidate {
+            name: name.to_owned(),
             features: all
                 .iter()
                 .filter_map(|&it| group_of(it))

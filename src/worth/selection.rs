@@ -25,8 +25,8 @@ pub struct Selection {
 #[derive(Serialize, ToSchema)]
 #[schema(as = SelectedFeature)]
 pub struct Step {
-    pub name: &'static str,
-    pub meaning: &'static str,
+    pub name: String,
+    pub meaning: String,
     /// What it adds to those before it, and what it explains with them.
     pub gain: Explained,
     pub total: Explained,
@@ -49,8 +49,8 @@ impl Selection {
             .iter()
             .zip(gains)
             .map(|(&(feature, weight), (gain, total))| Step {
-                name: &feature.name,
-                meaning: &feature.meaning,
+                name: feature.name.clone(),
+                meaning: feature.meaning.clone(),
                 gain: gain.into(),
                 total: total.into(),
                 start: weight.start,
@@ -60,12 +60,12 @@ impl Selection {
         Ok(Self {
             steps: steps.collect(),
             whole: whole.errors.explained().into(),
-            file: FeatureFile::of_some(fit.weights.set(), &weights)?,
+            file: FeatureFile::of_some(&fit.weights.set(), &weights)?,
         })
     }
 
     pub fn set(&self) -> FeatureSet {
-        FeatureSet::File(self.file)
+        FeatureSet::File(self.file.clone())
     }
 
     /// The feature file, with the table above it as a comment.

@@ -22,6 +22,7 @@ fn objects(text: &str) -> Vec<Value> {
 /// The start and end weights that apply to a game type.
 fn numbers(loaded: &formats::Loaded, game_type: GameType) -> Vec<f64> {
     let applying = loaded
+        .model
         .weights
         .iter()
         .filter(|(feature, _)| feature.applies_to(game_type));

@@ -3,6 +3,7 @@
 mod analyze;
 mod engine;
 mod eval;
+mod perft;
 mod project;
 mod records;
 #[path = "../support/mod.rs"]

@@ -63,14 +63,20 @@ fn paths_are_found_within_braces() {
 
 #[test]
 fn a_module_uses_only_those_above_it_and_the_pure_ones_do_no_io() {
-    let (layers, source) = (layers(), Path::new(ROOT).join("src"));
+    for source in ["src", "crates/core/src", "crates/learn/src"] {
+        check_layers(&Path::new(ROOT).join(source));
+    }
+}
+
+fn check_layers(source: &Path) {
+    let layers = layers();
     let row = |module: &str| {
         layers
             .iter()
             .position(|row| row.iter().any(|it| it == module))
     };
-    for file in files(&source, "rs") {
-        let path = file.strip_prefix(&source).unwrap().with_extension("");
+    for file in files(source, "rs") {
+        let path = file.strip_prefix(source).unwrap().with_extension("");
         let module = path.iter().next().unwrap().to_str().unwrap();
         if ["lib", "main"].contains(&module) {
             continue;
@@ -87,7 +93,7 @@ fn a_module_uses_only_those_above_it_and_the_pure_ones_do_no_io() {
             let is_above = row(&other).is_some_and(|row| row < own);
             assert!(other == module || is_above, "{path:?} uses {other}");
         }
-        if Some(own) < row("formats") {
+        if Some(own) < row("formats") && module != "model_file" {
             let std = used(&code, "std::");
             for impure in ["fs", "io", "net", "process", "time"] {
                 assert!(!std.contains(impure), "{path:?} uses std::{impure}");
@@ -130,5 +136,16 @@ fn the_links_of_the_manual_lead_somewhere() {
                 assert!(headings.any(names), "{page:?}: {link}");
             }
         }
+    }
+}
+
+#[test]
+fn every_shipped_model_is_in_the_weights_folder_with_its_run_file() {
+    let weights = Path::new(ROOT).join("weights");
+    for model in files(&Path::new(ROOT).join("crates/core/weights"), "json") {
+        let name = model.file_name().unwrap();
+        assert!(fs::read(weights.join(name)).unwrap() == fs::read(&model).unwrap());
+        let run_file = weights.join("runs").join(name).with_extension("toml");
+        assert!(run_file.is_file(), "{run_file:?}");
     }
 }

@@ -6,15 +6,18 @@
 )]
 
 pub mod peak;
+mod skipping;
 
-use std::io::Write;
 use std::net::TcpListener;
 use std::ops::{Deref, DerefMut};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Output};
 use std::time::{Duration, Instant};
 use std::{env, thread};
+
+#[allow(unused_imports, reason = "as above")]
+pub use skipping::{reference, report_skip, skip};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_hivetune");
 
@@ -27,33 +30,6 @@ pub fn hivetune() -> Command {
         }
     }
     command
-}
-
-/// Says that the calling test cannot run here, or fails it under `HIVETUNE_REQUIRE_ALL=1`.
-pub fn skip(why: &str) {
-    assert!(
-        env::var_os("HIVETUNE_REQUIRE_ALL").is_none_or(|value| value != "1"),
-        "HIVETUNE_REQUIRE_ALL=1, but {why}"
-    );
-    report_skip(why);
-}
-
-/// For what no installation can supply, such as a kind of processor.
-pub fn report_skip(why: &str) {
-    // The test harness captures `eprintln!`, but not this.
-    let test = thread::current();
-    let line = format!("SKIPPED {}: {why}\n", test.name().unwrap_or("a test"));
-    std::io::stderr().write_all(line.as_bytes()).unwrap();
-}
-
-/// The folder of outside reference data, or a visible skip.
-pub fn reference() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/reference");
-    if !folder.is_dir() {
-        skip("../shared/reference is missing");
-        return None;
-    }
-    Some(folder)
 }
 
 /// An installed program, or a visible skip.

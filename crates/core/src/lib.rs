@@ -1,8 +1,29 @@
-//! The rules of Hive ([`hive`]), the models that hivetune tunes ([`eval`]) and the search that
-//! plays them ([`search`]).
+//! The rules of Hive ([`hive`]), the models that hivetune tunes ([`eval`]), their files
+//! ([`model_file`]) and the search that plays them ([`search`]).
+//!
+//! ```
+//! use hivetune_core::search::{Limits, Searcher};
+//! use hivetune_core::{Model, hive::Board};
+//!
+//! let mut board: Board = "Base+MLP;InProgress;White[2];wL;bP wL-".parse()?;
+//! let model = Model::load("champion", board.game_type())?; // or a path
+//! println!("White leads by {:.0}", model.score(&board));
+//! let evaluator = model.evaluator(board.game_type());
+//! let limits = Limits::nodes(10_000, 2).selective();
+//! let found = Searcher::new().search(&mut board, &evaluator, limits, &mut || false).unwrap();
+//! println!("{}", board.move_string(found.best));
+//! # assert!(board.is_legal(found.best));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Only [`Model::load`] and [`model_file::ModelFile::open`] read a file, and nothing reads a
+//! clock, so the crate also works as WebAssembly.
 
 pub mod eval;
 pub mod hive;
+pub mod model_file;
 pub mod search;
 #[doc(hidden)]
 pub mod seed;
+
+pub use eval::Model;

@@ -92,7 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn candidates(args: &Args) -> anyhow::Result<Candidates> {
     if let Some(player) = &args.from.self_play {
-        let loaded = formats::load_model(player, args.game_type)?;
+        let loaded = formats::load(player, args.game_type)?;
         for warning in &loaded.warnings {
             tracing::warn!("{warning}");
         }

@@ -74,12 +74,12 @@ async fn stored(args: &Args) -> anyhow::Result<Tuned> {
 
 fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyhow::Result<Tuned> {
     // `champion` is the strongest one that the format can hold.
-    let holds = |set: &FeatureSet| format.holds(*set);
+    let holds = |set: &FeatureSet| format.holds(set.clone());
     let is_champion = player.eq_ignore_ascii_case("champion");
     let set = FeatureSet::TUNABLE.into_iter().rfind(holds);
     let file = WeightsFile::open_in(player, set.filter(|_| is_champion))?;
     let game_type = game_type.or(file.game_type()).unwrap_or(GameType::MLP);
-    let loaded = file.model_for(game_type)?;
+    let loaded = file.for_game(game_type)?;
     if is_champion {
         tracing::info!("this is the champion of the {} set", loaded.model.set());
     }

@@ -65,8 +65,8 @@ fn values(block: &Element) -> Result<Vec<f64>, Problem> {
     for entry in &block.children {
         let name = entry.name.as_str();
         let key = (name.rmatch_indices('.').nth(1)).map_or(name, |(dot, _)| &name[dot + 1..]);
-        let index = names::find(set, key)
-            .or_else(|_| names::find(set, name))
+        let index = names::find(&set, key)
+            .or_else(|_| names::find(&set, name))
             .map_err(|problem| entry.problem(problem))?;
         let text = entry.text.trim();
         let value: f64 = text

@@ -9,8 +9,8 @@ use crate::eval::{FeatureSet, Model, Weights};
 pub struct ConvertError {
     from: FeatureSet,
     to: FeatureSet,
-    feature: &'static str,
-    meaning: &'static str,
+    feature: String,
+    meaning: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,7 +35,7 @@ pub fn convert_model(model: &Model, set: FeatureSet) -> Result<Model, ConvertMod
 /// The result scores every position as `weights` does, except that a feature file decides what
 /// its own names mean. So weights carry over to a file that has been edited.
 pub fn convert(weights: &Weights, set: FeatureSet) -> Result<Weights, ConvertError> {
-    let mut converted = Weights::zero(set);
+    let mut converted = Weights::zero(set.clone());
     for (feature, weight) in weights.iter() {
         let can_be_there = set.file().is_some() || !feature.is_declared();
         if let Some(index) = set.find(&feature.name).filter(|_| can_be_there) {
@@ -44,8 +44,8 @@ pub fn convert(weights: &Weights, set: FeatureSet) -> Result<Weights, ConvertErr
             return Err(ConvertError {
                 from: weights.set(),
                 to: set,
-                feature: &feature.name,
-                meaning: &feature.meaning,
+                feature: feature.name.clone(),
+                meaning: feature.meaning.clone(),
             });
         }
     }

@@ -20,7 +20,7 @@ pub(super) fn write(export: &Export) -> Result<String, ExportError> {
     let set = export.values.set();
     for (index, (feature, weight)) in export.entries().enumerate() {
         // A feature file's definition is long, so only the first row has it.
-        let set = (index == 0 || set.file().is_none()).then(|| String::from(set));
+        let set = (index == 0 || set.file().is_none()).then(|| String::from(set.clone()));
         text += &table::row([
             feature.name.as_str().into(),
             weight.start.into(),
@@ -60,8 +60,10 @@ pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Result<Single, Pro
             let name = cell(row, columns.feature);
             let [start, end] = numbers(row)
                 .map(|number| (mark.parse(number)).map_err(|cause| format!("{name}: {cause}")));
-            names::find(collector.weights.set(), name)?;
-            collector.add(name, start?, end?)
+            names::find(&collector.weights.set(), name).map_err(|error| error.to_string())?;
+            collector
+                .add(name, start?, end?)
+                .map_err(|error| error.to_string())
         };
         add().map_err(|problem| at(row, problem))?;
     }

@@ -57,7 +57,7 @@ pub enum ExportError {
     #[error("Mzinga cannot hold these weights: {0}")]
     NotForMzinga(ConvertError),
     #[error("these weights could not be read back: {0}")]
-    Unreadable(Problem),
+    Unreadable(super::names::WeightError),
     #[error("the {format} format cannot hold {what}; use {fitting}")]
     CannotHold {
         format: &'static str,
@@ -84,7 +84,7 @@ impl Export<'_> {
     }
 
     /// The weights that apply to the game type.
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&'static Feature, Weight)> {
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&Feature, Weight)> {
         let all = self.values.iter();
         all.filter(|(feature, _)| feature.applies_to(self.game_type))
     }

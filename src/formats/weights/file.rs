@@ -1,9 +1,11 @@
 //! A weights file once it is read, and the choice among the game types that it holds.
 
+use hivetune_core::model_file::{ModelFile, ModelFileError};
+
 use super::config::Config;
 use super::single::Single;
-use super::{MAX_WEIGHTS_BYTES, Problem, champion, csv, json, profile, toml, xml};
-use crate::eval::{FeatureSet, Model, Weights};
+use super::{MAX_WEIGHTS_BYTES, Problem, csv, profile, xml};
+use crate::eval::{FeatureSet, Model};
 use crate::formats::text::{self, BYTE_ORDER_MARK};
 use crate::hive::GameType;
 
@@ -18,25 +20,17 @@ impl WeightsError {
     }
 }
 
-/// Weights ready to play one game type.
+/// A model ready to play one game type.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Loaded {
     /// A built-in name, a profile's name, or the file's name without its extension.
     pub name: String,
-    /// The weights.
-    pub weights: Weights,
-    /// What the user should be told, such as that these were made for another game type.
-    pub warnings: Vec<String>,
-}
-
-/// As [`Loaded`], for those that can play a network too.
-#[derive(Debug)]
-pub(crate) struct LoadedModel {
-    pub name: String,
+    /// Its weights, and its network if it has one.
     pub model: Model,
-    /// The run that a file says its weights are from, in words.
+    /// The run that a file says its model is from, in words.
     pub origin: Option<String>,
+    /// What the user should be told, such as that it was made for another game type.
     pub warnings: Vec<String>,
 }
 
@@ -54,8 +48,8 @@ pub(super) enum Contents {
     Single(Single),
     Profile(profile::Profile),
     Config(Config),
-    /// The shipped models, in the given set if there is a choice.
-    Champion(Option<FeatureSet>),
+    /// The shipped models of this set, or of the richest below it.
+    Champion(FeatureSet),
 }
 
 impl WeightsFile {
@@ -91,51 +85,20 @@ impl WeightsFile {
         }
     }
 
-    /// The linear weights with which this file plays `game_type`. For `champion` they are
-    /// the strongest built-in linear ones, and [`Weights::set`] says which.
+    /// The model with which this file plays `game_type`.
     ///
     /// # Errors
-    /// If the file has no weights that can play the game type, or holds a network.
+    /// If the file has no weights that can play the game type.
     pub fn for_game(&self, game_type: GameType) -> Result<Loaded, WeightsError> {
-        let LoadedModel {
-            name,
-            model,
-            warnings,
-            ..
-        } = self.choose(game_type, FeatureSet::Rich)?;
-        if model.network.is_some() {
-            let problem = "the file holds a network, and only linear weights will do here";
-            return Err(WeightsError::new(&self.source, problem));
-        }
-        Ok(Loaded {
-            name,
-            weights: model.weights,
-            warnings,
-        })
-    }
-
-    /// The model with which this file plays `game_type`.
-    pub(crate) fn model_for(&self, game_type: GameType) -> Result<LoadedModel, WeightsError> {
-        self.choose(game_type, FeatureSet::Network)
-    }
-
-    /// `champion` is of the `richest` set at most.
-    fn choose(
-        &self,
-        game_type: GameType,
-        richest: FeatureSet,
-    ) -> Result<LoadedModel, WeightsError> {
         let mut warnings = self.warnings.clone();
         let model = match &self.contents {
             Contents::Single(single) => Ok(single.for_game(game_type, &mut warnings)),
             Contents::Profile(profile) => Ok(profile.weights.clone().into()),
             Contents::Config(config) => config.for_game(game_type, &mut warnings).map(Model::from),
-            Contents::Champion(set) => {
-                champion::for_game(game_type, set.unwrap_or(richest).min(richest))
-            }
+            Contents::Champion(set) => Ok(Model::champion_of(set, game_type)),
         };
         let named = |warning| format!("{}: {warning}", self.source);
-        Ok(LoadedModel {
+        Ok(Loaded {
             name: self.name.clone(),
             origin: match &self.contents {
                 Contents::Single(single) => single.origin.clone(),
@@ -154,10 +117,16 @@ fn contents(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Conten
     }
     text::ensure_text(text).map_err(|cause| cause.to_string())?;
     let text = text.trim_start_matches(BYTE_ORDER_MARK);
+    let extension = std::path::Path::new(name).extension();
+    let is_feature_file = extension.is_some_and(|found| found.eq_ignore_ascii_case("toml"));
+    let own = |parsed: Result<ModelFile, ModelFileError>| match parsed {
+        Ok(file) => Ok(Contents::Single(file.into())),
+        Err(error) => Err(error.to_string()),
+    };
     match text.trim_start().chars().next() {
         None => Err("the file is empty".into()),
-        Some(_) if toml::is_feature_file(name.as_ref()) => toml::read(text).map(Contents::Single),
-        Some('{') => json::read(text).map(Contents::Single),
+        Some(_) if is_feature_file => own(ModelFile::parse_feature_file(text)),
+        Some('{') => own(ModelFile::parse(text)),
         Some('<') => match xml::parse(text)? {
             root if root.is("Profile") => profile::read(&root).map(Contents::Profile),
             root => Config::read(&root).map(Contents::Config),

@@ -105,7 +105,7 @@ impl Format {
     /// weights that weigh only Mzinga's features.
     pub fn holds(&self, set: FeatureSet) -> bool {
         let has_room_for_network = !set.has_network() || self.write_model.is_some();
-        has_room_for_network && self.only_set.is_none_or(|only| only == set)
+        has_room_for_network && self.only_set.clone().is_none_or(|only| only == set)
     }
 
     pub fn write(&self, export: &Export) -> Result<String, ExportError> {

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::MAX_WEIGHTS_BYTES;
 use super::convert::convert_model;
-use super::file::{Contents, Loaded, LoadedModel, WeightsError, WeightsFile};
+use super::file::{Contents, Loaded, WeightsError, WeightsFile};
 use super::format::Format;
 use super::single::Single;
 use crate::eval::{FeatureSet, Weights};
@@ -16,22 +16,18 @@ use crate::hive::GameType;
 const MAX_FOLDER_FILES: usize = 10_000;
 
 /// Loads `hand`, `champion` or the weights file at the path `player`, to play `game_type`.
-/// The weights are linear: `champion` is the strongest such, and a network file is an error.
+/// It reads every format that [`WeightsFile::parse`] does.
 ///
 /// ```
 /// use hivetune::{formats, hive::GameType};
 ///
 /// let hand = formats::load("hand", GameType::BASE)?;
 /// assert!(hand.warnings.is_empty());
+/// assert!(formats::load("champion", GameType::BASE)?.model.network.is_some());
 /// # Ok::<(), formats::WeightsError>(())
 /// ```
 pub fn load(player: &str, game_type: GameType) -> Result<Loaded, WeightsError> {
     WeightsFile::open(player)?.for_game(game_type)
-}
-
-/// As [`load`], with networks.
-pub(crate) fn load_model(player: &str, game_type: GameType) -> Result<LoadedModel, WeightsError> {
-    WeightsFile::open(player)?.model_for(game_type)
 }
 
 /// Whether [`load`] knows this name without reading a path.
@@ -45,8 +41,8 @@ pub(crate) fn load_starts(
     player: &str,
     game_type: GameType,
     set: FeatureSet,
-) -> Result<Vec<LoadedModel>, WeightsError> {
-    let mut files = match built_in(player, Some(set)) {
+) -> Result<Vec<Loaded>, WeightsError> {
+    let mut files = match built_in(player, Some(set.clone())) {
         Some(file) => vec![file],
         None if Path::new(player).is_dir() => read_folder(player)?,
         None => vec![WeightsFile::open(player)?],
@@ -56,10 +52,10 @@ pub(crate) fn load_starts(
         _ => Reverse(None),
     });
     let in_set = |file: &WeightsFile| {
-        let loaded = file.model_for(game_type)?;
-        let model = convert_model(&loaded.model, set)
+        let loaded = file.for_game(game_type)?;
+        let model = convert_model(&loaded.model, set.clone())
             .map_err(|error| WeightsError::new(&file.source, error))?;
-        Ok(LoadedModel { model, ..loaded })
+        Ok(Loaded { model, ..loaded })
     };
     files.iter().map(in_set).collect()
 }
@@ -94,7 +90,10 @@ fn built_in(player: &str, set: Option<FeatureSet>) -> Option<WeightsFile> {
             model: Weights::hand(set.unwrap_or(FeatureSet::Mzinga)).into(),
             game_type: None,
         }),
-        "champion" => Contents::Champion(set.map(|set| set.base().unwrap_or(FeatureSet::Rich))),
+        "champion" => Contents::Champion(match set {
+            Some(set) => set.base().unwrap_or(FeatureSet::Rich),
+            None => FeatureSet::Network,
+        }),
         _ => return None,
     };
     Some(WeightsFile {

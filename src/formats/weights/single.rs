@@ -1,6 +1,10 @@
 //! What a file with one model holds, and what is said when it plays another game type.
 
+use hivetune_core::model_file::ModelFile;
+use serde::Deserialize;
+
 use crate::eval::{Model, Weights};
+use crate::formats::text::excerpt;
 use crate::hive::{Bug, GameType};
 
 /// One model, and the game type it was made for if it names one.
@@ -8,6 +12,28 @@ pub(super) struct Single {
     pub model: Model,
     pub game_type: Option<GameType>,
     pub origin: Option<String>,
+}
+
+/// The part of a provenance that says which run the model is from.
+#[derive(Deserialize)]
+struct Origin {
+    run: String,
+    run_id: i64,
+    generation: u32,
+}
+
+impl From<ModelFile> for Single {
+    fn from(file: ModelFile) -> Self {
+        let in_words = |origin: Origin| {
+            let (generation, id, name) = (origin.generation, origin.run_id, excerpt(&origin.run));
+            format!("generation {generation} of run {id} \"{name}\"")
+        };
+        Self {
+            model: file.model,
+            game_type: file.game_type,
+            origin: Origin::deserialize(file.provenance).ok().map(in_words),
+        }
+    }
 }
 
 impl Single {

@@ -20,7 +20,10 @@ fn read(text: &str, game_type: &str) -> Result<Loaded, WeightsError> {
 }
 
 fn weight(loaded: &Loaded, name: &str) -> (f64, f64) {
-    let weight = loaded.weights.get(loaded.weights.set().find(name).unwrap());
+    let weight = loaded
+        .model
+        .weights
+        .get(loaded.model.weights.set().find(name).unwrap());
     (weight.start, weight.end)
 }
 
@@ -58,7 +61,7 @@ fn merged(old: &[u8], game_type: &str) -> Result<Vec<u8>, String> {
             return Err(error.to_string());
         }
         let loaded = load(file.path().to_str().unwrap(), export.game_type).unwrap();
-        assert!(loaded.weights == *export.values);
+        assert!(loaded.model.weights == *export.values);
         assert!(loaded.warnings.iter().all(|it| it.contains("not UTF-8")));
         Ok(fs::read(&file).unwrap())
     })
@@ -68,9 +71,9 @@ fn merged(old: &[u8], game_type: &str) -> Result<Vec<u8>, String> {
 fn every_format_reads_back_bit_for_bit() {
     for (set, game_type) in FeatureSet::ALL
         .into_iter()
-        .flat_map(|set| GameType::ALL.map(|of| (set, of)))
+        .flat_map(|set| GameType::ALL.map(|of| (set.clone(), of)))
     {
-        with_export(set, game_type, |export| {
+        with_export(set.clone(), game_type, |export| {
             for format in FORMATS {
                 if format.extension == "xml" && set != FeatureSet::Mzinga {
                     let error = format.write(export).unwrap_err().to_string();
@@ -78,7 +81,7 @@ fn every_format_reads_back_bit_for_bit() {
                     continue;
                 }
                 let loaded = read(&format.write(export).unwrap(), &game_type.to_string()).unwrap();
-                assert!(loaded.weights == *export.values, "{}", format.name);
+                assert!(loaded.model.weights == *export.values, "{}", format.name);
                 assert!(loaded.warnings.is_empty());
             }
         });
@@ -135,7 +138,7 @@ fn csv_reads_as_a_spreadsheet_saves_it() {
     let saved = "sep=;\nMy weights;;\n\nEnd; Feature ;Start;Game type\n-15;ladybug.iscoveredweight;-3;base+pl\n;;;\n\
                  0,5;SoldierAnt.InPlayWeight;5,00E-01;\n-2.000;Beetle.InPlayWeight;1.250,75;\n";
     let [saved, clean] = [saved, CSV].map(|text| read(text, "Base+LP").unwrap());
-    assert!(saved.weights == clean.weights);
+    assert!(saved.model.weights == clean.model.weights);
     assert_eq!(weight(&saved, "Beetle.InPlayWeight"), (1250.75, -2000.0));
 }
 
@@ -210,7 +213,7 @@ fn a_file_in_a_windows_code_page_gives_the_same_weights_and_a_warning() {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, encoding_rs::WINDOWS_1252.encode(&saved).0).unwrap();
         let loaded = load(file.path().to_str().unwrap(), "Base+LP".parse().unwrap()).unwrap();
-        assert!(loaded.weights == read(clean, "Base+LP").unwrap().weights);
+        assert!(loaded.model.weights == read(clean, "Base+LP").unwrap().model.weights);
         assert!(loaded.warnings[0].contains("not UTF-8"), "{loaded:?}");
     }
 }
@@ -363,7 +366,17 @@ fn a_folder_gives_its_best_rated_profiles_first() {
 #[test]
 fn hand_starts_a_run_of_any_set() {
     for set in FeatureSet::ALL {
-        let starts = load_starts("Hand", GameType::MLP, set).unwrap();
+        let starts = load_starts("Hand", GameType::MLP, set.clone()).unwrap();
         assert!(starts[0].model.weights == Weights::hand(set));
+    }
+}
+
+#[test]
+fn the_shipped_mzinga_config_holds_the_champion_of_each_game_type() {
+    let text = include_str!("../../../weights/MzingaEngineConfig.xml");
+    let config = WeightsFile::parse("config", text).unwrap();
+    for game_type in GameType::ALL {
+        let champion = crate::eval::Model::champion_of(&FeatureSet::Mzinga, game_type);
+        assert_eq!(config.for_game(game_type).unwrap().model, champion);
     }
 }

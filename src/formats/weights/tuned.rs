@@ -24,7 +24,7 @@ pub enum Values {
 impl Format {
     /// The names of the formats that can hold every model of `set`.
     pub fn for_set(set: FeatureSet) -> Vec<&'static str> {
-        names(|format| format.holds(set))
+        names(|format| format.holds(set.clone()))
     }
 }
 

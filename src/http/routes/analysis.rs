@@ -146,7 +146,7 @@ async fn judge(
     game_type: GameType,
 ) -> Result<(String, Brain)> {
     let Some(id) = by else {
-        let loaded = formats::load_model("champion", game_type).map_err(ApiError::internal)?;
+        let loaded = formats::load("champion", game_type).map_err(ApiError::internal)?;
         return Ok(("champion".to_owned(), Brain::Model(Arc::new(loaded.model))));
     };
     match app.reader().load_individual(id).await? {

@@ -165,8 +165,8 @@ pub struct Terms {
 
 #[derive(Serialize, ToSchema)]
 struct Term {
-    name: &'static str,
-    meaning: &'static str,
+    name: String,
+    meaning: String,
     value: i32,
     /// Blended between its start and its end.
     weight: f64,
@@ -202,8 +202,8 @@ pub async fn get_terms(
     terms.retain(|term| term.score != 0.0);
     terms.sort_by(|one, other| other.score.abs().total_cmp(&one.score.abs()));
     let terms = terms.into_iter().map(|term| Term {
-        name: &term.feature.name,
-        meaning: &term.feature.meaning,
+        name: term.feature.name.clone(),
+        meaning: term.feature.meaning.clone(),
         value: term.value,
         weight: term.weight,
         score: term.score,

@@ -144,7 +144,7 @@ fn formats(config: &RunConfig) -> Vec<&'static str> {
         Some(_) => Values::Options(OptionValues::default()).formats(),
         // The others would leave out all that the run has changed.
         None if !config.margins.is_empty() => vec![Format::json().name],
-        None => Format::for_set(config.features),
+        None => Format::for_set(config.features.clone()),
     }
 }
 

@@ -41,7 +41,7 @@ pub struct Trajectories {
 
 #[derive(Serialize, ToSchema)]
 struct Trajectory {
-    name: &'static str,
+    name: String,
     /// The population's mean.
     mean: Series,
     champion: Series,
@@ -82,7 +82,7 @@ pub async fn get_trajectories(
     Params(params): Params<TrajectoryParams>,
 ) -> Result<Json<Trajectories>> {
     let points = within("points", params.points, 500, 2..=2000)?;
-    let indexes = feature_indexes(run.features, &params.features)?;
+    let indexes = feature_indexes(&run.features, &params.features)?;
     let reader = app.reader();
     let history = reader.trajectory(&run, points).await?;
     let mut starts = Vec::new();
@@ -108,7 +108,7 @@ pub async fn get_trajectories(
         );
     }
     let trajectory = |index: usize| Trajectory {
-        name: &run.features.features()[index].name,
+        name: run.features.features()[index].name.clone(),
         mean: history.iter().map(|(_, mean, _)| mean.get(index)).collect(),
         champion: history
             .iter()
@@ -132,7 +132,7 @@ pub async fn get_trajectories(
     }))
 }
 
-fn feature_indexes(set: FeatureSet, names: &str) -> Result<Vec<usize>> {
+fn feature_indexes(set: &FeatureSet, names: &str) -> Result<Vec<usize>> {
     if names.split(',').count() > MOST_TRAJECTORIES {
         return Err(ApiError::parameter(
             "features",

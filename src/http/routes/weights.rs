@@ -24,21 +24,21 @@ const PLIES_BETWEEN_SAMPLES: u32 = 7;
 #[derive(Serialize, ToSchema)]
 #[schema(as = Feature)]
 pub struct FeatureInfo {
-    name: &'static str,
-    meaning: &'static str,
+    name: String,
+    meaning: String,
     bug: Option<&'static str>,
-    metric: &'static str,
+    metric: String,
     /// The typical size of its weight.
     scale: f64,
 }
 
-impl From<&'static Feature> for FeatureInfo {
-    fn from(feature: &'static Feature) -> Self {
+impl From<&Feature> for FeatureInfo {
+    fn from(feature: &Feature) -> Self {
         Self {
-            name: &feature.name,
-            meaning: &feature.meaning,
+            name: feature.name.clone(),
+            meaning: feature.meaning.clone(),
             bug: feature.bug.map(|bug| bug.name()),
-            metric: feature.metric,
+            metric: feature.metric.clone(),
             scale: feature.scale,
         }
     }
@@ -112,13 +112,13 @@ pub fn effects(weights: &Weights, game_type: GameType, positions: &[Board]) -> V
 struct Sample {
     positions: usize,
     /// For each feature's start and end weight, the sum of what it multiplies and of the squares.
-    sums: HashMap<&'static str, [(f64, f64); 2]>,
+    sums: HashMap<String, [(f64, f64); 2]>,
 }
 
 impl Sample {
     fn of(set: FeatureSet, positions: &[Board]) -> Self {
         // Blended, these weights equal the share that a position gives to the start weights.
-        let mut probe = Weights::zero(set);
+        let mut probe = Weights::zero(set.clone());
         for index in 0..set.features().len() {
             probe.put(
                 index,
@@ -142,7 +142,7 @@ impl Sample {
             .into_iter()
             .filter(|term| term.value != 0)
         {
-            let sums = self.sums.entry(&term.feature.name).or_default();
+            let sums = self.sums.entry(term.feature.name.clone()).or_default();
             for ((sum, squares), share) in sums.iter_mut().zip([term.weight, 1.0 - term.weight]) {
                 let value = f64::from(term.value) * share;
                 *sum += value;

@@ -43,7 +43,7 @@ pub struct Worth {
     #[schema(value_type = Value)]
     feature_set: FeatureSet,
     /// The features that `with` and `without` have weights for, in their order.
-    feature_names: Vec<&'static str>,
+    feature_names: Vec<String>,
     /// The greatest gain first.
     candidates: Vec<CandidateWithFits>,
     selection: Selection,
@@ -98,7 +98,7 @@ fn measure(
     stop: &CancellationToken,
 ) -> anyhow::Result<Worth> {
     let is_stopped = || stop.is_cancelled();
-    let study = Study::new(games, set, game_type, &is_stopped)?;
+    let study = Study::new(games, set.clone(), game_type, &is_stopped)?;
     let numbers = |weights: &Weights| {
         let applying = weights.applying_to(game_type);
         Vec::from_iter(applying.map(|(_, weight)| [weight.start, weight.end]))
@@ -108,14 +108,18 @@ fn measure(
         without: numbers(&candidate.without),
         candidate,
     };
-    let base = worth::default_base(set);
-    let candidates = worth::candidates(&study, base, games)?;
+    let base = worth::default_base(set.clone());
+    let candidates = worth::candidates(&study, base.clone(), games)?;
     let selection = Selection::of(&study, count)?;
     Ok(Worth {
         games: games.len(),
         base: base.map(|base| base.to_string()),
         feature_set: set,
-        feature_names: study.features.iter().map(|it| it.name.as_str()).collect(),
+        feature_names: study
+            .features
+            .iter()
+            .map(|feature| feature.name.clone())
+            .collect(),
         candidates: candidates.into_iter().map(with_fits).collect(),
         selection_file: selection.to_toml(),
         selection,

@@ -39,7 +39,7 @@ impl Evolution<'_, '_> {
     }
 
     fn advice(&self) -> String {
-        let (set, run) = (self.plan.features, self.session.run);
+        let (set, run) = (self.plan.features.clone(), self.session.run);
         let next = match set {
             _ if self.plan.genome.engine.is_some() => {
                 return "these options have nothing more to give; try wider ranges or other options".to_owned();

@@ -34,7 +34,7 @@ pub struct Genome {
 
 impl Genome {
     pub fn new(config: &RunConfig) -> Result<Self, ConfigError> {
-        let (set, game_type) = (config.features, config.game_type);
+        let (set, game_type) = (config.features.clone(), config.game_type);
         let engine = EngineOptions::new(&config.engine)?;
         let margins = margins::table(config)?;
         let (genes, scales) = match &engine {
@@ -60,7 +60,7 @@ impl Genome {
                         return Err(ConfigError::new("weights", message));
                     }
                     _ if set.has_network() => adjustments::genes(),
-                    _ => weights::genes(&config.weights, set, game_type)?,
+                    _ => weights::genes(&config.weights, set.clone(), game_type)?,
                 };
                 (genes, scales.collect())
             }
@@ -146,7 +146,7 @@ impl Genome {
         } else {
             genes
         };
-        Weights::from_genes(self.set, self.game_type, genes)
+        Weights::from_genes(self.set.clone(), self.game_type, genes)
     }
 
     /// Rounds genes to single precision, which is finer than the search can tell and takes

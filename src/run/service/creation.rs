@@ -62,7 +62,7 @@ impl Control {
             name: &plan.name,
             config: plan.to_json(),
             game_type: plan.game_type,
-            features: plan.features,
+            features: plan.features.clone(),
             from_tune,
             signature: search::signature(),
             book: lineup.book.as_ref(),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     eval::Weights,
-    store::{IndividualId, Reader, StoreError, codec},
+    store::{IndividualId, Reader, StoreError},
 };
 
 /// One rated generation. Its Elo is the population's mean against `hand`, from tournament games.
@@ -111,15 +111,12 @@ impl Reader {
         );
         let rows: Vec<(u32, Vec<u8>, Vec<u8>)> =
             query.build_query_as().fetch_all(&self.pool).await?;
-        rows.iter()
-            .map(|(generation, mean, champion)| {
-                Ok((
-                    *generation,
-                    codec::decode_weights(mean)?,
-                    codec::decode_weights(champion)?,
-                ))
-            })
-            .collect()
+        let mut trajectory = Vec::new();
+        for (generation, mean, champion) in rows {
+            let mean = self.load_weights(&mean).await?;
+            trajectory.push((generation, mean, self.load_weights(&champion).await?));
+        }
+        Ok(trajectory)
     }
 }
 

@@ -112,6 +112,7 @@ fn read(row: &SqliteRow) -> Result<TrainingGame, StoreError> {
     Ok(TrainingGame {
         moves: codec::decode_moves(row.try_get("moves")?)?,
         opening_plies: row.try_get("opening_plies")?,
+        left_out: Vec::new(),
         scores: codec::decode_scores(scores.unwrap_or_default())?,
         in_elo: [has_network(Color::White)?, has_network(Color::Black)?],
         outcome: (!was_cut).then_some(outcome),

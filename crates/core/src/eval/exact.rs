@@ -6,8 +6,8 @@ use crate::hive::{Board, Color, Outcome, Tallies};
 /// One feature's part in a score.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Term {
-    pub feature: &'static Feature,
+pub struct Term<'a> {
+    pub feature: &'a Feature,
     /// White's count less Black's; or, as in `classic`, the count of the player that it names.
     pub value: i32,
     /// White's count and Black's.
@@ -36,7 +36,7 @@ impl Weights {
 
     /// A term for each feature of the board's game type. Every value is 0 before the
     /// first move and once a queen is surrounded.
-    pub fn terms(&self, board: &Board) -> Vec<Term> {
+    pub fn terms<'a>(&'a self, board: &Board) -> Vec<Term<'a>> {
         let (game_type, turn) = (board.game_type(), board.turn());
         let in_progress = board.ply() > 0 && board.surrounded().is_none();
         let measured = in_progress.then(|| {
@@ -46,7 +46,7 @@ impl Weights {
             (tallies, slots.unwrap_or_default())
         });
         let start_share = board.start_share();
-        let term = |(feature, weight): (&'static Feature, Weight)| {
+        let term = |(feature, weight): (&'a Feature, Weight)| {
             let counts = measured
                 .as_ref()
                 .map_or([0; 2], |(tallies, slots)| feature.counts(tallies, slots));

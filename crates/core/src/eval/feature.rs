@@ -13,11 +13,11 @@ pub struct Feature {
     /// The bug that it measures; none for a feature of a player as a whole.
     pub bug: Option<Bug>,
     /// The name without its bug, and without `Player` or `Opponent`.
-    pub metric: &'static str,
+    pub metric: String,
     /// The typical size of its weight, beside the 100 that `hand` gives a queen's neighbour.
     pub scale: f64,
     /// What it shares with the same quantity for other bugs, or with the rest of its table.
-    pub group: &'static str,
+    pub group: String,
     /// A second bug without which it is always 0.
     pub(super) other_bug: Option<Bug>,
     /// Its weight in the built-in player `hand`.

@@ -46,7 +46,7 @@ impl Meter {
         Meter {
             pinned: Tallies::pinned(game_type),
             parts,
-            file: set.file(),
+            file: set.file().cloned(),
             slots,
             signs: Color::ALL.map(signs),
         }
@@ -88,7 +88,7 @@ impl Meter {
             let count = |color| i32::from(tallies.word(color, part.word)[part.byte]);
             add(part.feature, [count(Color::White), count(Color::Black)]);
         }
-        if let Some(file) = self.file {
+        if let Some(file) = &self.file {
             let counts = file.counts(board, &activity);
             for &(feature, slot) in &self.slots {
                 add(feature, counts[slot]);

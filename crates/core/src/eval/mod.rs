@@ -1,5 +1,5 @@
-//! The evaluator: a position's score is a sum of feature × weight. Within the crate, the
-//! output of a network can be added to it.
+//! The evaluator: a position's score is a sum of feature × weight, to which a [`Model`] may add
+//! the output of a [`Network`].
 //!
 //! ```
 //! use hivetune_core::eval::{FeatureSet, Weights};
@@ -40,7 +40,7 @@ pub use file::MOST_FILE_BYTES;
 pub use margins::Margins;
 pub use meter::Meter;
 pub use model::{Model, ModelRef};
-pub use network::{Network, NetworkId};
+pub use network::{Network, NetworkError, NetworkId};
 pub use score::Score;
 pub use set::{FeatureSet, ParseFeatureSetError};
 pub use weights::{Weight, Weights};

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FeatureSet, Margins, Network, NetworkId, Weights};
+use super::{Evaluator, FeatureSet, Margins, Network, NetworkId, Weights};
+use crate::hive::GameType;
 
 /// Linear weights, and perhaps a network whose output is added to their score.
 ///
@@ -15,6 +16,7 @@ pub struct Model {
     /// Beside a network, these are in Elo, and in the `rich` set or a file that extends it.
     pub weights: Weights,
     pub network: Option<Arc<Network>>,
+    /// How boldly the selective search prunes with it.
     pub margins: Margins,
 }
 
@@ -30,6 +32,13 @@ pub struct ModelRef {
 }
 
 impl Model {
+    /// Compiles it for searches of one game type. That takes about as long as a shallow search,
+    /// so keep the result.
+    pub fn evaluator(&self, game_type: GameType) -> Evaluator {
+        Evaluator::of_model(self, game_type)
+    }
+
+    /// The set of its weights, or `network` if it has one.
     pub fn set(&self) -> FeatureSet {
         match self.network {
             Some(_) => self.weights.set().with_network(),

@@ -13,7 +13,7 @@ use crate::hive::{GameType, excerpt};
 ///
 /// It parses from a name or from the text of a feature file. As a `String`, or through serde,
 /// a file carries its whole definition; it displays as a short name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum FeatureSet {
     /// Totals and per-bug counts, weighted apart for the player to move and the opponent.
@@ -53,35 +53,35 @@ impl FeatureSet {
     }
 
     /// The set of a model's linear weights.
-    pub fn linear(self) -> FeatureSet {
+    pub fn linear(&self) -> FeatureSet {
         match self {
             FeatureSet::Network => FeatureSet::Rich,
             FeatureSet::File(file) => FeatureSet::File(file.with_network(false)),
-            linear => linear,
+            linear => linear.clone(),
         }
     }
 
     /// The inverse of [`FeatureSet::linear`].
-    pub fn with_network(self) -> FeatureSet {
+    pub fn with_network(&self) -> FeatureSet {
         match self {
             FeatureSet::File(file) => FeatureSet::File(file.with_network(true)),
             _ => FeatureSet::Network,
         }
     }
 
-    pub fn has_network(self) -> bool {
+    pub fn has_network(&self) -> bool {
         self.base() == Some(FeatureSet::Network)
     }
 
     /// The built-in set that it is or extends.
-    pub fn base(self) -> Option<FeatureSet> {
+    pub fn base(&self) -> Option<FeatureSet> {
         match self {
             FeatureSet::File(file) => file.base(),
-            built_in => Some(built_in),
+            built_in => Some(built_in.clone()),
         }
     }
 
-    pub fn file(self) -> Option<FeatureFile> {
+    pub fn file(&self) -> Option<&FeatureFile> {
         match self {
             FeatureSet::File(file) => Some(file),
             _ => None,
@@ -89,7 +89,7 @@ impl FeatureSet {
     }
 
     /// The features of all game types. A [`super::Weights`] has one weight for each.
-    pub fn features(self) -> &'static [Feature] {
+    pub fn features(&self) -> &[Feature] {
         match self {
             FeatureSet::Classic => &table::CLASSIC,
             FeatureSet::Mzinga => &table::MZINGA,
@@ -99,14 +99,14 @@ impl FeatureSet {
     }
 
     /// The place in [`FeatureSet::features`] of a name in any letter case.
-    pub fn find(self, name: &str) -> Option<usize> {
+    pub fn find(&self, name: &str) -> Option<usize> {
         self.features()
             .iter()
             .position(|feature| feature.name.eq_ignore_ascii_case(name))
     }
 
     /// The features that apply to `game_type`.
-    pub fn features_of(self, game_type: GameType) -> impl Iterator<Item = &'static Feature> {
+    pub fn features_of(&self, game_type: GameType) -> impl Iterator<Item = &Feature> {
         self.features()
             .iter()
             .filter(move |feature| feature.applies_to(game_type))
@@ -165,10 +165,11 @@ impl Serialize for FeatureSet {
 
 impl<'de> Deserialize<'de> for FeatureSet {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<FeatureSet, D::Error> {
-        // Formats that do not describe themselves have always had a string here.
-        let written = match deserializer.is_human_readable() {
-            true => Json::deserialize(deserializer)?,
-            false => Json::String(String::deserialize(deserializer)?),
+        // Formats that do not describe themselves have a string here.
+        let written = if deserializer.is_human_readable() {
+            Json::deserialize(deserializer)?
+        } else {
+            Json::String(String::deserialize(deserializer)?)
         };
         match written {
             Json::String(text) => text.parse().map_err(de::Error::custom),

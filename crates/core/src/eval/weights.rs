@@ -61,7 +61,12 @@ impl Weights {
     }
 
     pub fn set(&self) -> FeatureSet {
-        self.set
+        self.set.clone()
+    }
+
+    /// The features of its set, in the order of [`Weights::values`].
+    pub fn features(&self) -> &[Feature] {
+        self.set.features()
     }
 
     /// The weights in the order of [`FeatureSet::features`].
@@ -85,14 +90,11 @@ impl Weights {
         self.values[index] = weight;
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&'static Feature, Weight)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&Feature, Weight)> {
         self.set.features().iter().zip(self.values.iter().copied())
     }
 
-    pub fn applying_to(
-        &self,
-        game_type: GameType,
-    ) -> impl Iterator<Item = (&'static Feature, Weight)> {
+    pub fn applying_to(&self, game_type: GameType) -> impl Iterator<Item = (&Feature, Weight)> {
         self.iter()
             .filter(move |(feature, _)| feature.applies_to(game_type))
     }
@@ -106,7 +108,7 @@ impl Weights {
 
     /// The inverse of [`Weights::genes`]. Features that do not apply weigh 0.
     pub fn from_genes(set: FeatureSet, game_type: GameType, genes: &[f64]) -> Weights {
-        let mut weights = Weights::zero(set);
+        let mut weights = Weights::zero(set.clone());
         let places =
             (0..set.features().len()).filter(|&index| set.features()[index].applies_to(game_type));
         for (index, &[start, end]) in places.zip(genes.as_chunks().0) {
@@ -139,7 +141,7 @@ impl TryFrom<Packed> for Weights {
     type Error = String;
 
     fn try_from(Packed { set, values }: Packed) -> Result<Weights, String> {
-        let mut weights = Weights::zero(set);
+        let mut weights = Weights::zero(set.clone());
         if values.len() > weights.values.len() {
             return Err(format!(
                 "{} weights are too many for the {set} set",

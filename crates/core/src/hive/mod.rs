@@ -70,10 +70,20 @@ pub use outcome::Outcome;
 pub use piece::{ParsePieceError, Piece};
 pub use tallies::{Metric, Tallies};
 
-/// The start of a user's text, short enough for an error message.
+/// The start of a user's text, fit to be quoted in a one-line message.
+#[doc(hidden)]
 pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
+    const LENGTH: usize = 60;
+    let mut excerpt = String::new();
+    for (index, character) in text.chars().enumerate() {
+        if index == LENGTH {
+            excerpt.push('…');
+            break;
+        } else if character.is_control() {
+            excerpt.extend(character.escape_default());
+        } else {
+            excerpt.push(character);
+        }
     }
+    excerpt
 }

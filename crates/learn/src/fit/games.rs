@@ -13,6 +13,8 @@ const GAMES_FOR_SCALE: usize = 4000;
 pub struct TrainingGame {
     pub moves: Vec<Move>,
     pub opening_plies: u32,
+    /// The plies after the opening that are not learnt from, in rising order.
+    pub left_out: Vec<u32>,
     /// One for each move, or none at all.
     pub scores: Vec<SearchScore>,
     /// Whether White's scores are known to be in Elo, as a network's are, and Black's.
@@ -27,6 +29,7 @@ impl TrainingGame {
         Self {
             moves: board.moves().collect(),
             opening_plies: 0,
+            left_out: Vec::new(),
             scores: Vec::new(),
             in_elo: [false; 2],
             outcome: Some(outcome),

@@ -92,7 +92,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
     let games = usable(task.games, game_type, stop)?;
 
     let sampler = Sampler {
-        meter: Meter::new(set, game_type),
+        meter: Meter::new(set.clone(), game_type),
         game_type,
         with_inputs: task.units > 0,
         elo_per_unit: games::elo_per_unit(task.games),

@@ -25,7 +25,7 @@ pub struct Study<'a> {
     set: FeatureSet,
     pub game_type: GameType,
     /// Those that apply to the game type. A feature is known by its place here.
-    pub features: Vec<&'static Feature>,
+    pub features: Vec<Feature>,
     rows: RowsInMemory<'a>,
     priors: Vec<Tapered>,
     whole: Vec<Tapered>,
@@ -74,7 +74,7 @@ impl<'a> Study<'a> {
             return Err(FitError::TooFewGames(with_positions));
         }
         let games = super::usable(games, game_type, stop)?;
-        let features = Vec::from_iter(set.features_of(game_type));
+        let features: Vec<_> = set.features_of(game_type).cloned().collect();
         let mut study = Study {
             set: set.linear(),
             game_type,
@@ -118,7 +118,7 @@ impl<'a> Study<'a> {
         let genes =
             Vec::from_iter(ends.map(|it| (it * ELO_PER_LOGIT * 100.0).round() / 100.0 + 0.0));
         Ok(PartialFit {
-            weights: Weights::from_genes(self.set, self.game_type, &genes),
+            weights: Weights::from_genes(self.set.clone(), self.game_type, &genes),
             errors: regression.errors(&weights, Split::HeldOut)?,
         })
     }

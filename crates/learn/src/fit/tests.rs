@@ -109,14 +109,14 @@ fn draws_alone_give_no_fit_and_one_win_gives_finite_weights() {
             },
         ];
         assert_eq!(
-            fit_from_zero(&games, set, DEFAULT_LAMBDA),
+            fit_from_zero(&games, set.clone(), DEFAULT_LAMBDA),
             Err(FitError::NoGameWon)
         );
         games.push(TrainingGame::of_record(
             &random_game(stream, 30),
             Outcome::BlackWins,
         ));
-        let found = fit_from_zero(&games, set, DEFAULT_LAMBDA).unwrap();
+        let found = fit_from_zero(&games, set.clone(), DEFAULT_LAMBDA).unwrap();
         assert!(
             explained(&found, &games, GameType::BASE) > 0.0 && found.weights != Weights::zero(set)
         );

@@ -107,6 +107,7 @@ impl Book {
         const OVER: usize = 1;
         const UNWANTED: usize = 2;
         const QUEEN: usize = 3;
+        let context = context.as_ref();
         let unplayable = [
             match context {
                 Some(context) => format!("not legal in {}", context.game_type),
@@ -133,7 +134,7 @@ impl Book {
                     Err(_) if line.opens_with_queen() => Err(QUEEN),
                     Err(_) => Err(ILLEGAL),
                     Ok(board) if board.outcome().is_some() => Err(OVER),
-                    _ if context.is_some_and(|run| line.rules.broken_by(&run).is_some()) => {
+                    _ if context.is_some_and(|run| line.rules.broken_by(run).is_some()) => {
                         Err(UNWANTED)
                     }
                     Ok(mut board) => {

@@ -7,7 +7,7 @@ use crate::eval::FeatureSet;
 use crate::hive::{Bug, GameType};
 
 /// The run or match that a book is asked to serve.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Context {
     pub game_type: GameType,
     /// A match has no feature set.

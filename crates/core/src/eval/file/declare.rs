@@ -40,12 +40,6 @@ pub struct Declaration<'a> {
     sum: Option<Word>,
 }
 
-/// One feature of a declaration. Its name is leaked only once the whole file is accepted.
-pub struct Declared {
-    pub feature: Feature,
-    pub metric: String,
-}
-
 impl<'a> Declaration<'a> {
     pub fn read(entry: &'a Entry) -> Result<Declaration<'a>, String> {
         check_plain_fields(entry)?;
@@ -238,7 +232,7 @@ impl<'a> Declaration<'a> {
     }
 
     /// One for each entry of its table that the conditions leave, or two if they are `separate`.
-    pub fn features(&self, query: usize, first_slot: usize) -> Vec<Declared> {
+    pub fn features(&self, query: usize, first_slot: usize) -> Vec<Feature> {
         let owners: &[Owner] = match self.entry.separate {
             true => &[Owner::Player, Owner::Opponent],
             false => &[Owner::Both],
@@ -278,7 +272,7 @@ impl<'a> Declaration<'a> {
         self.entry.most.map_or(things * u32::from(each), u32::from)
     }
 
-    fn feature(&self, owner: Owner, key: usize, source: Source) -> Declared {
+    fn feature(&self, owner: Owner, key: usize, source: Source) -> Feature {
         let (mut bug, mut other_bug) = (None, None);
         let (mut metric, mut details) = (self.entry.name.clone(), Vec::new());
         for it in &self.dimensions {
@@ -308,22 +302,21 @@ impl<'a> Declaration<'a> {
         if !details.is_empty() {
             meaning = format!("{meaning} ({})", details.join(", "));
         }
-        let feature = Feature {
+        Feature {
             name: owner.name(bug, &metric),
             meaning,
             bug,
-            metric: "",
+            metric,
             scale: self
                 .entry
                 .scale
                 .unwrap_or(if self.sum.is_some() { 5.0 } else { 20.0 }),
-            group: "",
+            group: self.entry.name.clone(),
             other_bug,
             hand: Weight::default(),
             owner,
             source,
-        };
-        Declared { feature, metric }
+        }
     }
 }
 

@@ -124,7 +124,6 @@ pub fn to_json(text: &str) -> Result<Json, FileError> {
     if text.len() > MOST_FILE_BYTES {
         return Err(FileError::TooLarge);
     }
-    let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('{') {
         return serde_json::from_str(text)
             .map_err(|it| FileError::Syntax(format!("not JSON: {it}")));
@@ -228,7 +227,7 @@ impl Document {
             format!("{key} = {value}\n")
         };
         let mut text = String::new();
-        text.extend(self.base.map(|base| line("base", &json!(base))));
+        text.extend(self.base.as_ref().map(|base| line("base", &json!(base))));
         text.extend(self.base_for_mover.then(|| line(FOR_MOVER, &json!(true))));
         if let Some(keep) = &self.keep {
             let names = keep.iter().map(|name| format!("    {},\n", json!(name)));

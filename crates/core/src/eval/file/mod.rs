@@ -1,7 +1,6 @@
 //! Feature files: features that are declared in TOML, and compiled to the board's queries.
 //!
-//! A file is known by the hash of its content. Each is compiled once and then kept for as long
-//! as the process runs, so that a [`FeatureSet`] stays a small value that can be copied.
+//! A file is known by the hash of its content. Its clones share one compiled table.
 
 mod declare;
 mod document;
@@ -9,8 +8,7 @@ mod table;
 mod vocabulary;
 mod weighted;
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::{cmp::Ordering, fmt, hash};
 
 use serde_json::Value as Json;
@@ -23,23 +21,11 @@ use table::Table;
 pub(super) use weighted::WeightedQueries;
 
 pub const MOST_FILE_BYTES: usize = 64 << 10;
-/// Of all the files that one process reads.
-const MOST_BYTES_KEPT: usize = 256 << 20;
-
-static KEPT: Mutex<Kept> = Mutex::new(Kept {
-    tables: BTreeMap::new(),
-    bytes: 0,
-});
-
-struct Kept {
-    tables: BTreeMap<String, &'static Table>,
-    bytes: usize,
-}
 
 /// The features that a feature file gives. `docs/feature-files.md` has the format.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct FeatureFile {
-    table: &'static Table,
+    table: Arc<Table>,
     /// A file that extends `network` has the table of the same file with `rich` for its base.
     has_network: bool,
 }
@@ -56,8 +42,6 @@ pub enum FileError {
     Key { key: String, cause: String },
     #[error("feature {name}: {cause}")]
     Feature { name: String, cause: String },
-    #[error("this process has read {} MB of different feature files, which is the limit; start it again", MOST_BYTES_KEPT >> 20)]
-    TooMany,
 }
 
 impl FileError {
@@ -67,10 +51,6 @@ impl FileError {
             cause: cause.to_string(),
         }
     }
-}
-
-fn kept() -> MutexGuard<'static, Kept> {
-    KEPT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl FeatureFile {
@@ -85,38 +65,20 @@ impl FeatureFile {
 
     fn of(mut document: Document) -> Result<FeatureFile, FileError> {
         let has_network = document.base == Some(FeatureSet::Network);
-        document.base = document.base.map(FeatureSet::linear);
+        document.base = document.base.as_ref().map(FeatureSet::linear);
         let text = serde_json::json!(document).to_string();
         // What is accepted has to be read again, with the longer name of the base.
         if text.len() + "network".len() > MOST_FILE_BYTES {
             return Err(FileError::TooLarge);
         }
         let id = hex::encode(Sha256::digest(&text));
-        let mut kept = kept();
-        let table = match kept.tables.get(&id) {
-            Some(&table) => table,
-            None if kept.bytes > MOST_BYTES_KEPT => return Err(FileError::TooMany),
-            None => {
-                let table = &*Box::leak(Box::new(Table::compile(id.clone(), document)?));
-                kept.bytes += table.bytes() + 16 * text.len();
-                kept.tables.insert(id, table);
-                table
-            }
-        };
+        let table = Arc::new(Table::compile(id, document)?);
         Ok(FeatureFile { table, has_network })
-    }
-
-    /// The linear file with this id, if this process has read it.
-    pub fn known(id: &str) -> Option<FeatureFile> {
-        kept().tables.get(id).map(|&table| FeatureFile {
-            table,
-            has_network: false,
-        })
     }
 
     /// A linear file with only some of a set's features, which start from these weights.
     pub fn of_some(
-        set: FeatureSet,
+        set: &FeatureSet,
         chosen: &[(&Feature, Weight)],
     ) -> Result<FeatureFile, FileError> {
         let whole = match set.linear() {
@@ -127,51 +89,52 @@ impl FeatureFile {
     }
 
     /// The SHA-256 of its content, in hexadecimal. Comments and layout are no part of it.
-    pub fn id(self) -> &'static str {
+    pub fn id(&self) -> &str {
         &self.table.id
     }
 
     /// Such as `rich+file-1a2b3c4d`.
-    pub(super) fn short_name(self) -> String {
+    pub(super) fn short_name(&self) -> String {
         let base = self.base().map_or(String::new(), |base| format!("{base}+"));
         format!("{base}file-{}", &self.id()[..8])
     }
 
-    pub(super) fn base(self) -> Option<FeatureSet> {
-        match self.has_network {
-            true => Some(FeatureSet::Network),
-            false => self.table.document.base,
+    pub(super) fn base(&self) -> Option<FeatureSet> {
+        if self.has_network {
+            Some(FeatureSet::Network)
+        } else {
+            self.table.document.base.clone()
         }
     }
 
-    pub(super) fn with_network(self, has_network: bool) -> FeatureFile {
+    pub(super) fn with_network(&self, has_network: bool) -> FeatureFile {
         FeatureFile {
+            table: self.table.clone(),
             has_network,
-            ..self
         }
     }
 
-    pub(super) fn features(self) -> &'static [Feature] {
+    pub(super) fn features(&self) -> &[Feature] {
         &self.table.features
     }
 
-    fn document(self) -> Document {
+    fn document(&self) -> Document {
         Document {
             base: self.base(),
             ..self.table.document.clone()
         }
     }
 
-    pub(super) fn to_json(self) -> Json {
+    pub(super) fn to_json(&self) -> Json {
         serde_json::json!(self.document())
     }
 
-    pub fn to_toml(self) -> String {
+    pub fn to_toml(&self) -> String {
         self.document().to_toml()
     }
 
     /// White's count and Black's in each slot.
-    pub(super) fn counts(self, board: &Board, activity: &Activity) -> Vec<[i32; 2]> {
+    pub(super) fn counts(&self, board: &Board, activity: &Activity) -> Vec<[i32; 2]> {
         let mut counts = vec![[0; 2]; self.table.slots];
         cpu::fastest(
             #[inline(always)]
@@ -184,7 +147,7 @@ impl FeatureFile {
         counts
     }
 
-    fn identity(&self) -> (&'static str, bool) {
+    fn identity(&self) -> (&str, bool) {
         (self.id(), self.has_network)
     }
 }

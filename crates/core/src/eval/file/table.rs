@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::FileError;
 use super::declare::{Declaration, MOST_SLOTS};
 use super::document::{Document, FOR_MOVER};
-use crate::eval::feature::{Owner, Source};
+use crate::eval::feature::Owner;
 use crate::eval::{Feature, FeatureSet, Weight};
 use crate::hive::excerpt;
 use crate::hive::query::{MOST_CAPPED, Queries, Query};
@@ -30,8 +30,6 @@ struct Draft {
     /// The place of each feature, by its name in lower case.
     places: HashMap<String, usize>,
     queries: Vec<Query>,
-    /// The `metric` of each declared feature, by its slot.
-    metrics: HashMap<usize, String>,
 }
 
 impl Table {
@@ -57,13 +55,6 @@ impl Table {
             let cause = "the file has no feature; give it a base, or a [[feature]]";
             return Err(FileError::Syntax(cause.to_owned()));
         }
-
-        for feature in &mut draft.features {
-            if let Source::Query { query, slot, .. } = feature.source {
-                feature.metric = draft.metrics[&slot].clone().leak();
-                feature.group = &feature.metric[..document.feature[query].name.len()];
-            }
-        }
         Ok(Table {
             id,
             document,
@@ -72,14 +63,6 @@ impl Table {
             features: draft.features,
             queries: draft.queries,
         })
-    }
-
-    /// About the memory that its features and queries take.
-    pub fn bytes(&self) -> usize {
-        let of_feature = |it: &Feature| size_of::<Feature>() + 2 * it.name.len() + it.meaning.len();
-        let of_query = |it: &Query| 1024 * (1 + it.selection.conditions.len());
-        self.features.iter().map(of_feature).sum::<usize>()
-            + self.queries.iter().map(of_query).sum::<usize>()
     }
 }
 
@@ -105,7 +88,7 @@ impl Draft {
     }
 
     fn add_base(&mut self, document: &Document) -> Result<(), FileError> {
-        let base = document.base.map_or(&[][..], FeatureSet::features);
+        let base = document.base.as_ref().map_or(&[][..], FeatureSet::features);
         let mut features = base.to_vec();
         if document.base_for_mover {
             if matches!(document.base, None | Some(FeatureSet::Classic)) {
@@ -113,16 +96,16 @@ impl Draft {
                 return Err(FileError::of_key(FOR_MOVER, cause));
             }
             features.extend(base.iter().map(|feature| Feature {
-                name: Owner::Player.name(feature.bug, feature.metric),
+                name: Owner::Player.name(feature.bug, &feature.metric),
                 meaning: format!(
                     "{} (a further weight for the player to move)",
                     feature.meaning
                 ),
                 scale: feature.scale / 2.0,
-                group: FOR_MOVER,
+                group: FOR_MOVER.to_owned(),
                 hand: Weight::default(),
                 owner: Owner::Player,
-                ..*feature
+                ..feature.clone()
             }));
         }
         let added = features
@@ -149,13 +132,9 @@ impl Draft {
         if features.is_empty() {
             return Err("the conditions leave no entry of its table".to_owned());
         }
-        for declared in features {
-            if let Source::Query { slot, .. } = declared.feature.source {
-                self.metrics.insert(slot, declared.metric);
-            }
-            self.add(declared.feature)?;
-        }
-        Ok(())
+        features
+            .into_iter()
+            .try_for_each(|feature| self.add(feature))
     }
 
     fn place(&self, key: &str, name: &str) -> Result<usize, FileError> {

@@ -22,7 +22,7 @@ impl WeightedQueries {
         game_type: GameType,
         quantised: impl Fn(f64) -> i32,
     ) -> Option<WeightedQueries> {
-        let table = weights.set().file()?.table;
+        let table = weights.set().file()?.table.clone();
         let mut is_used = vec![false; table.queries.len()];
         let mut by_side = vec![[Weight::default(); 2]; table.slots];
         for (feature, weight) in weights.applying_to(game_type) {

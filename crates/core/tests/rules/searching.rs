@@ -3,9 +3,9 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use hivetune::eval::{Evaluator, FeatureSet, Weights};
-use hivetune::hive::{Board, GameType};
-use hivetune::search::{Found, Limits, MAX_DEPTH, Searcher};
+use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
+use hivetune_core::hive::{Board, GameType};
+use hivetune_core::search::{Found, Limits, MAX_DEPTH, Searcher};
 
 use crate::evaluation::random_weights;
 use crate::plain::{Plain, destinations};
@@ -70,7 +70,7 @@ fn the_search_has_the_value_of_plain_minimax() {
             } else {
                 GameType::ALL[7 - seed as usize % 8]
             };
-            let set = FeatureSet::ALL[seed as usize % FeatureSet::ALL.len()];
+            let set = FeatureSet::ALL[seed as usize % FeatureSet::ALL.len()].clone();
             let evaluator = Evaluator::new(&random_weights(set, seed, 1.0), game_type);
             let mut board = random_game(game_type, seed, 11 + 7 * (seed as u32 % 11), |_| {});
             if board.outcome().is_some() || board.legal_moves().len() == 1 {

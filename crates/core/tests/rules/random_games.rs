@@ -1,6 +1,6 @@
 //! Seeded random games, checked at every ply.
 
-use hivetune::hive::{Board, GameType, Move};
+use hivetune_core::hive::{Board, GameType, Move};
 
 use crate::{plain, random_game, sorted};
 

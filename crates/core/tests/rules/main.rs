@@ -1,7 +1,7 @@
 //! The rules, the evaluator and the search, through the library's public interface.
 
-#[path = "../support/mod.rs"]
-mod support;
+#[path = "../../../../tests/support/skipping.rs"]
+mod skipping;
 
 mod bugs;
 mod evaluation;
@@ -19,7 +19,7 @@ mod searching;
 mod selective;
 mod shapes;
 
-use hivetune::hive::{Board, GameType, Move};
+use hivetune_core::hive::{Board, GameType, Move};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hivetune::hive::{Board, Bug, Color, GameType, Hex, Outcome, Piece};
+use hivetune_core::hive::{Board, Bug, Color, GameType, Hex, Outcome, Piece};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

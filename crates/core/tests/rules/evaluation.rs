@@ -1,7 +1,7 @@
 //! Feature sets, weights and the two ways of scoring.
 
-use hivetune::eval::{Evaluator, FeatureSet, Weight, Weights};
-use hivetune::hive::{Board, Color, GameType};
+use hivetune_core::eval::{Evaluator, FeatureSet, Weight, Weights};
+use hivetune_core::hive::{Board, Color, GameType};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -10,7 +10,7 @@ use crate::{game, random_game};
 /// `hand` with noise on every weight, all multiplied by `size`.
 pub fn random_weights(set: FeatureSet, seed: u64, size: f64) -> Weights {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let mut weights = Weights::hand(set);
+    let mut weights = Weights::hand(set.clone());
     for (index, feature) in set.features().iter().enumerate() {
         let mut noisy = |value: f64| (value + feature.scale * rng.random_range(-0.5..0.5)) * size;
         let Weight { start, end } = weights.get(index);
@@ -82,7 +82,7 @@ fn the_integer_score_follows_the_exact_one_for_weights_of_any_size() {
     for set in FeatureSet::ALL {
         for (seed, size) in (0..).zip([1.0, 1e-200, 1e4, 1e200]) {
             let (weights, game_type) = (
-                random_weights(set, seed, size),
+                random_weights(set.clone(), seed, size),
                 GameType::ALL[7 - seed as usize],
             );
             let evaluator = Evaluator::new(&weights, game_type);
@@ -104,7 +104,7 @@ fn the_integer_score_follows_the_exact_one_for_weights_of_any_size() {
 fn extreme_weights_never_look_like_a_forced_result() {
     for value in [0.0, f64::MIN_POSITIVE / 8.0, f64::MAX, f64::MIN] {
         for set in FeatureSet::ALL {
-            let mut weights = Weights::zero(set);
+            let mut weights = Weights::zero(set.clone());
             (0..set.features().len()).for_each(|index| {
                 weights.put(
                     index,
@@ -124,7 +124,7 @@ fn extreme_weights_never_look_like_a_forced_result() {
 
 #[test]
 fn the_manual_names_every_metric_and_counts_the_weights() {
-    let manual = include_str!("../../docs/features.md");
+    let manual = include_str!("../../../../docs/features.md");
     for set in FeatureSet::ALL {
         for feature in set.features() {
             assert!(
@@ -159,7 +159,7 @@ fn the_rich_features_count_what_the_manual_says() {
                     [FeatureSet::Mzinga.features().len()..]
                 {
                     let [white, black] = Color::ALL
-                        .map(|color| rich.count(color, term.feature.bug, term.feature.metric));
+                        .map(|color| rich.count(color, term.feature.bug, &term.feature.metric));
                     assert_eq!(
                         term.value,
                         white as i32 - black as i32,

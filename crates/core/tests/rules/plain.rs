@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hivetune::hive::{Board, Bug, Color, GameType, Hex, Piece};
+use hivetune_core::hive::{Board, Bug, Color, GameType, Hex, Piece};
 
 #[derive(Clone)]
 pub struct Plain {

@@ -1,8 +1,8 @@
 //! The selective search, against the exact one.
 
-use hivetune::eval::{Evaluator, FeatureSet, Weights};
-use hivetune::hive::{Board, GameType};
-use hivetune::search::{Found, Limits, Searcher};
+use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
+use hivetune_core::hive::{Board, GameType};
+use hivetune_core::search::{Found, Limits, Searcher};
 
 use crate::evaluation::random_weights;
 use crate::random_game;

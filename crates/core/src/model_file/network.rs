@@ -3,7 +3,7 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::{Deserialize, Serialize};
 
-use super::Problem;
+use super::ModelFileError;
 use crate::eval::{Network, NetworkId};
 
 #[derive(Serialize, Deserialize)]
@@ -21,12 +21,12 @@ impl Encoded {
         }
     }
 
-    pub fn decode(&self) -> Result<Network, Problem> {
+    pub fn decode(&self) -> Result<Network, ModelFileError> {
         let bytes = BASE64_STANDARD.decode(&self.data);
-        let bytes = bytes.map_err(|error| format!("network.data is not base 64: {error}"))?;
+        let bytes = bytes.map_err(|error| ModelFileError::Base64(error.to_string()))?;
         if NetworkId::of(&bytes) != self.sha256 {
-            return Err("network.data is damaged: its SHA-256 is not network.sha256".to_owned());
+            return Err(ModelFileError::Damaged);
         }
-        Network::from_bytes(&bytes).map_err(|error| format!("network.data: {error}"))
+        Network::from_bytes(&bytes).map_err(ModelFileError::Network)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hivetune::hive::{Board, Bug, Color, Hex, Piece};
+use hivetune_core::hive::{Board, Bug, Color, Hex, Piece};
 
 use crate::plain::Plain;
 

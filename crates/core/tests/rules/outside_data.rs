@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use hivetune::eval::{Evaluator, FeatureSet, Weights};
-use hivetune::hive::Board;
-use hivetune::search::{Limits, Searcher};
+use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
+use hivetune_core::hive::Board;
+use hivetune_core::search::{Limits, Searcher};
 
-use crate::support::reference;
+use crate::skipping::reference;
 use crate::{parse_moves, sorted};
 
 /// The board and the other columns of each row of the files whose names contain `part`.

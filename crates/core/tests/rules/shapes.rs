@@ -1,6 +1,6 @@
 //! Hives that test the edges of the wrapping grid.
 
-use hivetune::hive::{Board, Bug, Color, GameType, Hex, Move};
+use hivetune_core::hive::{Board, Bug, Color, GameType, Hex, Move};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

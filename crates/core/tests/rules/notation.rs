@@ -1,6 +1,6 @@
 //! Move strings and game strings.
 
-use hivetune::hive::{Board, GameType, MAX_PLIES};
+use hivetune_core::hive::{Board, GameType, MAX_PLIES};
 
 use crate::game;
 

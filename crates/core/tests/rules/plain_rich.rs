@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hivetune::hive::{Board, Bug, Color, Hex, Piece, Placed};
+use hivetune_core::hive::{Board, Bug, Color, Hex, Piece, Placed};
 
 use crate::plain::Plain;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use hivetune::eval::{Evaluator, FeatureSet, Weights};
-use hivetune::hive::{Board, Bug, Color, GameType};
+use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
+use hivetune_core::hive::{Board, Bug, Color, GameType};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -321,16 +321,18 @@ fn random_feature_files_agree_with_a_plain_count_and_the_search_scores_them_alik
 
 #[test]
 fn a_file_that_restates_mzinga_gives_its_scores() {
-    let Some(reference) = crate::support::reference() else {
+    let Some(reference) = crate::skipping::reference() else {
         return;
     };
-    let restated: FeatureSet = include_str!("../../features/mzinga.toml").parse().unwrap();
+    let restated: FeatureSet = include_str!("../../../../features/mzinga.toml")
+        .parse()
+        .unwrap();
     assert_eq!(
         restated.features().len(),
         FeatureSet::Mzinga.features().len()
     );
     let built_in = random_weights(FeatureSet::Mzinga, 1, 1.0);
-    let mut weights = Weights::zero(restated);
+    let mut weights = Weights::zero(restated.clone());
     for (feature, weight) in built_in.iter() {
         weights.put(restated.find(&feature.name).unwrap(), weight);
     }
@@ -346,11 +348,12 @@ fn a_file_that_restates_mzinga_gives_its_scores() {
 
 #[test]
 fn the_example_sees_a_pillbug_that_can_be_placed_beside_its_queen() {
-    let set: FeatureSet = include_str!("../../features/candidates.toml")
+    let set: FeatureSet = include_str!("../../../../features/candidates.toml")
         .parse()
         .unwrap();
     let counts = |moves| {
-        let terms = Weights::zero(set).terms(&game("Base+MLP", moves));
+        let zero = Weights::zero(set.clone());
+        let terms = zero.terms(&game("Base+MLP", moves));
         terms[set.find("PillbugDrop").unwrap()].counts
     };
     assert_eq!(counts("wS1;bS1 wS1-;wQ -wS1"), [1, 0]);
@@ -359,14 +362,14 @@ fn the_example_sees_a_pillbug_that_can_be_placed_beside_its_queen() {
 
 #[test]
 fn the_champion_of_the_distances_example_has_the_features_of_that_example() {
-    let set: FeatureSet = include_str!("../../features/distances.toml")
+    let set: FeatureSet = include_str!("../../../../features/distances.toml")
         .parse()
         .unwrap();
     let path = concat!(
         env!("CARGO_MANIFEST_DIR"),
-        "/features/distances-base-mlp.json"
+        "/../../features/distances-base-mlp.json"
     );
-    let loaded = hivetune::formats::load(path, "Base+MLP".parse().unwrap()).unwrap();
+    let loaded = hivetune_core::Model::load(path, "Base+MLP".parse().unwrap()).unwrap();
     assert_eq!(loaded.weights.set(), set);
 }
 
@@ -377,10 +380,10 @@ fn a_file_is_the_same_set_however_it_is_written_or_sent() {
     let other = "\u{feff}# note\r\nbase = 'Network'\r\nweights = { 'Spider.A' = [3.0, 3] }\r\n\
                  feature = [{ count = 'Pieces', by = ['bug'], name = 'A', require = { moves = 0, locked = true } }]";
     let set: FeatureSet = one.parse().unwrap();
-    assert_eq!(other.parse(), Ok(set));
-    assert_eq!(String::from(set).parse(), Ok(set));
-    assert_ne!(one.replace("true", "false").parse(), Ok(set));
-    let weights = Weights::hand(set);
+    assert_eq!(other.parse(), Ok(set.clone()));
+    assert_eq!(String::from(set.clone()).parse(), Ok(set.clone()));
+    assert_ne!(one.replace("true", "false").parse(), Ok(set.clone()));
+    let weights = Weights::hand(set.clone());
     assert_eq!(weights.get(set.find("spider.a").unwrap()).end, 3.0);
     let sent = serde_json::to_string(&weights).unwrap();
     assert_eq!(serde_json::from_str::<Weights>(&sent).unwrap(), weights);

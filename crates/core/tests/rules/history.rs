@@ -1,8 +1,8 @@
 //! Game strings of games that were played elsewhere.
 
-use hivetune::eval::{Evaluator, FeatureSet, Weights};
-use hivetune::hive::{Board, GameType, IllegalMove, Move, PlayError};
-use hivetune::search::{Limits, Searcher};
+use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
+use hivetune_core::hive::{Board, GameType, IllegalMove, Move, PlayError};
+use hivetune_core::search::{Limits, Searcher};
 
 use crate::{game, plain, random_game, sorted};
 

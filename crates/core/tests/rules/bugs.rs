@@ -1,6 +1,6 @@
 //! Each bug's rule, on positions small enough to check by eye.
 
-use hivetune::hive::{Board, IllegalMove, Move, Outcome, PlayError};
+use hivetune_core::hive::{Board, IllegalMove, Move, Outcome, PlayError};
 
 use crate::{game, parse_moves, sorted};
 
@@ -157,7 +157,7 @@ fn a_surrounded_queen_ends_the_game_even_by_her_own_side() {
 fn a_player_with_no_move_passes() {
     let mut passes = 0;
     for seed in 0..300 {
-        crate::random_game(hivetune::hive::GameType::BASE, seed, 100, |board| {
+        crate::random_game(hivetune_core::hive::GameType::BASE, seed, 100, |board| {
             if board.legal_moves().contains(&Move::PASS) {
                 assert!(crate::plain::Plain::of(board).moves(board.ply()).is_empty());
                 assert_eq!(board.legal_moves().len(), 1);
