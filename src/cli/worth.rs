@@ -164,7 +164,7 @@ fn base_of(args: &Args, set: FeatureSet) -> anyhow::Result<Option<FeatureSet>> {
     }
     let base = given.or(worth::default_base(set.clone()));
     let is_new = |name: &str| base.clone().is_none_or(|base| base.find(name).is_none());
-    let new = set.features().iter().filter(|it| is_new.clone()(&it.name));
+    let new = set.features().iter().filter(|it| is_new(&it.name));
     let mut groups = Vec::from_iter(new.map(|it| it.group.clone()));
     groups.sort_unstable();
     groups.dedup();
