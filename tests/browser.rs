@@ -90,6 +90,25 @@ fn games_are_analysed() {
 }
 
 #[test]
+#[cfg(unix)]
+fn what_each_kind_of_run_has_found_is_shown_and_taken_away() {
+    run_in_chromium("tests/subjects.test.js");
+}
+
+#[test]
+fn lists_lose_no_rows() {
+    run_in_chromium("tests/lists.test.js");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn remote_workers_a_full_disk_and_a_reverse_proxy_are_handled() {
+    if support::program("nats-server").is_some() && support::program("prlimit").is_some() {
+        run_in_chromium("tests/operations.test.js");
+    }
+}
+
+#[test]
 fn every_file_of_dashboard_tests_is_run_from_here() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("web/tests");
     for entry in folder.read_dir().unwrap() {

@@ -147,6 +147,8 @@ declare namespace Api {
     features: string;
     formats: string[];
     game_type: string;
+    launch: Launch | null;
+    margins: Margin[] | null;
     network: NetworkDetail | null;
     options: EngineOption[] | null;
     positions: number;
@@ -528,6 +530,21 @@ declare namespace Api {
     white: Who;
   }
 
+  interface Launch {
+    command: string;
+    directory: string | null;
+    file: string | null;
+    hidden_variables: string[];
+    option_commands: string[];
+    params: string;
+  }
+
+  interface Margin {
+    default: number;
+    name: string;
+    value: number;
+  }
+
   interface NetworkDetail {
     effect: number | null;
     games: number;
@@ -660,6 +677,7 @@ declare namespace Api {
     effect: number | null;
     effect_high: number | null;
     effect_low: number | null;
+    guess: number;
     high: number;
     low: number;
     matters: Matters;
@@ -675,7 +693,9 @@ declare namespace Api {
   }
 
   interface Pipeline {
+    lines: number;
     stages: Stage[];
+    tournament_lines: number;
   }
 
   interface Stage {

@@ -62,7 +62,7 @@ pub struct Listing<F> {
     pub page: Page,
     /// The limit of a download, which has no default.
     most: Option<u32>,
-    uri: Uri,
+    pub uri: Uri,
 }
 
 impl<F: DeserializeOwned> FromRequestParts<App> for Listing<F> {

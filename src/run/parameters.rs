@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 
 use super::genome::{Genome, TunedOption};
 use crate::{
-    evolve::{Evidence, Measure},
-    store::{Reader, StoreError, query::RunRow},
+    evolve::{Evidence, Measure, Strategy},
+    store::{Reader, RunState, StoreError, query::RunRow},
 };
 
 /// In standard errors. Chance alone goes further in one case of 200, and in one of 20.
@@ -40,9 +40,11 @@ pub struct Parameter {
     pub start: f64,
     /// The champion's.
     pub value: f64,
+    /// Where the tournaments point, or `value` once the run has finished. What follows is about this.
+    pub guess: f64,
     pub low: f64,
     pub high: f64,
-    /// From `start` to `value`, as a share of the range.
+    /// From `start` to `guess`, as a share of the range.
     pub moved: f64,
     pub certainty: Certainty,
     pub matters: Matters,
@@ -87,6 +89,7 @@ pub enum Bound {
 #[serde(default)]
 struct Saved {
     evidence: Evidence,
+    strategy: Option<Strategy>,
 }
 
 impl ParameterReport {
@@ -100,26 +103,34 @@ impl ParameterReport {
         let champion = reader.load_individual(run.champion_id).await?;
         let values = champion.and_then(|(champion, _)| genome.read(&champion.brain));
         let values = values.ok_or(StoreError::Unreadable("a champion"))?;
-        let Saved { evidence } = match reader.checkpoint(run.id).await? {
+        let Saved { evidence, strategy } = match reader.checkpoint(run.id).await? {
             Some((_, json)) => {
                 serde_json::from_str(&json).map_err(|_| StoreError::Unreadable("a checkpoint"))?
             }
             None => Saved::default(),
         };
+        // A short run has no challenge before its end, and until then its champion is its start.
+        let guesses = match strategy {
+            Some(strategy) if run.state != RunState::Finished && evidence.games() > 0 => {
+                table.values(&strategy.recommend().genes)
+            }
+            _ => values.clone(),
+        };
         let mut parameters = Vec::new();
-        for (gene, offset) in table.offsets(&values).into_iter().enumerate() {
-            let (option, value) = (&table.options()[gene], values[gene]);
+        for (gene, offset) in table.offsets(&guesses).into_iter().enumerate() {
+            let (option, guess) = (&table.options()[gene], guesses[gene]);
             let certainty = match evidence.gain(gene, 0.0, offset) {
                 _ if option.is_fixed => Certainty::Fixed,
                 None if evidence.games() > 0 => Certainty::NeverVaried,
-                _ if value == option.start => Certainty::Unmoved,
+                _ if guess == option.start => Certainty::Unmoved,
                 Some(gain) if gain.elo > SURE * gain.error => Certainty::Sure,
                 Some(gain) if gain.elo > LIKELY * gain.error => Certainty::Likely,
                 _ => Certainty::Unsure,
             };
             parameters.push(Parameter::new(
                 option,
-                value,
+                values[gene],
+                guess,
                 certainty,
                 evidence.effect(gene),
             ));
@@ -135,15 +146,18 @@ impl Parameter {
     fn new(
         option: &TunedOption,
         value: f64,
+        guess: f64,
         certainty: Certainty,
         effect: Option<Measure>,
     ) -> Self {
         let range = option.high - option.low;
         let margin = (NEAR_A_BOUND * range).max(0.99 * option.step.unwrap_or(0.0));
-        let bound = match option.is_fixed {
-            false if value - option.low < margin => Some(Bound::Low),
-            false if option.high - value < margin => Some(Bound::High),
-            _ => None,
+        let bound = if option.is_fixed {
+            None
+        } else if guess - option.low < margin {
+            Some(Bound::Low)
+        } else {
+            (option.high - guess < margin).then_some(Bound::High)
         };
         let effect_high = effect.map(|it| it.elo + EFFECT_ABOVE * it.error);
         let matters = match effect {
@@ -157,9 +171,10 @@ impl Parameter {
             name: option.name.clone(),
             start: option.start,
             value,
+            guess,
             low: option.low,
             high: option.high,
-            moved: (value - option.start) / range,
+            moved: (guess - option.start) / range,
             certainty,
             matters,
             effect: effect.map(without_noise),
@@ -174,7 +189,11 @@ impl Parameter {
         let effect = self.effect_low.zip(self.effect_high);
         let effect = effect.map(|(low, high)| format!(" ({low:.0} to {high:.0} Elo)"));
         [
-            format!("{} = {}", self.name, self.value),
+            if self.guess == self.value {
+                format!("{} = {}", self.name, self.value)
+            } else {
+                format!("{} = {} (best guess {})", self.name, self.value, self.guess)
+            },
             self.start.to_string(),
             format!("{:+.0}%", 100.0 * self.moved),
             word(serde_json::json!(self.certainty)),

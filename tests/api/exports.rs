@@ -96,7 +96,10 @@ fn users_names_stay_text_in_headers_spreadsheets_and_metrics() {
     let games = server.get("/api/runs/1/games?format=csv&kind=final").ok();
     assert_eq!(
         games.header("content-disposition"),
-        Some("attachment; filename=\"a-b-games.csv\"")
+        Some(
+            "attachment; filename=\"a-b-_-games-kind-final.csv\"; \
+             filename*=UTF-8''a%2Db%2D%C3%BC%2Dgames%2Dkind%2Dfinal%2Ecsv"
+        )
     );
     assert!(games.text.contains(",'=1+1,"), "{}", games.text);
     assert!(server.get("/metrics").text.contains(r#"name="a\"; b/ü""#));

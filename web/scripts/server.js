@@ -30,17 +30,18 @@ export class Server {
   /** @type {import("node:child_process").ChildProcess | undefined} */
   #child;
 
-  /** @param {string} binary @param {{token?: string, workers?: number, flags?: string[]}} [options] */
-  constructor(binary, { token, workers = 1, flags = [] } = {}) {
+  /** @param {string} binary @param {{token?: string, workers?: number, flags?: string[], env?: Record<string, string>}} [options] */
+  constructor(binary, { token, workers = 1, flags = [], env = {} } = {}) {
     this.binary = binary;
     this.token = token;
     this.workers = workers;
     this.flags = flags;
+    this.env = env;
   }
 
   async start() {
     const outside = Object.entries(process.env).filter(([name]) => !name.startsWith("HIVETUNE_"));
-    const env = { ...Object.fromEntries(outside), HIVETUNE_TOKEN: this.token };
+    const env = { ...Object.fromEntries(outside), ...this.env, HIVETUNE_TOKEN: this.token };
     const flags = [
       "--data",
       join(this.folder, "data"),
@@ -62,6 +63,10 @@ export class Server {
       return log.match(/listening on (http:\/\/[\d.:]+)\s/)?.[1];
     });
     return this;
+  }
+
+  get pid() {
+    return this.#child?.pid;
   }
 
   /** Ends it without warning, as a crash would. */

@@ -109,7 +109,7 @@ export async function assertShows(element, value) {
 export async function assertTidy(page) {
   assert.doesNotMatch(
     await page.locator("main").innerText(),
-    /undefined|NaN|null|\[object/,
+    /undefined|NaN|null(?!_move)|\[object/,
     page.url(),
   );
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
@@ -120,6 +120,16 @@ export async function assertTidy(page) {
 export async function figure(page, name) {
   const text = await page.locator(`dt:text-is("${name}") + dd`).innerText();
   return parseInt(text.replaceAll(",", ""));
+}
+
+/** Presses a button that copies, and gives what a paste would then insert. */
+export async function copied(target) {
+  const page = target.page();
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => document.querySelector(".toast")?.remove());
+  await target.click();
+  await page.getByText(/^Copied the/).waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
 }
 
 /** Clicks something that downloads a file, and gives the file. */

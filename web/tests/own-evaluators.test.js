@@ -70,9 +70,10 @@ test("an engine run is called that, and never speaks of weights or of hand", asy
     const report = region(page, "Parameters");
     await report.getByText(`Judged from ${games} tournament games`).waitFor();
     assert.deepEqual(await column(report, 1), [parameters[0].name]);
+    assert.deepEqual(await column(report, 3), [String(parameters[0].value)]);
     assert.match(
-      (await column(report, 3))[0],
-      new RegExp(`^${parameters[0].value}\\s+at its \\w+ bound`),
+      (await column(report, 4))[0],
+      new RegExp(`^${parameters[0].guess}\\s+at its \\w+ bound`),
     );
     await assertTidy(page);
   };

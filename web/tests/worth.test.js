@@ -40,10 +40,33 @@ test("a candidate has its gain, its match and a place in a feature file", () =>
     );
     assert.equal(file.text, worth.selection_file);
 
-    await press(card, "Play");
-    await card.getByRole("link", { name: /games$/ }).waitFor();
-    const [match] = await server.call("/api/matches");
+    const csv = await download(server, card.getByRole("button", { name: "Download CSV" }).first());
+    const [names, values] = csv.text
+      .trim()
+      .split("\r\n")
+      .map((line) => line.split(","));
+    const { percent, low, high } = worth.candidates[0].gain;
+    assert.deepEqual(
+      ["", "_low", "_high"].map((end) =>
+        Number(values[names.indexOf(`gain_in_fit_percent${end}`)]),
+      ),
+      [percent, low, high],
+    );
+
+    await card.getByRole("button", { name: "Play" }).dblclick();
+    const result = card.getByRole("link", { name: /games$/ });
+    await result.click();
+    await page.waitForURL("**/matches/*");
+    await region(page, "Players").waitFor();
+    const [match, ...others] = await server.call("/api/matches");
     await server.call(`/api/matches/${match.id}/stop`, {});
-    assert.equal(match.name, "Worth of Held in run 1");
+    assert.deepEqual([match.name, others], ["Worth of Held in run 1", []]);
+    await page.goBack();
+    await result.waitFor();
     await assertTidy(page);
+
+    // The match was one of the old fits, and says nothing of new ones.
+    await press(card, "Measure");
+    await card.getByRole("button", { name: "Play" }).waitFor();
+    assert.equal(await result.count(), 0);
   }));

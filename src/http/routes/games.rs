@@ -72,7 +72,7 @@ pub async fn list(
         return Err(ApiError::parameter("result", "it needs an individual too"));
     }
     if let Some(format) = params.download() {
-        let stem = format!("{} games", source.name);
+        let stem = download::stem(&source.name, "games", uri);
         return Ok(download::sheet(
             &stem,
             sheets::games(app.reader(), source, filter, limit.given()?, format),

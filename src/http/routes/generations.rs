@@ -32,7 +32,7 @@ pub async fn list_generations(
     listing: Listing<GenerationParams>,
 ) -> Result<Response> {
     if listing.filter.format == Some(ListFormat::Csv) {
-        let stem = format!("{} generations", run.name);
+        let stem = download::stem(&run.name, "generations", &listing.uri);
         return Ok(download::sheet(
             &stem,
             sheets::generations(app.reader(), run, listing.span()),
@@ -92,7 +92,11 @@ pub async fn list_standings(
 ) -> Result<Response> {
     let generation = rated(&run, listing.filter.generation)?;
     if listing.filter.format == Some(ListFormat::Csv) {
-        let stem = format!("{} standings {generation}", run.name);
+        let contents = match listing.filter.generation {
+            Some(_) => "standings".to_owned(),
+            None => format!("standings generation {generation}"),
+        };
+        let stem = download::stem(&run.name, &contents, &listing.uri);
         return Ok(download::sheet(
             &stem,
             sheets::standings(app.reader(), run.id, generation, listing.span()),

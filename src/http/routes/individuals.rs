@@ -8,10 +8,12 @@ use utoipa::{
 };
 
 use super::{
+    launch::Launch,
     networks::NetworkDetail,
     weights::{self, WeightEffect},
 };
 use crate::{
+    eval::Margins,
     formats::{FORMATS, Format, Tuned, Values},
     http::{
         App, download,
@@ -49,7 +51,8 @@ pub struct IndividualDetail {
     features: String,
     /// The export formats that can hold its weights.
     formats: Vec<&'static str>,
-    /// The newest contests and matches that it has played in, as A or as an opponent.
+    /// The newest contests and matches that it has played in, as A or as an opponent. In a match
+    /// of more than two players it is A, and the results are those of its own games.
     contests: Vec<ContestSummary>,
     /// How many positions the effects were measured on.
     positions: usize,
@@ -58,6 +61,27 @@ pub struct IndividualDetail {
     network: Option<NetworkDetail>,
     /// Null unless it is an outside engine that its run tunes.
     options: Option<Vec<EngineOption>>,
+    /// Null unless it is an outside engine.
+    launch: Option<Launch>,
+    /// Those of its selective search. Null unless it has weights.
+    margins: Option<Vec<Margin>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Margin {
+    name: &'static str,
+    value: i32,
+    default: i32,
+}
+
+fn margins(margins: &Margins) -> Vec<Margin> {
+    let declared = Margins::TABLE.iter().zip(margins.values());
+    let margins = declared.map(|(declared, value)| Margin {
+        name: declared.name,
+        value,
+        default: declared.default,
+    });
+    margins.collect()
 }
 
 #[derive(Serialize, ToSchema)]
@@ -77,15 +101,24 @@ pub async fn get_individual(
         game_type: run.game_type.to_string(),
         features: run.features.to_string(),
         formats: Vec::new(),
-        contests: app.reader().contests_of(&individual, MOST_CONTESTS).await?,
+        contests: app
+            .reader()
+            .own_contests(&individual, MOST_CONTESTS)
+            .await?,
         positions: 0,
         weights: None,
         network: None,
         options: None,
+        launch: None,
+        margins: None,
         run_name: run.name.clone(),
         individual,
     };
     let stored = app.reader().load_individual(detail.individual.id).await?;
+    let engine = stored
+        .as_ref()
+        .and_then(|(stored, _)| stored.brain.engine());
+    detail.launch = engine.map(|engine| Launch::of(engine, detail.individual.id));
     let Some(values) = stored.and_then(|(individual, _)| individual.values()) else {
         return Ok(Json(detail));
     };
@@ -94,6 +127,11 @@ pub async fn get_individual(
         Values::Model(model) => {
             // A yardstick's set may differ from its run's.
             detail.features = model.set().to_string();
+            detail.margins = Some(margins(&model.margins));
+            if !model.margins.is_default() {
+                // The other formats would leave them out.
+                detail.formats = vec![Format::json().name];
+            }
             let positions = weights::sample_positions(app.reader(), &run).await?;
             detail.positions = positions.len();
             let explain = move || {

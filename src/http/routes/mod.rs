@@ -7,6 +7,7 @@ mod games;
 mod generations;
 mod individuals;
 mod ladder;
+mod launch;
 mod layout;
 mod matches;
 mod metrics;
@@ -72,6 +73,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(individuals::get_ancestry))
         .routes(routes!(individuals::export_champion))
         .routes(routes!(individuals::export_individual))
+        .routes(routes!(launch::get_engine_file))
         .routes(routes!(weights::list_features))
         .routes(routes!(worth::get_worth))
         .routes(routes!(trajectories::get_trajectories))

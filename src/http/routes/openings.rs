@@ -6,6 +6,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::layout::Diagram;
 use crate::{
+    formats,
     hive::Board,
     http::{
         App, download,
@@ -13,14 +14,18 @@ use crate::{
         listing::{ListFormat, Listing, Offset, PageSize},
         sheets,
     },
-    openings::Report,
+    openings::{Purpose, Report, Source},
     store::query::{Listed, OpeningOrder, OpeningResults, RunRow},
 };
 
-#[derive(Serialize, ToSchema)]
+#[derive(Default, Serialize, ToSchema)]
 pub struct Pipeline {
     /// Empty for a run on random openings.
     stages: Vec<Stage>,
+    /// How many openings the book has.
+    lines: usize,
+    /// How many of them are for tournaments. The rest are kept for challenges and proofs.
+    tournament_lines: usize,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -43,9 +48,13 @@ struct Dropped {
 #[utoipa::path(get, path = "/api/runs/{id}/book", params(("id" = i64, Path)), responses((status = OK, body = Pipeline)))]
 pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeline>> {
     let Some(book) = app.reader().stored_book(run.id).await? else {
-        return Ok(Json(Pipeline { stages: Vec::new() }));
+        return Ok(Json(Pipeline::default()));
     };
     let report: Report = serde_json::from_str(&book.report).map_err(ApiError::internal)?;
+    let restore = move || formats::book::restore(&book.book, u32::MAX);
+    let book = tokio::task::spawn_blocking(restore).await?;
+    let book = book.map_err(ApiError::internal)?;
+    let source = Source::new(run.game_type, 0, Some(&book));
     let stages = report.stages.into_iter().map(|stage| Stage {
         name: stage.name,
         description: stage.description,
@@ -63,6 +72,8 @@ pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeli
     });
     Ok(Json(Pipeline {
         stages: stages.collect(),
+        lines: book.lines.len(),
+        tournament_lines: source.book_lines(Purpose::Tuning).unwrap_or(0),
     }))
 }
 
@@ -113,7 +124,8 @@ pub async fn list_openings(
     let descending = listing.filter.order != Some(Direction::Asc);
     if listing.filter.format == Some(ListFormat::Csv) {
         let sheet = sheets::openings(app.reader(), &run, sort, descending, listing.span());
-        return Ok(download::sheet(&format!("{} openings", run.name), sheet));
+        let stem = download::stem(&run.name, "openings", &listing.uri);
+        return Ok(download::sheet(&stem, sheet));
     }
     let Listed { rows, total } = app
         .reader()

@@ -104,6 +104,8 @@ fn write_game(
     mut game: GameRow,
     format: GamesFormat,
 ) -> anyhow::Result<String> {
+    let of_match = game.of_match.take();
+    let source = of_match.as_deref().unwrap_or(source);
     let board = game
         .moves
         .take()
@@ -118,7 +120,9 @@ fn write_game(
     };
     let record = board.map(|board| Record::finished(board, game.outcome.into(), termination));
     Ok(match (format, record) {
-        (GamesFormat::Csv, record) => line(GAMES, &(game, record.map(|it| it.to_game_string()))),
+        (GamesFormat::Csv, record) => {
+            line(GAMES, &(game, record.map(|record| record.to_game_string())))
+        }
         (GamesFormat::Strings, Some(record)) => record.to_game_string() + "\n",
         (GamesFormat::Pgn, Some(mut record)) => {
             let tags = [

@@ -47,6 +47,9 @@ pub struct GameRow {
     /// In a match, the places of White and of Black among its players.
     #[serde(skip)]
     pub places: Option<[u32; 2]>,
+    /// The match that it is of, whose game type may differ from that of a run that lists it.
+    #[serde(skip)]
+    pub of_match: Option<Arc<GameSource>>,
 }
 
 /// The run or the match that some games are of.
@@ -163,6 +166,7 @@ impl FromRow<'_, SqliteRow> for GameRow {
                 .transpose()
                 .map_err(undecodable)?,
             places: None,
+            of_match: None,
         })
     }
 }
@@ -249,6 +253,7 @@ impl Reader {
             return Ok(());
         };
         let (meetings, entrants) = (row.settings.meetings(), self.entrants(id).await?);
+        let source = Arc::new(GameSource::from(row));
         for game in games {
             let (pair, a_is_black) = ContestId::place_of_game(game.id);
             let [a, b] = meetings[pair as usize % meetings.len()];
@@ -257,6 +262,7 @@ impl Reader {
                 (game.white, game.black) = (white.into(), black.into());
             }
             game.places = Some(places);
+            game.of_match = Some(source.clone());
         }
         Ok(())
     }

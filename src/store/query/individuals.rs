@@ -7,11 +7,15 @@ use sqlx::{FromRow, Row, sqlite::SqliteRow};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    Listed, MaybeElo, Page,
+    ContestSummary, Listed, MaybeElo, Page, Who,
     listing::{Conditions, Listing},
     values::{json_list, undecodable},
 };
-use crate::store::{ContestId, IndividualId, Reader, Role, RunId, StoreError};
+use crate::{
+    contest::Results,
+    stats::Pentanomial,
+    store::{ContestId, ContestKind, IndividualId, Reader, Role, RunId, StoreError},
+};
 
 /// A player of a run. The fields from `rank` on are its results in a tournament, if it played one.
 #[derive(Serialize, ToSchema)]
@@ -188,6 +192,80 @@ impl Reader {
         .fetch_all(&self.pool)
         .await?;
         Ok((players, meetings))
+    }
+
+    /// The newest contests and matches in which the individual has played. A match of more than
+    /// two players has only the individual's own games, from its side.
+    pub async fn own_contests(
+        &self,
+        individual: &Individual,
+        most: u32,
+    ) -> Result<Vec<ContestSummary>, StoreError> {
+        let mut contests = self.contests_of(individual, most).await?;
+        for contest in &mut contests {
+            if contest.kind == ContestKind::Match {
+                self.narrow_to_player(contest, individual.id).await?;
+            }
+        }
+        Ok(contests)
+    }
+
+    async fn narrow_to_player(
+        &self,
+        contest: &mut ContestSummary,
+        id: IndividualId,
+    ) -> Result<(), StoreError> {
+        let row = self.match_row(contest.id).await?;
+        let Some(row) = row.filter(|row| row.settings.players > 2) else {
+            return Ok(());
+        };
+        let entrants = self.entrants(contest.id).await?;
+        let is_it = |entrant| IndividualId::of(entrant) == id;
+        let Some(place) = entrants.iter().position(is_it) else {
+            return Ok(());
+        };
+        let meetings = row.settings.meetings();
+        let tallies = self.meeting_tallies(contest.id, meetings.len()).await?;
+        let (mut opponents, mut results) = (Vec::new(), Vec::new());
+        let (mut pairs, mut forfeits) = (Pentanomial::default(), 0);
+        for ([a, b], tally) in meetings.into_iter().zip(tallies) {
+            let (opponent, own_results, own_pairs) = if a as usize == place {
+                (b, tally.overall(), tally.pairs)
+            } else if b as usize == place {
+                (a, tally.overall().flipped(), tally.pairs.flipped())
+            } else {
+                continue;
+            };
+            opponents.push(&entrants[opponent as usize]);
+            results.push(own_results);
+            for (sum, count) in pairs.0.iter_mut().zip(own_pairs.0) {
+                *sum += count;
+            }
+            let by_cause = tally.forfeits.iter().flat_map(|causes| causes.values());
+            forfeits += by_cause.sum::<u64>();
+        }
+        let results: Results = results.into_iter().sum();
+        *contest = ContestSummary {
+            a: Who::from(&entrants[place]),
+            b: match opponents[..] {
+                [only] => Who::from(only),
+                _ => Who {
+                    id: IndividualId::NONE,
+                    name: format!("{} others", opponents.len()),
+                },
+            },
+            planned_games: 2 * u64::from(row.settings.pairs) * opponents.len() as u64,
+            games: results.games(),
+            wins: results.wins,
+            draws: results.draws,
+            losses: results.losses,
+            forfeits,
+            pentanomial: pairs.0,
+            elo: pairs.elo().into(),
+            superiority: pairs.superiority(),
+            ..contest.clone()
+        };
+        Ok(())
     }
 
     /// The individual, then its ancestors of up to `depth` generations, nearest first.

@@ -4,6 +4,8 @@
 //! index. Where the filter leaves several values of that index open (an individual is White
 //! or Black), each is a *lane* of its own, and the lanes are merged.
 
+use std::iter;
+
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
@@ -21,7 +23,8 @@ pub struct GameFilter {
     pub generation: Option<u32>,
     /// Games of matches are left out unless `kind`, `contest` or `with_matches` asks for them.
     pub kind: Option<ContestKind>,
-    /// Whether to list the games of the matches that are listed under the run too.
+    /// Whether to list games of matches too: those of every match of the `individual`, or else of
+    /// the matches that are listed under the run.
     pub with_matches: Option<bool>,
     pub contest: Option<ContestId>,
     /// Games in which this individual has either colour.
@@ -52,11 +55,28 @@ pub struct FoundGames {
 }
 
 impl GameFilter {
+    /// The contests that are listed under the run.
     fn contests(&self, run: RunId) -> Conditions {
+        self.of_any_run().number("c.run_id = ?", Some(run.0))
+    }
+
+    /// The matches of the individual, which may be listed under another run or under none.
+    fn matches_of_player(&self, run: RunId) -> Option<Conditions> {
+        let of_run = self.of_any_run().number(
+            "c.id IN (SELECT match_id FROM match_players JOIN matches ON id = match_id
+                      WHERE from_run = ?)",
+            Some(run.0),
+        );
+        Some(of_run.number(
+            "EXISTS (SELECT * FROM match_players WHERE match_id = c.id AND individual_id = ?)",
+            Some(self.individual?.0),
+        ))
+    }
+
+    fn of_any_run(&self) -> Conditions {
         let without_matches =
             self.kind.is_none() && self.contest.is_none() && self.with_matches != Some(true);
         Conditions::default()
-            .number("c.run_id = ?", Some(run.0))
             .number("c.generation = ?", self.generation)
             .number("c.id = ?", self.contest.map(|contest| contest.0))
             .text("c.kind = ?", self.kind)
@@ -149,17 +169,22 @@ impl Reader {
             Some(_) if !by_player => self.scan_floor(&contests).await?,
             _ => None,
         };
-        let shared = contests
-            .number("c.id >= ?", floor.map(|floor| floor.0))
-            .number("g.id <= min(((c.id + 1) << 21) - 1, ?)", Some(last))
-            .number(
-                "g.outcome = ?",
-                filter.outcome.map(|outcome| outcome as i64),
-            )
-            .number("g.ending = ?", filter.ending.map(|ending| ending as i64))
-            .number("g.opening = ?", filter.opening.map(|opening| opening.0));
+        let lanes_of = |contests: Conditions| {
+            let shared = contests
+                .number("c.id >= ?", floor.map(|floor| floor.0))
+                .number("g.id <= min(((c.id + 1) << 21) - 1, ?)", Some(last))
+                .number(
+                    "g.outcome = ?",
+                    filter.outcome.map(|outcome| outcome as i64),
+                )
+                .number("g.ending = ?", filter.ending.map(|ending| ending as i64))
+                .number("g.opening = ?", filter.opening.map(|opening| opening.0));
+            filter.lanes(by_player, &shared)
+        };
+        let searched = iter::once(contests).chain(filter.matches_of_player(run));
+        let lanes: Vec<_> = searched.flat_map(lanes_of).collect();
         let mut ids: Vec<i64> = Vec::new();
-        for (index, conditions) in filter.lanes(by_player, &shared) {
+        for (index, conditions) in lanes {
             let mut query = conditions.between(
                 &format!(
                     "SELECT g.id FROM contests c CROSS JOIN games g {index} ON g.id >= c.id << 21"

@@ -66,19 +66,29 @@ export async function get(path, query) {
   return (await request(url(path, query))).body;
 }
 
-/** @template T @typedef {{rows: T[], more: boolean}} Pages */
+/**
+ * @template T
+ * @typedef {object} Pages
+ * @property {T[]} rows
+ * @property {string | undefined} next the address of the page after them
+ * @property {number} total of the whole list, or 0 if the server does not count it
+ */
 
-/** The first pages of a list. @param {string} path @param {Query} query @param {number} count */
-export async function getPages(path, query, count) {
-  /** @type {string | undefined} */
-  let next = url(path, query);
-  const rows = [];
-  for (let page = 0; next && page < count; page++) {
-    const { body, headers } = await request(next);
-    rows.push(...body);
-    next = headers.get("link")?.match(/<([^>]+)>;\s*rel="next"/)?.[1];
+/** The page at an address. @param {string} address */
+export async function getPage(address) {
+  const { body, headers } = await request(address);
+  const next = headers.get("link")?.match(/<([^>]+)>;\s*rel="next"/)?.[1];
+  return { rows: body, next, total: Number(headers.get("x-total-count")) };
+}
+
+/** The first pages of a list. @param {string} path @param {Query} query */
+export async function getPages(path, query, count = 1) {
+  let list = await getPage(url(path, query));
+  for (let read = 1; list.next && read < count; read++) {
+    const page = await getPage(list.next);
+    list = { ...page, rows: [...list.rows, ...page.rows] };
   }
-  return { rows, more: Boolean(next) };
+  return list;
 }
 
 /** A whole list. @param {string} path @param {Query} [query] */

@@ -43,15 +43,17 @@ export const standings = (run, query) => getAll(`/api/runs/${run}/standings`, qu
 export const crossTable = (run, query) => get(`/api/runs/${run}/cross-table`, query);
 /** @type {(run: number, query: Query) => Promise<Api.Individual[]>} */
 export const individuals = (run, query) => getAll(`/api/runs/${run}/individuals`, query);
-/** @type {(run: number, pages: number) => Promise<Pages<Api.Contest>>} */
-export const contests = (run, pages) => getPages(`/api/runs/${run}/contests`, { limit: 20 }, pages);
-/** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.LogEntry>>} */
-export const log = (run, query, pages) => getPages(`/api/runs/${run}/log`, query, pages);
+/** @type {(run: number) => Promise<Pages<Api.Contest>>} */
+export const contests = (run) => getPages(`/api/runs/${run}/contests`, { limit: 20 });
+/** @type {(run: number) => Promise<Api.Contest[]>} */
+export const newestContests = (run) => get(`/api/runs/${run}/contests`);
+/** @type {(run: number, query: Query) => Promise<Pages<Api.LogEntry>>} */
+export const log = (run, query) => getPages(`/api/runs/${run}/log`, query);
 /** @type {(run: number, query: Query) => Promise<Api.Trajectories>} */
 export const trajectories = (run, query) => get(`/api/runs/${run}/trajectories`, query);
 /** @type {(run: number, select: number) => Promise<Api.Worth>} */
 export const worth = (run, select) => get(`/api/runs/${run}/worth`, { select });
-/** @type {(run: number) => Promise<{stages: Api.Stage[]}>} */
+/** @type {(run: number) => Promise<Api.Pipeline>} */
 export const book = (run) => get(`/api/runs/${run}/book`);
 /** @type {(run: number, query: Query, pages: number) => Promise<Pages<Api.Opening>>} */
 export const openings = (run, query, pages) => getPages(`/api/runs/${run}/openings`, query, pages);
@@ -66,8 +68,8 @@ export const ancestry = (id, depth) => get(`/api/individuals/${id}/ancestry`, { 
 /** @param {GameSource} source */
 export const gamesPath = (source) =>
   "run" in source ? `/api/runs/${source.run}/games` : `/api/matches/${source.match}/games`;
-/** @type {(source: GameSource, query: Query, pages: number) => Promise<Pages<Api.Game>>} */
-export const games = (source, query, pages) => getPages(gamesPath(source), query, pages);
+/** @type {(source: GameSource, query: Query) => Promise<Pages<Api.Game>>} */
+export const games = (source, query) => getPages(gamesPath(source), query);
 /** @type {(id: number) => Promise<Api.Replay>} */
 export const game = (id) => get(`/api/games/${id}`);
 /** @type {(id: number, ply: number, side: string) => Promise<Api.Terms>} */
@@ -76,12 +78,14 @@ export const terms = (id, ply, side) => get(`/api/games/${id}/terms`, { ply, sid
 /** @type {(request: object, signal: AbortSignal) => Promise<Api.Analysis>} */
 export const analyse = (request, signal) => send("POST", "/api/analysis", request, signal);
 
-/** @type {(query: Query, pages: number) => Promise<Pages<Api.MatchSummary>>} */
-export const matches = (query, pages) => getPages("/api/matches", { ...query, limit: 20 }, pages);
+/** @type {(query: Query) => Promise<Pages<Api.MatchSummary>>} */
+export const matches = (query) => getPages("/api/matches", { ...query, limit: 20 });
 /** @type {(id: number) => Promise<Api.Match>} */
 export const match = (id) => get(`/api/matches/${id}`);
 /** @type {(config: Record<string, unknown>) => Promise<Api.MatchSummary>} */
 export const startMatch = (config) => send("POST", "/api/matches", config);
+/** @type {(config: Record<string, unknown>) => Promise<void>} */
+export const checkMatch = (config) => send("POST", "/api/settings/check?form=match", config);
 /** @type {(id: number, action: string, body?: object) => Promise<Api.MatchSummary>} */
 export const actOnMatch = (id, action, body) => send("POST", `/api/matches/${id}/${action}`, body);
 /** @type {(id: number, change: object) => Promise<Api.MatchSummary>} */

@@ -1,11 +1,24 @@
 // Names cut to a length that fits a table or a heading. An engine's name is its whole command.
 
-/** Its end stays, since a player's own settings and number are there. @param {string} name @param {number} most */
+/** The folders of a path that is quoted, and of one that is not. */
+const FOLDERS =
+  /(?<=['"])[^'"]*[/\\](?=[^'"/\\]+['"](?:\s|$))|(?<=^uhp:|[\s=])[^\s='"]*[/\\](?=[^\s/\\])/g;
+/** An engine's program, and the script that it may be there to run. */
+const ENGINE = /^uhp:(?:'[^']*'|"[^"]*"|\S+)(?: (?:'[^']*\.\w+'|[^\s@-]\S*\.\w+)(?!\S))?/;
+
+/**
+ * An engine's name stays, and so does the end, where a player's own settings and number are.
+ * @param {string} name @param {number} most
+ */
 function withoutMiddle(name, most) {
-  const letters = [...name];
-  if (letters.length <= most) return name;
-  const start = Math.floor(most / 3);
-  return `${letters.slice(0, start).join("")}…${letters.slice(start + 1 - most).join("")}`;
+  if ([...name].length <= most) return name;
+  const text = name.includes("uhp:") ? name.replace(FOLDERS, "…/") : name;
+  const letters = [...text];
+  if (letters.length <= most) return text;
+  const engine = [...(text.match(ENGINE)?.[0] ?? "")];
+  const start = Math.min(Math.max(engine.length, Math.floor(most / 3)), most - 1);
+  const end = letters.length - (most - 1 - start);
+  return `${letters.slice(0, start).join("")}…${letters.slice(end).join("")}`;
 }
 
 /** The part of a name around the first letter in which it differs from its twin. @param {string} name @param {string} twin @param {number} most */

@@ -28,6 +28,9 @@ export const amount = format((value) => {
   return size >= 100 ? whole.format(value) : threeDigits.format(value);
 });
 
+/** In full and with a plain minus, as another program would read it. @param {Maybe} value */
+export const exact = (value) => String(value ?? DASH);
+
 /** A round number on an axis. */
 export const tick = format((value) =>
   Math.abs(value) >= 1e4 ? short.format(value) : String(Number(value.toPrecision(8))),
@@ -53,8 +56,8 @@ export const interval = ({ elo_low, elo_high }) =>
 export const counted = (number, noun, plural = `${noun}s`) =>
   `${count(number)} ${number === 1 ? noun : plural}`;
 
-export const duration = format((exact) => {
-  const seconds = Math.round(exact);
+export const duration = format((unrounded) => {
+  const seconds = Math.round(unrounded);
   const [minutes, hours, days] = [60, 3600, 86_400].map((unit) => Math.floor(seconds / unit));
   if (days) return `${days} d ${hours % 24} h`;
   if (hours) return `${hours} h ${minutes % 60} min`;

@@ -1,5 +1,6 @@
 // Names and statistics in plain words.
 
+import { kindOf } from "./kinds.js";
 import { count, counted, percent } from "./numbers.js";
 
 /** @param {string} text */
@@ -41,20 +42,12 @@ export function certainty(contest) {
   return `${sure > 0.999 ? "Over 99.9%" : percent(sure)} likely to be ${side}`;
 }
 
-/** @param {Api.Run} run */
-export const tunesEngine = (run) => Boolean(run.config.engine?.command);
-
 /** What a run's individuals differ in. @param {Api.Run} run */
-export function tunedValues(run) {
-  if (tunesEngine(run)) return "parameters";
-  return run.config.margins?.length ? "search margins" : "weights";
-}
+export const tunedValues = (run) => kindOf(run).values;
 
-/** The kind of a run, by what it tunes. @param {Api.Run} run */
-export function tunedWords(run) {
-  if (tunesEngine(run)) return "engine run";
-  return tunedValues(run) === "weights" ? `${run.features} features` : tunedValues(run);
-}
+/** The champion's lead over the run's start, if it is another player and has been rated. @param {Api.Run} run */
+export const gainOf = ({ champion, trend }) =>
+  champion?.generation && trend.games > 0 ? trend.over_start : null;
 
 /** The champion's result against the first yardstick that it has played. @param {Api.Run} run */
 export const firstProof = ({ champion }) =>
@@ -67,7 +60,7 @@ export const unbeatenWords = ({ challenges }) =>
     : `It has kept the title through ${counted(challenges, "challenge")}.`;
 
 /** The player at 0 Elo. @param {Api.Run} run */
-export const zeroOf = (run) => (tunesEngine(run) ? "the untuned engine" : "hand");
+export const zeroOf = (run) => kindOf(run).zero;
 
 /** Whether a run still gains. The server alone decides that. @param {Api.Run} run */
 export function trendWords({ trend, state }) {

@@ -2,7 +2,7 @@
 
 import { shortened } from "../text/names.js";
 import { count, counted, DASH, elo, interval } from "../text/numbers.js";
-import { firstProof, record, spaced } from "../text/words.js";
+import { firstProof, gainOf, record, spaced } from "../text/words.js";
 import { h } from "./dom.js";
 import { badge, eloText, whoLink } from "./parts.js";
 
@@ -65,6 +65,19 @@ function proofCell(run) {
     !run.champion?.generation && h("small", { class: "under" }, "This is the run's start"),
   ];
 }
+
+/** A run's gain over its start. @param {(run: Api.Run) => import("./dom.js").Child} show @returns {Column<Api.Run>[]} */
+export const gainColumns = (show) => [
+  {
+    label: "Gain over the start",
+    key: "gain",
+    help: "In Elo on the run's ladder, with its 95% interval",
+    value: (run) => gainOf(run)?.elo ?? null,
+    show,
+  },
+  { label: "Gain low", value: (run) => gainOf(run)?.elo_low ?? null, kind: "csv" },
+  { label: "Gain high", value: (run) => gainOf(run)?.elo_high ?? null, kind: "csv" },
+];
 
 /** A run's champion against its first yardstick. @type {Column<Api.Run>[]} */
 export const proofColumns = [

@@ -30,7 +30,7 @@ export function download(label, href, { kind = "small", empty = "The file is emp
 function fileName(name) {
   const subject = document.title.split(" · ")[0].slice(0, 60);
   const parts = [subject, location.pathname.match(/\d+/)?.[0], name];
-  const words = parts.join(" ").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = parts.join(" ").match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const isRepeat = (/** @type {string} */ word, /** @type {number} */ i) =>
     word.toLowerCase() === words[i - 1]?.toLowerCase();
   return words.filter((word, i) => !isRepeat(word, i)).join("-");

@@ -54,11 +54,11 @@ export function showPart(part, shown) {
 }
 
 /**
- * Reads each part of a form, and throws what is wrong with all of them as one error.
+ * Reads each part of a form. One that is at fault gives no value.
  * @template T @param {(() => T | Promise<T>)[]} readers
  */
-export async function readAll(readers) {
-  /** @type {T[]} */
+export async function readEach(readers) {
+  /** @type {(T | undefined)[]} */
   const values = [];
   /** @type {ApiError[]} */
   const faults = [];
@@ -67,12 +67,21 @@ export async function readAll(readers) {
       values.push(await read());
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
+      values.push(undefined);
       faults.push(error, ...error.others);
     }
   }
-  const [first, ...others] = faults;
+  return { values, faults };
+}
+
+/**
+ * Throws as one error the faults that the page has found, and those that the server finds in
+ * the rest of the form.
+ * @param {ApiError[]} faults @param {() => Promise<unknown>} checkRest
+ */
+export async function refuse(faults, checkRest) {
+  const [first, ...others] = [...faults, ...(await readEach([checkRest])).faults];
   if (first) throw new ApiError(first.status, first.message, first.field, others);
-  return values;
 }
 
 /**
@@ -149,7 +158,9 @@ function blameField(node, error) {
   const ofTable = fields.filter(({ dataset }) => within(dataset.key ?? "", blamed));
   const found =
     fields.find(({ dataset }) => within(blamed, dataset.key ?? "")) ??
-    ofTable.findLast((div) => div.querySelector("input")?.value) ??
+    ofTable.findLast(
+      (div) => [...div.querySelectorAll("input"), ...div.querySelectorAll("textarea")][0]?.value,
+    ) ??
     ofTable[0];
   const control = found?.querySelector("label")?.control;
   if (!control) return false;

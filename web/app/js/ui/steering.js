@@ -26,7 +26,7 @@ export function stateControls(state, act, question) {
   const hidden = state === "finished";
   return [
     control(label, () => attempt(() => act(action)), { class: "pause", hidden }),
-    control("Stop", stop, { hidden, disabled: state !== "running" && state !== "paused" }),
+    control("Stop", stop, { hidden, disabled: state === "stopped" }),
   ];
 }
 

@@ -26,9 +26,20 @@ export async function attempt(action) {
   await action().catch(toastError);
 }
 
-/** @param {string} text @param {string} what */
-export async function copy(text, what) {
-  // The clipboard API is missing on plain HTTP away from localhost, where many servers are.
-  if (!navigator.clipboard) return void prompt(`Copy the ${what}:`, text);
-  await navigator.clipboard.writeText(text).then(() => toast(`Copied the ${what}.`), toastError);
+/** The clipboard API is missing on plain HTTP away from localhost, where many servers are. @param {string} text */
+async function writeToClipboard(text) {
+  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  /** @param {ClipboardEvent} event */
+  function supply(event) {
+    event.preventDefault();
+    event.clipboardData?.setData("text/plain", text);
+  }
+  document.addEventListener("copy", supply);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", supply);
+  if (!isCopied) throw new Error("The browser does not let this page copy.");
 }
+
+/** @param {string} text @param {string} what */
+export const copy = (text, what) =>
+  writeToClipboard(text).then(() => toast(`Copied the ${what}.`), toastError);

@@ -2,7 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { numberParam } from "../../app/address.js";
-import { tunesEngine } from "../../text/words.js";
+import { kindOf } from "../../text/kinds.js";
 import { setOptions } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
 import { field, form, numberField } from "../../ui/form.js";
@@ -23,7 +23,7 @@ function judges(runs) {
   /** @type {[number | string, string][]} */
   const options = [["", "The built-in champion"]];
   for (const run of runs) {
-    if (run.champion && !tunesEngine(run))
+    if (run.champion && kindOf(run).hasModels)
       options.push([run.champion.id, `The champion of run #${run.id}, ${run.name}`]);
   }
   return options;

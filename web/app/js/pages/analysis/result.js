@@ -68,8 +68,8 @@ export function analysisView(signal, analysis, names, number) {
   });
   const table = tabletop({ ...names, hand: analysis.hand, plies: last }, shown);
   const steps = stepper({ signal }, last, () => ply, go);
-  const list = moveList(positions, 0, go, (at) => (moves[at - 1].worst ? "??" : ""));
-  const scores = chart({ height: 170, pick: go });
+  const list = moveList(positions, 0, steps.jump, (at) => (moves[at - 1].worst ? "??" : ""));
+  const scores = chart({ height: 170, pick: steps.jump });
   const judged = h("div", { class: "verdict" });
   const points = scorePoints(moves.map((move) => ({ x: move.ply, y: move.played_score })));
   const plot = {
@@ -93,7 +93,7 @@ export function analysisView(signal, analysis, names, number) {
   const which = games > 1 ? `Game ${number} of ${count(games)}. ` : "";
   const note = `${which}${game_type}, judged by ${by} at ${count(nodes)} nodes a move. Scores are from White's side.`;
   return [
-    card({ title: "The worst moves", note }, worstList(worst, go)),
+    card({ title: "The worst moves", note }, worstList(worst, steps.jump)),
     h(
       "div",
       { class: "replay" },

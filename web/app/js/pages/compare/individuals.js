@@ -2,6 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { navigate, numberParam, setParams } from "../../app/address.js";
+import { kindOf } from "../../text/kinds.js";
 import { h } from "../../ui/dom.js";
 import { button, card, nothing } from "../../ui/parts.js";
 import { compareHead } from "./head.js";
@@ -38,7 +39,7 @@ export async function individualsPage(view) {
       ),
     ];
 
-  const weights = sideBySide();
+  const weights = sideBySide(({ run }) => kindOf(runs.find(({ id }) => id === run) ?? runs[0]));
   const comparison = h("div", { class: "stack" }, weights.nodes);
   const missing = nothing("Choose an individual on each side.");
   missing.hidden = true;

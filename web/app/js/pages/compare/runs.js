@@ -12,11 +12,13 @@ import {
   presentOf,
   progressAxis,
 } from "../../charts/progress-axis.js";
+import { kindOf, kindWords } from "../../text/kinds.js";
+import { shortened } from "../../text/names.js";
 import { count, DASH, duration } from "../../text/numbers.js";
-import { tunedWords, zeroOf } from "../../text/words.js";
-import { proofColumns } from "../../ui/columns.js";
+import { gainOf } from "../../text/words.js";
+import { gainColumns, proofColumns } from "../../ui/columns.js";
 import { paramChoice } from "../../ui/controls.js";
-import { h } from "../../ui/dom.js";
+import { h, patch } from "../../ui/dom.js";
 import { badge, card, eloText } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { compareHead } from "./head.js";
@@ -49,18 +51,11 @@ async function loadLine(run, whose) {
   };
 }
 
-/** @type {import("../../ui/table.js").Column<Api.Run>[]} */
-const GAIN_COLUMNS = [
-  {
-    label: "Gain over the start",
-    key: "gain",
-    value: ({ trend }) => trend.over_start?.elo ?? null,
-    show: ({ trend, champion }) =>
-      trend.over_start && champion?.generation ? eloText(trend.over_start) : DASH,
-  },
-  { label: "Gain low", value: ({ trend }) => trend.over_start?.elo_low ?? null, kind: "csv" },
-  { label: "Gain high", value: ({ trend }) => trend.over_start?.elo_high ?? null, kind: "csv" },
-];
+/** @param {Api.Run} run */
+function gain(run) {
+  const lead = gainOf(run);
+  return lead ? eloText(lead) : DASH;
+}
 
 /** @type {import("../../ui/table.js").Column<Api.Run>[]} */
 const SEARCH_COLUMNS = [
@@ -78,12 +73,25 @@ const SEARCH_COLUMNS = [
 ];
 
 /** The player at 0 Elo, which an engine run does not share with the others. @param {Api.Run[]} runs */
-const sharedZero = (runs) => [...new Set(runs.map(zeroOf))].join(" or ") || "hand";
+const sharedZero = (runs) =>
+  [...new Set(runs.map((run) => kindOf(run).zero))].join(" or ") || "hand";
+
+/** Why the chart has no line for a run. @param {Api.Run} run @param {string} whose */
+function absence(run, whose) {
+  const { zero } = kindOf(run);
+  const name = `Run #${run.id}, ${run.name}, has no line`;
+  if (whose === "mean") return `${name}: none of its generations has finished.`;
+  if (whose === "ladder") return `${name}: none of its champions has been rated.`;
+  const others = run.champion?.yardsticks.map(({ b }) => shortened(b.name)) ?? [];
+  const only = others.length > 0 ? `, only against ${others.join(" and ")}` : "";
+  return `${name}: its champions have not been measured against ${zero}${only}. Its ladder needs no yardstick.`;
+}
 
 /** @type {import("../../app/router.js").Page} */
 export async function compareRunsPage(view) {
   view.setTitle("Compare runs");
   const curves = chart({ height: 380, empty: "Choose runs below that have results." });
+  const missing = h("div", { class: "stack" });
   const axes = progressAxis("x", "cpu", () => refresh());
   const whose = paramChoice(
     "Whose Elo",
@@ -127,14 +135,14 @@ export async function compareRunsPage(view) {
       value: (run) => run.name,
       show: (run) => [
         h("a", { href: `/runs/${run.id}` }, `#${run.id} ${run.name}`),
-        h("small", { class: "under" }, `${run.game_type} · ${tunedWords(run)}`),
+        h("small", { class: "under" }, `${run.game_type} · ${kindWords(run)}`),
       ],
     },
     { label: "State", value: (run) => run.state, show: (run) => badge(run.state) },
     { label: "Game type", value: (run) => run.game_type, kind: "csv" },
-    { label: "Kind", value: tunedWords, kind: "csv" },
+    { label: "Kind", value: kindWords, kind: "csv" },
     ...SEARCH_COLUMNS,
-    ...GAIN_COLUMNS,
+    ...gainColumns(gain),
     ...proofColumns,
     { label: "Generations", value: (run) => run.generation, format: count },
     { label: "Games", value: (run) => run.games, format: count },
@@ -170,6 +178,12 @@ export async function compareRunsPage(view) {
       ...axis.title,
       series,
     });
+    const absent = picked.filter((_, i) => series[i].points.length === 0);
+    missing.hidden = absent.length === 0;
+    patch(
+      missing,
+      absent.map((run) => h("p", { class: "notice" }, absence(run, shown))),
+    );
     list.update(runs);
   }
 
@@ -181,7 +195,10 @@ export async function compareRunsPage(view) {
     "Bands are 95% intervals. Each run's gain is over its own start. Runs that differ in start, game type or search are not on one scale; a match settles it.";
   return [
     compareHead(),
-    card({ title: "Strength", note, tools: [whose.node, axes.node] }, curves.node),
+    card(
+      { title: "Strength", note, tools: [whose.node, axes.node] },
+      h("div", { class: "stack" }, curves.node, missing),
+    ),
     card(
       {
         title: "Runs",

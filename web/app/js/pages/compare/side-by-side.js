@@ -1,13 +1,14 @@
 // Two individuals' weights next to each other.
 
 import { signedBar } from "../../charts/small.js";
-import { signed } from "../../text/numbers.js";
+import { count, signed } from "../../text/numbers.js";
 import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { FEATURE_COLUMN } from "../weights/cards.js";
 import { effectOf, largestEffect, PHASES } from "../weights/effects.js";
 import { heatKey, heatMap, inGrid, numbersChoice } from "../weights/heat-map.js";
+import { hasOwnMargins, parametersOf } from "../weights/settings.js";
 
 /** @typedef {Api.Feature & {a?: Api.WeightEffect, b?: Api.WeightEffect, gap: number}} Difference */
 
@@ -28,22 +29,44 @@ function differences(a, b) {
   return rows.sort((x, y) => Math.abs(y.gap) - Math.abs(x.gap));
 }
 
-/** @typedef {{name: string, a: string | null, b: string | null}} OptionPair */
+/** @import { Setting } from "../weights/settings.js" */
+/** @typedef {{name: string, a: Setting["value"] | null, b: Setting["value"] | null}} SettingPair */
 
-/** @type {import("../../ui/table.js").Column<OptionPair>[]} */
-const OPTION_COLUMNS = [
-  { label: "Parameter", kind: "prose", value: (row) => row.name },
-  { label: "A", value: (row) => row.a },
-  { label: "B", value: (row) => row.b },
-];
+/**
+ * A card of two players' parameters or margins, with those in which they differ first.
+ * @param {string} title @param {string} label of one of them @param {() => string} whose
+ */
+function settingsCard(title, label, whose) {
+  /** @type {import("../../ui/table.js").Column<SettingPair>[]} */
+  const columns = [
+    {
+      label,
+      kind: "prose",
+      value: (row) => row.name,
+      show: ({ name, a, b }) => (a === b ? name : h("b", {}, name)),
+    },
+    { label: "A", value: (row) => row.a },
+    { label: "B", value: (row) => row.b },
+  ];
+  const name = `${label.toLowerCase()}s`;
+  const list = table({ name, file: () => `${name} ${whose()}`, columns, empty: "", fold: 50 });
+  const note = h("span");
+  const node = card({ title, note }, list.node);
 
-/** Every option of either engine. @param {Api.IndividualDetail[]} pair @returns {OptionPair[]} */
-function optionPairs(pair) {
-  const [a, b] = pair.map(
-    ({ options }) => new Map(options?.map(({ name, value }) => [name, value])),
-  );
-  const names = [...new Set([...a.keys(), ...b.keys()])];
-  return names.map((name) => ({ name, a: a.get(name) ?? null, b: b.get(name) ?? null }));
+  /** @param {Setting[][]} pair */
+  function update(pair) {
+    const [a, b] = pair.map(
+      (settings) => new Map(settings.map(({ name, value }) => [name, value])),
+    );
+    const names = [...new Set([...a.keys(), ...b.keys()])];
+    const rows = names.map((name) => ({ name, a: a.get(name) ?? null, b: b.get(name) ?? null }));
+    const differing = rows.filter((row) => row.a !== row.b);
+    node.hidden = rows.length === 0;
+    patch(note, `They differ in ${count(differing.length)} of ${count(rows.length)}.`);
+    list.update([...differing, ...rows.filter((row) => row.a === row.b)]);
+  }
+
+  return { node, update };
 }
 
 /** What makes the two hard to compare. @param {Api.IndividualDetail[]} pair */
@@ -60,10 +83,12 @@ function caveats(pair) {
   return sentences.filter(Boolean).join(" ");
 }
 
-export function sideBySide() {
+/** @param {(profile: Api.IndividualDetail) => import("../../text/kinds.js").Kind} kindOfRun */
+export function sideBySide(kindOfRun) {
   /** @type {Api.IndividualDetail[]} */
   let shown = [];
   let widest = 1;
+  const whose = () => shown.map(({ id }) => id).join(" and ");
   /** @type {import("../../ui/table.js").Column<Difference>[]} */
   const columns = [FEATURE_COLUMN];
   for (const phase of PHASES) {
@@ -83,6 +108,7 @@ export function sideBySide() {
   });
   const list = table({
     name: "differences",
+    file: () => `differences ${whose()}`,
     columns,
     empty: "Neither player has weights.",
     fold: 8,
@@ -93,8 +119,8 @@ export function sideBySide() {
     { title: "Where they differ", note: "The largest difference in effect first." },
     list.node,
   );
-  const options = table({ name: "options", columns: OPTION_COLUMNS, empty: "", fold: 50 });
-  const optionsCard = card({ title: "Parameters" }, options.node);
+  const parameters = settingsCard("Parameters", "Parameter", whose);
+  const margins = settingsCard("Search margins", "Margin", whose);
   const numbers = numbersChoice(() => update(shown));
   const mapCard = card(
     {
@@ -123,9 +149,10 @@ export function sideBySide() {
     );
     patch(notice, caveats(pair));
     notice.hidden = notice.textContent === "";
-    optionsCard.hidden = pair.every((profile) => profile.options === null);
-    listCard.hidden = !optionsCard.hidden && a.length + b.length === 0;
-    options.update(optionPairs(pair));
+    parameters.update(pair.map(parametersOf));
+    const hasMargins = pair.some((profile) => hasOwnMargins(profile, kindOfRun(profile)));
+    margins.update(pair.map((profile) => (hasMargins && profile.margins) || []));
+    listCard.hidden = !parameters.node.hidden && a.length + b.length === 0;
     mapCard.hidden = inGrid(a).length + inGrid(b).length === 0;
     patch(maps, figures, heatKey());
     const rows = differences(a, b);
@@ -133,5 +160,5 @@ export function sideBySide() {
     list.update(rows);
   }
 
-  return { nodes: [notice, mapCard, listCard, optionsCard], update };
+  return { nodes: [notice, margins.node, mapCard, listCard, parameters.node], update };
 }

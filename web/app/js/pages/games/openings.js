@@ -3,10 +3,10 @@
 import { url } from "../../api/http.js";
 import * as api from "../../api/routes.js";
 import { board } from "../../board/board.js";
-import { amount, count, percent } from "../../text/numbers.js";
+import { amount, count, counted, percent } from "../../text/numbers.js";
 import { capital, spaced } from "../../text/words.js";
-import { h } from "../../ui/dom.js";
-import { pagedTable } from "../../ui/paged-table.js";
+import { h, patch } from "../../ui/dom.js";
+import { rankedTable } from "../../ui/paged-table.js";
 import { button, card, meter, nothing } from "../../ui/parts.js";
 import { orderOf } from "../../ui/table.js";
 import { copy } from "../../ui/toast.js";
@@ -87,6 +87,17 @@ const columns = (run) => [
   },
 ];
 
+/** Which lines of the book have no row, and why. @param {Api.Pipeline} book @param {number} played */
+function coverage({ lines, tournament_lines: forTournaments }, played) {
+  if (lines === 0) return "";
+  const waiting = forTournaments - played;
+  return [
+    `The tournaments have played ${count(played)} of the book's ${counted(lines, "opening")}`,
+    waiting > 0 && `, and have yet to play ${count(waiting)}`,
+    `. Challenges and proofs keep ${count(lines - forTournaments)} for themselves, so that no champion is measured on what it was tuned on. `,
+  ];
+}
+
 /** @type {import("../../app/router.js").Page} */
 export async function openingsPage(view) {
   const run = view.id;
@@ -100,18 +111,25 @@ export async function openingsPage(view) {
     columns: columns(run),
     empty: "Results are kept only for the lines of a book, and none has been played.",
     csv: () => url(`/api/runs/${run}/openings`, { ...order(), format: "csv" }),
-    sorted: () => results.restart(),
   };
-  const [shell, book, results] = await Promise.all([
+  const book = await api.book(run);
+  const note = h("span");
+
+  /** @param {number} pages */
+  async function load(pages) {
+    const list = await api.openings(run, { ...order(), limit: 15 }, pages);
+    patch(
+      note,
+      coverage(book, list.total),
+      "A pair tells nothing when the same colour wins both games, or both are drawn.",
+    );
+    return list;
+  }
+
+  const [shell, results] = await Promise.all([
     runShell(view, "Openings"),
-    api.book(run),
-    pagedTable(view, options, (pages) => api.openings(run, { ...order(), limit: 15 }, pages), {
-      on: ["generation"],
-      run,
-      every: 5000,
-    }),
+    rankedTable(view, options, load, { on: ["generation"], run, every: 5000 }),
   ]);
-  const note = "A pair tells nothing when the same colour wins both games, or both are drawn.";
   return [
     shell,
     card(
@@ -121,6 +139,6 @@ export async function openingsPage(view) {
       },
       pipeline(book.stages),
     ),
-    card({ title: "Results by opening", note }, results.node),
+    card({ title: "Results by opening", note }, results),
   ];
 }

@@ -8,7 +8,8 @@ import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
-export function piecesCard() {
+/** @param {() => string} file what its download is called */
+export function piecesCard(file) {
   let largest = 1;
   /** @type {import("../../ui/table.js").Column<Api.PieceEffect>[]} */
   const columns = [
@@ -32,7 +33,7 @@ export function piecesCard() {
       show: ({ score }) => signedBar(score / largest),
     },
   ];
-  const pieces = table({ name: "pieces", columns, empty: "No piece is in play.", fold: 8 });
+  const pieces = table({ name: "pieces", file, columns, empty: "No piece is in play.", fold: 8 });
   const note = h("span");
   const node = card({ title: "The network, piece by piece", note }, pieces.node);
 

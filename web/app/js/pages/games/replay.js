@@ -70,8 +70,8 @@ function scorePlot(game, positions, ofSearch) {
       ofSearch
         ? positions
             .filter(({ ply }) => ply % 2 !== i)
-            .map((it) => ({ x: it.ply, y: it.search_score }))
-        : positions.map((it) => ({ x: it.ply, y: it[`${side}_score`] })),
+            .map(({ ply, search_score }) => ({ x: ply, y: search_score }))
+        : positions.map((position) => ({ x: position.ply, y: position[`${side}_score`] })),
     ),
   }));
   return {
@@ -102,8 +102,12 @@ export async function replayPage(view) {
   let saving = 0;
   const table = tabletop(game, positions);
   const steps = stepper(view, last, () => ply, go);
-  const moves = moveList(positions, game.opening_plies, go);
-  const scores = chart({ height: 200, empty: "Neither player has scores or weights.", pick: go });
+  const moves = moveList(positions, game.opening_plies, steps.jump);
+  const scores = chart({
+    height: 200,
+    empty: "Neither player has scores or weights.",
+    pick: steps.jump,
+  });
   const hasSearchScores = positions.some((position) => position.search_score !== null);
   const kind = paramChoice("Kind of score", "scores", SCORE_KINDS, draw);
   const terms = await termsCards(view, game, () => ply, table.explain);

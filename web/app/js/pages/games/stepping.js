@@ -38,7 +38,7 @@ export function stepper(view, last, current, go) {
     play.textContent = playing ? "Pause" : "Play";
   }
 
-  /** @param {number} ply */
+  /** Goes where the user wants, which ends Play. @param {number} ply */
   function jump(ply) {
     setPlaying(false);
     go(ply);
@@ -83,7 +83,7 @@ export function stepper(view, last, current, go) {
     place.value = `Ply ${ply} of ${last}`;
   }
 
-  return { node: h("div", { class: "row stepper" }, buttons, slider, place), show };
+  return { node: h("div", { class: "row stepper" }, buttons, slider, place), show, jump };
 }
 
 /**

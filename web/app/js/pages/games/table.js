@@ -25,7 +25,11 @@ const columns = (entrants) => [
     show: (game) => h("span", { title: game.fault }, spaced(game.ending)),
   },
   { label: "Kind", value: (game) => spaced(game.kind) },
-  { label: "Generation", value: (game) => game.generation, format: count },
+  {
+    label: "Generation",
+    value: (game) => (game.run === null ? null : game.generation),
+    format: count,
+  },
   { label: "Plies", value: (game) => game.plies, format: count },
 ];
 
@@ -43,8 +47,7 @@ export async function gamesTable(view, source, filter, limit) {
   const query = () => ({ ...filter(), with_matches: ofRun ? "true" : null });
   /** @param {string} format */
   const file = (format) => url(api.gamesPath(source), { ...query(), format });
-  /** @param {number} pages */
-  const load = (pages) => api.games(source, { ...query(), limit }, pages);
+  const load = () => api.games(source, { ...query(), limit });
   const options = {
     name: "games",
     columns: ofRun

@@ -28,8 +28,8 @@ export function tabletop(game, positions) {
   const note = h("p", { class: "note" });
   const key = h("div", { class: "board-key", hidden: true }, note, numbers.node);
   let shownPly = 0;
-  /** The latest reading, which may be of another ply. @type {Api.Terms | undefined} */
-  let terms;
+  /** The latest reading, which may be of another ply. @type {Api.Terms | null} */
+  let terms = null;
 
   /** @param {"white" | "black"} side @param {Api.Position} position */
   function hand(side, { pieces, ply }) {
@@ -75,11 +75,11 @@ export function tabletop(game, positions) {
     );
   }
 
-  /** Puts a network's effects on the pieces. @param {Api.Terms} fresh @param {Api.Who} judge whose network it is */
+  /** Puts a network's effects on the pieces. @param {Api.Terms | null} fresh @param {Api.Who} judge whose network it is */
   function explain(fresh, judge) {
     terms = fresh;
     const name = shortened(judge.name, [game.white, game.black]);
-    key.hidden = fresh.network === null;
+    key.hidden = !fresh?.network;
     patch(
       note,
       `A piece's number is what the network of ${name} loses without that piece's inputs, in Elo for White. The numbers do not add up.`,

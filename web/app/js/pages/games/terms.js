@@ -1,12 +1,13 @@
 // The parts of a position's score: the linear terms, and the output of a network.
 
+import { ApiError } from "../../api/http.js";
 import * as api from "../../api/routes.js";
 import { signedBar } from "../../charts/small.js";
 import { signed } from "../../text/numbers.js";
-import { spaced } from "../../text/words.js";
+import { capital, messageOf, spaced } from "../../text/words.js";
 import { paramChoice } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
-import { card } from "../../ui/parts.js";
+import { button, card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { FEATURE_COLUMN } from "../weights/cards.js";
 import { piecesCard } from "./pieces.js";
@@ -50,7 +51,7 @@ function sumInWords({ ply, score, network }) {
 
 /**
  * @param {import("../../app/view.js").View} view @param {Api.Replay} game @param {() => number} ply
- * @param {(terms: Api.Terms, judge: Api.Who) => void} changed called with each reading
+ * @param {(terms: Api.Terms | null, judge: Api.Who) => void} changed called with each reading, or null if it failed
  */
 export async function termsCards(view, game, ply, changed) {
   const sides = /** @type {const} */ (["white", "black"]).filter((side) =>
@@ -60,6 +61,8 @@ export async function termsCards(view, game, ply, changed) {
 
   let largest = 1;
   let shownPly = 0;
+  let shownSide = "";
+  const position = () => `at ply ${shownPly} by ${shownSide}`;
   /** @type {import("../../ui/table.js").Column<Api.Term>[]} */
   const columns = [
     FEATURE_COLUMN,
@@ -89,13 +92,14 @@ export async function termsCards(view, game, ply, changed) {
   ];
   const terms = table({
     name: "terms",
-    file: () => `terms at ply ${shownPly}`,
+    file: () => `terms ${position()}`,
     columns,
     empty: "Nothing counts for either side here.",
     fold: 10,
   });
   const note = h("span");
-  const pieces = piecesCard();
+  const retry = button("Try again", () => refresh(), { class: "small", hidden: true });
+  const pieces = piecesCard(() => `pieces ${position()}`);
   const judge = paramChoice(
     "Whose weights",
     "by",
@@ -104,18 +108,27 @@ export async function termsCards(view, game, ply, changed) {
   );
 
   async function load() {
+    /** @type {"white" | "black"} */
     const side = judge.value() === "white" ? "white" : "black";
-    return { data: await api.terms(game.id, ply(), side), player: game[side] };
+    try {
+      return { side, data: await api.terms(game.id, ply(), side) };
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status === 404) throw error;
+      return { side, data: null, error };
+    }
   }
 
-  /** @param {Awaited<ReturnType<typeof load>>} loaded */
-  function draw({ data, player }) {
+  /** Terms that cannot be read are taken away, since the board has moved on. @param {Awaited<ReturnType<typeof load>>} loaded */
+  function draw({ side, data, error }) {
+    terms.node.hidden = !data;
+    retry.hidden = Boolean(data);
+    pieces.update(data?.network ?? null);
+    changed(data, game[side]);
+    if (!data) return patch(note, `The terms cannot be read. ${capital(messageOf(error))}`);
     largest = Math.max(...data.terms.map((term) => Math.abs(term.score)));
-    shownPly = data.ply;
+    [shownPly, shownSide] = [data.ply, side];
     patch(note, sumInWords(data), signInWords(data));
     terms.update(data.terms);
-    pieces.update(data.network);
-    changed(data, player);
   }
 
   // A match's games outlive the run that they are listed under.
@@ -123,7 +136,7 @@ export async function termsCards(view, game, ply, changed) {
   const refresh = await view.follow(load, draw, { on: [], run });
   return {
     nodes: [
-      card({ title: "Terms of the score", note, tools: judge.node }, terms.node),
+      card({ title: "Terms of the score", note, tools: [retry, judge.node] }, terms.node),
       pieces.node,
     ],
     refresh,

@@ -68,8 +68,13 @@ export async function matchesPage(view) {
   view.setTitle("Matches");
   const matches = await pagedTable(
     view,
-    { name: "matches", columns: COLUMNS, empty: "There is no match to show." },
-    (pages) => api.matches({ state: param("state") }, pages),
+    {
+      name: "matches",
+      file: () => `matches ${param("state") ?? ""}`,
+      columns: COLUMNS,
+      empty: "There is no match to show.",
+    },
+    () => api.matches({ state: param("state") }),
     { on: ["match"] },
   );
   /** @type {[string, string][]} */

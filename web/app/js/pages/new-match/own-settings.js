@@ -1,14 +1,12 @@
 // The name, the search and the engine options that one player of a new match has for itself.
 
 import { ApiError } from "../../api/http.js";
+import { settingText } from "../../text/players.js";
 import { labelled } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { showPart } from "../../ui/form.js";
 import { menuOf, valueOf, WHOLE } from "./inputs.js";
 import { LIMITS } from "./search.js";
-
-/** The server splits a player's settings as a shell would. @param {string} text */
-const quoted = (text) => (/^[\w.+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** @param {string} key @param {string} label @param {import("../../ui/dom.js").Attributes} attributes */
 function setting(key, label, attributes) {
@@ -16,20 +14,23 @@ function setting(key, label, attributes) {
   return { key, input, node: labelled(label, input) };
 }
 
-/** Such as ` @Threads=2 @Ponder=false`. @param {string} text as typed @param {string} field the one to blame */
-function engineOptions(text, field) {
-  const words = text.replace(/\s*=\s*/g, "=").match(/[^\s,;]+/g) ?? [];
+/**
+ * Such as ` @Threads=2 @Ponder=false`.
+ * @param {string} text as typed @param {string} prefix of each name @param {string} field the one to blame
+ */
+function engineSettings(text, prefix, field) {
+  const words = text.replace(/\s*[=:]\s*/g, "=").match(/[^\s,;]+/g) ?? [];
   const written = words.map((word) => {
     const [, name, value] = word.match(/^@?([^=]+)=([^=]+)$/) ?? [];
     if (!name)
-      throw new ApiError(422, `Write each engine option as NAME=VALUE, not as “${word}”.`, field);
-    return ` @${quoted(name)}=${quoted(value)}`;
+      throw new ApiError(422, `Write each engine setting as NAME=VALUE, not as “${word}”.`, field);
+    return settingText(prefix + name, value.replace("−", "-"));
   });
   return written.join("");
 }
 
-/** @param {() => string} player how the chosen player is written */
-export function ownSettings(player) {
+/** @param {() => string} player how the chosen player is written @param {Api.Settings} settings */
+export function ownSettings(player, { engine_values = {} }) {
   const name = setting("name", "Own name", { placeholder: "Automatic", class: "own-name" });
   const kind = menuOf([
     ["", "As the match"],
@@ -53,6 +54,15 @@ export function ownSettings(player) {
     class: "own-options",
   });
 
+  const values = setting("", "Parameters", {
+    placeholder: "NAME=VALUE …",
+    title: "What the placeholders of its command stand for.",
+    spellcheck: "false",
+    class: "own-options",
+  });
+  /** The player whose starting values were last filled in. */
+  let filledFor = "";
+
   /** Shows only the settings that the player has a use for. */
   function show() {
     const searches = player() !== "random";
@@ -61,21 +71,38 @@ export function ownSettings(player) {
     const isEngine = player().startsWith("uhp:");
     showPart(quiescence.node, searches && !isEngine);
     showPart(options.node, isEngine);
+    const starts = engine_values[player()];
+    showPart(values.node, starts !== undefined);
+    if (!starts || filledFor === player()) return;
+    filledFor = player();
+    values.input.value = starts.map(({ name, value }) => `${name}=${value}`).join(" ");
   }
   kind.onchange = show;
 
   /** What follows the player's own text, such as ` @depth=3 @name='new one'`. @param {string} field the one to blame */
   function read(field) {
-    let text = options.input.disabled ? "" : engineOptions(options.input.value, field);
+    let text = options.input.disabled ? "" : engineSettings(options.input.value, "", field);
+    if (!values.input.disabled) {
+      if (valueOf(values.input) === undefined)
+        throw new ApiError(422, "This engine needs its parameters, each as NAME=VALUE.", field);
+      text += engineSettings(values.input.value, "param.", field);
+    }
     for (const { key, input } of [...limits, quiescence, name]) {
       const value = input.disabled ? undefined : valueOf(input);
-      if (value !== undefined) text += ` @${key}=${quoted(String(value))}`;
+      if (value !== undefined) text += settingText(key, value);
     }
     return text;
   }
 
   return {
-    nodes: [name.node, kindNode, ...limits.map(({ node }) => node), quiescence.node, options.node],
+    nodes: [
+      name.node,
+      kindNode,
+      ...limits.map(({ node }) => node),
+      quiescence.node,
+      values.node,
+      options.node,
+    ],
     show,
     read,
   };

@@ -3,7 +3,7 @@
 import * as api from "../../api/routes.js";
 import { navigate, numberParam } from "../../app/address.js";
 import { h } from "../../ui/dom.js";
-import { form, readAll } from "../../ui/form.js";
+import { form, readEach, refuse } from "../../ui/form.js";
 import { card, pageHead } from "../../ui/parts.js";
 import { formatSection } from "./format.js";
 import { gamesSection } from "./games.js";
@@ -46,10 +46,27 @@ async function matchForm() {
   const games = gamesSection(settings);
   const name = nameSection();
 
-  const read = () => readAll([players, format, search, games, name].map((section) => section.read));
+  /** The request, without what is at fault. */
+  async function read() {
+    const listed = await players.read();
+    const { values, faults } = await readEach(
+      [format, search, games, name].map(({ read }) => read),
+    );
+    return {
+      config: Object.assign({ players: listed.players }, ...values),
+      faults: [...listed.faults, ...faults],
+    };
+  }
+
+  async function check() {
+    const { config, faults } = await read();
+    await refuse(faults, () => api.checkMatch(config));
+  }
 
   async function start() {
-    const match = await api.startMatch(Object.assign({}, ...(await read())));
+    const { config, faults } = await read();
+    if (faults.length > 0) return check();
+    const match = await api.startMatch(config);
     navigate(`/matches/${match.id}`);
   }
 
@@ -62,7 +79,7 @@ async function matchForm() {
     fieldsCard("Games", games),
     fieldsCard("Name and share", name),
   ];
-  const node = form(start, cards, h("button", { class: "primary" }, "Start match"), read);
+  const node = form(start, cards, h("button", { class: "primary" }, "Start match"), check);
   node.className = "long-form";
   return node;
 }

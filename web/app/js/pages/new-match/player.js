@@ -56,7 +56,7 @@ export async function playerRow(offer, first, remove) {
   const menu = playerMenu(offer);
   const file = h("input", { type: "file", "aria-label": "Weights file" });
   const pickerPlace = h("div");
-  const own = ownSettings(() => menu.value);
+  const own = ownSettings(() => menu.value, offer.settings);
   const removeButton = button("×", remove, { class: "icon" });
   const editor = h(
     "div",

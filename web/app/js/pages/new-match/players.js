@@ -1,13 +1,12 @@
 // The players of a new match. Every row that shows is one of them.
 
 import { h } from "../../ui/dom.js";
-import { readAll } from "../../ui/form.js";
+import { readEach } from "../../ui/form.js";
 import { button } from "../../ui/parts.js";
 import { playerRow } from "./player.js";
 
 /**
  * @param {import("./player.js").Offer} offer @param {(string | Api.Individual)[]} first
- * @returns {Promise<import("./inputs.js").Section>}
  */
 export async function playersSection(offer, first) {
   const list = h("div", { class: "entries" });
@@ -36,7 +35,11 @@ export async function playersSection(offer, first) {
 
   for (const player of first) await add(player);
 
-  const read = async () => ({ players: await readAll(rows.map((row) => row.read)) });
+  /** `hand` stands in for a player at fault, so that the others keep their places. */
+  async function read() {
+    const { values, faults } = await readEach(rows.map((row) => row.read));
+    return { players: values.map((player) => player ?? "hand"), faults };
+  }
 
   return { nodes: [list, more], read };
 }

@@ -5,7 +5,7 @@ import { navigate, param, setParams } from "../../app/address.js";
 import { autoEntry } from "../../text/automatic.js";
 import { spaced } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
-import { form, readAll } from "../../ui/form.js";
+import { form, readEach, refuse } from "../../ui/form.js";
 import { card, pageHead } from "../../ui/parts.js";
 import { featuresEditor } from "./features.js";
 import { playersEditor } from "./players.js";
@@ -37,9 +37,9 @@ function lookUp(config, key) {
   return value;
 }
 
-/** The run file that the editors spell. What is left empty is left out. @param {Editor[]} editors */
+/** The run file that the editors spell. What is empty or at fault is left out. @param {Editor[]} editors */
 async function configOf(editors) {
-  const values = await readAll(editors.map(({ read }) => read));
+  const { values, faults } = await readEach(editors.map(({ read }) => read));
   /** @type {Record<string, unknown>} */
   const config = {};
   for (const [index, { key }] of editors.entries()) {
@@ -51,7 +51,7 @@ async function configOf(editors) {
       table = /** @type {Record<string, unknown>} */ (table[part] ??= {});
     table[path[path.length - 1]] = value;
   }
-  return config;
+  return { config, faults };
 }
 
 /**
@@ -172,12 +172,18 @@ async function runForm() {
 
   const tables = folds(others);
 
+  async function check() {
+    const { config, faults } = await configOf(editors);
+    await refuse(faults, () => api.checkRun(config));
+  }
+
   async function start() {
-    const run = await api.createRun(await configOf(editors));
+    const { config, faults } = await configOf(editors);
+    if (faults.length > 0) return check();
+    const run = await api.createRun(config);
     navigate(`/runs/${run.id}`);
   }
 
-  const check = async () => api.checkRun(await configOf(editors));
   const cards = [
     card(
       {

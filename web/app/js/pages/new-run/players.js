@@ -1,6 +1,7 @@
 // The editor for a list of players: built-in ones, other runs' champions and uploaded files.
 
 import { ApiError } from "../../api/http.js";
+import { readyEngines } from "../../text/players.js";
 import { setOptions } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
@@ -14,13 +15,18 @@ import { readText } from "../../ui/uploads.js";
  * @param {Api.Field} setting @param {Api.Settings} settings @param {Api.Run[]} runs
  * @returns {import("./setting.js").Editor}
  */
-export function playersEditor({ key, default: initial }, { engines, files }, runs) {
+export function playersEditor({ key, default: initial }, settings, runs) {
   const starts = key === "start";
   const label = starts ? "Starting weights" : "Yardsticks";
   const help = starts
     ? "The first generation grows from these. champion is the best that hivetune ships for the chosen features. Upload JSON, CSV, or Mzinga's XML."
     : "The fixed opponents that each champion is measured against. hand is the built-in guess, and champion the strongest player that hivetune ships.";
-  const names = ["hand", "champion", ...(starts ? [] : ["random", ...engines]), ...files];
+  const names = [
+    "hand",
+    "champion",
+    ...(starts ? [] : ["random", ...readyEngines(settings)]),
+    ...settings.files,
+  ];
   /** @type {[string, string][]} */
   const known = names.map((name) => [name, name]);
   for (const run of runs) known.push([`run:${run.id}`, `Run #${run.id}, ${run.name}`]);

@@ -1,10 +1,11 @@
 // The input for one key of the run file.
 
 import { ApiError } from "../../api/http.js";
-import { spaced } from "../../text/words.js";
+import { messageOf, spaced } from "../../text/words.js";
 import { setOptions } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
+import { notationOf } from "./notation.js";
 
 /**
  * @typedef {object} Editor
@@ -16,28 +17,27 @@ import { field } from "../../ui/form.js";
  * @property {(automatic: boolean) => void} [showAutomatic] says what leaving it empty means
  */
 
-/** @param {unknown} value */
-function textOf(value) {
+/** @param {Api.Field} setting @param {unknown} value */
+function textOf(setting, value) {
   if (value === null || value === undefined) return "";
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  return notationOf(setting)?.write(value) ?? String(value);
 }
 
 /** @param {Api.Field} setting @param {string} text */
-function parse({ key, type }, text) {
-  if (type === "string") return text;
-  if (type === "integer" || type === "number") return Number(text);
+function parse(setting, text) {
+  if (setting.type === "integer" || setting.type === "number") return Number(text);
+  if (setting.type === "boolean") return text === "true";
   try {
-    return JSON.parse(text);
-  } catch {
-    const example = type === "array" ? "[1, 2]" : '{"key": 1}';
-    throw new ApiError(422, `Write this as JSON, in the form ${example}.`, key);
+    return notationOf(setting)?.read(text) ?? text;
+  } catch (error) {
+    throw new ApiError(422, messageOf(error), setting.key);
   }
 }
 
 /** What an empty field means, unless it is automatic. @param {Api.Field} setting */
 function defaultText(setting) {
   if (setting.key.startsWith("challenge.search.")) return "As in Search";
-  return textOf(setting.default) || (setting.type === "string" ? "" : "Not set");
+  return textOf(setting, setting.default) || (setting.type === "string" ? "" : "Not set");
 }
 
 /** @param {Api.Field} setting @param {string} unset the value of a menu that is left alone */
@@ -52,6 +52,8 @@ function controlFor(setting, unset) {
     setOptions(select, unset ? options : [["", "Not set"], ...options], unset);
     return select;
   }
+  if (notationOf(setting)?.hasLines)
+    return h("textarea", { rows: 2, placeholder, spellcheck: "false" });
   if (type !== "integer" && type !== "number")
     return h("input", { placeholder, spellcheck: "false" });
   // A larger whole number would be rounded on its way to the server.
@@ -63,9 +65,10 @@ function controlFor(setting, unset) {
 /** @param {Api.Field} setting @param {boolean} mayBeAutomatic @returns {Editor} */
 export function settingEditor(setting, mayBeAutomatic) {
   const { key, description } = setting;
+  const help = [description.replaceAll("`", ""), notationOf(setting)?.help].join(" ").trim();
   const isMenu = setting.type === "boolean" || setting.choices !== null;
   // To choose the default of an automatic key is to set it, so its menu needs an empty choice.
-  const unset = isMenu && !mayBeAutomatic ? textOf(setting.default) : "";
+  const unset = isMenu && !mayBeAutomatic ? textOf(setting, setting.default) : "";
   const control = controlFor(setting, unset);
   const isSet = () => control.value.trim() !== unset;
 
@@ -79,9 +82,9 @@ export function settingEditor(setting, mayBeAutomatic) {
 
   return {
     key,
-    node: field({ key, label: spaced(key), help: description.replaceAll("`", "") }, control),
+    node: field({ key, label: spaced(key), help }, control),
     read: () => (isSet() ? parse(setting, control.value.trim()) : undefined),
-    write: (value) => (control.value = textOf(value) || unset),
+    write: (value) => (control.value = textOf(setting, value) || unset),
     isSet,
     showAutomatic: mayBeAutomatic ? showAutomatic : undefined,
   };

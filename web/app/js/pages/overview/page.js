@@ -4,9 +4,10 @@ import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
 import { tileIcon } from "../../board/board.js";
 import { sparkline } from "../../charts/small.js";
+import { kindWords } from "../../text/kinds.js";
 import { amount, count, counted } from "../../text/numbers.js";
-import { capital, ladderGames, trendWords, tunedWords } from "../../text/words.js";
-import { proofColumns } from "../../ui/columns.js";
+import { capital, gainOf, ladderGames, trendWords } from "../../text/words.js";
+import { gainColumns, proofColumns } from "../../ui/columns.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
@@ -19,10 +20,11 @@ function gain(run) {
   const advice =
     trend.advice &&
     h("a", { href: `/runs/${run.id}`, title: trend.advice }, "See what to try next");
-  if (!trend.over_start) return h("span", { class: "muted" }, "Not rated yet");
-  const figure = run.champion?.generation
-    ? h("span", { class: "gain", title: ladderGames(trend) }, eloText(trend.over_start))
-    : h("span", { class: "muted" }, "No new champion yet");
+  const lead = gainOf(run);
+  const why = run.champion?.generation ? "Not rated yet" : "No new champion yet";
+  const figure = lead
+    ? h("span", { class: "gain", title: ladderGames(trend) }, eloText(lead))
+    : h("span", { class: "muted" }, why);
   return [
     figure,
     h("small", { class: "under", "data-trend": trend.state }, trendWords(run)),
@@ -38,7 +40,7 @@ const COLUMNS = [
     kind: "prose",
     show: (run) => [
       h("a", { class: "run-name", href: `/runs/${run.id}` }, run.name),
-      h("small", { class: "under" }, `#${run.id} · ${run.game_type} · ${tunedWords(run)}`),
+      h("small", { class: "under" }, `#${run.id} · ${run.game_type} · ${kindWords(run)}`),
       run.warnings.length > 0 &&
         h(
           "small",
@@ -52,15 +54,7 @@ const COLUMNS = [
     value: (run) => run.state,
     show: (run) => h("span", { title: run.message }, badge(run.state)),
   },
-  {
-    label: "Gain over the start",
-    key: "gain",
-    help: "In Elo on the run's ladder, with its 95% interval",
-    value: (run) => run.trend.over_start?.elo ?? null,
-    show: gain,
-  },
-  { label: "Gain low", value: (run) => run.trend.over_start?.elo_low ?? null, kind: "csv" },
-  { label: "Gain high", value: (run) => run.trend.over_start?.elo_high ?? null, kind: "csv" },
+  ...gainColumns(gain),
   ...proofColumns,
   {
     label: "Population",

@@ -31,8 +31,13 @@ export async function logPage(view) {
     runShell(view, "Log"),
     pagedTable(
       view,
-      { name: "log", columns: COLUMNS, empty: "Nothing of this kind has happened." },
-      (pages) => api.log(view.id, { kind: param("kind") }, pages),
+      {
+        name: "log",
+        file: () => `log ${param("kind") ?? ""}`,
+        columns: COLUMNS,
+        empty: "Nothing of this kind has happened.",
+      },
+      () => api.log(view.id, { kind: param("kind") }),
       { on: ["state", "champion", "progress"], run: view.id, every: 2000 },
     ),
   ]);

@@ -2,17 +2,15 @@
 
 import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
+import { kindOf, kindWords } from "../../text/kinds.js";
 import { amount, count, duration } from "../../text/numbers.js";
-import { capital, tunedValues, tunedWords } from "../../text/words.js";
+import { capital } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, facts, meter, pageHead, tabs, warnings } from "../../ui/parts.js";
 import { runActions } from "./actions.js";
-import { measuringContest, measuringNotice } from "./measuring.js";
+import { measuringContests, measuringNotice } from "./measuring.js";
 
 const TABS = ["Progress", "Standings", "Weights", "Games", "Openings", "Log", "Config"];
-
-/** What the tab "Weights" is called, by what the run tunes. */
-const VALUES_TABS = { weights: "Weights", parameters: "Parameters", "search margins": "Margins" };
 
 /** @type {Record<string, string>} */
 const ACTIVITIES = {
@@ -53,7 +51,7 @@ function summary(run, reread) {
   const about = [
     `Run #${run.id}`,
     run.game_type,
-    tunedWords(run),
+    kindWords(run),
     `share ${run.share}`,
     finished && run.message,
   ];
@@ -95,12 +93,12 @@ export async function runShell(view, tab, changed) {
 
   async function load() {
     const run = await api.run(view.id);
-    return { run, measuring: await measuringContest(run) };
+    return { run, measuring: await measuringContests(run) };
   }
 
   /** @param {Awaited<ReturnType<typeof load>>} loaded */
   const draw = ({ run, measuring }) => {
-    valuesTab = VALUES_TABS[tunedValues(run)];
+    valuesTab = kindOf(run).tab;
     view.setTitle(`${run.name} · ${labelOf(tab)}`);
     patch(
       head,

@@ -67,7 +67,7 @@ export async function standingsPage(view) {
     pagedTable(
       view,
       { name: "contests", columns: contestColumns, empty: "No challenge has been played yet." },
-      (pages) => api.contests(run, pages),
+      () => api.contests(run),
       { on: ["generation", "champion", "progress"], run, every: 3000 },
     ),
   ]);

@@ -2,13 +2,15 @@
 // An outside engine that is tuned has a table of its parameters instead.
 
 import { signedBar } from "../../charts/small.js";
-import { counted, signed } from "../../text/numbers.js";
+import { counted, exact, signed } from "../../text/numbers.js";
 import { h, patch } from "../../ui/dom.js";
 import { card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { byEffect, effectOf } from "./effects.js";
 import { heatMaps, inGrid, numbersChoice } from "./heat-map.js";
+import { launchCard } from "./launch.js";
 import { networkCard } from "./network.js";
+import { hasOwnMargins, parametersOf } from "./settings.js";
 
 /** @type {import("../../ui/table.js").Column<{name: string, meaning: string}>} */
 export const FEATURE_COLUMN = {
@@ -25,14 +27,28 @@ export const FEATURE_COLUMN = {
   ],
 };
 
-/** @type {import("../../ui/table.js").Column<{name: string, value: string}>[]} */
+/** @type {import("../../ui/table.js").Column<import("./settings.js").Setting>[]} */
 const OPTION_COLUMNS = [
   { label: "Parameter", kind: "prose", value: (option) => option.name },
   { label: "Value", kind: "prose", value: (option) => option.value },
 ];
 
-/** @param {(name: string) => void} [pick] called with the feature of a cell that is clicked */
-export function weightsCards(pick) {
+/** @type {import("../../ui/table.js").Column<Api.Margin>[]} */
+const MARGIN_COLUMNS = [
+  { label: "Margin", kind: "prose", value: (margin) => margin.name },
+  { label: "Value", value: (margin) => margin.value, format: exact },
+  { label: "Default", value: (margin) => margin.default, format: exact },
+];
+
+/** Those that differ from their defaults first. @param {Api.Margin[]} margins */
+const changedFirst = (margins) =>
+  margins.toSorted((a, b) => Number(a.value === a.default) - Number(b.value === b.default));
+
+/**
+ * @param {import("../../text/kinds.js").Kind} kind of the individual's run
+ * @param {(name: string) => void} [pick] called with the feature of a cell that is clicked
+ */
+export function weightsCards(kind, pick) {
   /** @type {Api.IndividualDetail} */
   let shown;
   let largest = 1;
@@ -67,6 +83,12 @@ export function weightsCards(pick) {
 
   const options = table({ name: "options", columns: OPTION_COLUMNS, empty: "" });
   const optionsCard = card({ title: "Parameters" }, options.node);
+  const launch = h("div");
+  const margins = table({ name: "margins", columns: MARGIN_COLUMNS, empty: "", fold: 8 });
+  const marginsCard = card(
+    { title: "Search margins", note: "Those that differ from their defaults first." },
+    margins.node,
+  );
 
   const network = networkCard();
   const linearOnly = h(
@@ -82,7 +104,11 @@ export function weightsCards(pick) {
     linearOnly.hidden = profile.network === null;
     optionsCard.hidden = profile.options === null;
     allCard.hidden = !optionsCard.hidden;
-    options.update(profile.options ?? []);
+    options.update(parametersOf(profile));
+    launch.hidden = profile.launch === null;
+    patch(launch, launchCard(profile));
+    marginsCard.hidden = !hasOwnMargins(profile, kind);
+    margins.update(changedFirst(profile.margins ?? []));
     const weights = profile.weights ?? [];
     const gridded = inGrid(weights);
     const rest = weights.filter((weight) => !gridded.includes(weight));
@@ -102,7 +128,8 @@ export function weightsCards(pick) {
   }
 
   return {
-    pictures: [network.node, linearOnly, mapCard],
+    launch,
+    pictures: [launch, marginsCard, network.node, linearOnly, mapCard],
     tables: [othersCard, allCard, optionsCard],
     update,
   };

@@ -3,6 +3,7 @@
 import { url } from "../../api/http.js";
 import * as api from "../../api/routes.js";
 import { numberParam, param } from "../../app/address.js";
+import { kindOf } from "../../text/kinds.js";
 import { count, counted, elo } from "../../text/numbers.js";
 import { originWords, record } from "../../text/words.js";
 import { contestColumns } from "../../ui/columns.js";
@@ -26,19 +27,21 @@ import { weightsCards } from "./cards.js";
 /** @type {[number, string][]} */
 const DEPTHS = [4, 10, 50].map((depth) => [depth, `${depth} generations`]);
 
-/** In an engine run, the untuned engine has the role of `hand`. @param {Api.IndividualDetail} profile */
-function standingOf({ champion, role, options }) {
+/** @import { Kind } from "../../text/kinds.js" */
+
+/** @param {Api.IndividualDetail} profile @param {Kind} kind of its run */
+function standingOf({ champion, role }, kind) {
   if (champion) return "crowned";
-  return role === "hand" && options ? "untuned" : role;
+  return role === "hand" ? kind.zeroRole : role;
 }
 
-/** @param {Api.IndividualDetail} profile */
-function summary(profile) {
+/** @param {Api.IndividualDetail} profile @param {Kind} kind of its run */
+function summary(profile, kind) {
   const { id, run, game_type, features } = profile;
   const rated = profile.rank !== null;
   const where = [
     h("a", { href: `/runs/${run}` }, profile.run_name),
-    ` · ${game_type} · ${profile.options ? "engine run" : `${features} features`}`,
+    ` · ${game_type} · ${kind.title(profile)}`,
   ];
   const tools = [
     linkButton("Compare", `/compare/individuals?a=${id}`),
@@ -50,7 +53,7 @@ function summary(profile) {
       ),
   ];
   return [
-    pageHead([h("span", {}, profile.name), " ", badge(standingOf(profile))], where, tools),
+    pageHead([h("span", {}, profile.name), " ", badge(standingOf(profile, kind))], where, tools),
     facts([
       ["Generation", count(profile.generation)],
       ["Origin", profile.origin !== null && originWords(profile)],
@@ -64,7 +67,12 @@ function summary(profile) {
         { class: "row" },
         h("span", { class: "muted" }, "Download"),
         weightsDownloads(`/api/individuals/${id}/weights`, profile.formats),
-        profile.network && h("span", { class: "note" }, "Only JSON can hold a network."),
+        profile.formats.length === 1 &&
+          h(
+            "span",
+            { class: "note" },
+            `Only JSON can hold ${profile.network ? "a network" : "search margins"}.`,
+          ),
       ),
   ];
 }
@@ -114,9 +122,10 @@ function lineage([self, ...ancestors]) {
 export async function individualPage(view) {
   const first = await api.individual(view.id);
   const { id, run } = first;
+  const kind = kindOf(await api.run(run));
   view.setTitle(first.name);
   const [head, family] = [h("div", { class: "run-head" }), h("div")];
-  const cards = weightsCards();
+  const cards = weightsCards(kind);
   const contests = table({
     name: "contests",
     columns: contestColumns,
@@ -126,7 +135,7 @@ export async function individualPage(view) {
 
   /** @param {Api.IndividualDetail} profile */
   function draw(profile) {
-    patch(head, summary(profile));
+    patch(head, summary(profile, kind));
     cards.update(profile);
     contests.update(profile.contests);
   }

@@ -2,7 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { url } from "../../api/http.js";
-import { tunedValues } from "../../text/words.js";
+import { kindOf } from "../../text/kinds.js";
 import { h, patch } from "../../ui/dom.js";
 import { linkButton, nothing, whoLink } from "../../ui/parts.js";
 import { runShell } from "../run/shell.js";
@@ -13,34 +13,30 @@ import { worthCard } from "./worth.js";
 
 /** @type {import("../../app/router.js").Page} */
 export async function weightsPage(view) {
+  const kind = kindOf(await api.run(view.id));
   const intro = h("div", { class: "row spread" });
-  const cards = weightsCards((name) => trajectories.add(name));
+  const cards = weightsCards(kind, (name) => trajectories.add(name));
   /** @type {Api.WeightEffect[]} */
   let weights = [];
-  let tuned = "weights";
 
   async function load() {
-    const run = await api.run(view.id);
-    return { run, champion: run.champion && (await api.individual(run.champion.id)) };
+    const { champion } = await api.run(view.id);
+    return champion && api.individual(champion.id);
   }
 
-  /** @param {Awaited<ReturnType<typeof load>>} loaded */
-  function draw({ run, champion }) {
+  /** @param {Api.IndividualDetail | null} champion */
+  function draw(champion) {
     if (!champion) return;
     weights = champion.weights ?? [];
-    tuned = tunedValues(run);
     patch(
       intro,
       h(
         "p",
         {},
-        `The ${tuned} of the champion, `,
+        `The ${kind.values} of the champion, `,
         whoLink(champion),
-        ".",
-        tuned === "weights" &&
-          run.has_network &&
-          !champion.network &&
-          " It has no network yet, so they make its whole score.",
+        ". ",
+        !champion.network && kind.withoutNetwork,
       ),
       linkButton("Compare with another", url("/compare/individuals", { a: champion.id }), "small"),
     );
@@ -51,8 +47,15 @@ export async function weightsPage(view) {
     runShell(view, "Weights"),
     view.follow(load, draw, { on: ["champion", "generation"], run: view.id, every: 5000 }),
   ]);
-  if (tuned !== "weights") return [shell, intro, await parametersCard(view)];
+  if (kind.report === "parameters") return [shell, intro, await parametersCard(view), cards.launch];
   if (weights.length === 0) return [shell, nothing("This run has no champion yet.")];
   const trajectories = await trajectoriesCard(view, weights);
-  return [shell, intro, ...cards.pictures, trajectories.node, worthCard(view), ...cards.tables];
+  return [
+    shell,
+    intro,
+    ...cards.pictures,
+    trajectories.node,
+    await worthCard(view),
+    ...cards.tables,
+  ];
 }

@@ -1,25 +1,24 @@
 // What a run has found out about each parameter of an engine, or each margin of the search.
 
 import * as api from "../../api/routes.js";
-import { counted, DASH, signed } from "../../text/numbers.js";
+import { counted, exact, signed } from "../../text/numbers.js";
 import { spaced } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { card, eloText } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
-/** A parameter's value is shown in full, since the user may copy it. @param {number | null} value */
-const exact = (value) => String(value ?? DASH).replace("-", "−");
-
 /** @type {import("../../ui/table.js").Column<Api.Parameter>[]} */
 const COLUMNS = [
   { label: "Parameter", kind: "prose", value: (row) => row.name },
   { label: "Start", value: (row) => row.start, format: exact },
+  { label: "Champion", value: (row) => row.value, format: exact },
   {
-    label: "Champion",
-    value: (row) => row.value,
+    label: "Best guess",
+    help: "Where the tournaments point now. It becomes the champion's value by winning a challenge.",
+    value: (row) => row.guess,
     format: exact,
-    show: ({ value, bound }) => [
-      exact(value),
+    show: ({ guess, bound }) => [
+      exact(guess),
       bound && h("small", { class: "under warning" }, `at its ${bound} bound`),
     ],
   },
@@ -33,7 +32,7 @@ const COLUMNS = [
   { label: "Bound", value: (row) => row.bound, kind: "csv" },
   {
     label: "Moved",
-    help: "From the start, as a share of the range",
+    help: "From the start to the best guess, as a share of the range",
     value: (row) => row.moved,
     format: (moved) => `${signed(Math.round(100 * (moved ?? 0)))}%`,
   },

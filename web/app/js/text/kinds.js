@@ -1,0 +1,71 @@
+// All that the pages show differently for each kind of run.
+
+/**
+ * @typedef {object} Kind
+ * @property {(run: Pick<Api.Run, "features">) => string} title what such a run is called
+ * @property {string} values what its individuals differ in
+ * @property {string} tab the name of the page that shows those
+ * @property {"weights" | "parameters"} report what that page holds
+ * @property {string} zero the player at 0 Elo
+ * @property {string} zeroRole what that player's own page calls it
+ * @property {boolean} hasModels whether its individuals are hivetune's own models
+ * @property {boolean} showsMargins even those that have their default values
+ * @property {string | null} onlyJson what its files hold that the other formats cannot
+ * @property {string | null} withoutNetwork what to say of a champion that has none
+ * @property {string | null} takeAway the link to what starts its champion elsewhere
+ */
+
+/** @type {Kind} */
+const LINEAR = {
+  title: ({ features }) => `${features} features`,
+  values: "weights",
+  tab: "Weights",
+  report: "weights",
+  zero: "hand",
+  zeroRole: "hand",
+  hasModels: true,
+  showsMargins: false,
+  onlyJson: null,
+  withoutNetwork: null,
+  takeAway: null,
+};
+
+/** @satisfies {Record<string, Kind>} */
+const KINDS = {
+  linear: LINEAR,
+  network: {
+    ...LINEAR,
+    onlyJson: "a network",
+    withoutNetwork: "It has no network yet, so they make its whole score.",
+  },
+  margins: {
+    ...LINEAR,
+    title: () => "search margins",
+    values: "search margins",
+    tab: "Margins",
+    report: "parameters",
+    showsMargins: true,
+    onlyJson: "search margins",
+  },
+  engine: {
+    ...LINEAR,
+    title: () => "engine run",
+    values: "parameters",
+    tab: "Parameters",
+    report: "parameters",
+    zero: "the untuned engine",
+    zeroRole: "untuned",
+    hasModels: false,
+    takeAway: "Its command",
+  },
+};
+
+/** @param {Api.Run} run @returns {Kind} */
+export function kindOf({ config, has_network }) {
+  if (config.engine?.command) return KINDS.engine;
+  if (config.margins?.length) return KINDS.margins;
+  return has_network ? KINDS.network : KINDS.linear;
+}
+
+/** Such as "rich features" or "engine run". @param {Api.Run} run */
+export const kindWords = (run) => kindOf(run).title(run);
