@@ -1,12 +1,48 @@
-//! `--format` and `--out`, for the commands that write weights or results.
+//! The one way that a command writes a file: [`check`] before the work, and then [`atomic`].
+//! [`Output`] is `--format` and `--out`, for the commands that write weights or results.
+
+mod inputs;
 
 use std::{
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use super::usage;
-use crate::formats::{Format, Tuned, atomic};
+use anyhow::{Context, bail};
+pub use inputs::Inputs;
+
+use super::{signals, usage};
+use crate::formats::{Format, Tuned, atomic, records};
+
+/// Fails unless the file `path` can be written and is none of `inputs`. `-` is stdout.
+/// From here on, no signal leaves a draft behind.
+pub fn check(path: &Path, inputs: &Inputs) -> anyhow::Result<()> {
+    signals::guard_drafts().context("cannot watch for signals")?;
+    // This comes first because it makes the folders that the path may lead through.
+    atomic::check(path)?;
+    let Some(input) = inputs.find(path) else {
+        return Ok(());
+    };
+    if atomic::is_stdout(path) {
+        bail!("cannot write to stdout: it leads to {input}, which this command reads");
+    }
+    bail!(
+        "cannot write {}: it is {input}, which this command reads; name another file",
+        path.display()
+    )
+}
+
+/// As [`check`], for games, which may also go into a folder as new files.
+pub fn check_games(path: &Path, inputs: &Inputs) -> anyhow::Result<()> {
+    if !records::names_folder(path) {
+        return check(path, inputs);
+    }
+    signals::guard_drafts().context("cannot watch for signals")?;
+    let draft = fs::create_dir_all(path).and_then(|()| atomic::Draft::new_in(path));
+    draft.with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(())
+}
 
 #[derive(clap::Args)]
 pub struct Output {
@@ -19,13 +55,21 @@ pub struct Output {
 }
 
 impl Output {
+    /// See [`check`].
+    pub fn check(&self, inputs: &Inputs) -> anyhow::Result<()> {
+        check(self.path().unwrap_or(Path::new("-")), inputs)
+    }
+
     pub fn path(&self) -> Option<&Path> {
-        self.out.as_deref().filter(|path| *path != Path::new("-"))
+        self.out.as_deref().filter(|path| !atomic::is_stdout(path))
     }
 
     /// The format of weights.
     pub fn format(&self) -> anyhow::Result<&'static Format> {
-        let suggested = self.path().and_then(Format::for_path).map(|it| it.name);
+        let suggested = self
+            .path()
+            .and_then(Format::for_path)
+            .map(|format| format.name);
         Format::find(self.format.as_deref().or(suggested).unwrap_or("json")).map_err(usage)
     }
 
@@ -35,7 +79,7 @@ impl Output {
         let name = self
             .format
             .as_deref()
-            .or(extension.and_then(|it| it.to_str()));
+            .or(extension.and_then(|extension| extension.to_str()));
         name.map(str::to_lowercase)
     }
 

@@ -1,9 +1,19 @@
 //! Ctrl-C, SIGTERM and SIGHUP ask a command to wind up. A second Ctrl-C or SIGTERM ends it.
+//! However a signal ends a command, the drafts of its files go first.
 
-use std::{io, process, thread};
+use std::{
+    io, process,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+};
 
 use tokio::runtime;
 use tokio_util::sync::CancellationToken;
+
+use crate::formats::atomic::end_without_drafts;
+
+/// Whether the command winds up by itself.
+static IS_WATCHED: AtomicBool = AtomicBool::new(false);
 
 /// A token that the first signal cancels. It needs no runtime of the caller's.
 pub fn watch() -> io::Result<CancellationToken> {
@@ -12,6 +22,7 @@ pub fn watch() -> io::Result<CancellationToken> {
         let _inside = runtime.enter();
         (listen()?, hang_up()?)
     };
+    IS_WATCHED.store(true, Ordering::SeqCst);
     let stop = CancellationToken::new();
     let token = stop.clone();
     thread::Builder::new()
@@ -26,9 +37,32 @@ pub fn watch() -> io::Result<CancellationToken> {
             stop.cancel();
             tracing::info!("stopping; a second Ctrl-C or SIGTERM aborts");
             runtime.block_on(next_signal());
-            process::exit(1)
+            end_without_drafts(|| process::exit(1));
         })?;
     Ok(token)
+}
+
+/// From now on a signal that ends the process removes its drafts first. Once [`watch`] has been
+/// called, signals are left to that.
+pub fn guard_drafts() -> io::Result<()> {
+    static IS_GUARDED: AtomicBool = AtomicBool::new(false);
+    if IS_GUARDED.swap(true, Ordering::SeqCst) {
+        return Ok(());
+    }
+    let runtime = runtime::Builder::new_current_thread().enable_io().build()?;
+    let fatal_signal = {
+        let _inside = runtime.enter();
+        fatal_signal()?
+    };
+    thread::Builder::new()
+        .name("drafts".to_owned())
+        .spawn(move || {
+            let signal = runtime.block_on(fatal_signal);
+            if !IS_WATCHED.load(Ordering::SeqCst) {
+                end_without_drafts(|| die_of(signal));
+            }
+        })?;
+    Ok(())
 }
 
 /// Calls `handle` for each Ctrl-C, on another thread. Other signals keep their effect.
@@ -72,20 +106,70 @@ fn listen() -> io::Result<impl AsyncFnMut() + Send> {
     Ok(async move || _ = interrupt.recv().await)
 }
 
+/// The number of the first signal that would have ended the process.
+#[cfg(unix)]
+fn fatal_signal() -> io::Result<impl Future<Output = i32> + Send> {
+    use std::task::Poll;
+
+    use tokio::signal::unix::{SignalKind, signal};
+
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
+    let mut streams = Vec::new();
+    for number in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        if !is_ignored(number) {
+            streams.push((number, signal(SignalKind::from_raw(number))?));
+        }
+    }
+    Ok(std::future::poll_fn(move |context| {
+        for (number, stream) in &mut streams {
+            if stream.poll_recv(context).is_ready() {
+                return Poll::Ready(*number);
+            }
+        }
+        Poll::Pending
+    }))
+}
+
+#[cfg(windows)]
+fn fatal_signal() -> io::Result<impl Future<Output = i32> + Send> {
+    let (mut interrupt, close) = (listen()?, hang_up()?);
+    Ok(async move {
+        tokio::select! {
+            () = interrupt() => libc::SIGINT,
+            () = close => libc::SIGTERM,
+        }
+    })
+}
+
+/// A shell ends its own loop only if the command has died of the signal.
+fn die_of(signal: i32) {
+    // SAFETY: neither call takes a pointer, and the default action runs none of our code.
+    unsafe {
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+    // The first process of a container is spared by a signal's default action.
+    process::exit(128 + signal);
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let mut present = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: with no new action, the call only writes the present one through a valid pointer,
+    // and a zeroed `sigaction` is initialised even if it fails.
+    let present = unsafe {
+        libc::sigaction(signal, std::ptr::null(), present.as_mut_ptr());
+        present.assume_init()
+    };
+    present.sa_sigaction == libc::SIG_IGN
+}
+
 /// Never ends under `nohup`, whose choice to ignore the signal stands.
 #[cfg(unix)]
 fn hang_up() -> io::Result<impl Future<Output = ()> + Send> {
     use tokio::signal::unix::{SignalKind, signal};
 
-    let mut present = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
-    // SAFETY: with no new action, the call only writes the present one through a valid pointer,
-    // and a zeroed `sigaction` is initialised even if it fails.
-    let present = unsafe {
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), present.as_mut_ptr());
-        present.assume_init()
-    };
-    let is_ignored = present.sa_sigaction == libc::SIG_IGN;
-    let hang_up = (!is_ignored)
+    let hang_up = (!is_ignored(libc::SIGHUP))
         .then(|| signal(SignalKind::hangup()))
         .transpose()?;
     Ok(async move {

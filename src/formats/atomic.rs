@@ -1,10 +1,15 @@
-//! Writes after which a file holds either all of the old bytes or all of the new.
+//! Writes after which a file holds either all of the old bytes or all of the new, and after which
+//! nothing is gone that cannot be made again.
+
+mod draft;
+mod keep;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+pub use draft::{Draft, end_without_drafts};
+pub use keep::{keep_copy, move_aside};
 
 use super::data_folder;
 
@@ -15,27 +20,49 @@ pub struct WriteError {
     cause: io::Error,
 }
 
-/// Replaces the file at `path` with `bytes`.
+/// Replaces the file at `path` with `bytes`, as [`AtomicFile::commit`] does.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
-    AtomicFile::create(path)?.commit_with(bytes.as_ref())
+    AtomicFile::create(path)?.with(bytes.as_ref())?.commit()
 }
 
-/// As [`write`], for the owner of a data folder and one of that folder's own files.
+/// As [`write`], for a caller who knows that the old file can be made again, or has kept it.
+pub fn overwrite(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
+    AtomicFile::create(path)?.with(bytes.as_ref())?.replace()
+}
+
+/// As [`overwrite`], for the owner of a data folder and one of that folder's own files.
 pub fn write_in_data_folder(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
-    AtomicFile::create_anywhere(path)?.commit_with(bytes.as_ref())
+    let file = AtomicFile::create_anywhere(path)?;
+    file.with(bytes.as_ref())?.replace()
+}
+
+/// Whether `path` is a name for this process's standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    let names = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+    names.iter().any(|name| path.as_os_str() == *name)
+}
+
+/// Fails if [`AtomicFile::create`] would, and changes no file. It does not open a pipe, whose
+/// reader would take the closing for the end.
+pub fn check(path: &Path) -> Result<(), WriteError> {
+    let is_special = fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir());
+    if is_special || is_stream(path) {
+        return Ok(());
+    }
+    AtomicFile::create(path).map(drop)
 }
 
 /// A file that appears on [`commit`](Self::commit). Dropping it changes nothing.
 pub struct AtomicFile {
     path: PathBuf,
-    file: BufWriter<File>,
-    /// The draft and the file it will replace. A device or a pipe is written directly.
-    rename: Option<(TempPath, PathBuf)>,
+    writer: BufWriter<Box<dyn Write + Send + Sync>>,
+    /// The draft and the file it will replace. A stream or a device is written directly.
+    rename: Option<(Draft, PathBuf)>,
 }
 
 impl AtomicFile {
     /// Creates any missing folders. An existing file keeps its permissions, and a link its target.
-    /// A data folder's own files are refused.
+    /// A read-only file and a data folder's own files are refused. `-` is the standard output.
     pub fn create(path: &Path) -> Result<Self, WriteError> {
         // The folders come first, since a path may lead through a missing one and back with `..`.
         fs::create_dir_all(folder_of(path)).map_err(at(path))?;
@@ -47,65 +74,100 @@ impl AtomicFile {
     }
 
     fn create_anywhere(path: &Path) -> Result<Self, WriteError> {
-        let (file, rename) = open(path).map_err(at(path))?;
-        Ok(Self {
+        Self::open(path).map_err(at(path))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let opened = |writer: Box<dyn Write + Send + Sync>, rename| Self {
             path: path.to_owned(),
-            file: BufWriter::new(file),
+            writer: BufWriter::new(writer),
             rename,
-        })
-    }
-
-    pub fn commit(mut self) -> Result<(), WriteError> {
-        self.finish().map_err(at(&self.path))
-    }
-
-    fn commit_with(mut self, bytes: &[u8]) -> Result<(), WriteError> {
-        self.write_all(bytes).map_err(at(&self.path))?;
-        self.commit()
-    }
-
-    fn finish(&mut self) -> io::Result<()> {
-        self.file.flush()?;
-        if let Some((draft, target)) = self.rename.take() {
-            self.file.get_ref().sync_all()?;
-            draft.persist(&target)?;
-            // Not every system can sync a folder, and the file is in place either way.
-            let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
+        };
+        // A socket cannot be opened again by its name.
+        if is_stdout(path) {
+            return Ok(opened(Box::new(io::stdout()), None));
         }
-        Ok(())
+        let existing = fs::metadata(path).ok();
+        let target = match &existing {
+            Some(existing) if !existing.is_file() || is_stream(path) => {
+                let stream = File::options().append(true).open(path)?;
+                return Ok(opened(Box::new(stream), None));
+            }
+            Some(existing) if existing.permissions().readonly() => {
+                return Err(io::Error::other("the file is read-only"));
+            }
+            Some(_) => fs::canonicalize(path)?,
+            None if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(io::Error::other("it names a folder; name a file"));
+            }
+            None => path.to_owned(),
+        };
+        let folder = folder_of(&target);
+        fs::create_dir_all(folder)?;
+        let draft = Draft::new_in(folder)?;
+        let file = draft.file().try_clone()?;
+        if let Some(existing) = existing {
+            file.set_permissions(existing.permissions())?;
+        }
+        Ok(opened(Box::new(file), Some((draft, target))))
+    }
+
+    fn with(mut self, bytes: &[u8]) -> Result<Self, WriteError> {
+        self.write_all(bytes).map_err(at(&self.path))?;
+        Ok(self)
+    }
+
+    /// Puts the file in place. A run's champion or a database that was there is first kept under
+    /// another name, which is logged.
+    pub fn commit(mut self) -> Result<(), WriteError> {
+        self.flush().map_err(at(&self.path))?;
+        if let Some((draft, target)) = &self.rename
+            && keep::is_irreplaceable(target)
+            && !keep::are_equal(target, draft.path())
+        {
+            let kept = keep_copy(&self.path)?;
+            let (path, kept) = (self.path.display(), kept.display());
+            tracing::warn!("the earlier {path} cannot be made again, so it is kept as {kept}");
+        }
+        self.replace()
+    }
+
+    /// Commits the part that an interrupted command has made, and returns where it is. A file that
+    /// is already there stays, and the part gets a name beside it, such as `games.part-1.pgn`.
+    pub fn commit_part(mut self) -> Result<PathBuf, WriteError> {
+        if let Some((_, target)) = &mut self.rename
+            && fs::metadata(&*target).is_ok_and(|existing| existing.len() > 0)
+        {
+            *target = keep::free_name(target, "part");
+            self.path.clone_from(target);
+        }
+        let path = self.path.clone();
+        self.replace().map(|()| path)
+    }
+
+    fn replace(mut self) -> Result<(), WriteError> {
+        self.flush().map_err(at(&self.path))?;
+        match self.rename {
+            Some((draft, target)) => draft.persist(&target).map_err(at(&self.path)),
+            None => Ok(()),
+        }
     }
 }
 
 impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        self.writer.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+        self.writer.flush()
     }
 }
 
-fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
-    let existing = fs::metadata(path).ok();
-    // The shell may have pointed one of these at a file, which is not ours to replace.
-    let streams = ["/dev/stdout", "/dev/stderr", "/dev/fd"];
-    let is_stream = streams.iter().any(|stream| path.starts_with(stream));
-    let target = match &existing {
-        Some(existing) if existing.is_file() && !is_stream => fs::canonicalize(path)?,
-        Some(_) => return Ok((File::options().append(true).open(path)?, None)),
-        None => path.to_owned(),
-    };
-    let folder = folder_of(&target);
-    fs::create_dir_all(folder)?;
-    let (file, draft) = tempfile::Builder::new()
-        .prefix(".hivetune-")
-        .make_in(folder, |draft| File::create_new(draft))?
-        .into_parts();
-    if let Some(existing) = existing {
-        file.set_permissions(existing.permissions())?;
-    }
-    Ok((file, Some((draft, target))))
+/// The shell may have pointed one of these at a file, which is not ours to replace.
+fn is_stream(path: &Path) -> bool {
+    let streams = ["/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    is_stdout(path) || streams.iter().any(|stream| path.starts_with(stream))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -151,5 +213,18 @@ mod tests {
         assert_eq!(fs::read_to_string(&real).unwrap(), "new");
         let mode = fs::metadata(&real).unwrap().permissions().mode();
         assert_eq!(mode & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_part_never_replaces_a_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("games.pgn");
+        for name in ["games.pgn", "games.part-1.pgn", "games.part-2.pgn"] {
+            let file = AtomicFile::create(&path).unwrap();
+            let written = file.with(name.as_bytes()).unwrap().commit_part().unwrap();
+            assert!(written.ends_with(name), "{written:?}");
+            assert_eq!(fs::read_to_string(written).unwrap(), name);
+        }
+        assert_eq!(fs::read_to_string(&path).unwrap(), "games.pgn");
     }
 }

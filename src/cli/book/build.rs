@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::cli::output::{self, Inputs};
 use crate::cli::{RunChoice, logs::BARS};
 use crate::eval::Evaluator;
-use crate::formats::{self, atomic::AtomicFile, records::Parsed};
+use crate::formats::{self, atomic, records::Parsed};
 use crate::hive::GameType;
 use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe};
 use crate::store::{Reader, query::Recent};
@@ -22,7 +22,7 @@ const STORED_GAMES_PER_OPENING: u32 = 8;
   hivetune book build --size 5000 --out book.txt
   hivetune book build --records games/ --rules rules.toml --out book.txt")]
 pub struct Args {
-    /// Where to write the book
+    /// Where to write the book; - is stdout
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// The game type of the openings
@@ -65,7 +65,11 @@ struct Origin {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let rules = super::rules(args.rules.as_deref())?;
-    let mut file = AtomicFile::create(&args.out)?;
+    let inputs = Inputs::default()
+        .files(&args.rules)
+        .files(&args.from.records)
+        .players(&args.from.self_play);
+    output::check(&args.out, &inputs)?;
     let recipe = Recipe {
         game_type: args.game_type,
         size: args.size,
@@ -80,12 +84,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     bar.finish_and_clear();
     let book = book?;
 
-    file.write_all(formats::book::write(&book).as_bytes())
-        .with_context(|| format!("cannot write {}", args.out.display()))?;
-    file.commit()?;
+    atomic::write(&args.out, formats::book::write(&book))?;
     let (found, size) = (book.lines.len(), args.size);
     if found < size as usize {
         tracing::warn!("the candidates gave only {found} of the {size} openings wanted");
+    }
+    if atomic::is_stdout(&args.out) {
+        return Ok(write!(io::stderr(), "{}", book.report)?);
     }
     Ok(write!(io::stdout(), "{}", book.report)?)
 }
@@ -132,6 +137,9 @@ fn stored(data: &Path, args: &Args) -> anyhow::Result<Candidates> {
     })?;
     Ok(Candidates::Games {
         origin: format!("stored games of {}", args.game_type),
-        games: Vec::from_iter(games.into_iter().map(|game| (args.game_type, game.moves))),
+        games: games
+            .into_iter()
+            .map(|game| (args.game_type, game.moves))
+            .collect(),
     })
 }

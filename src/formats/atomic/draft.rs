@@ -1,0 +1,72 @@
+//! Hidden files that become outputs, and the list by which a process removes them as it ends.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::folder_of;
+
+/// Every draft on disk. One is made, renamed or removed only under this lock.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes every draft, and lets no thread make another while `end` ends the process.
+pub fn end_without_drafts(end: impl FnOnce()) {
+    let drafts = drafts();
+    for path in drafts.iter() {
+        let _ = fs::remove_file(path);
+    }
+    end();
+}
+
+/// An empty hidden file, which is removed unless it is [persisted](Self::persist).
+pub struct Draft {
+    file: File,
+    path: PathBuf,
+}
+
+impl Draft {
+    pub fn new_in(folder: &Path) -> io::Result<Self> {
+        let mut drafts = drafts();
+        let (file, path) = tempfile::Builder::new()
+            .prefix(".hivetune-")
+            .make_in(folder, |path| File::create_new(path))?
+            .keep()?;
+        drafts.push(path.clone());
+        Ok(Self { file, path })
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Syncs the draft, and puts it in the place of `target`, which is in the same folder.
+    pub fn persist(self, target: &Path) -> io::Result<()> {
+        self.file.sync_all()?;
+        {
+            let mut drafts = drafts();
+            fs::rename(&self.path, target)?;
+            drafts.retain(|path| *path != self.path);
+        }
+        // Not every system can sync a folder, and the file is in place either way.
+        let _ = File::open(folder_of(target)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut drafts = drafts();
+        if let Some(place) = drafts.iter().position(|path| *path == self.path) {
+            let _ = fs::remove_file(drafts.swap_remove(place));
+        }
+    }
+}
