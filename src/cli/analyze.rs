@@ -13,6 +13,7 @@ use super::{records, signals, usage};
 use crate::analysis::{self, AnalysedMove, FORCED_WIN};
 use crate::arena::{AllowedEngines, GameRules, Limit, PlayerSpec, Search, parse_seconds};
 use crate::formats::records::Record;
+use crate::formats::terminal::{self, Align::{Left, Right}};
 use crate::hive::{Color, GameType};
 use crate::search::{MAX_DEPTH, SearchKind};
 
@@ -142,55 +143,45 @@ fn write_json(out: &mut impl Write, game: u64, moves: &[AnalysedMove]) -> io::Re
 }
 
 fn write_table(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
-    let mut row = |[ply, played, mark, score, loss, depth, line]: [&str; 7]| {
-        writeln!(
-            out,
-            "{ply:>4}  {played:<8} {mark:<2} {score:>10} {loss:>9} {depth:>5}  {line}"
-        )
-    };
-    row([
-        "Ply",
-        "Move",
-        "",
-        "Score",
-        "Loss",
-        "Depth",
-        "Best move and line",
-    ])?;
-    for it in moves {
-        let loss = match it.loss {
+    let heading = ["Ply", "Move", "", "Score", "Loss", "Depth", "Best move and line"];
+    let mut rows = vec![heading.map(String::from)];
+    for analysed in moves {
+        let loss = match analysed.loss {
             None | Some(0.0) => String::new(),
             Some(FORCED_WIN) => "decisive".to_owned(),
             Some(loss) => format!("{loss:.1}"),
         };
-        row([
-            &it.ply.to_string(),
-            &it.played,
-            if it.worst.is_some() { "??" } else { "" },
-            &score_in_words(it.score),
-            &loss,
-            &it.depth.map(|depth| depth.to_string()).unwrap_or_default(),
-            &it.line.join("; "),
-        ])?;
+        let mark = if analysed.worst.is_some() { "??" } else { "" };
+        rows.push([
+            analysed.ply.to_string(),
+            analysed.played.clone(),
+            mark.to_owned(),
+            score_in_words(analysed.score),
+            loss,
+            analysed.depth.map(|depth| depth.to_string()).unwrap_or_default(),
+            analysed.line.join("; "),
+        ]);
     }
-    Ok(())
+    let alignments = [Right, Left, Left, Right, Right, Right];
+    write!(out, "{}", terminal::table(&alignments, rows))
 }
 
 fn write_summary(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
-    let mut worst = Vec::from_iter(moves.iter().filter(|it| it.worst.is_some()));
-    worst.sort_by_key(|it| it.worst);
-    let has_losses = moves
-        .iter()
-        .any(|it| it.loss.is_some_and(|loss| loss > 0.0));
-    let heading = match worst.is_empty() {
-        false => "The worst moves:",
-        true if has_losses || moves.iter().all(|it| it.loss.is_some()) => "No move lost much.",
-        true => "The engine reports no scores, so no move can be judged.",
+    let mut worst: Vec<_> = moves.iter().filter(|analysed| analysed.worst.is_some()).collect();
+    worst.sort_by_key(|analysed| analysed.worst);
+    let losses = || moves.iter().map(|analysed| analysed.loss);
+    let heading = if !worst.is_empty() {
+        "The worst moves:"
+    } else if losses().flatten().any(|loss| loss > 0.0) || losses().all(|loss| loss.is_some()) {
+        "No move lost much."
+    } else {
+        "The engine reports no scores, so no move can be judged."
     };
     writeln!(out, "\n{heading}")?;
-    for it in worst {
-        let (ply, played, best, mover) = (it.ply, &it.played, &it.best, Color::at(it.ply - 1));
-        let [before, after] = [it.score, it.played_score].map(score_in_words);
+    for analysed in worst {
+        let AnalysedMove { ply, played, best, .. } = analysed;
+        let mover = Color::at(ply - 1);
+        let [before, after] = [analysed.score, analysed.played_score].map(score_in_words);
         writeln!(
             out,
             "  Ply {ply}: {mover} played {played} instead of {best}, and the score went from {before} to {after}."

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use crate::formats;
+use crate::formats::{self, terminal::{self, Align}};
 use crate::hive::{Board, cpu};
 use crate::search::signature;
 use workloads::Timing;
@@ -67,15 +67,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.json {
         return Ok(writeln!(out, "{}", serde_json::to_string(&report)?)?);
     }
-    for Timing { name, value, unit } in &report.timings {
-        writeln!(out, "{name:<28}{value:>10.1} {unit}")?;
-    }
-    writeln!(out, "{:<28}{:>10}", "processor path", report.cpu_path)?;
-    Ok(writeln!(
-        out,
-        "{:<28}{:>10}",
-        "signature", report.signature
-    )?)
+    let row = |name: &str, value: String, unit: &str| [name.to_owned(), value, unit.to_owned()];
+    let timings = report.timings.iter();
+    let timings = timings.map(|Timing { name, value, unit }| row(name, format!("{value:.1}"), unit));
+    let rows = timings.chain([
+        row("processor path", report.cpu_path.to_owned(), ""),
+        row("signature", report.signature.to_string(), ""),
+    ]);
+    Ok(write!(out, "{}", terminal::table(&[Align::Left, Align::Right], rows))?)
 }
 
 fn read_positions(path: &std::path::Path) -> anyhow::Result<Vec<Board>> {

@@ -1,4 +1,4 @@
-//! Plays one contest on threads of this process, for commands that store nothing.
+//! Plays one contest on threads of this process, for commands that measure on the way.
 
 use std::time::Duration;
 

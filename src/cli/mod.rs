@@ -1,7 +1,8 @@
 //! The command line: one file for each subcommand.
 //!
 //! Results go to stdout, progress and logs to stderr. The exit code is 0 on
-//! success, 2 on bad usage and 1 on any other failure.
+//! success, 2 on bad usage, 3 for a test that `--must-pass` and has not, and 1
+//! on any other failure.
 
 mod analyze;
 mod backup;
@@ -138,5 +139,8 @@ fn report(error: &anyhow::Error) -> ExitCode {
     let message = text::abridged(&format!("{error:#}"), LONGEST_ERROR);
     // After a hang-up there is no terminal to write to.
     let _ = writeln!(io::stderr(), "error: {message}");
+    if error.is::<matches::NotPassed>() {
+        return ExitCode::from(matches::NotPassed::EXIT_CODE);
+    }
     ExitCode::FAILURE
 }

@@ -4,10 +4,7 @@ use std::{num::ParseIntError, path::Path, str::FromStr};
 
 use anyhow::Context;
 
-use crate::store::{
-    Reader, RunId,
-    query::{Page, RunRow},
-};
+use crate::store::{Reader, RunId, query::RunRow};
 
 #[derive(Clone, Copy)]
 pub enum RunChoice {
@@ -27,14 +24,19 @@ impl FromStr for RunChoice {
 }
 
 impl RunChoice {
-    /// `data` is the reader's folder, for errors.
+    /// The latest run of a data folder is the one that was tuned last. `data` is the reader's
+    /// folder, for errors.
     pub async fn find(self, reader: &Reader, data: &Path) -> anyhow::Result<RunRow> {
         let folder = data.display();
         match self {
-            Self::Id(id) => (reader.run_row(id).await?)
-                .with_context(|| format!("there is no run {id} in {folder}")),
-            Self::Latest => (reader.run_rows(None, Page::first(1)).await?.rows.pop())
-                .with_context(|| format!("there are no runs in {folder}")),
+            Self::Id(id) => {
+                let run = reader.run_row(id).await?;
+                run.with_context(|| format!("there is no run {id} in {folder}"))
+            }
+            Self::Latest => {
+                let run = reader.last_tuned_run().await?;
+                run.with_context(|| format!("there are no runs in {folder}"))
+            }
         }
     }
 }

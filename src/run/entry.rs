@@ -6,7 +6,7 @@ use super::EventKind;
 use crate::contest::Tally;
 use crate::eval::Network;
 use crate::store::{
-    ContestId, ContestRow, Generation, Individual, LogKind, PlayedPair, RunId, RunState,
+    ContestId, ContestRow, Generation, Individual, JobId, LogKind, PlayedPair, RunId, RunState,
     StoreError, Write,
 };
 
@@ -52,7 +52,7 @@ impl Entry {
             Self::Pairs(contest, pairs) => write.add_pairs(contest, pairs).await,
             Self::End(id, verdict) => write.end_contest(*id, *verdict).await,
             Self::Tallies(id, tallies) => write.set_tallies(*id, tallies).await,
-            Self::MatchFinished(id) => write.set_match_state(*id, RunState::Finished, None).await,
+            Self::MatchFinished(id) => write.set_state(JobId::Match(*id), RunState::Finished, None).await,
             Self::Rated(generation) => write.add_generation(run, generation).await,
             Self::Crowned(champion) => write.crown(champion).await,
             Self::Network(network) => write.add_network(run, network).await,
@@ -62,7 +62,7 @@ impl Entry {
             Self::Log(kind, line) => write.log(run, *kind, line).await,
             Self::Finished(why) => {
                 write
-                    .set_run_state(run, RunState::Finished, Some(why))
+                    .set_state(run.into(), RunState::Finished, Some(why))
                     .await
             }
         }

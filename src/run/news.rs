@@ -1,4 +1,4 @@
-//! What runs tell the outside as they go: events, and the figures that are not stored.
+//! What jobs tell the outside as they go: events, and the figures that are not stored.
 
 use std::{
     collections::HashMap,
@@ -9,7 +9,7 @@ use std::{
 use tokio::sync::broadcast;
 
 use crate::{
-    store::{ContestId, ContestKind, RunId},
+    store::{ContestId, ContestKind, JobId, JobRow, RunId},
     worker::Speed,
 };
 
@@ -69,7 +69,7 @@ impl fmt::Display for Activity {
     }
 }
 
-/// What a running run is doing.
+/// What a running job is doing.
 #[derive(Clone, Debug, Default)]
 pub struct Live {
     pub games_per_second: f64,
@@ -89,7 +89,7 @@ pub struct LiveState {
 #[derive(Clone)]
 pub struct News {
     events: broadcast::Sender<Event>,
-    states: Arc<Mutex<HashMap<RunId, LiveState>>>,
+    states: Arc<Mutex<HashMap<JobId, LiveState>>>,
 }
 
 impl Default for News {
@@ -110,6 +110,14 @@ impl News {
         self.send(run, None, kind);
     }
 
+    /// Whatever happens to a match is one kind of event.
+    pub fn announce_job(&self, job: &JobRow, kind: EventKind) {
+        match job.id {
+            JobId::Run(run) => self.announce(run, kind),
+            JobId::Match(id) => self.announce_match(id, job.run),
+        }
+    }
+
     pub fn announce_match(&self, id: ContestId, listed_under: RunId) {
         self.send(listed_under, Some(id), EventKind::Match);
     }
@@ -123,9 +131,9 @@ impl News {
         });
     }
 
-    pub fn update<T>(&self, run: RunId, change: impl FnOnce(&mut LiveState) -> T) -> T {
+    pub fn update<T>(&self, job: impl Into<JobId>, change: impl FnOnce(&mut LiveState) -> T) -> T {
         let mut states = self.states();
-        let state = states.entry(run).or_insert_with(|| LiveState {
+        let state = states.entry(job.into()).or_insert_with(|| LiveState {
             games: 0,
             activity: None,
             stalled: None,
@@ -136,20 +144,20 @@ impl News {
         answer
     }
 
-    pub fn forget(&self, run: RunId) {
-        self.states().remove(&run);
+    pub fn forget(&self, job: JobId) {
+        self.states().remove(&job);
     }
 
-    pub fn live(&self, run: RunId) -> Live {
+    pub fn live(&self, job: JobId) -> Live {
         let live = |state: &mut LiveState| Live {
             games_per_second: state.speed.measure(state.games as f64),
             activity: state.activity,
             stalled: state.stalled.clone(),
         };
-        self.states().get_mut(&run).map(live).unwrap_or_default()
+        self.states().get_mut(&job).map(live).unwrap_or_default()
     }
 
-    fn states(&self) -> std::sync::MutexGuard<'_, HashMap<RunId, LiveState>> {
+    fn states(&self) -> std::sync::MutexGuard<'_, HashMap<JobId, LiveState>> {
         self.states.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

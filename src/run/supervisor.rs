@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     store::{
-        ContestId, RunId,
+        ContestId, JobId, JobRow, RunId,
         RunState::{self, Failed, Paused},
         StoreError,
     },
@@ -38,10 +38,28 @@ pub enum Task {
 }
 
 impl Task {
-    pub fn client(self) -> Client {
+    /// What an active job has to do.
+    pub fn of(job: &JobRow) -> Self {
+        match job.id {
+            JobId::Run(run) if job.is_measuring => Self::Measure(run),
+            JobId::Run(run) => Self::Run(run),
+            JobId::Match(id) => Self::Match(id),
+        }
+    }
+
+    pub fn job(self) -> JobId {
         match self {
-            Self::Run(run) | Self::Measure(run) => Client::Run(run.0),
-            Self::Match(id) => Client::Match(id.0),
+            Self::Run(run) | Self::Measure(run) => JobId::Run(run),
+            Self::Match(id) => JobId::Match(id),
+        }
+    }
+}
+
+impl From<JobId> for Client {
+    fn from(job: JobId) -> Self {
+        match job {
+            JobId::Run(run) => Self::Run(run.0),
+            JobId::Match(id) => Self::Match(id.0),
         }
     }
 }
@@ -53,13 +71,11 @@ pub struct Supervisor {
 
 impl Supervisor {
     pub fn start(task: Task, share: u32, context: Context, interrupt: CancellationToken) -> Self {
-        let lane = context.pool.lane(task.client(), share);
+        let lane = context.pool.lane(task.job().into(), share);
         let theirs = interrupt.clone();
         let thread = tokio::task::spawn_blocking(move || {
             Handle::current().block_on(supervise(task, &context, &lane, &theirs));
-            if let Task::Run(run) | Task::Measure(run) = task {
-                context.news.forget(run);
-            }
+            context.news.forget(task.job());
             if let Task::Measure(run) = task {
                 context.news.announce(run, EventKind::State);
             }
@@ -80,22 +96,23 @@ impl Supervisor {
 }
 
 async fn supervise(task: Task, context: &Context, lane: &Lane, interrupt: &CancellationToken) {
-    let mut has_warned = false;
+    let job = task.job();
     loop {
         let failure = match attempt(task, context, lane, interrupt).await {
             Ok(()) | Err(Halt::Interrupted) => return,
             Err(Halt::Shortage(cause)) => Err(cause),
             Err(Halt::Store(error)) if error.may_pass() => Err(explain(error)),
-            Err(Halt::Store(error)) => end(task, context, Failed, &error.to_string())
+            Err(Halt::Store(error)) => end(job, context, Failed, &error.to_string())
                 .await
                 .map_err(explain),
-            Err(Halt::Paused(cause)) => end(task, context, Paused, &cause).await.map_err(explain),
-            Err(Halt::Failed(cause)) => end(task, context, Failed, &cause).await.map_err(explain),
+            Err(Halt::Paused(cause)) => end(job, context, Paused, &cause).await.map_err(explain),
+            Err(Halt::Failed(cause)) => end(job, context, Failed, &cause).await.map_err(explain),
         };
         // Either the task or the record of its failure has to wait.
         let Err(cause) = failure else { return };
-        stall(task, context, cause, &mut has_warned);
-        if (interrupt.run_until_cancelled(wait_for_room(context)).await).is_none() {
+        stall(job, context, cause);
+        let waiting = interrupt.run_until_cancelled(wait_for_room(context));
+        if waiting.await.is_none() {
             return;
         }
     }
@@ -120,7 +137,11 @@ async fn attempt(
         }
         match task {
             Task::Run(_) => evolution::evolve(&mut session).await,
-            Task::Measure(_) => evolution::measure(&mut session).await,
+            Task::Measure(run) => {
+                evolution::measure(&mut session).await?;
+                session.save_with(async |write| write.set_measuring(run, false).await).await?;
+                Ok(())
+            }
             Task::Match(id) => matches::play(&mut session, id).await,
         }
     };
@@ -148,59 +169,40 @@ async fn attempt(
     }
 }
 
-async fn end(
-    task: Task,
-    context: &Context,
-    state: RunState,
-    cause: &str,
-) -> Result<(), StoreError> {
+async fn end(job: JobId, context: &Context, state: RunState, cause: &str) -> Result<(), StoreError> {
     let mut write = context.store.write().await?;
-    let message = Some(cause);
-    match task {
-        Task::Run(run) | Task::Measure(run) => {
-            write.set_run_state(run, state, message).await?;
-            write.commit().await?;
-            context.news.announce(run, EventKind::State);
-        }
-        Task::Match(id) => {
-            write.set_match_state(id, state, message).await?;
-            write.commit().await?;
-            let row = context.store.reader().match_row(id).await?;
-            context
-                .news
-                .announce_match(id, row.map_or(RunId::NONE, |row| row.run_id));
-        }
+    write.set_state(job, state, Some(cause)).await?;
+    write.commit().await?;
+    if let Some(row) = context.store.reader().job(job).await? {
+        context.news.announce_job(&row, EventKind::State);
     }
     match state {
-        Paused => tracing::warn!("{} is paused: {cause}", task.client()),
-        _ => tracing::error!("{} failed: {cause}", task.client()),
+        Paused => tracing::warn!("{job} is paused: {cause}"),
+        _ => tracing::error!("{job} failed: {cause}"),
     }
     Ok(())
 }
 
 fn explain(error: StoreError) -> String {
-    match error.is_out_of_room() {
-        true => format!("the disk of the data folder is full or cannot be written ({error})"),
-        false => error.to_string(),
+    if error.is_out_of_room() {
+        format!("the disk of the data folder is full or cannot be written ({error})")
+    } else {
+        error.to_string()
     }
 }
 
 /// The pause cannot be written down, so it is only shown.
-fn stall(task: Task, context: &Context, cause: String, has_warned: &mut bool) {
-    let mut is_news = !std::mem::replace(has_warned, true);
-    if let Task::Run(run) = task {
-        let earlier = context.news.update(run, |state| {
-            state.activity = None;
-            state.stalled.replace(cause.clone())
-        });
-        is_news = earlier.is_none();
-        context.news.announce(run, EventKind::State);
+fn stall(job: JobId, context: &Context, cause: String) {
+    let earlier = context.news.update(job, |state| {
+        state.activity = None;
+        state.stalled.replace(cause.clone())
+    });
+    match job {
+        JobId::Run(run) => context.news.announce(run, EventKind::State),
+        JobId::Match(id) => context.news.announce_match(id, RunId::NONE),
     }
-    if is_news {
-        tracing::warn!(
-            "{} is paused: {cause}; it goes on by itself when it can",
-            task.client()
-        );
+    if earlier.is_none() {
+        tracing::warn!("{job} is paused: {cause}; it goes on by itself when it can");
     }
 }
 

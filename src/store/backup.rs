@@ -21,24 +21,16 @@ pub async fn backup(folder: &Path, out: &Path) -> Result<u64, StoreError> {
     fs::create_dir_all(out_folder).map_err(cannot_write())?;
     check_target(out, folder).map_err(cannot_write())?;
     let draft = tempfile::NamedTempFile::new_in(out_folder).map_err(cannot_write())?;
-    let Some(draft_name) = draft.path().to_str() else {
-        return Err(cannot_write()(io::Error::other("the path is not UTF-8")));
-    };
-
-    let copy = async {
-        let mut connection = access.options.connect().await?;
-        sqlx::query("VACUUM INTO ?")
-            .bind(draft_name)
-            .execute(&mut connection)
-            .await?;
+    access.copy_to(draft.path()).await.map_err(|error| match error {
+        StoreError::File { cause, .. } => cannot_write()(cause),
+        other => other,
+    })?;
+    let checked = async {
         let mut copy = options(draft.path()).read_only(true).connect().await?;
         check(&mut copy, &source, "integrity_check(1)").await?;
         Ok::<_, StoreError>(copy.close().await?)
     };
-    copy.await.map_err(|error| match error.is_out_of_room() {
-        true => cannot_write()(io::Error::other(error)),
-        false => error.about(&source),
-    })?;
+    checked.await.map_err(|error| error.about(&source))?;
 
     // VACUUM INTO does not promise to sync what it writes.
     draft.as_file().sync_all().map_err(cannot_write())?;

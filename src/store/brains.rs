@@ -47,7 +47,8 @@ impl Reader {
                 Ok(Brain::Model(_)) | Err(_) => Err(StoreError::Unreadable("a player")),
             };
         };
-        let network = newer_column(row, "network")?.map(str::parse).transpose();
+        let network: Option<&str> = row.try_get("network")?;
+        let network = network.map(str::parse).transpose();
         let margins = row
             .try_get::<Option<&str>, _>("player")?
             .map(serde_json::from_str)
@@ -59,13 +60,5 @@ impl Reader {
             network: network.map_err(|_| StoreError::Unreadable("a network's id"))?,
         };
         Ok(self.load_model(model).await?.into())
-    }
-}
-
-/// A database that no server of this version has opened yet lacks such a column.
-pub(super) fn newer_column<'r>(row: &'r SqliteRow, name: &str) -> sqlx::Result<Option<&'r str>> {
-    match row.try_get(name) {
-        Err(sqlx::Error::ColumnNotFound(_)) => Ok(None),
-        found => found,
     }
 }

@@ -2,9 +2,40 @@
 
 use std::path::{Path, PathBuf};
 
-use sqlx::{ConnectOptions, migrate::Migrator, sqlite::SqliteConnectOptions};
+use sqlx::{ConnectOptions, SqlitePool, migrate::Migrator, sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous}};
 
-pub(super) static MIGRATOR: Migrator = sqlx::migrate!();
+use super::StoreError;
+
+static MIGRATOR: Migrator = sqlx::migrate!();
+
+pub(super) fn newest_schema() -> i64 {
+    MIGRATOR.iter().map(|step| step.version).max().unwrap_or(0)
+}
+
+/// Migrates a database that nobody else can see yet, and leaves it as one synced file. `path`
+/// is what errors call it.
+pub(super) async fn migrate_draft(draft: &Path, path: &Path) -> Result<(), StoreError> {
+    let drafting = options(draft)
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Normal);
+    let pool = SqlitePoolOptions::new()
+        .max_connections(1)
+        .connect_lazy_with(drafting);
+    migrate(&pool, path).await?;
+    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
+        .execute(&pool)
+        .await?;
+    pool.close().await;
+    Ok(())
+}
+
+pub(super) async fn migrate(pool: &SqlitePool, path: &Path) -> Result<(), StoreError> {
+    MIGRATOR.run(pool).await.map_err(|error| StoreError::Open {
+        path: path.to_owned(),
+        cause: error.to_string(),
+    })
+}
 
 pub(super) fn options(path: &Path) -> SqliteConnectOptions {
     SqliteConnectOptions::new()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{Reader, RunId, StoreError, Write};
+use super::{JobId, Reader, StoreError, Write};
 use crate::arena::{Brain, Build, EngineSpec, Setup};
 
 /// A setup may hold thousands of names and a template, so it is stored once, under this id.
@@ -43,59 +43,43 @@ impl Reader {
         Ok(engine)
     }
 
-    pub async fn engine_build(&self, owner: RunId, key: &str) -> Result<Option<Build>, StoreError> {
-        // A database that no server of this version has opened yet lacks the table.
-        let has_table = "SELECT count(*) FROM sqlite_schema WHERE name = 'engine_builds'";
-        if !sqlx::query_scalar::<_, bool>(has_table)
-            .fetch_one(&self.pool)
-            .await?
-        {
-            return Ok(None);
-        }
-        let query = sqlx::query_as(
-            "SELECT hash, engine_id FROM engine_builds WHERE run_id = ? AND engine = ?",
+    pub async fn engine_build(&self, job: impl Into<JobId>, key: &str) -> Result<Option<Build>, StoreError> {
+        let job = job.into();
+        let query = sqlx::query_scalar(
+            "SELECT build FROM engine_builds WHERE job_kind = ? AND job_id = ? AND engine = ?",
         );
-        let row = query
-            .bind(owner)
-            .bind(key)
-            .fetch_optional(&self.pool)
-            .await?;
-        Ok(row.map(|(hash, id)| Build { hash, id }))
+        let query = query.bind(job.kind()).bind(job.number()).bind(key);
+        let json: Option<String> = query.fetch_optional(&self.pool).await?;
+        let build = json.as_deref().map(serde_json::from_str).transpose();
+        build.map_err(|_| StoreError::Unreadable("an engine's build"))
     }
 }
 
 impl Write {
-    pub(super) async fn add_setups_of(
-        &mut self,
-        owner: RunId,
-        brains: Vec<&Brain>,
-    ) -> Result<(), StoreError> {
-        let engines = brains.into_iter().filter_map(Brain::engine);
-        let mut setups = Vec::from_iter(engines.map(|engine| engine.setup.clone()));
+    pub(super) async fn add_setups_of(&mut self, job: JobId, brains: &[&Brain]) -> Result<(), StoreError> {
+        let engines = brains.iter().filter_map(|brain| brain.engine());
+        let mut setups: Vec<_> = engines.map(|engine| engine.setup.clone()).collect();
         setups.dedup();
         for setup in setups {
             if let Some((id, json)) = id_and_json(&setup) {
-                let query = sqlx::query("INSERT OR IGNORE INTO engine_setups VALUES (?, ?, ?)");
-                let query = query.bind(owner).bind(id).bind(json);
-                query.execute(&mut *self.tx).await?;
+                let query = sqlx::query("INSERT OR IGNORE INTO engine_setups VALUES (?, ?, ?, ?)");
+                let query = query.bind(job.kind()).bind(job.number());
+                query.bind(id).bind(json).execute(&mut *self.tx).await?;
             }
         }
         Ok(())
     }
 
-    pub async fn add_engine_build(
-        &mut self,
-        owner: RunId,
-        key: &str,
-        build: &Build,
-    ) -> Result<(), StoreError> {
-        let query = sqlx::query("INSERT INTO engine_builds VALUES (?, ?, ?, ?)");
-        let query = query
-            .bind(owner)
+    /// It takes the place of any build that the job had for this key.
+    pub async fn add_engine_build(&mut self, job: impl Into<JobId>, key: &str, build: &Build) -> Result<(), StoreError> {
+ let job = job.into();
+        sqlx::query("REPLACE INTO engine_builds VALUES (?, ?, ?, ?)")
+            .bind(job.kind())
+            .bind(job.number())
             .bind(key)
-            .bind(&build.hash)
-            .bind(&build.id);
-        query.execute(&mut *self.tx).await?;
+            .bind(json!(build).to_string())
+            .execute(&mut *self.tx)
+            .await?;
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Reader, RunId, StoreError, Write, codec};
+use super::{JobId, Reader, StoreError, Write, codec};
 use crate::{
     arena::Brain,
     eval::{FeatureFile, FeatureSet, Weights},
@@ -42,16 +42,16 @@ impl Reader {
 impl Write {
     pub(super) async fn add_feature_files_of(
         &mut self,
-        owner: RunId,
+        job: JobId,
         brains: &[&Brain],
     ) -> Result<(), StoreError> {
         let models = brains.iter().filter_map(|brain| brain.model());
         let files = models.filter_map(|model| model.weights.set().file().cloned());
         for file in files.collect::<BTreeSet<_>>() {
             sqlx::query(
-                "INSERT OR IGNORE INTO feature_files (run_id, id, definition) VALUES (?, ?, ?)",
+                "INSERT OR IGNORE INTO feature_files VALUES (?, ?, ?, ?)",
             )
-            .bind(owner)
+            .bind(job.kind()).bind(job.number())
             .bind(file.id())
             .bind(String::from(FeatureSet::File(file.clone())))
             .execute(&mut *self.tx)

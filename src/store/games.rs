@@ -105,7 +105,7 @@ impl Write {
         self.insert(table, "", &games, |mut row, &(id, pair, turn)| {
             let game = &pair.result.games[turn];
             row.push_bind(id)
-                .push_bind(contest.owner())
+                .push_bind(contest.run_of_games())
                 .push_bind(pair.sides[turn])
                 .push_bind(pair.sides[1 - turn])
                 .push_bind(codec::encode_outcome(game.outcome))
@@ -156,7 +156,7 @@ impl Write {
                  p3 = p3 + ?15, p4 = p4 + ?16 WHERE id = ?1",
         )
         .bind(contest.id)
-        .bind(contest.owner())
+        .bind(contest.run_of_games())
         .bind(2 * pairs.len() as i64)
         .bind(forfeits)
         .bind(cpu_seconds);

@@ -3,6 +3,7 @@
 use std::{fmt, ops::RangeInclusive};
 
 use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, Row, sqlite::SqliteRow};
 use utoipa::ToSchema;
 
 use crate::contest::Entrant;
@@ -71,8 +72,62 @@ words! {
     LogKind { State, Champion, Proof, Fault, Warning }
 }
 
+words! {
+    /// What a job is.
+    JobKind { Run, Match }
+}
+
+/// Names a run or a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum JobId {
+    Run(RunId),
+    Match(ContestId),
+}
+
+impl JobId {
+    /// The column `job_kind`.
+    pub fn kind(self) -> JobKind {
+        match self {
+            Self::Run(_) => JobKind::Run,
+            Self::Match(_) => JobKind::Match,
+        }
+    }
+
+    /// The column `job_id`.
+    pub fn number(self) -> i64 {
+        match self {
+            Self::Run(RunId(number)) | Self::Match(ContestId(number)) => number,
+        }
+    }
+}
+
+impl FromRow<'_, SqliteRow> for JobId {
+    fn from_row(row: &SqliteRow) -> sqlx::Result<Self> {
+        Ok(match row.try_get("job_kind")? {
+            JobKind::Run => Self::Run(row.try_get("job_id")?),
+            JobKind::Match => Self::Match(row.try_get("job_id")?),
+        })
+    }
+}
+
+impl From<RunId> for JobId {
+    fn from(run: RunId) -> Self {
+        if run.0 < 0 {
+            return Self::Match(ContestId(-run.0));
+        }
+        Self::Run(run)
+    }
+}
+
+/// Such as `run 3`.
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.kind(), self.number())
+    }
+}
+
 impl RunId {
-    /// Of a match that no run lists. The API shows it as null.
+    /// Of a match that no run lists, and of the games of any match. The API shows it as null.
     pub const NONE: Self = Self(0);
 }
 
@@ -103,7 +158,6 @@ impl ContestId {
         ((place / 2) as u32, place % 2 == 1)
     }
 
-    /// What a match's own rows have as their `run_id`.
     pub fn as_owner(self) -> RunId {
         RunId(-self.0)
     }

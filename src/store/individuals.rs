@@ -6,7 +6,7 @@ use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{
     IndividualId, Reader, Role, RunId, StoreError, Write,
-    brains::{BrainColumns, newer_column},
+    brains::BrainColumns,
 };
 use crate::{
     arena::{Brain, OwnSearch, Player, Search},
@@ -70,17 +70,10 @@ impl Individual {
 }
 
 fn read_own_search(row: &SqliteRow) -> Result<OwnSearch, StoreError> {
-    // Version 0.1.0 kept an engine's own limit with its command.
-    #[derive(serde::Deserialize)]
-    struct OldEngine {
-        engine: OwnSearch,
-    }
-    if let Some(json) = newer_column(row, "search")? {
-        return serde_json::from_str(json).map_err(|_| StoreError::Unreadable("a player's search"));
-    }
-    let player: Option<&str> = row.try_get("player")?;
-    let old = player.and_then(|json| serde_json::from_str::<OldEngine>(json).ok());
-    Ok(old.map(|old| old.engine).unwrap_or_default())
+    let Some(json) = row.try_get("search")? else {
+        return Ok(OwnSearch::default());
+    };
+    serde_json::from_str(json).map_err(|_| StoreError::Unreadable("a player's search"))
 }
 
 impl Reader {
@@ -168,15 +161,13 @@ impl Write {
         generation: u32,
         individuals: Vec<NewIndividual>,
     ) -> Result<Vec<Individual>, StoreError> {
-        self.add_shared_parts_of(run, individuals.iter().map(|it| &it.brain).collect())
-            .await?;
-        self.add_setups_of(run, individuals.iter().map(|it| &it.brain).collect())
-            .await?;
+        let brains = individuals.iter().map(|individual| &individual.brain);
+        self.add_shared_parts_of(run.into(), brains.collect()).await?;
         let table = "individuals (run_id, generation, role, origin, name, parents, player, \
                      weights, network, search)";
         let last_id = self.insert(table, "", &individuals, |mut row, individual| {
             let brain = BrainColumns::from(&individual.brain);
-            let own_search = Some(individual.own_search).filter(|it| *it != OwnSearch::default());
+            let own_search = Some(individual.own_search).filter(|search| *search != OwnSearch::default());
             row.push_bind(run)
                 .push_bind(generation)
                 .push_bind(individual.role)
@@ -186,7 +177,7 @@ impl Write {
                 .push_bind(brain.player)
                 .push_bind(brain.weights)
                 .push_bind(brain.network)
-                .push_bind(own_search.map(|it| serde_json::json!(it).to_string()));
+                .push_bind(own_search.map(|search| serde_json::json!(search).to_string()));
         });
         // There is one writer, so the new ids follow each other.
         let first_id = last_id.await? + 1 - individuals.len() as i64;

@@ -6,21 +6,21 @@ use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, sqlite::SqliteConnectOptions,
 };
 
-use super::{StoreError, database::MIGRATOR};
+use super::{StoreError, database::newest_schema};
 
 /// A larger database has only its small tables checked at start-up, which has to be quick.
 const CHECKED_WHOLE_UP_TO_BYTES: u64 = 64 << 20;
 const SMALL_TABLES: [&str; 5] = ["runs", "books", "checkpoints", "contests", "champions"];
 
-/// Refuses a database that is foreign, newer or damaged, without writing to it.
+/// Refuses a database that is foreign, newer or damaged, without writing to it. Returns its schema.
 pub(super) async fn inspect(
     options: &SqliteConnectOptions,
     check_pages: bool,
-) -> Result<(), StoreError> {
+) -> Result<i64, StoreError> {
     let path = options.get_filename();
     let inspection = async {
         let mut connection = options.connect().await?;
-        check_version(&mut connection, path).await?;
+        let schema = check_version(&mut connection, path).await?;
         if check_pages {
             let file = fs::metadata(path).map_err(StoreError::file("read", path))?;
             if file.len() <= CHECKED_WHOLE_UP_TO_BYTES {
@@ -31,12 +31,13 @@ pub(super) async fn inspect(
                 }
             }
         }
-        Ok::<_, StoreError>(connection.close().await?)
+        connection.close().await?;
+        Ok::<_, StoreError>(schema)
     };
     inspection.await.map_err(|error| error.about(path))
 }
 
-async fn check_version(connection: &mut SqliteConnection, path: &Path) -> Result<(), StoreError> {
+async fn check_version(connection: &mut SqliteConnection, path: &Path) -> Result<i64, StoreError> {
     let is_ours: bool = sqlx::query_scalar(
         "SELECT count(*) = 2 FROM sqlite_schema WHERE name IN ('_sqlx_migrations', 'runs')",
     )
@@ -51,12 +52,12 @@ async fn check_version(connection: &mut SqliteConnection, path: &Path) -> Result
     let found = sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations")
         .fetch_one(connection)
         .await?;
-    let known = MIGRATOR.iter().map(|step| step.version).max().unwrap_or(0);
+    let known = newest_schema();
     if found > known {
         let path = path.to_owned();
         return Err(StoreError::Newer { path, found, known });
     }
-    Ok(())
+    Ok(found)
 }
 
 /// Runs one of SQLite's checking pragmas, which answer `ok` or list what is wrong.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{
-    ContestId, ContestKind, IndividualId, NewContest, Reader, RunId, RunState, StoreError,
+    ContestId, ContestKind, IndividualId, JobId, NewContest, Reader, RunId, RunState, StoreError,
     StoredBook, Write, brains::BrainColumns, query::Time,
 };
 use crate::{
@@ -65,13 +65,6 @@ impl Reader {
         Ok(query.bind(command).fetch_one(&self.pool).await?)
     }
 
-    /// Each with its share.
-    pub async fn running_matches(&self) -> Result<Vec<(ContestId, u32)>, StoreError> {
-        let query =
-            sqlx::query_as("SELECT id, share FROM matches WHERE state = 'running' ORDER BY id");
-        Ok(query.fetch_all(&self.pool).await?)
-    }
-
     pub async fn entrants(&self, id: ContestId) -> Result<Vec<Entrant>, StoreError> {
         let rows = sqlx::query(
             "SELECT name, description, search_words, individual_id, from_run FROM match_players
@@ -120,9 +113,9 @@ impl Reader {
             };
             players.push(player);
         }
-        let stored = self.stored_book(row.id.as_owner()).await?;
+        let stored = self.stored_book(JobId::Match(row.id)).await?;
         let book = stored
-            .map(|it| book::restore(&it.book, row.settings.max_plies))
+            .map(|stored| book::restore(&stored.book, row.settings.max_plies))
             .transpose();
         Ok(Some(Match {
             settings: row.settings.clone(),
@@ -163,7 +156,7 @@ impl Write {
         let (run, generation) = new.listed_under.unwrap_or((RunId::NONE, 0));
         let sides = new
             .listed_under
-            .map(|_| [0, 1].map(|it| IndividualId::of(&entrants[it])));
+            .map(|_| [0, 1].map(|place| IndividualId::of(&entrants[place])));
         let contest = NewContest {
             run,
             generation,
@@ -186,11 +179,9 @@ impl Write {
         .execute(&mut *self.tx)
         .await?;
 
-        self.add_shared_parts_of(id.as_owner(), players.iter().map(|it| &it.brain).collect())
-            .await?;
-        self.add_setups_of(id.as_owner(), players.iter().map(|it| &it.brain).collect())
-            .await?;
-        let rows = Vec::from_iter((0_u32..).zip(players.iter().zip(entrants)));
+        let brains = players.iter().map(|player| &player.brain);
+        self.add_shared_parts_of(JobId::Match(id), brains.collect()).await?;
+        let rows: Vec<_> = (0_u32..).zip(players.iter().zip(entrants)).collect();
         self.insert(
             "match_players",
             "",
@@ -216,21 +207,9 @@ impl Write {
                 report: serde_json::json!(book.report).to_string(),
                 book: book::write(book),
             };
-            self.add_book(id.as_owner(), &stored).await?;
+            self.add_book(JobId::Match(id), &stored).await?;
         }
         Ok(id)
-    }
-
-    pub async fn set_match_state(
-        &mut self,
-        id: ContestId,
-        state: RunState,
-        message: Option<&str>,
-    ) -> Result<(), StoreError> {
-        let query = sqlx::query("UPDATE matches SET state = ?, message = ? WHERE id = ?");
-        let query = query.bind(state).bind(message).bind(id);
-        query.execute(&mut *self.tx).await?;
-        Ok(())
     }
 
     /// Stores the row's name, share and settings.
@@ -254,10 +233,8 @@ impl Write {
         id: ContestId,
         tallies: &BTreeMap<u32, Tally>,
     ) -> Result<(), StoreError> {
-        let (rows, conflict) = (
-            Vec::from_iter(tallies),
-            " ON CONFLICT DO UPDATE SET tally = excluded.tally",
-        );
+        let rows: Vec<_> = tallies.iter().collect();
+        let conflict = " ON CONFLICT DO UPDATE SET tally = excluded.tally";
         self.insert("meetings", conflict, &rows, |mut row, (place, tally)| {
             let json = serde_json::json!(tally).to_string();
             row.push_bind(id).push_bind(place).push_bind(json);

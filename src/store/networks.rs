@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{Reader, RunId, StoreError, Write};
+use super::{JobId, Reader, StoreError, Write};
 use crate::{
     arena::Brain,
     eval::{Model, ModelRef, Network, NetworkId},
@@ -41,35 +41,36 @@ impl Reader {
 }
 
 impl Write {
-    /// Stores what players share: their networks, and their feature files.
+    /// Stores what players share: their networks, feature files and engines' setups.
     pub(super) async fn add_shared_parts_of(
         &mut self,
-        owner: RunId,
+        job: JobId,
         brains: Vec<&Brain>,
     ) -> Result<(), StoreError> {
-        self.add_feature_files_of(owner, &brains).await?;
+        self.add_feature_files_of(job, &brains).await?;
+        self.add_setups_of(job, &brains).await?;
         let mut networks = BTreeMap::new();
         for model in brains.into_iter().filter_map(Brain::model) {
-            networks.extend(model.network.as_deref().map(|it| (it.id(), it)));
+            networks.extend(model.network.as_deref().map(|network| (network.id(), network)));
         }
         for network in networks.into_values() {
-            self.add_network(owner, network).await?;
+            self.add_network(job, network).await?;
         }
         Ok(())
     }
 
-    /// Does nothing if the run has the network already.
-    pub async fn add_network(&mut self, run: RunId, network: &Network) -> Result<(), StoreError> {
-        let id = network.id().to_string();
-        let is_stored: bool =
-            sqlx::query_scalar("SELECT count(*) FROM networks WHERE id = ? AND run_id = ?")
-                .bind(&id)
-                .bind(run)
-                .fetch_one(&mut *self.tx)
-                .await?;
+    /// Does nothing if the job has the network already.
+    pub async fn add_network(&mut self, job: impl Into<JobId>, network: &Network) -> Result<(), StoreError> {
+        let (job, id) = (job.into(), network.id().to_string());
+        let query = sqlx::query_scalar(
+            "SELECT count(*) FROM networks WHERE job_kind = ? AND job_id = ? AND id = ?",
+        );
+        let query = query.bind(job.kind()).bind(job.number()).bind(&id);
+        let is_stored: bool = query.fetch_one(&mut *self.tx).await?;
         if !is_stored {
-            sqlx::query("INSERT INTO networks (run_id, id, network) VALUES (?, ?, ?)")
-                .bind(run)
+            sqlx::query("INSERT INTO networks VALUES (?, ?, ?, ?)")
+                .bind(job.kind())
+                .bind(job.number())
                 .bind(id)
                 .bind(network.to_bytes())
                 .execute(&mut *self.tx)

@@ -15,9 +15,9 @@ use sqlx::{
 
 use super::{
     Reader, StoreError, Write,
-    database::{MIGRATOR, options, with_suffix},
+    database::{migrate, migrate_draft, options, with_suffix},
     inspect::inspect,
-    read_only::ReadAccess,
+    reader::Hold,
 };
 use crate::formats::data_folder::{DATABASE, LOCK};
 
@@ -65,10 +65,7 @@ impl Store {
         migrate(&writer, &path).await?;
         Ok(Self {
             writer,
-            reader: Reader::connect(ReadAccess {
-                options: reading,
-                folder_lock: None,
-            }),
+            reader: Reader::connect(reading, Hold::default()),
             files: file_ids(folder),
             folder: folder.into(),
             _lock: Arc::new(lock),
@@ -85,10 +82,10 @@ impl Store {
 
     /// SQLite goes on writing to files that have been removed, and all of that is then lost.
     pub fn check_in_place(&self) -> Result<(), StoreError> {
-        match file_ids(&self.folder) == self.files {
-            true => Ok(()),
-            false => Err(StoreError::Gone(self.folder.join(DATABASE))),
+        if file_ids(&self.folder) != self.files {
+            return Err(StoreError::Gone(self.folder.join(DATABASE)));
         }
+        Ok(())
     }
 
     pub async fn write(&self) -> Result<Write, StoreError> {
@@ -152,25 +149,8 @@ async fn create(path: &Path) -> Result<(), StoreError> {
             }
         }
     }
-    let creating = options(&draft)
-        .create_if_missing(true)
-        .journal_mode(SqliteJournalMode::Wal);
-    let pool = SqlitePoolOptions::new()
-        .max_connections(1)
-        .connect_lazy_with(creating);
-    migrate(&pool, path).await?;
-    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)")
-        .execute(&pool)
-        .await?;
-    pool.close().await;
+    migrate_draft(&draft, path).await?;
     fs::rename(&draft, path).map_err(StoreError::file("create", path))
-}
-
-async fn migrate(pool: &SqlitePool, path: &Path) -> Result<(), StoreError> {
-    MIGRATOR.run(pool).await.map_err(|error| StoreError::Open {
-        path: path.to_owned(),
-        cause: error.to_string(),
-    })
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! Removing data: old moves, and deleted runs and matches a few rows at a time.
 
-use super::{ContestId, RunId, Store, StoreError, Write};
+use super::{ContestId, JobId, RunId, Store, StoreError, Write};
 
 /// Each statement removes a bounded number of the rows of run `?1`. Their order matters:
 /// games are found through their run, and moves through their games.
-const PURGE_STEPS: [&str; 9] = [
+const RUN_STEPS: [&str; 6] = [
     "DELETE FROM moves WHERE game_id IN
          (SELECT id FROM games WHERE run_id = ?1 ORDER BY ending, outcome, id LIMIT 2000);
      DELETE FROM games WHERE id IN
@@ -15,42 +15,50 @@ const PURGE_STEPS: [&str; 9] = [
     "DELETE FROM generations WHERE rowid IN
          (SELECT rowid FROM generations WHERE run_id = ?1 LIMIT 2000)",
     "DELETE FROM contests WHERE id IN (SELECT id FROM contests WHERE run_id = ?1 LIMIT 2000)",
-    "DELETE FROM networks WHERE rowid IN (SELECT rowid FROM networks WHERE run_id = ?1 LIMIT 4)",
-    "DELETE FROM openings WHERE run_id = ?1; DELETE FROM feature_files WHERE run_id = ?1",
-    "DELETE FROM events WHERE run_id = ?1",
-    "DELETE FROM champions WHERE run_id = ?1; DELETE FROM checkpoints WHERE run_id = ?1;
-     DELETE FROM books WHERE run_id = ?1; DELETE FROM fruitless_starts WHERE run_id = ?1;
-     DELETE FROM engine_setups WHERE run_id = ?1; DELETE FROM engine_builds WHERE run_id = ?1;
-     DELETE FROM purges WHERE run_id = ?1",
+    "DELETE FROM openings WHERE run_id = ?1; DELETE FROM events WHERE run_id = ?1;
+     DELETE FROM champions WHERE run_id = ?1; DELETE FROM checkpoints WHERE run_id = ?1",
+];
+
+/// The same for match `?1`, whose games are one range of ids.
+const MATCH_STEPS: [&str; 2] = [
+    "DELETE FROM moves WHERE game_id IN
+         (SELECT game_id FROM moves WHERE game_id >= ?1 << 21 AND game_id < (?1 + 1) << 21 LIMIT 2000)",
+    "DELETE FROM games WHERE id IN
+         (SELECT id FROM games WHERE id >= ?1 << 21 AND id < (?1 + 1) << 21 LIMIT 2000)",
+];
+
+/// The last steps for any job, whose kind is `?2`.
+const JOB_STEPS: [&str; 2] = [
+    "DELETE FROM networks WHERE rowid IN
+         (SELECT rowid FROM networks WHERE job_id = ?1 AND job_kind = ?2 LIMIT 4)",
+    "DELETE FROM books WHERE job_id = ?1 AND job_kind = ?2;
+     DELETE FROM feature_files WHERE job_id = ?1 AND job_kind = ?2;
+     DELETE FROM engine_setups WHERE job_id = ?1 AND job_kind = ?2;
+     DELETE FROM engine_builds WHERE job_id = ?1 AND job_kind = ?2;
+     DELETE FROM fruitless_starts WHERE job_id = ?1 AND job_kind = ?2;
+     DELETE FROM purges WHERE job_id = ?1 AND job_kind = ?2",
 ];
 
 impl Write {
-    /// The run is gone at once; [`Store::purge_some`] removes the rest of its rows. Matches
-    /// keep their copies of its individuals.
-    pub async fn delete_run(&mut self, run: RunId) -> Result<(), StoreError> {
-        sqlx::query(
-            "DELETE FROM runs WHERE id = ?1; INSERT INTO purges (run_id) VALUES (?1);
-             UPDATE contests SET run_id = ?2 WHERE kind = 'match' AND run_id = ?1;
-             UPDATE match_players SET individual_id = NULL, from_run = NULL WHERE from_run = ?1",
-        )
-        .bind(run)
-        .bind(RunId::NONE)
-        .execute(&mut *self.tx)
-        .await?;
-        Ok(())
-    }
-
-    /// As [`Self::delete_run`].
-    pub async fn delete_match(&mut self, id: ContestId) -> Result<(), StoreError> {
-        sqlx::query(
-            "DELETE FROM matches WHERE id = ?1; DELETE FROM contests WHERE id = ?1;
-             DELETE FROM match_players WHERE match_id = ?1; DELETE FROM meetings WHERE match_id = ?1;
-             INSERT INTO purges (run_id) VALUES (?2)",
-        )
-        .bind(id)
-        .bind(id.as_owner())
-        .execute(&mut *self.tx)
-        .await?;
+    /// The job is gone at once; [`Store::purge_some`] removes the rest of its rows. Matches
+    /// keep their copies of a run's individuals.
+    pub async fn delete_job(&mut self, job: JobId) -> Result<(), StoreError> {
+        let query = sqlx::query(match job {
+            JobId::Run(_) => {
+                "DELETE FROM runs WHERE id = ?1;
+                 UPDATE contests SET run_id = ?3 WHERE kind = 'match' AND run_id = ?1;
+                 UPDATE match_players SET individual_id = NULL, from_run = NULL WHERE from_run = ?1;
+                 INSERT INTO purges VALUES (?2, ?1)"
+            }
+            JobId::Match(_) => {
+                "DELETE FROM matches WHERE id = ?1; DELETE FROM contests WHERE id = ?1;
+                 DELETE FROM match_players WHERE match_id = ?1;
+                 DELETE FROM meetings WHERE match_id = ?1;
+                 INSERT INTO purges VALUES (?2, ?1)"
+            }
+        });
+        let query = query.bind(job.number()).bind(job.kind()).bind(RunId::NONE);
+        query.execute(&mut *self.tx).await?;
         Ok(())
     }
 
@@ -76,16 +84,21 @@ impl Write {
 }
 
 impl Store {
-    /// Removes a few rows of a deleted run, so briefly that running runs do not notice.
+    /// Removes a few rows of a deleted job, so briefly that running runs do not notice.
     /// Returns whether there was anything to remove.
     pub async fn purge_some(&self) -> Result<bool, StoreError> {
         let mut write = self.write().await?;
-        let run: Option<RunId> = sqlx::query_scalar("SELECT run_id FROM purges LIMIT 1")
-            .fetch_optional(&mut *write.tx)
-            .await?;
-        let Some(run) = run else { return Ok(false) };
-        for step in PURGE_STEPS {
-            let done = sqlx::query(step).bind(run).execute(&mut *write.tx).await?;
+        let next = sqlx::query_as("SELECT * FROM purges LIMIT 1");
+        let Some(job) = next.fetch_optional(&mut *write.tx).await? else {
+            return Ok(false);
+        };
+        let own_steps = match job {
+            JobId::Run(_) => &RUN_STEPS[..],
+            JobId::Match(_) => &MATCH_STEPS[..],
+        };
+        for &step in own_steps.iter().chain(&JOB_STEPS) {
+            let query = sqlx::query(step).bind(job.number()).bind(job.kind());
+            let done = query.execute(&mut *write.tx).await?;
             if done.rows_affected() > 0 {
                 break;
             }

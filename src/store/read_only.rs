@@ -6,10 +6,11 @@
 
 use std::{
     fs::{self, File},
+    io,
     path::Path,
 };
 
-use sqlx::sqlite::{SqliteConnectOptions, SqliteLockingMode};
+use sqlx::{ConnectOptions, Connection, sqlite::{SqliteConnectOptions, SqliteLockingMode}};
 
 use super::{
     StoreError,
@@ -29,6 +30,7 @@ pub(super) struct ReadAccess {
     pub options: SqliteConnectOptions,
     /// Keeps a server from starting while the database is read without SQLite's locks.
     pub folder_lock: Option<File>,
+    pub schema: i64,
 }
 
 impl ReadAccess {
@@ -42,7 +44,8 @@ impl ReadAccess {
         let error = match inspect(&usual, false).await {
             Err(error @ StoreError::Open { .. }) => error,
             inspected => {
-                return inspected.map(|()| Self {
+                return inspected.map(|schema| Self {
+ schema,
                     options: usual,
                     folder_lock: None,
                 });
@@ -57,16 +60,33 @@ impl ReadAccess {
         }
         // A server that was killed leaves its last changes in the log.
         let has_log = fs::metadata(with_suffix(&path, "-wal")).is_ok_and(|log| log.len() > 0);
-        let options = match has_log {
-            true => usual
-                .vfs(WITHOUT_LOCKS)
-                .locking_mode(SqliteLockingMode::Exclusive),
-            false => usual.immutable(true),
+        let options = if has_log {
+            usual.vfs(WITHOUT_LOCKS).locking_mode(SqliteLockingMode::Exclusive)
+        } else {
+            usual.immutable(true)
         };
-        inspect(&options, false).await?;
         Ok(Self {
+            schema: inspect(&options, false).await?,
             options,
             folder_lock,
+        })
+    }
+
+    /// Writes a consistent copy to `target`, which must be empty or absent. It is not synced.
+    pub async fn copy_to(&self, target: &Path) -> Result<(), StoreError> {
+        let cannot_write = |cause| StoreError::file("write", target)(cause);
+        let Some(name) = target.to_str() else {
+            return Err(cannot_write(io::Error::other("the path is not UTF-8")));
+        };
+        let copy = async {
+            let mut connection = self.options.connect().await?;
+            let query = sqlx::query("VACUUM INTO ?").bind(name);
+            query.execute(&mut connection).await?;
+            connection.close().await
+        };
+        copy.await.map_err(|error| match StoreError::from(error) {
+            error if error.is_out_of_room() => cannot_write(io::Error::other(error)),
+            error => error.about(self.options.get_filename()),
         })
     }
 }

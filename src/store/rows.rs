@@ -29,14 +29,12 @@ pub struct RunRow {
     pub forfeits: u64,
     pub cpu_seconds: f64,
     pub elapsed_seconds: f64,
-    /// A database that no server of this version has opened yet lacks these columns.
-    #[sqlx(default)]
     pub advice: Option<String>,
-    #[sqlx(default)]
     pub first_name: Option<String>,
     /// Whether its engines have yet to be tried, or its book has yet to be built.
-    #[sqlx(default)]
     pub is_unprepared: bool,
+    /// Whether its final proof is being played while it is paused or stopped.
+    pub is_measuring: bool,
 }
 
 /// A champion, with the run's totals when it was crowned.
@@ -74,9 +72,9 @@ pub struct ContestRow {
 
 impl ContestRow {
     /// The `run_id` of its games.
-    pub(super) fn owner(&self) -> RunId {
+    pub(super) fn run_of_games(&self) -> RunId {
         match self.kind {
-            ContestKind::Match => self.id.as_owner(),
+            ContestKind::Match => RunId::NONE,
             _ => self.run_id,
         }
     }

@@ -1,6 +1,6 @@
 //! The `runs` table, and the book that a run is created with.
 
-use super::{LogKind, Reader, RunId, RunState, StoreError, Write, now, query::RunRow};
+use super::{JobId, LogKind, Reader, RunId, StoreError, Write, now, query::RunRow};
 use crate::{eval::FeatureSet, hive::GameType};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -30,9 +30,10 @@ impl Reader {
         Ok(query.fetch_optional(&self.pool).await?)
     }
 
-    pub async fn runs_in_state(&self, state: RunState) -> Result<Vec<RunId>, StoreError> {
-        let query = sqlx::query_scalar("SELECT id FROM runs WHERE state = ? ORDER BY id");
-        Ok(query.bind(state).fetch_all(&self.pool).await?)
+    /// The run that was last started, resumed or taken up by `tune`.
+    pub async fn last_tuned_run(&self) -> Result<Option<RunRow>, StoreError> {
+        let query = sqlx::query_as("SELECT * FROM runs ORDER BY recency DESC, id DESC LIMIT 1");
+        Ok(query.fetch_optional(&self.pool).await?)
     }
 
     /// The runs that the `tune` command began, newest first.
@@ -41,15 +42,17 @@ impl Reader {
         Ok(query.fetch_all(&self.pool).await?)
     }
 
-    pub async fn stored_book(&self, run: RunId) -> Result<Option<StoredBook>, StoreError> {
-        let query = sqlx::query_as("SELECT report, book FROM books WHERE run_id = ?").bind(run);
+    pub async fn stored_book(&self, job: impl Into<JobId>) -> Result<Option<StoredBook>, StoreError> {
+        let job = job.into();
+let query = sqlx::query_as("SELECT report, book FROM books WHERE job_kind = ? AND job_id = ?");
+let query = query.bind(job.kind()).bind(job.number());
         Ok(query.fetch_optional(&self.pool).await?)
     }
 }
 
 impl Write {
     pub async fn add_run(&mut self, run: NewRun<'_>) -> Result<RunId, StoreError> {
-        let id = sqlx::query_scalar(
+        let id: RunId = sqlx::query_scalar(
             "INSERT INTO runs (name, state, config, game_type, features, from_tune, version,
                                signature, created_at, updated_at, first_name, is_unprepared)
              VALUES (?1, 'running', ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?1, ?9) RETURNING id",
@@ -65,8 +68,9 @@ impl Write {
         .bind(run.is_unprepared)
         .fetch_one(&mut *self.tx)
         .await?;
+        self.mark_tuned(id).await?;
         if let Some(book) = run.book {
-            self.add_book(id, book).await?;
+            self.add_book(id.into(), book).await?;
         }
         Ok(id)
     }
@@ -78,7 +82,7 @@ impl Write {
         book: Option<StoredBook>,
     ) -> Result<(), StoreError> {
         if let Some(book) = book {
-            self.add_book(run, &book).await?;
+            self.add_book(run.into(), &book).await?;
         }
         let query = sqlx::query("UPDATE runs SET is_unprepared = 0 WHERE id = ?");
         query.bind(run).execute(&mut *self.tx).await?;
@@ -87,11 +91,11 @@ impl Write {
 
     pub(super) async fn add_book(
         &mut self,
-        owner: RunId,
+        job: JobId,
         book: &StoredBook,
     ) -> Result<(), StoreError> {
-        sqlx::query("INSERT INTO books (run_id, report, book) VALUES (?, ?, ?)")
-            .bind(owner)
+        sqlx::query("INSERT INTO books VALUES (?, ?, ?, ?)")
+            .bind(job.kind()).bind(job.number())
             .bind(&book.report)
             .bind(&book.book)
             .execute(&mut *self.tx)
@@ -99,25 +103,20 @@ impl Write {
         Ok(())
     }
 
-    /// Also writes the change in the run's log.
-    pub async fn set_run_state(
-        &mut self,
-        run: RunId,
-        state: RunState,
-        message: Option<&str>,
-    ) -> Result<(), StoreError> {
-        sqlx::query("UPDATE runs SET state = ?, message = ?, updated_at = ? WHERE id = ?")
-            .bind(state)
-            .bind(message)
-            .bind(now())
-            .bind(run)
-            .execute(&mut *self.tx)
-            .await?;
-        let line = match message {
-            Some(message) => format!("{state}: {message}"),
-            None => state.to_string(),
-        };
-        self.log(run, LogKind::State, &line).await
+    /// Makes it the [last tuned run](Reader::last_tuned_run).
+    pub async fn mark_tuned(&mut self, run: RunId) -> Result<(), StoreError> {
+        let query = sqlx::query(
+            "UPDATE runs SET recency = (SELECT max(recency) + 1 FROM runs) WHERE id = ?",
+        );
+        query.bind(run).execute(&mut *self.tx).await?;
+        Ok(())
+    }
+
+    /// Returns whether that is a change.
+    pub async fn set_measuring(&mut self, run: RunId, is_measuring: bool) -> Result<bool, StoreError> {
+        let query = sqlx::query("UPDATE runs SET is_measuring = ?2 WHERE id = ?1 AND is_measuring <> ?2");
+        let query = query.bind(run).bind(is_measuring);
+        Ok(query.execute(&mut *self.tx).await?.rows_affected() > 0)
     }
 
     pub async fn set_run_config(

@@ -99,10 +99,12 @@ fn a_database_of_the_first_schema_opens_and_its_run_can_be_extended() {
 /// The fixture is a backup of `tune fixtures/schema-2.toml`, made by version 0.1.0.
 /// It must never be made again.
 #[test]
-fn a_database_of_the_second_schema_is_read_as_it_is_and_its_tune_command_goes_on() {
+fn a_database_of_the_second_schema_is_read_unchanged_and_its_tune_command_goes_on() {
     let folder = Folder::new(json!({}));
     folder.write(DATABASE, include_bytes!("fixtures/schema-2.db"));
-    folder.write("run.toml", include_str!("fixtures/schema-2.toml"));
+    // That version had no schedule, and its run files have to say so now.
+    let run_file = concat!("auto = []\n", include_str!("fixtures/schema-2.toml"));
+    folder.write("run.toml", run_file);
     folder.succeed("export --out old.json");
     folder.succeed("fit --run 1 --out fitted.json");
     assert_eq!(
@@ -128,10 +130,7 @@ fn a_database_of_the_second_schema_is_read_as_it_is_and_its_tune_command_goes_on
         folder.sql("SELECT DISTINCT concat(wins + draws + losses) FROM ratings WHERE rank NOTNULL"),
         ["4"]
     );
-    assert_eq!(
-        folder.number("SELECT count(*) FROM runs WHERE config ->> 'auto' NOTNULL"),
-        0.0
-    );
+    assert_eq!(folder.sql("SELECT config -> 'auto' FROM runs"), ["[]"]);
     assert!(folder.number("SELECT count(*) FROM individuals WHERE origin = 'fit'") > 0.0);
     folder.assert_sound();
 }

@@ -9,11 +9,13 @@ mod evolution;
 mod faults;
 mod feature_files;
 mod fit;
+mod jobs;
 mod margins;
 mod matches;
 mod networks;
 mod players;
 mod progress;
+mod released;
 mod rig;
 mod selfplay;
 #[path = "../support/mod.rs"]

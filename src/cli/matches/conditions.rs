@@ -88,6 +88,10 @@ impl Conditions {
         self.pairs.is_some()
     }
 
+    pub fn has_test(&self) -> bool {
+        self.sprt.is_some()
+    }
+
     pub fn config(&self) -> MatchConfig {
         let (alpha, beta) = self.sprt_errors.unzip();
         let sprt = self.sprt.map(|(lo, hi)| SprtConfig {

@@ -6,7 +6,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::logs::BARS;
 use crate::contest::Results;
-use crate::stats::{Pentanomial, Sprt};
+use crate::stats::Pentanomial;
+use crate::store::query::MatchSummary;
 
 const LOG_EVERY: Duration = Duration::from_secs(10);
 
@@ -29,20 +30,31 @@ impl Progress {
         }
     }
 
-    /// For a match that goes on, so that its earlier pairs do not count towards its speed.
-    pub fn after(played: u64, total_pairs: u64) -> Self {
-        let progress = Self::new(total_pairs);
-        progress.bar.set_position(played);
+    /// The pairs that the match has already do not count towards its speed.
+    pub fn of(summary: &MatchSummary) -> Self {
+        let progress = Self::new(summary.contest.planned_games / 2);
+        progress.bar.set_position(summary.contest.games / 2);
         progress.bar.reset_eta();
         progress
     }
 
+    pub fn show_match(&mut self, summary: &MatchSummary) {
+        let contest = &summary.contest;
+        let results = Results {
+            wins: contest.wins,
+            draws: contest.draws,
+            losses: contest.losses,
+        };
+        let duel = (summary.entrants.len() == 2).then_some((results, Pentanomial(contest.pentanomial)));
+        self.show(contest.games / 2, duel, summary.sprt.as_ref().map(|test| test.llr));
+    }
+
     /// `duel` has the first player's results, if there are only two.
-    pub fn show(&mut self, played: u64, duel: Option<(Results, Pentanomial)>, sprt: Option<Sprt>) {
+    pub fn show(&mut self, played: u64, duel: Option<(Results, Pentanomial)>, llr: Option<f64>) {
         let mut score = String::new();
         if let Some((results, pairs)) = duel.filter(|_| played > 0) {
             score = format!("{results}  Elo {}", pairs.elo());
-            score.extend(sprt.map(|test| format!("  LLR {:.2}", test.llr(&pairs))));
+            score.extend(llr.map(|llr| format!("  LLR {llr:.2}")));
         }
         if self.bar.is_hidden() && self.bar.elapsed() >= self.next_log {
             self.next_log = self.bar.elapsed() + LOG_EVERY;

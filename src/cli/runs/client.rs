@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use ureq::{Agent, http::Request};
 
@@ -11,6 +12,22 @@ use crate::{cli::run_choice::RunChoice, formats::text::excerpt, http::token_from
 /// Creating a run may build its book first.
 const PATIENCE: Duration = Duration::from_secs(600);
 const ROWS_A_PAGE: usize = 200;
+
+/// A reply as the server's own type, and as it was sent.
+pub struct Reply<T> {
+    pub body: T,
+    json: Value,
+}
+
+impl<T> Reply<T> {
+    pub fn shown(&self, as_json: bool, as_text: impl FnOnce(&T) -> String) -> String {
+        if as_json {
+            format!("{:#}\n", self.json)
+        } else {
+            as_text(&self.body)
+        }
+    }
+}
 
 pub struct Client {
     agent: Agent,
@@ -50,6 +67,13 @@ impl Client {
 
     pub fn json(&self, path: &str) -> anyhow::Result<Value> {
         self.parse(&self.text(path)?)
+    }
+
+    pub fn typed<T: DeserializeOwned>(&self, json: Value) -> anyhow::Result<Reply<T>> {
+        let body = T::deserialize(&json).with_context(|| {
+            format!("the answer of {} cannot be read; it may run another version of hivetune", self.url)
+        })?;
+        Ok(Reply { body, json })
     }
 
     pub fn run_id(&self, run: RunChoice) -> anyhow::Result<i64> {

@@ -12,9 +12,8 @@ use serde_json::{Value, json};
 use super::{client::Client, print, upload};
 use crate::{
     cli::matches::{self, Conditions, Progress},
-    contest::{Report, Results},
+    contest::Report,
     run::MatchConfig,
-    stats::Pentanomial,
 };
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -124,11 +123,10 @@ fn show(reply: &Value, as_json: bool) -> anyhow::Result<()> {
 /// It is an error if the match ends before it is complete.
 fn wait(client: &Client, id: u64, as_json: bool) -> anyhow::Result<()> {
     let path = format!("/api/matches/{id}");
-    let pairs = |reply: &Value, key: &str| reply[key].as_u64().unwrap_or_default() / 2;
     let mut reply = client.json(&path)?;
-    let mut progress = Progress::after(pairs(&reply, "games"), pairs(&reply, "planned_games"));
+    let mut progress = Progress::of(&client.typed(reply.clone())?.body);
     while reply["state"] == "running" || reply["state"] == "paused" {
-        progress.show(pairs(&reply, "games"), duel(&reply), None);
+        progress.show_match(&client.typed(reply.clone())?.body);
         thread::sleep(LOOK_EVERY);
         reply = client.json(&path)?;
     }
@@ -138,15 +136,4 @@ fn wait(client: &Client, id: u64, as_json: bool) -> anyhow::Result<()> {
         bail!("{}", print::match_heading(&reply));
     }
     Ok(())
-}
-
-fn duel(reply: &Value) -> Option<(Results, Pentanomial)> {
-    let [duel] = &reply["report"]["matches"].as_array()?[..] else {
-        return None;
-    };
-    let results = serde_json::from_value(duel.clone()).ok()?;
-    Some((
-        results,
-        serde_json::from_value(duel["pentanomial"].clone()).ok()?,
-    ))
 }

@@ -23,7 +23,7 @@ use crate::{
     },
     run::{Form, MatchChange, MatchConfig},
     store::{
-        ContestId, MatchRow, RunState,
+        ContestId, JobId, MatchRow, RunState,
         query::{GameFilter, GameRow, MatchSummary, Narrowing},
     },
 };
@@ -45,13 +45,13 @@ struct MatchExtension {
     pairs: u32,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Match {
     #[serde(flatten)]
-    summary: MatchSummary,
+    pub summary: MatchSummary,
     /// Empty if there are more than two players.
     history: Vec<Narrowing>,
-    report: Report,
+    pub report: Report,
 }
 
 /// Lists the matches, newest first.
@@ -61,8 +61,9 @@ pub async fn list_matches(
     State(app): State<App>,
     listing: Listing<MatchFilter>,
 ) -> Result<Response> {
-    let matches = app.reader().matches(listing.filter.state, listing.page);
-    Ok(listing.reply(matches.await?))
+    let mut matches = app.reader().matches(listing.filter.state, listing.page).await?;
+    matches.rows = matches.rows.into_iter().map(|summary| as_shown(&app, summary)).collect();
+    Ok(listing.reply(matches))
 }
 
 /// Starts a match.
@@ -82,7 +83,7 @@ pub async fn start_match(State(app): State<App>, body: Body) -> Result<Response>
     responses((status = OK, description = "The match", body = Match)))]
 pub async fn get_match(State(app): State<App>, row: MatchRow) -> Result<Json<Match>> {
     let reader = app.reader();
-    let summary = reader.match_summary(&row).await?;
+    let summary = as_shown(&app, reader.match_summary(&row).await?);
     let history = match row.settings.players {
         2 => {
             reader
@@ -119,7 +120,7 @@ pub async fn change_match(
 #[utoipa::path(delete, path = "/api/matches/{id}", params(("id" = i64, Path)),
     responses((status = NO_CONTENT, description = "The match is gone")))]
 pub async fn delete_match(State(app): State<App>, row: MatchRow) -> Result<StatusCode> {
-    app.service.delete_match(row.id).await?;
+    app.service.delete(JobId::Match(row.id)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -127,7 +128,7 @@ pub async fn delete_match(State(app): State<App>, row: MatchRow) -> Result<Statu
 #[utoipa::path(post, path = "/api/matches/{id}/pause", params(("id" = i64, Path)),
     responses((status = OK, description = "The match as it now is", body = MatchSummary)))]
 pub async fn pause_match(State(app): State<App>, row: MatchRow) -> Result<Json<MatchSummary>> {
-    app.service.pause_match(row.id).await?;
+    app.service.pause(JobId::Match(row.id)).await?;
     reread(&app, row.id).await
 }
 
@@ -135,7 +136,7 @@ pub async fn pause_match(State(app): State<App>, row: MatchRow) -> Result<Json<M
 #[utoipa::path(post, path = "/api/matches/{id}/resume", params(("id" = i64, Path)),
     responses((status = OK, description = "The match as it now is", body = MatchSummary)))]
 pub async fn resume_match(State(app): State<App>, row: MatchRow) -> Result<Json<MatchSummary>> {
-    app.service.resume_match(row.id).await?;
+    app.service.resume(JobId::Match(row.id)).await?;
     reread(&app, row.id).await
 }
 
@@ -143,7 +144,7 @@ pub async fn resume_match(State(app): State<App>, row: MatchRow) -> Result<Json<
 #[utoipa::path(post, path = "/api/matches/{id}/stop", params(("id" = i64, Path)),
     responses((status = OK, description = "The match as it now is", body = MatchSummary)))]
 pub async fn stop_match(State(app): State<App>, row: MatchRow) -> Result<Json<MatchSummary>> {
-    app.service.stop_match(row.id).await?;
+    app.service.stop(JobId::Match(row.id)).await?;
     reread(&app, row.id).await
 }
 
@@ -178,5 +179,14 @@ pub async fn list_match_games(State(app): State<App>, row: MatchRow, uri: Uri) -
 
 async fn reread(app: &App, id: ContestId) -> Result<Json<MatchSummary>> {
     let row = app.match_row(id).await?;
-    Ok(Json(app.reader().match_summary(&row).await?))
+    Ok(Json(as_shown(app, app.reader().match_summary(&row).await?)))
+}
+
+/// A full disk pauses a match, and also keeps that from being written down.
+fn as_shown(app: &App, mut summary: MatchSummary) -> MatchSummary {
+    let contest = &mut summary.contest;
+    if let Some(cause) = app.service.live(JobId::Match(contest.id)).stalled {
+        (contest.state, contest.verdict) = (RunState::Paused, Some(cause));
+    }
+    summary
 }

@@ -84,7 +84,7 @@ pub async fn change_run(State(app): State<App>, run: RunRow, body: Body) -> Resu
 /// Deletes a run with its games and weights.
 #[utoipa::path(delete, path = "/api/runs/{id}", params(("id" = i64, Path)), responses((status = NO_CONTENT)))]
 pub async fn delete_run(State(app): State<App>, run: RunRow) -> Result<StatusCode> {
-    app.service.delete(run.id).await?;
+    app.service.delete(run.id.into()).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::entry_list::EntryList;
 use crate::{
-    arena::{Adjudication, DEFAULT_MAX_PLIES, Limit, Search},
+    arena::{Adjudication, DEFAULT_MAX_PLIES, Limit, Search, Source},
     contest::{self, Format, Match, MatchSettings},
     formats::{book, text::abridged},
     hive::{GameType, MAX_PLIES},
@@ -110,6 +110,12 @@ impl MatchConfig {
         }
         list.try_engines(&contents.players, &contents.rules(access.engines()))?;
         Ok(prepared)
+    }
+
+    /// Whether it needs a data folder to be prepared.
+    pub fn names_stored_players(&self) -> bool {
+        let mut specs = self.players.iter().flat_map(PlayerSource::spec);
+        self.a.is_some() || specs.any(|spec| matches!(spec.source, Source::Individual(_) | Source::Run(_)))
     }
 
     /// Finds the faults that [`Self::prepare`] would find before it starts an engine.

@@ -2,6 +2,7 @@
 
 mod config;
 mod entry_list;
+pub mod players;
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,7 @@ use super::{
 use crate::{
     arena::AllowedEngines,
     contest::Scoreboard,
-    store::{ContestId, IndividualId, RunState, StoreError},
+    store::{ContestId, IndividualId, JobId, RunState, StoreError},
     worker::Urgency,
 };
 
@@ -40,7 +41,7 @@ pub async fn play(session: &mut Session<'_>, id: ContestId) -> Result<(), Halt> 
         Some(_) => AllowedEngines::Any,
         None => session.context.access.engines(),
     });
-    let engines = Vec::from_iter(contest.engines().cloned());
+    let engines: Vec<_> = contest.engines().cloned().collect();
     session.builds = Builds::load(session, id.as_owner(), &engines, &contest.rules).await?;
     let scoreboard = Scoreboard::after(&contest, totals.pairs());
     let order = session.order(contest, scoreboard, Urgency::Awaited)?;
@@ -57,6 +58,8 @@ pub async fn play(session: &mut Session<'_>, id: ContestId) -> Result<(), Halt> 
                 tracing::warn!("match {id}: {forfeit}");
             }
         }
+        let news = &session.context.news;
+        news.update(JobId::Match(id), |state| state.stalled = None);
         session.note(recording.entry(counted));
         session.note(Entry::Tallies(id, changed));
     }

@@ -1,17 +1,16 @@
-//! The commands that change an existing run.
-//!
-//! A command that changes a run's state halts the run first, since the run could be
-//! finishing by itself, then writes, and then starts whatever the store says is running.
+//! The commands that only a run takes.
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{Control, ServiceError};
 use crate::{
-    run::{EventKind, RunConfig, StopConfig, config::Plan, supervisor::Task},
+    run::{EventKind, RunConfig, StopConfig, config::{Plan, PlayerSource}},
     store::{
-        LogKind, RunId,
-        RunState::{self, Failed, Finished, Paused, Running, Stopped},
+        JobKind, LogKind, RunId,
+        RunState::{Failed, Finished, Paused, Running, Stopped},
+        query::RunRow,
     },
 };
 
@@ -36,72 +35,49 @@ pub struct Change {
 }
 
 impl Control {
-    pub async fn pause(&mut self, run: RunId) -> Result<(), ServiceError> {
-        self.change_state(run, &[Running], Paused, "paused").await
-    }
-
-    pub async fn stop(&mut self, run: RunId) -> Result<(), ServiceError> {
-        self.change_state(run, &[Running, Paused, Failed], Stopped, "stopped")
-            .await
-    }
-
-    pub async fn resume(&mut self, run: RunId) -> Result<(), ServiceError> {
-        if matches!(self.run(run).await?.state, Stopped | Failed) {
-            self.check_room_for_a_run().await?;
-        }
-        self.change_state(run, &[Paused, Stopped, Failed], Running, "resumed")
-            .await
-    }
-
     pub async fn measure(&mut self, run: RunId) -> Result<(), ServiceError> {
         let row = self.run(run).await?;
-        let why_not = match row.state {
-            Paused | Stopped => {
-                self.halt(|task| task == Task::Measure(run)).await;
-                self.start(Task::Measure(run), row.settings()?.share);
-                return Ok(());
+        if let Some(why_not) = self.obstacle_to_measuring(&row).await? {
+            let refusal = format!("run {run} is {}; {why_not}", row.state);
+            return Err(ServiceError::WrongState(refusal));
+        }
+        let job = self.job(run.into()).await?;
+        self.halt_job(job.id).await;
+        let asked = async {
+            let mut write = self.context.store.write().await?;
+            if write.set_measuring(run, true).await? {
+                write.log(run, LogKind::State, "measuring its champion").await?;
             }
-            Running => "pause or stop it first",
-            Finished => "its champion has had the final proof",
-            Failed => "resume or stop it first",
+            Ok(write.commit().await?)
         };
-        Err(ServiceError::WrongState(format!(
-            "run {run} is {}; {why_not}",
-            row.state
-        )))
+        let asked = asked.await;
+        self.conclude(&job, EventKind::State, asked).await
     }
 
-    async fn change_state(
-        &mut self,
-        run: RunId,
-        from: &[RunState],
-        to: RunState,
-        verb: &str,
-    ) -> Result<(), ServiceError> {
-        if self.run(run).await?.state == to {
-            return Ok(());
-        }
-        self.halt(|task| task.client() == Task::Run(run).client())
-            .await;
-        let changed = async {
-            let state = self.run(run).await?.state;
-            if !from.contains(&state) {
-                let hint = if state == Finished {
-                    "; extend it to go on"
-                } else {
-                    ""
-                };
-                let refusal = format!("run {run} is {state}, so it cannot be {verb}{hint}");
-                return Err(ServiceError::WrongState(refusal));
+    async fn obstacle_to_measuring(&self, run: &RunRow) -> Result<Option<&'static str>, ServiceError> {
+        let settings = run.settings()?;
+        let reign = self.reader().reigns(run.id, 1).await?.pop();
+        let is_still_hand = reign.is_some_and(|reign| reign.generation == 0)
+            && settings.start.first().is_some_and(PlayerSource::is_hand);
+        let has_only_hand = settings.proof.yardsticks.iter().all(PlayerSource::is_hand);
+        Ok(match run.state {
+            Running => Some("pause or stop it first"),
+            Finished => Some("its champion has had the final proof"),
+            Failed => Some("resume or stop it first"),
+            Paused | Stopped if settings.proof.final_pairs == 0 => {
+                Some("its proof.final_pairs is 0, so there is nothing to play; start a match instead")
             }
-            let mut write = self.context.store.write().await?;
-            write.set_run_state(run, to, None).await?;
-            write.commit().await?;
-            tracing::info!(%run, "{verb}");
-            Ok(())
-        };
-        let changed = changed.await;
-        self.conclude(run, EventKind::State, changed).await
+            Paused | Stopped if is_still_hand && has_only_hand => {
+                Some("its champion is still its only yardstick, so there is nobody to measure it against")
+            }
+            Paused | Stopped => None,
+        })
+    }
+
+    pub async fn mark_tuned(&self, run: RunId) -> Result<(), ServiceError> {
+        let mut write = self.context.store.write().await?;
+        write.mark_tuned(run).await?;
+        Ok(write.commit().await?)
     }
 
     pub async fn change(&mut self, run: RunId, change: Change) -> Result<(), ServiceError> {
@@ -121,16 +97,16 @@ impl Control {
         if *new == old {
             return Ok(());
         }
+        let job = self.job(run.into()).await?;
         let ends_otherwise = (new.generations, new.stop) != (old.generations, old.stop);
         if ends_otherwise || new.keep_moves != old.keep_moves {
-            self.halt(|task| task.client() == Task::Run(run).client())
-                .await;
+            self.halt_job(job.id).await;
         }
         let changed = async {
             // If its new limits are reached already, it finishes again without a game.
             let goes_on = ends_otherwise && self.run(run).await?.state == Finished;
             if goes_on {
-                self.check_room_for_a_run().await?;
+                self.check_room(JobKind::Run).await?;
             }
             let mut write = self.context.store.write().await?;
             write.set_run_config(run, &new.name, &new.to_json()).await?;
@@ -138,57 +114,40 @@ impl Control {
                 .log(run, LogKind::State, &differences(&old, &new))
                 .await?;
             if goes_on {
-                write.set_run_state(run, Running, None).await?;
+                write.set_state(job.id, Running, None).await?;
             }
             write.commit().await?;
             if new.share != old.share {
                 self.context
                     .pool
-                    .set_share(Task::Run(run).client(), new.share);
+                    .set_share(job.id.into(), new.share);
             }
             Ok(())
         };
         let changed = changed.await;
-        self.conclude(run, EventKind::State, changed).await
-    }
-
-    pub async fn delete(&mut self, run: RunId) -> Result<(), ServiceError> {
-        self.run(run).await?;
-        self.halt(|task| task.client() == Task::Run(run).client())
-            .await;
-        let deleted = async {
-            let mut write = self.context.store.write().await?;
-            write.delete_run(run).await?;
-            write.commit().await?;
-            // It is not there if it could not be written.
-            let _ = std::fs::remove_file(self.context.champion_file(run));
-            self.reader().forget_ladder(run);
-            self.purge();
-            tracing::info!(%run, "deleted");
-            Ok(())
-        };
-        let deleted = deleted.await;
-        self.conclude(run, EventKind::Deleted, deleted).await
-    }
-
-    /// What a failed command has halted is started again too.
-    pub async fn conclude<T>(
-        &mut self,
-        run: RunId,
-        event: EventKind,
-        outcome: Result<T, ServiceError>,
-    ) -> Result<T, ServiceError> {
-        self.start_after_command(Task::Run(run)).await?;
-        outcome.inspect(|_| self.context.news.announce(run, event))
+        self.conclude(&job, EventKind::State, changed).await
     }
 }
 
-/// Such as `changed: share from 1 to 3`.
+/// Such as `changed: share from 1 to 3, stop.minutes from none to 60`.
 fn differences(old: &RunConfig, new: &RunConfig) -> String {
-    let (old, new) = (serde_json::json!(old), serde_json::json!(new));
-    let keys = new.as_object().into_iter().flatten();
-    let changes: Vec<_> = (keys.filter(|&(key, value)| old[key] != *value))
-        .map(|(key, value)| format!("{key} from {} to {value}", old[key]))
-        .collect();
+    let mut changes = Vec::new();
+    add_differences("", &json!(old), &json!(new), &mut changes);
     format!("changed: {}", changes.join(", "))
+}
+
+fn add_differences(key: &str, old: &Value, new: &Value, changes: &mut Vec<String>) {
+    let in_words = |value: &Value| match value {
+        Value::Null => "none".to_owned(),
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
+        other => other.to_string(),
+    };
+    if let Value::Object(table) = new {
+        let dot = if key.is_empty() { "" } else { "." };
+        for (name, value) in table {
+            add_differences(&format!("{key}{dot}{name}"), &old[name], value, changes);
+        }
+    } else if old != new {
+        changes.push(format!("{key} from {} to {}", in_words(old), in_words(new)));
+    }
 }

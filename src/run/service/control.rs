@@ -1,4 +1,7 @@
-//! Owns the supervisors: each run or match whose row says `running` has one.
+//! Owns the supervisors: each run or match whose row says that it has games to play has one.
+//!
+//! A command that changes a job halts it first, since it could be finishing by itself, then
+//! writes, and then starts whatever the store says is active.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -7,17 +10,17 @@ use tokio_util::sync::CancellationToken;
 use super::ServiceError;
 use crate::{
     run::{
-        ConfigError, Live, RunConfig,
+        ConfigError, EventKind, Live, RunConfig,
         context::Context,
         session::NEEDS_LOCAL_WORKERS,
         supervisor::{Supervisor, Task},
     },
-    store::{Reader, RunId, RunState, StoreError, query::RunRow},
+    store::{JobId, JobRow, Reader, RunId, RunState, StoreError, query::RunRow},
 };
 
 pub struct Control {
     pub context: Context,
-    supervisors: BTreeMap<Task, Supervisor>,
+    supervisors: BTreeMap<JobId, Supervisor>,
     closing: CancellationToken,
     /// Until then only what a command is about is started.
     has_recovered: bool,
@@ -25,9 +28,7 @@ pub struct Control {
 
 impl RunRow {
     pub fn settings(&self) -> Result<RunConfig, StoreError> {
-        let config =
-            serde_json::from_str(&self.config).map(RunConfig::with_searches_of_its_version);
-        config.map_err(|_| StoreError::Unreadable("a run's settings"))
+        serde_json::from_str(&self.config).map_err(|_| StoreError::Unreadable("a run's settings"))
     }
 
     /// A full disk pauses a run, and also keeps that from being written down.
@@ -58,31 +59,37 @@ impl Control {
         run.ok_or_else(|| ServiceError::NotFound(format!("there is no run {id}")))
     }
 
+    pub async fn job(&self, id: JobId) -> Result<JobRow, ServiceError> {
+        let job = self.reader().job(id).await?;
+        job.ok_or_else(|| ServiceError::NotFound(format!("there is no {id}")))
+    }
+
     pub async fn recover(&mut self) -> Result<(), ServiceError> {
         self.purge();
         self.has_recovered = true;
-        self.start_running(|_| true).await
+        self.start_active(|_| true).await
     }
 
-    pub async fn start_after_command(&mut self, subject: Task) -> Result<(), ServiceError> {
+    /// Ends a command about `job`. What a failed command has halted is started again too.
+    pub async fn conclude<T>(
+        &mut self,
+        job: &JobRow,
+        event: EventKind,
+        outcome: Result<T, ServiceError>,
+    ) -> Result<T, ServiceError> {
         let has_recovered = self.has_recovered;
-        self.start_running(|task| has_recovered || task == subject)
-            .await
+        self.start_active(|id| has_recovered || id == job.id).await?;
+        outcome.inspect(|_| self.context.news.announce_job(job, event))
     }
 
-    /// Starts those of the `wanted` tasks that should be running and are not.
-    async fn start_running(&mut self, wanted: impl Fn(Task) -> bool) -> Result<(), ServiceError> {
-        self.supervisors.retain(|_, it| !it.has_ended());
-        for id in self.reader().runs_in_state(RunState::Running).await? {
-            if wanted(Task::Run(id)) && !self.supervisors.contains_key(&Task::Run(id)) {
-                // Settings that cannot be read fail the run as soon as it starts.
-                let share = self.run(id).await?.settings().map_or(1, |it| it.share);
-                self.start(Task::Run(id), share);
-            }
-        }
-        for (id, share) in self.reader().running_matches().await? {
-            if wanted(Task::Match(id)) {
-                self.start(Task::Match(id), share);
+    /// Starts those of the `wanted` jobs that should be playing and are not.
+    async fn start_active(&mut self, wanted: impl Fn(JobId) -> bool) -> Result<(), ServiceError> {
+        self.supervisors.retain(|_, supervisor| !supervisor.has_ended());
+        for job in self.reader().active_jobs().await? {
+            if wanted(job.id) && !self.supervisors.contains_key(&job.id) {
+                let (context, interrupt) = (self.context.clone(), self.closing.child_token());
+                let supervisor = Supervisor::start(Task::of(&job), job.share, context, interrupt);
+                self.supervisors.insert(job.id, supervisor);
             }
         }
         Ok(())
@@ -96,16 +103,15 @@ impl Control {
         Ok(())
     }
 
-    pub fn start(&mut self, task: Task, share: u32) {
-        let (context, interrupt) = (self.context.clone(), self.closing.child_token());
-        let supervisor = self.supervisors.entry(task);
-        supervisor.or_insert_with(|| Supervisor::start(task, share, context, interrupt));
+    pub async fn halt_job(&mut self, job: JobId) {
+        if let Some(supervisor) = self.supervisors.remove(&job) {
+            supervisor.halt().await;
+        }
     }
 
-    pub async fn halt(&mut self, which: impl Fn(Task) -> bool) {
-        let halted = self.supervisors.extract_if(.., |&task, _| which(task));
-        let halted: Vec<_> = halted.map(|(_, supervisor)| supervisor.halt()).collect();
-        futures_util::future::join_all(halted).await;
+    pub async fn halt_all(&mut self) {
+        let supervisors = std::mem::take(&mut self.supervisors).into_values();
+        futures_util::future::join_all(supervisors.map(Supervisor::halt)).await;
     }
 
     /// Removes the rows of deleted runs and matches in the background.

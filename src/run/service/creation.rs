@@ -12,13 +12,8 @@ use crate::{
         lineup::Lineup,
     },
     search,
-    store::{
-        LogKind, NewRun, Role, RunId,
-        RunState::{Paused, Running},
-    },
+    store::{JobKind, LogKind, NewRun, Role, RunId},
 };
-
-const MAX_OPEN_RUNS: usize = 100;
 
 /// How a clone differs from the run that it copies.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -30,24 +25,13 @@ pub struct Duplicate {
 }
 
 impl Control {
-    pub async fn check_room_for_a_run(&self) -> Result<(), ServiceError> {
-        let open = self.reader().runs_in_state(Running).await?.len()
-            + self.reader().runs_in_state(Paused).await?.len();
-        if open < MAX_OPEN_RUNS {
-            return Ok(());
-        }
-        Err(ServiceError::TooMany(format!(
-            "{MAX_OPEN_RUNS} runs are running or paused, which is the limit; stop or delete one"
-        )))
-    }
-
     pub async fn create(
         &mut self,
         plan: Plan,
         lineup: Lineup,
         from_tune: bool,
     ) -> Result<RunId, ServiceError> {
-        self.check_room_for_a_run().await?;
+        self.check_room(JobKind::Run).await?;
         let is_timed = plan.searches().iter().any(|it| it.limit.is_timed())
             || lineup
                 .individuals
@@ -98,7 +82,8 @@ impl Control {
         }
         write.commit().await?;
         tracing::info!(%run, name = plan.name, "started");
-        self.conclude(run, EventKind::State, Ok(run)).await
+        let job = self.job(run.into()).await?;
+        self.conclude(&job, EventKind::State, Ok(run)).await
     }
 
     pub async fn duplicate(&mut self, run: RunId, with: Duplicate) -> Result<RunId, ServiceError> {

@@ -1,5 +1,7 @@
 //! How near a run is to each of its limits, and giving it more.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -9,9 +11,9 @@ use crate::{
     store::{Reader, RunId, RunState, StoreError, query::RunRow},
 };
 
-#[derive(Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-enum LimitKey {
+pub enum LimitKey {
     Generations,
     Games,
     Minutes,
@@ -19,18 +21,32 @@ enum LimitKey {
 }
 
 /// One of the things that end a run.
-#[derive(Serialize, ToSchema)]
-struct RunLimit {
-    key: LimitKey,
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct RunLimit {
+    pub key: LimitKey,
     limit: f64,
     /// For `plateau`, the generations since the last new champion.
     used: f64,
     reached: bool,
 }
 
+/// Such as `30 minutes`.
+impl fmt::Display for RunLimit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let amount = (self.limit * 1000.0).round() / 1000.0;
+        let unit = match self.key {
+            LimitKey::Generations => "generations",
+            LimitKey::Games => "games",
+            LimitKey::Minutes => "minutes",
+            LimitKey::Plateau => "generations without a new champion",
+        };
+        write!(f, "{amount} {unit}")
+    }
+}
+
 /// The limits that a run has. It ends at the first that it reaches.
-#[derive(Serialize, ToSchema)]
-pub struct Limits(Vec<RunLimit>);
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Limits(pub Vec<RunLimit>);
 
 /// How much more a run may use. A limit that is left out stays, unless the run has reached it:
 /// that one is lifted, since it would end the run at once.
@@ -98,8 +114,8 @@ impl Limits {
 
     /// From 0 to 1, towards the nearest limit. A plateau may never come, so it does not count.
     pub fn progress(&self) -> Option<f64> {
-        let certain = self.0.iter().filter(|it| it.key != LimitKey::Plateau);
-        let shares = certain.map(|it| (it.used / it.limit).min(1.0));
+        let certain = self.0.iter().filter(|limit| limit.key != LimitKey::Plateau);
+        let shares = certain.map(|limit| (limit.used / limit.limit).min(1.0));
         shares.reduce(f64::max)
     }
 
@@ -132,7 +148,7 @@ impl Extension {
         }
         match more
             .iter()
-            .position(|more| more.is_some_and(|it| it <= 0.0))
+            .position(|more| more.is_some_and(|more| more <= 0.0))
         {
             Some(index) => Err(ConfigError::new(KEYS[index].1, "must be above 0")),
             None => Ok(more),
@@ -148,7 +164,7 @@ impl Control {
         let is_reached = |limit: &f64, index: usize| used[index] >= *limit;
         let is_finished = run.state == RunState::Finished;
         let is_at_its_end = is_finished
-            || (0..KEYS.len()).any(|index| limits[index].is_some_and(|it| is_reached(&it, index)));
+            || (0..KEYS.len()).any(|index| limits[index].is_some_and(|limit| is_reached(&limit, index)));
         for (index, limit) in limits.iter_mut().enumerate() {
             *limit = match (*limit, more[index]) {
                 (limit, None) => limit.filter(|limit| !is_reached(limit, index)),
@@ -164,12 +180,12 @@ impl Control {
         }
         let [generations, games, minutes, plateau] = limits;
         let change = Change {
-            generations: generations.map(|it| it as u32),
+            generations: generations.map(|limit| limit as u32),
             without_generations: generations.is_none(),
             stop: Some(StopConfig {
-                games: games.map(|it| it as u64),
+                games: games.map(|limit| limit as u64),
                 minutes,
-                plateau: plateau.map(|it| it as u32),
+                plateau: plateau.map(|limit| limit as u32),
             }),
             ..Change::default()
         };

@@ -1,4 +1,4 @@
-//! The commands for matches. As for runs, one that changes a match's state halts it first.
+//! The commands that only a match takes.
 
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -7,17 +7,14 @@ use super::{Control, ServiceError};
 use crate::{
     contest::{MatchSettings, are_portable},
     run::{
-        ConfigError, PreparedMatch,
+        ConfigError, EventKind, PreparedMatch,
         config::{check_name, keys, within},
-        supervisor::Task,
     },
     store::{
-        ContestId, MAX_PAIRS, MatchRow, NewMatch,
-        RunState::{self, Failed, Finished, Paused, Running, Stopped},
+        ContestId, JobId, JobKind, MAX_PAIRS, MatchRow, NewMatch,
+        RunState::{Finished, Running},
     },
 };
-
-const MAX_RUNNING_MATCHES: usize = 20;
 
 /// The settings that can be changed after a match has begun. What is left out stays.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -37,21 +34,12 @@ impl Control {
         row.ok_or_else(|| ServiceError::NotFound(format!("there is no match {id}")))
     }
 
-    pub async fn check_room_for_a_match(&self) -> Result<(), ServiceError> {
-        if self.reader().running_matches().await?.len() < MAX_RUNNING_MATCHES {
-            return Ok(());
-        }
-        Err(ServiceError::TooMany(format!(
-            "{MAX_RUNNING_MATCHES} matches are being played, which is the limit; pause or stop one"
-        )))
-    }
-
     pub async fn start_match(
         &mut self,
         prepared: PreparedMatch,
         command: Option<String>,
     ) -> Result<ContestId, ServiceError> {
-        self.check_room_for_a_match().await?;
+        self.check_room(JobKind::Match).await?;
         check_size(&prepared.contents.settings)?;
         if !are_portable(&prepared.contents.players) {
             self.check_local_workers()?;
@@ -66,50 +54,8 @@ impl Control {
         let mut write = self.context.store.write().await?;
         let id = write.add_match(new).await?;
         write.commit().await?;
-        tracing::info!(name = prepared.name, "started match {id}");
-        let row = self.match_row(id).await?;
-        self.conclude_match(&row, Ok(())).await.map(|()| id)
-    }
-
-    pub async fn pause_match(&mut self, id: ContestId) -> Result<(), ServiceError> {
-        self.set_match_state(id, Paused).await
-    }
-
-    /// A match that has ended stays as it is.
-    pub async fn stop_match(&mut self, id: ContestId) -> Result<(), ServiceError> {
-        self.set_match_state(id, Stopped).await
-    }
-
-    pub async fn resume_match(&mut self, id: ContestId) -> Result<(), ServiceError> {
-        if matches!(self.match_row(id).await?.state, Paused | Stopped | Failed) {
-            self.check_room_for_a_match().await?;
-        }
-        self.set_match_state(id, Running).await
-    }
-
-    async fn set_match_state(&mut self, id: ContestId, to: RunState) -> Result<(), ServiceError> {
-        let row = self.match_row(id).await?;
-        if row.state == to {
-            return Ok(());
-        }
-        self.halt(|task| task == Task::Match(id)).await;
-        let changed = async {
-            let refusal = match (self.match_row(id).await?.state, to) {
-                (Finished | Failed, Stopped) => return Ok(()),
-                (Finished, _) => format!("match {id} is finished; extend it to go on"),
-                (state @ (Stopped | Failed), Paused) => {
-                    format!("match {id} is {state}, so it cannot be paused")
-                }
-                _ => {
-                    let mut write = self.context.store.write().await?;
-                    write.set_match_state(id, to, None).await?;
-                    return Ok(write.commit().await?);
-                }
-            };
-            Err(ServiceError::WrongState(refusal))
-        };
-        let changed = changed.await;
-        self.conclude_match(&row, changed).await
+        let job = self.job(JobId::Match(id)).await?;
+        self.conclude(&job, EventKind::State, Ok(id)).await
     }
 
     pub async fn change_match(
@@ -118,14 +64,15 @@ impl Control {
         change: MatchChange,
     ) -> Result<(), ServiceError> {
         let row = self.match_row(id).await?;
+        let job = self.job(JobId::Match(id)).await?;
         let pairs = change.pairs.filter(|&pairs| pairs != row.settings.pairs);
         if pairs.is_some() {
-            self.halt(|task| task == Task::Match(id)).await;
+            self.halt_job(job.id).await;
         }
         let changed = self
             .store_match_change(id, MatchChange { pairs, ..change })
             .await;
-        self.conclude_match(&row, changed).await
+        self.conclude(&job, EventKind::State, changed).await
     }
 
     async fn store_match_change(
@@ -155,44 +102,20 @@ impl Control {
             goes_on = row.state == Finished;
         }
         if goes_on {
-            self.check_room_for_a_match().await?;
+            self.check_room(JobKind::Match).await?;
         }
         let mut write = self.context.store.write().await?;
         write.change_match(&row).await?;
         if goes_on {
-            write.set_match_state(id, Running, None).await?;
+            write.set_state(JobId::Match(id), Running, None).await?;
         }
         write.commit().await?;
         if row.share != old_share {
             self.context
                 .pool
-                .set_share(Task::Match(id).client(), row.share);
+                .set_share(JobId::Match(id).into(), row.share);
         }
         Ok(())
-    }
-
-    pub async fn delete_match(&mut self, id: ContestId) -> Result<(), ServiceError> {
-        let row = self.match_row(id).await?;
-        self.halt(|task| task == Task::Match(id)).await;
-        let deleted = async {
-            let mut write = self.context.store.write().await?;
-            write.delete_match(id).await?;
-            write.commit().await?;
-            self.purge();
-            Ok(())
-        };
-        let deleted = deleted.await;
-        self.conclude_match(&row, deleted).await
-    }
-
-    /// What a failed command has halted is started again too.
-    async fn conclude_match(
-        &mut self,
-        row: &MatchRow,
-        outcome: Result<(), ServiceError>,
-    ) -> Result<(), ServiceError> {
-        self.start_after_command(Task::Match(row.id)).await?;
-        outcome.inspect(|()| self.context.news.announce_match(row.id, row.run_id))
     }
 }
 
@@ -202,6 +125,6 @@ fn check_size(settings: &MatchSettings) -> Result<(), ConfigError> {
         return Ok(());
     }
     let message =
-        format!("that makes {total} pairs in all, and a stored match has at most {MAX_PAIRS}");
+        format!("that makes {total} pairs in all, and a match has at most {MAX_PAIRS}");
     Err(ConfigError::new("pairs", message))
 }

@@ -1,4 +1,4 @@
-//! The handle through which the API and the commands drive runs.
+//! The handle through which the API and the commands drive runs and matches.
 
 mod commands;
 mod control;
@@ -8,6 +8,7 @@ mod faults;
 mod limits;
 mod matches;
 mod run_file;
+mod steering;
 
 use std::{
     path::Path,
@@ -25,13 +26,14 @@ pub use error::ServiceError;
 pub use faults::Form;
 pub use limits::{Extension, Limits};
 pub use matches::MatchChange;
+use steering::Command;
 
 use super::{
     Access, Event, Live, MatchConfig, PreparedMatch, RunConfig, config::Plan, context::Context,
     lineup::Lineup,
 };
 use crate::{
-    store::{ContestId, Reader, RunId, Store, StoreError},
+    store::{ContestId, JobId, JobKind, Reader, RunId, Store, StoreError},
     worker::{Pool, PoolStats, Priority, WorkerState, WorkerStatus},
 };
 
@@ -73,14 +75,14 @@ impl Service {
 
     /// Goes on with the runs and matches that were running when the last server ended.
     pub async fn recover(&self) -> Result<(), ServiceError> {
-        self.command(|mut it| async move { it.recover().await })
+        self.command(|mut control| async move { control.recover().await })
             .await
     }
 
     /// Abandons the games in progress and stores the finished ones. Only reading works after it.
     pub async fn halt(&self) {
         self.closing.cancel();
-        self.control.lock().await.halt(|_| true).await;
+        self.control.lock().await.halt_all().await;
     }
 
     pub async fn close(&self) {
@@ -111,8 +113,8 @@ impl Service {
         self.context.news.subscribe()
     }
 
-    pub fn live(&self, run: RunId) -> Live {
-        self.context.news.live(run)
+    pub fn live(&self, job: impl Into<JobId>) -> Live {
+        self.context.news.live(job.into())
     }
 
     pub fn workers(&self) -> Vec<WorkerStatus> {
@@ -153,7 +155,7 @@ impl Service {
     ) -> Result<RunId, ServiceError> {
         config.engine.read_files(&access)?;
         let plan = Plan::new(config)?;
-        self.command(|it| async move { it.check_room_for_a_run().await })
+        self.command(|control| async move { control.check_room(JobKind::Run).await })
             .await?;
         let (reader, began) = (self.reader().clone(), Instant::now());
         let gathering = tokio::task::spawn_blocking(move || {
@@ -164,63 +166,76 @@ impl Service {
             lineup.map(|lineup| (plan, lineup))
         });
         let (plan, lineup) = joined(gathering.await)?;
-        self.command(move |mut it| async move { it.create(plan, lineup, from_tune).await })
+        self.command(move |mut control| async move { control.create(plan, lineup, from_tune).await })
             .await
     }
 
     /// Starts a run from the same settings, starts, yardsticks and book. It reads no file.
     pub async fn duplicate(&self, run: RunId, with: Duplicate) -> Result<RunId, ServiceError> {
-        self.command(move |mut it| async move { it.duplicate(run, with).await })
+        self.command(move |mut control| async move { control.duplicate(run, with).await })
             .await
     }
 
-    pub async fn pause(&self, run: RunId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.pause(run).await })
+    pub async fn pause(&self, job: impl Into<JobId>) -> Result<(), ServiceError> {
+        self.steer(job.into(), Command::Pause).await
+    }
+
+    /// Also gives a stopped or failed job another go.
+    pub async fn resume(&self, job: impl Into<JobId>) -> Result<(), ServiceError> {
+        self.steer(job.into(), Command::Resume).await
+    }
+
+    /// A finished job stays as it is.
+    pub async fn stop(&self, job: impl Into<JobId>) -> Result<(), ServiceError> {
+        self.steer(job.into(), Command::Stop).await
+    }
+
+    async fn steer(&self, job: JobId, command: Command) -> Result<(), ServiceError> {
+        self.command(move |mut control| async move { control.steer(job, command).await })
             .await
     }
 
-    /// Also gives a stopped or failed run another go.
-    pub async fn resume(&self, run: RunId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.resume(run).await })
-            .await
-    }
-
-    pub async fn stop(&self, run: RunId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.stop(run).await })
+    /// Makes it the run that commands take when none is named.
+    pub async fn mark_tuned(&self, run: RunId) -> Result<(), ServiceError> {
+        self.command(move |control| async move { control.mark_tuned(run).await })
             .await
     }
 
     /// Gives the champion of a paused or stopped run the final proof, in the background.
     pub async fn measure(&self, run: RunId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.measure(run).await })
+        self.command(move |mut control| async move { control.measure(run).await })
             .await
     }
 
     pub async fn change(&self, run: RunId, change: Change) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.change(run, change).await })
+        self.command(move |mut control| async move { control.change(run, change).await })
             .await
     }
 
     pub async fn extend(&self, run: RunId, more: Extension) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.extend(run, more).await })
+        self.command(move |mut control| async move { control.extend(run, more).await })
             .await
     }
 
-    pub async fn delete(&self, run: RunId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.delete(run).await })
+    pub async fn delete(&self, job: JobId) -> Result<(), ServiceError> {
+        self.command(move |mut control| async move { control.delete(job).await })
             .await
     }
 
     /// Checks a client's settings and everything that they name, then starts the match.
     pub async fn create_match(&self, config: MatchConfig) -> Result<ContestId, ServiceError> {
-        self.command(|it| async move { it.check_room_for_a_match().await })
+        self.command(|control| async move { control.check_room(JobKind::Match).await })
             .await?;
         let context = self.context.clone();
         let preparing = tokio::task::spawn_blocking(move || {
             let prepared = config.prepare(&context.access, Some(context.store.reader()));
             tokio::runtime::Handle::current().block_on(prepared)
         });
-        self.start_match(joined(preparing.await)?, None).await
+        let prepared = joined(preparing.await)?;
+        let name = prepared.name.clone();
+        let id = self.start_match(prepared, None).await?;
+        tracing::info!(name, "started match {id}");
+        Ok(id)
     }
 
     /// With a `command`, the match is the operator's own, and the `match` command finds it by that.
@@ -229,23 +244,7 @@ impl Service {
         prepared: PreparedMatch,
         command: Option<String>,
     ) -> Result<ContestId, ServiceError> {
-        self.command(move |mut it| async move { it.start_match(prepared, command).await })
-            .await
-    }
-
-    pub async fn pause_match(&self, id: ContestId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.pause_match(id).await })
-            .await
-    }
-
-    /// Also gives a stopped or failed match another go.
-    pub async fn resume_match(&self, id: ContestId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.resume_match(id).await })
-            .await
-    }
-
-    pub async fn stop_match(&self, id: ContestId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.stop_match(id).await })
+        self.command(move |mut control| async move { control.start_match(prepared, command).await })
             .await
     }
 
@@ -254,12 +253,7 @@ impl Service {
         id: ContestId,
         change: MatchChange,
     ) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.change_match(id, change).await })
-            .await
-    }
-
-    pub async fn delete_match(&self, id: ContestId) -> Result<(), ServiceError> {
-        self.command(move |mut it| async move { it.delete_match(id).await })
+        self.command(move |mut control| async move { control.change_match(id, change).await })
             .await
     }
 

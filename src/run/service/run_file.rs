@@ -20,7 +20,7 @@ impl Service {
         let plan = Plan::new(run.settings()?)?;
         let mut config = RunConfig::clone(&plan);
         let lineup = self.reader().load_generation(run.id, 0).await?;
-        let copies = |role| lineup.iter().filter(move |it| it.role == role);
+        let copies = |role| lineup.iter().filter(move |copy| copy.role == role);
 
         if !plan.start.iter().all(is_self_contained) {
             // A network goes on from the first start alone.
@@ -31,7 +31,7 @@ impl Service {
             };
             let starts = copies(Role::Start).take(most);
             config.start = starts
-                .map(|it| copy_of(it, run))
+                .map(|start| copy_of(start, run))
                 .collect::<Result<_, _>>()?;
             if plan.start[0].is_hand() {
                 config.start[0] = PlayerSource::hand();

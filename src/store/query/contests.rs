@@ -1,13 +1,13 @@
 //! Contests between two individuals: challenges, proofs and matches.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, Row, sqlite::SqliteRow};
 use utoipa::ToSchema;
 
 use super::{
     Elo, Individual, Listed, Page, Time, Who,
     listing::{Conditions, Listing},
-    values::{json_list, run_or_null},
+    values::{json_list, run_or_none, run_or_null},
 };
 use crate::{
     stats::{Pentanomial, Sprt},
@@ -15,12 +15,12 @@ use crate::{
 };
 
 /// A series of game pairs between A and B. Results are from A's side.
-#[derive(Clone, Serialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[schema(as = Contest)]
 pub struct ContestSummary {
     pub id: ContestId,
     /// Null for a match, unless it is between two individuals and the run of A exists.
-    #[serde(serialize_with = "run_or_null")]
+    #[serde(serialize_with = "run_or_null", deserialize_with = "run_or_none")]
     #[schema(value_type = Option<i64>, required)]
     pub run: RunId,
     pub generation: u32,
@@ -81,7 +81,7 @@ impl FromRow<'_, SqliteRow> for ContestSummary {
 }
 
 /// A's Elo after the first so many games of a contest.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Narrowing {
     pub games: u64,
     #[serde(flatten)]

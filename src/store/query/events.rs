@@ -1,6 +1,6 @@
 //! A run's event log.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 use utoipa::ToSchema;
 
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::store::{LogKind, Reader, RunId, StoreError};
 
-#[derive(FromRow, Serialize, ToSchema)]
+#[derive(FromRow, Serialize, Deserialize, ToSchema)]
 pub struct LogEntry {
     pub id: i64,
     pub at: Time,
@@ -47,7 +47,7 @@ impl Reader {
         let entries: Vec<LogEntry> = query.fetch_all(&self.pool).await?;
         let warnings = entries
             .into_iter()
-            .take_while(|it| it.kind == LogKind::Warning);
+            .take_while(|entry| entry.kind == LogKind::Warning);
         Ok(warnings.map(|entry| entry.message).collect())
     }
 

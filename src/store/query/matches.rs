@@ -1,6 +1,6 @@
 //! Stored matches, as lists and reports show them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
@@ -15,7 +15,7 @@ use crate::{
 
 /// A match. `a` and `b` are its first two players. Wins, draws, losses and Elo are those of
 /// `a`, over all of its games.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct MatchSummary {
     #[serde(flatten)]
     pub contest: ContestSummary,

@@ -14,6 +14,13 @@ use crate::{
     store::{ContestId, ContestKind, Reader, Role, RunId, StoreError, codec},
 };
 
+const SELECT: &str = "SELECT m.scores, w.network NOTNULL, b.network NOTNULL,
+        m.moves, g.opening_plies, g.outcome, g.ending FROM contests c
+    CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21
+    CROSS JOIN games g ON g.id = m.game_id AND g.fault IS NULL
+    CROSS JOIN individuals w ON w.id = g.white_id
+    CROSS JOIN individuals b ON b.id = g.black_id";
+
 #[derive(Clone, Copy)]
 pub struct Recent {
     pub game_type: GameType,
@@ -47,17 +54,10 @@ impl Reader {
     /// [`fit::MOST_PLIES`] in all.
     pub async fn recent_games(&self, recent: Recent) -> Result<Vec<TrainingGame>, StoreError> {
         let (first, last) = recent.generations.unzip();
-        let other_kind = match recent.with_challenges {
-            true => ContestKind::Challenge,
-            false => ContestKind::Tournament,
-        };
-        // A database that no server of this version has opened yet lacks two of the columns.
-        let select = match self.has_networks().await? {
-            true => concat!(
-                "SELECT m.scores, w.network NOTNULL, b.network NOTNULL, ",
-                columns_and_tables!()
-            ),
-            false => concat!("SELECT NULL, 0, 0, ", columns_and_tables!()),
+        let other_kind = if recent.with_challenges {
+            ContestKind::Challenge
+        } else {
+            ContestKind::Tournament
         };
         let mut query = Conditions::default()
             .text("+c.kind IN ('tournament', ?)", Some(other_kind))
@@ -73,7 +73,7 @@ impl Reader {
             .number("c.id != ?", recent.except.map(|id| id.0))
             .number("c.generation >= ?", first)
             .number("c.generation <= ?", last)
-            .between(select, "ORDER BY c.id DESC, m.game_id DESC LIMIT ");
+            .between(SELECT, "ORDER BY c.id DESC, m.game_id DESC LIMIT ");
         let mut rows = query.push_bind(recent.most).build().fetch(&self.pool);
         let (mut games, mut plies) = (Vec::new(), 0);
         while plies < fit::MOST_PLIES
@@ -85,24 +85,7 @@ impl Reader {
         }
         Ok(games)
     }
-
-    async fn has_networks(&self) -> Result<bool, StoreError> {
-        let query =
-            sqlx::query_scalar("SELECT count(*) FROM sqlite_schema WHERE name = 'networks'");
-        Ok(query.fetch_one(&self.pool).await?)
-    }
 }
-
-macro_rules! columns_and_tables {
-    () => {
-        "m.moves, g.opening_plies, g.outcome, g.ending FROM contests c
-         CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21
-         CROSS JOIN games g ON g.id = m.game_id AND g.fault IS NULL
-         CROSS JOIN individuals w ON w.id = g.white_id
-         CROSS JOIN individuals b ON b.id = g.black_id"
-    };
-}
-use columns_and_tables;
 
 fn read(row: &SqliteRow) -> Result<TrainingGame, StoreError> {
     let scores: Option<&[u8]> = row.try_get(0)?;

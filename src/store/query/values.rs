@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// An Elo figure with its 95% interval.
-#[derive(Clone, Copy, FromRow, Serialize, ToSchema)]
+#[derive(Clone, Copy, FromRow, Serialize, Deserialize, ToSchema)]
 pub struct Elo {
     pub elo: f64,
     pub elo_low: f64,
@@ -31,7 +31,7 @@ impl From<Estimate> for Elo {
 }
 
 /// An Elo figure with its 95% interval, or nulls if it has not been measured.
-#[derive(Clone, Copy, FromRow, Serialize, ToSchema)]
+#[derive(Clone, Copy, FromRow, Serialize, Deserialize, ToSchema)]
 pub struct MaybeElo {
     pub elo: Option<f64>,
     pub elo_low: Option<f64>,
@@ -49,9 +49,9 @@ impl From<Option<Elo>> for MaybeElo {
 }
 
 /// A player's name, and its id if it is an individual.
-#[derive(Clone, Serialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Who {
-    #[serde(serialize_with = "individual_or_null")]
+    #[serde(serialize_with = "individual_or_null", deserialize_with = "individual_or_none")]
     #[schema(value_type = Option<i64>, required)]
     pub id: IndividualId,
     pub name: String,
@@ -84,6 +84,14 @@ pub(super) fn run_or_null<S: Serializer>(id: &RunId, to: S) -> Result<S::Ok, S::
     (*id != RunId::NONE).then_some(id).serialize(to)
 }
 
+fn individual_or_none<'de, D: Deserializer<'de>>(from: D) -> Result<IndividualId, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or(IndividualId::NONE))
+}
+
+pub(super) fn run_or_none<'de, D: Deserializer<'de>>(from: D) -> Result<RunId, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or(RunId::NONE))
+}
+
 /// A moment in UTC, to the second.
 #[derive(Clone, Copy, sqlx::Type, ToSchema)]
 #[sqlx(transparent)]
@@ -101,6 +109,14 @@ impl fmt::Display for Time {
 impl Serialize for Time {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let moment: jiff::Timestamp = text.parse().map_err(de::Error::custom)?;
+        Ok(Self(moment.as_millisecond()))
     }
 }
 

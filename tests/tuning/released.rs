@@ -1,0 +1,227 @@
+//! Data folders that released versions wrote open whole, and their jobs go on as they would have.
+//!
+//! `fixtures/schema-8` was made by version 0.3.0 and must never be made again. Each of its run
+//! files was given to `tune` and paused midway. `fixtures/endings.json` has what that version's
+//! server made of each job of the fixtures, when they were resumed in order.
+
+use std::{fs, os::unix::fs::symlink, path::Path};
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    rig::{DATABASE, Folder, Server},
+    support::{BINARY, program, stderr, wait_for},
+};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tuning/fixtures");
+const FINISHED_MATCH: u32 = 45;
+const PAUSED_MATCH: u32 = 46;
+
+/// The games and individuals of run `ID`, without ids, which depend on the other jobs.
+const ROWS_OF_RUN: &str = "
+    SELECT concat_ws(' ', c.generation, c.kind, g.id % (1 << 21), w.name, b.name, outcome,
+                     hex(moves), hex(scores))
+    FROM games g JOIN moves ON game_id = g.id JOIN contests c ON c.id = g.id >> 21
+    JOIN individuals w ON w.id = white_id JOIN individuals b ON b.id = black_id
+    WHERE c.run_id = ID AND c.kind <> 'match'
+    UNION ALL SELECT concat_ws(' ', name, hex(weights), network,
+                               iif(weights NOTNULL, player, player -> '$.engine.values'))
+    FROM individuals WHERE run_id = ID ORDER BY 1";
+const ROWS_OF_MATCH: &str = "
+    SELECT concat_ws(' ', id, outcome, hex(moves), hex(scores))
+    FROM games JOIN moves ON game_id = id WHERE id >> 21 = ID ORDER BY 1";
+
+fn schema_8() -> Folder {
+    let folder = Folder::new(json!({}));
+    for file in fs::read_dir(Path::new(FIXTURES).join("schema-8")).unwrap() {
+        let path = file.unwrap().path();
+        let name = match path.file_name().unwrap().to_str().unwrap() {
+            "hivetune.db" => DATABASE,
+            name => name,
+        };
+        folder.write(name, fs::read(&path).unwrap());
+    }
+    symlink(BINARY, folder.path("hivetune")).unwrap();
+    folder
+}
+
+/// `job` is its path in the API.
+#[track_caller]
+fn assert_ends_as_released(folder: &Folder, server: &Server, fixture: &str, job: &str) {
+    let ended = wait_for("the job to end", || {
+        Some(server.get(job)).filter(|reply| reply["state"] != "running")
+    });
+    assert_eq!(ended["state"], "finished", "{job}: {}", server.log());
+    let rows = match job.split_once('/').unwrap() {
+        ("runs", id) => ROWS_OF_RUN.replace("ID", id),
+        (_, id) => ROWS_OF_MATCH.replace("ID", id),
+    };
+    let ending = json!({
+        "games": ended["games"],
+        "champion": ended["champion"]["name"],
+        "sha256": hex::encode(Sha256::digest(folder.sql(&rows).join("\n"))),
+    });
+    let endings: Value = serde_json::from_str(include_str!("fixtures/endings.json")).unwrap();
+    assert_eq!(ending, endings[fixture][job], "{fixture} {job}");
+}
+
+fn assert_goes_on(job: &str) {
+    let folder = schema_8();
+    // The run file and the feature file are not needed again.
+    fs::remove_file(folder.path("terms.toml")).unwrap();
+    let server = folder.serve();
+    assert_eq!(server.get(job)["state"], "paused");
+    server.post(&format!("{job}/resume"), json!({}));
+    assert_ends_as_released(&folder, &server, "schema-8", job);
+}
+
+#[test]
+fn a_paused_linear_run_goes_on_as_released() {
+    assert_goes_on("runs/1");
+}
+
+#[test]
+fn a_paused_network_run_goes_on_as_released() {
+    assert_goes_on("runs/2");
+}
+
+#[test]
+fn a_paused_run_of_a_feature_file_goes_on_as_released() {
+    assert_goes_on("runs/3");
+}
+
+#[test]
+fn a_paused_margins_run_goes_on_as_released() {
+    assert_goes_on("runs/4");
+}
+
+#[test]
+fn a_paused_engine_run_goes_on_as_released() {
+    if program("python3").is_some() {
+        assert_goes_on("runs/5");
+    }
+}
+
+#[test]
+fn a_paused_match_goes_on_as_released() {
+    assert_goes_on(&format!("matches/{PAUSED_MATCH}"));
+}
+
+#[test]
+fn the_commands_that_began_the_jobs_find_them_again() {
+    if program("python3").is_none() {
+        return;
+    }
+    let folder = schema_8();
+    let conditions = "--game-type Base --depth 1 --max-plies 40 --data hivetune-data --json";
+    let mut finished = folder.command(&format!("match --pairs 2 {conditions} hand"));
+    let finished = finished.arg("uhp:python3 -IS engine.py A:3,B:1").output().unwrap();
+    assert!(stderr(&finished).contains("finished already"), "{}", stderr(&finished));
+    folder.succeed(&format!(
+        "match individual:57 run:3 random --book book.txt --pairs 20 {conditions}"
+    ));
+    for name in ["linear", "network", "features", "margins", "engine"] {
+        folder.succeed(&format!("tune {name}.toml --out {name}"));
+    }
+    assert_eq!(
+        folder.sql("SELECT state FROM runs UNION ALL SELECT state FROM matches"),
+        ["finished"; 7]
+    );
+}
+
+#[test]
+fn every_page_and_game_of_schema_8_opens_and_deleting_its_jobs_leaves_no_row() {
+    let folder = schema_8();
+    let stored_games = folder.number("SELECT count(*) FROM games");
+    let server = folder.serve();
+    let runs = (1..=5).map(|id| format!("runs/{id}"));
+    let matches = [FINISHED_MATCH, PAUSED_MATCH].map(|id| format!("matches/{id}"));
+    assert_ends_as_released(&folder, &server, "schema-8", &matches[0]);
+    let jobs: Vec<String> = runs.chain(matches).collect();
+    let mut games = 0.0;
+    // Each job is read after the ones before it have been purged.
+    for job in &jobs {
+        if job.starts_with("runs") {
+            for page in ["champion", "contests", "generations", "ladder", "log"] {
+                server.get(&format!("{job}/{page}"));
+            }
+            for individual in server.get(&format!("{job}/individuals")).as_array().unwrap() {
+                server.get(&format!("individuals/{}", individual["id"]));
+            }
+        }
+        let listed = server.get(&format!("{job}/games?limit=200"));
+        games += listed.as_array().unwrap().len() as f64;
+        for game in listed.as_array().unwrap().iter().step_by(5) {
+            server.get(&format!("games/{}", game["id"]));
+        }
+        ureq::delete(format!("{}/api/{job}", server.url)).call().unwrap();
+        wait_for("the purge", || {
+            (folder.number("SELECT count(*) FROM purges") == 0.0).then_some(())
+        });
+    }
+    assert_eq!(games, stored_games);
+    let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '%sql%'";
+    for table in folder.sql(tables) {
+        assert_eq!(folder.number(&format!("SELECT count(*) FROM {table}")), 0.0, "{table}");
+    }
+}
+
+#[test]
+fn a_command_that_only_reads_migrates_a_copy_and_removes_it() {
+    let folder = schema_8();
+    let before = fs::read(folder.path(DATABASE)).unwrap();
+    fs::create_dir(folder.path("scratch")).unwrap();
+    let mut export = folder.command("export --run 2 --out old.json");
+    let exported = export.env("TMPDIR", folder.path("scratch")).output().unwrap();
+    assert!(exported.status.success(), "{}", stderr(&exported));
+    assert!(fs::read(folder.path(DATABASE)).unwrap() == before);
+    assert_eq!(fs::read_dir(folder.path("scratch")).unwrap().count(), 0);
+    assert_eq!(folder.json("old.json"), folder.serve().get("runs/2/champion"));
+}
+
+/// As if version 0.1.0 had been paused in the last challenge and the final proof of a longer run.
+const REOPEN: &str = "
+    UPDATE runs SET state = 'paused', config = json_set(config, '$.generations', 8);
+    UPDATE contests SET state = 'running', verdict = NULL, planned_pairs = planned_pairs + 2
+    WHERE id IN (7, 8)";
+
+#[test]
+fn a_paused_run_of_schema_2_goes_on_as_released() {
+    let folder = Folder::new(json!({}));
+    folder.write(DATABASE, include_bytes!("fixtures/schema-2.db"));
+    folder.sql(REOPEN);
+    let server = folder.serve();
+    server.post("runs/1/resume", json!({}));
+    assert_ends_as_released(&folder, &server, "schema-2", "runs/1");
+}
+
+#[test]
+fn a_match_of_schema_2_goes_on_as_released() {
+    let folder = Folder::new(json!({}));
+    folder.write(DATABASE, include_bytes!("fixtures/schema-2-matches.db"));
+    assert_ends_as_released(&folder, &folder.serve(), "schema-2-matches", "matches/8");
+}
+
+#[test]
+fn a_timed_run_of_schema_2_keeps_its_exact_search_and_its_engine_its_own_limit() {
+    let folder = Folder::new(json!({}));
+    folder.write(DATABASE, include_bytes!("fixtures/schema-2.db"));
+    folder.sql(
+        r#"UPDATE runs SET config = json_set(config, '$.proof.search.depth', NULL, '$.proof.search.time', 1.5);
+           INSERT INTO individuals (run_id, generation, role, name, parents, player) VALUES (1, 0, 'yardstick',
+               'old', '[]', '{"engine":{"command":["old"],"options":[],"timeout":null,"limit":{"depth":3}}}')"#,
+    );
+    let server = folder.serve();
+    assert_eq!(server.get("runs/1")["proof_search"], "1.5 s a move, quiescence 2, exact");
+    assert_eq!(
+        folder.sql("SELECT config -> 'search' FROM contests WHERE kind = 'final'"),
+        [r#"{"limit":{"time":{"secs":1,"nanos":500000000}},"quiescence":2,"kind":"exact"}"#]
+    );
+    let run_file = ureq::get(format!("{}/api/runs/1/config", server.url)).call();
+    assert!(run_file.is_ok());
+    assert_eq!(
+        folder.sql("SELECT search FROM individuals WHERE name = 'old'"),
+        [r#"{"limit":{"depth":3}}"#]
+    );
+}
