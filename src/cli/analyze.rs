@@ -13,7 +13,10 @@ use super::{records, signals, usage};
 use crate::analysis::{self, AnalysedMove, FORCED_WIN};
 use crate::arena::{AllowedEngines, GameRules, Limit, PlayerSpec, Search, parse_seconds};
 use crate::formats::records::Record;
-use crate::formats::terminal::{self, Align::{Left, Right}};
+use crate::formats::terminal::{
+    self,
+    Align::{Left, Right},
+};
 use crate::hive::{Color, GameType};
 use crate::search::{MAX_DEPTH, SearchKind};
 
@@ -143,7 +146,15 @@ fn write_json(out: &mut impl Write, game: u64, moves: &[AnalysedMove]) -> io::Re
 }
 
 fn write_table(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
-    let heading = ["Ply", "Move", "", "Score", "Loss", "Depth", "Best move and line"];
+    let heading = [
+        "Ply",
+        "Move",
+        "",
+        "Score",
+        "Loss",
+        "Depth",
+        "Best move and line",
+    ];
     let mut rows = vec![heading.map(String::from)];
     for analysed in moves {
         let loss = match analysed.loss {
@@ -158,7 +169,10 @@ fn write_table(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
             mark.to_owned(),
             score_in_words(analysed.score),
             loss,
-            analysed.depth.map(|depth| depth.to_string()).unwrap_or_default(),
+            analysed
+                .depth
+                .map(|depth| depth.to_string())
+                .unwrap_or_default(),
             analysed.line.join("; "),
         ]);
     }
@@ -167,7 +181,10 @@ fn write_table(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
 }
 
 fn write_summary(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
-    let mut worst: Vec<_> = moves.iter().filter(|analysed| analysed.worst.is_some()).collect();
+    let mut worst: Vec<_> = moves
+        .iter()
+        .filter(|analysed| analysed.worst.is_some())
+        .collect();
     worst.sort_by_key(|analysed| analysed.worst);
     let losses = || moves.iter().map(|analysed| analysed.loss);
     let heading = if !worst.is_empty() {
@@ -179,7 +196,9 @@ fn write_summary(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()>
     };
     writeln!(out, "\n{heading}")?;
     for analysed in worst {
-        let AnalysedMove { ply, played, best, .. } = analysed;
+        let AnalysedMove {
+            ply, played, best, ..
+        } = analysed;
         let mover = Color::at(ply - 1);
         let [before, after] = [analysed.score, analysed.played_score].map(score_in_words);
         writeln!(

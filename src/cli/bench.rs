@@ -8,7 +8,10 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use crate::formats::{self, terminal::{self, Align}};
+use crate::formats::{
+    self,
+    terminal::{self, Align},
+};
 use crate::hive::{Board, cpu};
 use crate::search::signature;
 use workloads::Timing;
@@ -69,12 +72,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let row = |name: &str, value: String, unit: &str| [name.to_owned(), value, unit.to_owned()];
     let timings = report.timings.iter();
-    let timings = timings.map(|Timing { name, value, unit }| row(name, format!("{value:.1}"), unit));
+    let timings =
+        timings.map(|Timing { name, value, unit }| row(name, format!("{value:.1}"), unit));
     let rows = timings.chain([
         row("processor path", report.cpu_path.to_owned(), ""),
         row("signature", report.signature.to_string(), ""),
     ]);
-    Ok(write!(out, "{}", terminal::table(&[Align::Left, Align::Right], rows))?)
+    Ok(write!(
+        out,
+        "{}",
+        terminal::table(&[Align::Left, Align::Right], rows)
+    )?)
 }
 
 fn read_positions(path: &std::path::Path) -> anyhow::Result<Vec<Board>> {

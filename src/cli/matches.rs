@@ -95,7 +95,10 @@ impl Args {
     fn workers_for(&self, contents: &Match) -> u32 {
         let cores = super::serve::cores();
         let workers = self.workers.unwrap_or(cores);
-        let is_timed = contents.players.iter().any(|player| player.search.limit.is_timed());
+        let is_timed = contents
+            .players
+            .iter()
+            .any(|player| player.search.limit.is_timed());
         if is_timed && workers > cores {
             tracing::warn!(
                 "{workers} workers share {cores} cores, so players get less than their time"

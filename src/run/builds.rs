@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::session::{Halt, Session};
 use crate::{
     arena::{Build, EngineSpec, GameRules, PlayError},
-    store::{LogKind, RunId},
+    store::{JobId, LogKind},
 };
 
 /// The engines of one run or match, by their keys.
@@ -20,15 +20,16 @@ struct Recorded {
 }
 
 impl Builds {
-    /// Records the builds of the `engines` that the `owner` has no record of, and pauses if one
+    /// Records the builds of the `engines` that the `job` has no record of, and pauses if one
     /// of the others has changed. Engines that differ only in their values show whether their
     /// `id` can be relied on.
     pub async fn load(
         session: &mut Session<'_>,
-        owner: RunId,
+        job: impl Into<JobId>,
         engines: &[EngineSpec],
         rules: &GameRules,
     ) -> Result<Self, Halt> {
+        let job = job.into();
         let mut by_key = BTreeMap::<String, Vec<&EngineSpec>>::new();
         for engine in engines {
             by_key.entry(engine.key()).or_default().push(engine);
@@ -36,11 +37,11 @@ impl Builds {
         let mut builds = Self::default();
         for (key, variants) in by_key {
             let (engine, rules) = (variants[0].clone(), rules.clone());
-            let stored = session.reader().engine_build(owner, &key).await?;
+            let stored = session.reader().engine_build(job, &key).await?;
             let is_new = stored.is_none();
             let build = match stored {
                 Some(build) => build,
-                None => record(session, owner, &variants, &rules).await?,
+                None => record(session, job, &variants, &rules).await?,
             };
             let recorded = Recorded {
                 engine,
@@ -86,7 +87,7 @@ impl Recorded {
 
 async fn record(
     session: &mut Session<'_>,
-    owner: RunId,
+    job: JobId,
     variants: &[&EngineSpec],
     rules: &GameRules,
 ) -> Result<Build, Halt> {
@@ -104,12 +105,11 @@ async fn record(
     {
         build.id = None;
     }
-    let is_a_run = owner == session.run;
     let saved = session.save_with(async |write| {
-        if is_a_run {
-            write.log(owner, LogKind::State, &line).await?;
+        if let JobId::Run(run) = job {
+            write.log(run, LogKind::State, &line).await?;
         }
-        write.add_engine_build(owner, &engine.key(), &build).await
+        write.add_engine_build(job, &engine.key(), &build).await
     });
     saved.await?;
     tracing::info!("{line}");

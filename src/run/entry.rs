@@ -52,7 +52,11 @@ impl Entry {
             Self::Pairs(contest, pairs) => write.add_pairs(contest, pairs).await,
             Self::End(id, verdict) => write.end_contest(*id, *verdict).await,
             Self::Tallies(id, tallies) => write.set_tallies(*id, tallies).await,
-            Self::MatchFinished(id) => write.set_state(JobId::Match(*id), RunState::Finished, None).await,
+            Self::MatchFinished(id) => {
+                write
+                    .set_state(JobId::Match(*id), RunState::Finished, None)
+                    .await
+            }
             Self::Rated(generation) => write.add_generation(run, generation).await,
             Self::Crowned(champion) => write.crown(champion).await,
             Self::Network(network) => write.add_network(run, network).await,

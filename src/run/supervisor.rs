@@ -139,7 +139,9 @@ async fn attempt(
             Task::Run(_) => evolution::evolve(&mut session).await,
             Task::Measure(run) => {
                 evolution::measure(&mut session).await?;
-                session.save_with(async |write| write.set_measuring(run, false).await).await?;
+                session
+                    .save_with(async |write| write.set_measuring(run, false).await)
+                    .await?;
                 Ok(())
             }
             Task::Match(id) => matches::play(&mut session, id).await,
@@ -169,7 +171,12 @@ async fn attempt(
     }
 }
 
-async fn end(job: JobId, context: &Context, state: RunState, cause: &str) -> Result<(), StoreError> {
+async fn end(
+    job: JobId,
+    context: &Context,
+    state: RunState,
+    cause: &str,
+) -> Result<(), StoreError> {
     let mut write = context.store.write().await?;
     write.set_state(job, state, Some(cause)).await?;
     write.commit().await?;

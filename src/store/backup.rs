@@ -21,10 +21,13 @@ pub async fn backup(folder: &Path, out: &Path) -> Result<u64, StoreError> {
     fs::create_dir_all(out_folder).map_err(cannot_write())?;
     check_target(out, folder).map_err(cannot_write())?;
     let draft = tempfile::NamedTempFile::new_in(out_folder).map_err(cannot_write())?;
-    access.copy_to(draft.path()).await.map_err(|error| match error {
-        StoreError::File { cause, .. } => cannot_write()(cause),
-        other => other,
-    })?;
+    access
+        .copy_to(draft.path())
+        .await
+        .map_err(|error| match error {
+            StoreError::File { cause, .. } => cannot_write()(cause),
+            other => other,
+        })?;
     let checked = async {
         let mut copy = options(draft.path()).read_only(true).connect().await?;
         check(&mut copy, &source, "integrity_check(1)").await?;

@@ -2,7 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use sqlx::{ConnectOptions, SqlitePool, migrate::Migrator, sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous}};
+use sqlx::{
+    ConnectOptions, SqlitePool,
+    migrate::Migrator,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
 
 use super::StoreError;
 

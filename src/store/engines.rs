@@ -43,7 +43,11 @@ impl Reader {
         Ok(engine)
     }
 
-    pub async fn engine_build(&self, job: impl Into<JobId>, key: &str) -> Result<Option<Build>, StoreError> {
+    pub async fn engine_build(
+        &self,
+        job: impl Into<JobId>,
+        key: &str,
+    ) -> Result<Option<Build>, StoreError> {
         let job = job.into();
         let query = sqlx::query_scalar(
             "SELECT build FROM engine_builds WHERE job_kind = ? AND job_id = ? AND engine = ?",
@@ -56,7 +60,11 @@ impl Reader {
 }
 
 impl Write {
-    pub(super) async fn add_setups_of(&mut self, job: JobId, brains: &[&Brain]) -> Result<(), StoreError> {
+    pub(super) async fn add_setups_of(
+        &mut self,
+        job: JobId,
+        brains: &[&Brain],
+    ) -> Result<(), StoreError> {
         let engines = brains.iter().filter_map(|brain| brain.engine());
         let mut setups: Vec<_> = engines.map(|engine| engine.setup.clone()).collect();
         setups.dedup();
@@ -71,8 +79,12 @@ impl Write {
     }
 
     /// It takes the place of any build that the job had for this key.
-    pub async fn add_engine_build(&mut self, job: impl Into<JobId>, key: &str, build: &Build) -> Result<(), StoreError> {
- let job = job.into();
+    pub async fn add_engine_build(
+        &mut self,
+        job: JobId,
+        key: &str,
+        build: &Build,
+    ) -> Result<(), StoreError> {
         sqlx::query("REPLACE INTO engine_builds VALUES (?, ?, ?, ?)")
             .bind(job.kind())
             .bind(job.number())

@@ -48,14 +48,13 @@ impl Write {
         let models = brains.iter().filter_map(|brain| brain.model());
         let files = models.filter_map(|model| model.weights.set().file().cloned());
         for file in files.collect::<BTreeSet<_>>() {
-            sqlx::query(
-                "INSERT OR IGNORE INTO feature_files VALUES (?, ?, ?, ?)",
-            )
-            .bind(job.kind()).bind(job.number())
-            .bind(file.id())
-            .bind(String::from(FeatureSet::File(file.clone())))
-            .execute(&mut *self.tx)
-            .await?;
+            sqlx::query("INSERT OR IGNORE INTO feature_files VALUES (?, ?, ?, ?)")
+                .bind(job.kind())
+                .bind(job.number())
+                .bind(file.id())
+                .bind(String::from(FeatureSet::File(file.clone())))
+                .execute(&mut *self.tx)
+                .await?;
         }
         Ok(())
     }

@@ -112,9 +112,6 @@ impl FromRow<'_, SqliteRow> for JobId {
 
 impl From<RunId> for JobId {
     fn from(run: RunId) -> Self {
-        if run.0 < 0 {
-            return Self::Match(ContestId(-run.0));
-        }
         Self::Run(run)
     }
 }
@@ -156,10 +153,6 @@ impl ContestId {
     pub fn place_of_game(game_id: i64) -> (u32, bool) {
         let place = game_id - Self::of_game(game_id).games().start();
         ((place / 2) as u32, place % 2 == 1)
-    }
-
-    pub fn as_owner(self) -> RunId {
-        RunId(-self.0)
     }
 
     pub fn of_game(game_id: i64) -> Self {

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use sqlx::{Row, sqlite::SqliteRow};
 
-use super::{
-    IndividualId, Reader, Role, RunId, StoreError, Write,
-    brains::BrainColumns,
-};
+use super::{IndividualId, Reader, Role, RunId, StoreError, Write, brains::BrainColumns};
 use crate::{
     arena::{Brain, OwnSearch, Player, Search},
     eval::Model,
@@ -162,12 +159,14 @@ impl Write {
         individuals: Vec<NewIndividual>,
     ) -> Result<Vec<Individual>, StoreError> {
         let brains = individuals.iter().map(|individual| &individual.brain);
-        self.add_shared_parts_of(run.into(), brains.collect()).await?;
+        self.add_shared_parts_of(run.into(), brains.collect())
+            .await?;
         let table = "individuals (run_id, generation, role, origin, name, parents, player, \
                      weights, network, search)";
         let last_id = self.insert(table, "", &individuals, |mut row, individual| {
             let brain = BrainColumns::from(&individual.brain);
-            let own_search = Some(individual.own_search).filter(|search| *search != OwnSearch::default());
+            let own_search =
+                Some(individual.own_search).filter(|search| *search != OwnSearch::default());
             row.push_bind(run)
                 .push_bind(generation)
                 .push_bind(individual.role)

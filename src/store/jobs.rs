@@ -66,7 +66,9 @@ impl Write {
         message: Option<&str>,
     ) -> Result<(), StoreError> {
         let query = sqlx::query(match job.kind() {
-            JobKind::Run => "UPDATE runs SET state = ?1, message = ?2, updated_at = ?4 WHERE id = ?3",
+            JobKind::Run => {
+                "UPDATE runs SET state = ?1, message = ?2, updated_at = ?4 WHERE id = ?3"
+            }
             JobKind::Match => "UPDATE matches SET state = ?1, message = ?2 WHERE id = ?3",
         });
         let query = query.bind(state).bind(message).bind(job.number());

@@ -180,7 +180,8 @@ impl Write {
         .await?;
 
         let brains = players.iter().map(|player| &player.brain);
-        self.add_shared_parts_of(JobId::Match(id), brains.collect()).await?;
+        self.add_shared_parts_of(JobId::Match(id), brains.collect())
+            .await?;
         let rows: Vec<_> = (0_u32..).zip(players.iter().zip(entrants)).collect();
         self.insert(
             "match_players",

@@ -36,9 +36,11 @@ pub use contests::NewContest;
 pub use error::StoreError;
 pub use games::{PlayedPair, StoredPair};
 pub use generations::{Generation, OpeningResult, Rating, Spread};
-pub use ids::{ContestId, ContestKind, IndividualId, JobId, JobKind, LogKind, MAX_PAIRS, Role, RunId, RunState};
-pub use individuals::{Individual, NewIndividual};
 pub use ids::JobId as Started;
+pub use ids::{
+    ContestId, ContestKind, IndividualId, JobId, JobKind, LogKind, MAX_PAIRS, Role, RunId, RunState,
+};
+pub use individuals::{Individual, NewIndividual};
 pub use jobs::JobRow;
 pub use matches::{MatchRow, NewMatch};
 pub use open::Store;

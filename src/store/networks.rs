@@ -51,7 +51,12 @@ impl Write {
         self.add_setups_of(job, &brains).await?;
         let mut networks = BTreeMap::new();
         for model in brains.into_iter().filter_map(Brain::model) {
-            networks.extend(model.network.as_deref().map(|network| (network.id(), network)));
+            networks.extend(
+                model
+                    .network
+                    .as_deref()
+                    .map(|network| (network.id(), network)),
+            );
         }
         for network in networks.into_values() {
             self.add_network(job, network).await?;
@@ -60,7 +65,11 @@ impl Write {
     }
 
     /// Does nothing if the job has the network already.
-    pub async fn add_network(&mut self, job: impl Into<JobId>, network: &Network) -> Result<(), StoreError> {
+    pub async fn add_network(
+        &mut self,
+        job: impl Into<JobId>,
+        network: &Network,
+    ) -> Result<(), StoreError> {
         let (job, id) = (job.into(), network.id().to_string());
         let query = sqlx::query_scalar(
             "SELECT count(*) FROM networks WHERE job_kind = ? AND job_id = ? AND id = ?",

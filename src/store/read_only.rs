@@ -10,7 +10,10 @@ use std::{
     path::Path,
 };
 
-use sqlx::{ConnectOptions, Connection, sqlite::{SqliteConnectOptions, SqliteLockingMode}};
+use sqlx::{
+    ConnectOptions, Connection,
+    sqlite::{SqliteConnectOptions, SqliteLockingMode},
+};
 
 use super::{
     StoreError,
@@ -45,7 +48,7 @@ impl ReadAccess {
             Err(error @ StoreError::Open { .. }) => error,
             inspected => {
                 return inspected.map(|schema| Self {
- schema,
+                    schema,
                     options: usual,
                     folder_lock: None,
                 });
@@ -61,7 +64,9 @@ impl ReadAccess {
         // A server that was killed leaves its last changes in the log.
         let has_log = fs::metadata(with_suffix(&path, "-wal")).is_ok_and(|log| log.len() > 0);
         let options = if has_log {
-            usual.vfs(WITHOUT_LOCKS).locking_mode(SqliteLockingMode::Exclusive)
+            usual
+                .vfs(WITHOUT_LOCKS)
+                .locking_mode(SqliteLockingMode::Exclusive)
         } else {
             usual.immutable(true)
         };

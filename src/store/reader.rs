@@ -2,7 +2,10 @@
 
 use std::{env, fs::File, path::Path, sync::Arc};
 
-use sqlx::{SqlitePool, sqlite::{SqliteConnectOptions, SqlitePoolOptions}};
+use sqlx::{
+    SqlitePool,
+    sqlite::{SqliteConnectOptions, SqlitePoolOptions},
+};
 use tempfile::TempDir;
 
 use super::{

@@ -33,8 +33,6 @@ pub struct RunRow {
     pub first_name: Option<String>,
     /// Whether its engines have yet to be tried, or its book has yet to be built.
     pub is_unprepared: bool,
-    /// Whether its final proof is being played while it is paused or stopped.
-    pub is_measuring: bool,
 }
 
 /// A champion, with the run's totals when it was crowned.

@@ -42,10 +42,14 @@ impl Reader {
         Ok(query.fetch_all(&self.pool).await?)
     }
 
-    pub async fn stored_book(&self, job: impl Into<JobId>) -> Result<Option<StoredBook>, StoreError> {
+    pub async fn stored_book(
+        &self,
+        job: impl Into<JobId>,
+    ) -> Result<Option<StoredBook>, StoreError> {
         let job = job.into();
-let query = sqlx::query_as("SELECT report, book FROM books WHERE job_kind = ? AND job_id = ?");
-let query = query.bind(job.kind()).bind(job.number());
+        let query =
+            sqlx::query_as("SELECT report, book FROM books WHERE job_kind = ? AND job_id = ?");
+        let query = query.bind(job.kind()).bind(job.number());
         Ok(query.fetch_optional(&self.pool).await?)
     }
 }
@@ -95,7 +99,8 @@ impl Write {
         book: &StoredBook,
     ) -> Result<(), StoreError> {
         sqlx::query("INSERT INTO books VALUES (?, ?, ?, ?)")
-            .bind(job.kind()).bind(job.number())
+            .bind(job.kind())
+            .bind(job.number())
             .bind(&book.report)
             .bind(&book.book)
             .execute(&mut *self.tx)
@@ -113,8 +118,13 @@ impl Write {
     }
 
     /// Returns whether that is a change.
-    pub async fn set_measuring(&mut self, run: RunId, is_measuring: bool) -> Result<bool, StoreError> {
-        let query = sqlx::query("UPDATE runs SET is_measuring = ?2 WHERE id = ?1 AND is_measuring <> ?2");
+    pub async fn set_measuring(
+        &mut self,
+        run: RunId,
+        is_measuring: bool,
+    ) -> Result<bool, StoreError> {
+        let query =
+            sqlx::query("UPDATE runs SET is_measuring = ?2 WHERE id = ?1 AND is_measuring <> ?2");
         let query = query.bind(run).bind(is_measuring);
         Ok(query.execute(&mut *self.tx).await?.rows_affected() > 0)
     }

@@ -25,7 +25,10 @@ fn runs_and_matches_answer_every_command_alike_in_every_state() {
     let server = folder.start(&mut folder.command("serve --workers 0"));
     let id = server.post("matches", json!({"players": ["hand", "random"]}))["id"].clone();
     server.post("runs", tiny(json!({})));
-    for (table, job) in [("runs", "runs/1".to_owned()), ("matches", format!("matches/{id}"))] {
+    for (table, job) in [
+        ("runs", "runs/1".to_owned()),
+        ("matches", format!("matches/{id}")),
+    ] {
         for (state, after) in [
             ("running", ["paused", "running", "stopped"]),
             ("paused", ["paused", "running", "stopped"]),
@@ -46,14 +49,19 @@ fn runs_and_matches_answer_every_command_alike_in_every_state() {
 fn log(server: &Server) -> Vec<String> {
     let entries = server.get("runs/1/log?kind=state");
     let entries = entries.as_array().unwrap().iter().rev();
-    entries.map(|entry| entry["message"].as_str().unwrap().to_owned()).collect()
+    entries
+        .map(|entry| entry["message"].as_str().unwrap().to_owned())
+        .collect()
 }
 
 #[test]
 fn a_measurement_outlasts_an_extension_and_a_restart_and_a_stop_says_that_it_ends_it() {
     let folder = Folder::new(json!({}));
     let idle = folder.start(&mut folder.command("serve --workers 0"));
-    idle.post("runs", tiny(json!({"generations": 5, "proof": {"yardsticks": ["random"]}})));
+    idle.post(
+        "runs",
+        tiny(json!({"generations": 5, "proof": {"yardsticks": ["random"]}})),
+    );
     for command in ["pause", "measure", "stop", "measure"] {
         idle.post(&format!("runs/1/{command}"), json!({}));
     }
@@ -85,15 +93,25 @@ fn a_measurement_that_would_play_nothing_is_refused_and_a_change_is_logged_in_wo
     let server = folder.start(&mut folder.command("serve --workers 0"));
     for (proof, cause) in [
         (json!({}), "only yardstick"),
-        (json!({"final_pairs": 0, "yardsticks": ["random"]}), "final_pairs is 0"),
+        (
+            json!({"final_pairs": 0, "yardsticks": ["random"]}),
+            "final_pairs is 0",
+        ),
     ] {
-        let id = server.post("runs", tiny(json!({"proof": proof, "stop": {"minutes": 60}})))["id"].clone();
+        let id = server.post(
+            "runs",
+            tiny(json!({"proof": proof, "stop": {"minutes": 60}})),
+        )["id"]
+            .clone();
         server.post(&format!("runs/{id}/pause"), json!({}));
         let refusal = folder.refusal(&format!("runs --server {} measure {id}", server.url));
         assert!(refusal.contains(cause), "{refusal}");
     }
     server.post("runs/1/extend", json!({"minutes": 15}));
-    assert_eq!(log(&server).pop().unwrap(), "changed: stop.minutes from 60 to 75");
+    assert_eq!(
+        log(&server).pop().unwrap(),
+        "changed: stop.minutes from 60 to 75"
+    );
 }
 
 #[test]
@@ -122,10 +140,17 @@ fn a_test_that_must_pass_exits_with_3_unless_it_accepts_h1() {
             ("hand random --sprt 0,200 --must-pass", 0, ""),
             ("random hand --sprt 0,200", 0, ""),
             ("random hand --sprt 0,200 --must-pass", 3, "accepted H0"),
-            ("hand random --sprt 0,1 --pairs 1 --must-pass", 3, "without a verdict"),
+            (
+                "hand random --sprt 0,1 --pairs 1 --must-pass",
+                3,
+                "without a verdict",
+            ),
             ("hand random --must-pass", 2, "--sprt"),
         ] {
-            let output = folder.command(&format!("{command} {words} {QUICK}")).output().unwrap();
+            let output = folder
+                .command(&format!("{command} {words} {QUICK}"))
+                .output()
+                .unwrap();
             let context = format!("{command} {words}: {}", stderr(&output));
             assert_eq!(output.status.code(), Some(code), "{context}");
             assert!(stderr(&output).contains(said), "{context}");
@@ -133,7 +158,10 @@ fn a_test_that_must_pass_exits_with_3_unless_it_accepts_h1() {
         }
     }
     let wait = format!("runs --server {} matches wait 2 --must-pass", server.url);
-    assert_eq!(folder.command(&wait).output().unwrap().status.code(), Some(3));
+    assert_eq!(
+        folder.command(&wait).output().unwrap().status.code(),
+        Some(3)
+    );
 }
 
 #[test]
@@ -141,8 +169,15 @@ fn a_match_without_a_data_folder_leaves_nothing_behind() {
     let folder = Folder::new(json!({}));
     fs::create_dir(folder.path("scratch")).unwrap();
     let mut command = folder.command(&format!("match hand random --pairs 2 {QUICK}"));
-    let played = command.env("TMPDIR", folder.path("scratch")).output().unwrap();
-    assert!(stdout(&played).contains("Games     4:"), "{}", stderr(&played));
+    let played = command
+        .env("TMPDIR", folder.path("scratch"))
+        .output()
+        .unwrap();
+    assert!(
+        stdout(&played).contains("Games     4:"),
+        "{}",
+        stderr(&played)
+    );
     assert_eq!(fs::read_dir(folder.path("scratch")).unwrap().count(), 0);
     assert!(!folder.path("hivetune-data").exists());
 }

@@ -116,8 +116,15 @@ fn the_commands_that_began_the_jobs_find_them_again() {
     let folder = schema_8();
     let conditions = "--game-type Base --depth 1 --max-plies 40 --data hivetune-data --json";
     let mut finished = folder.command(&format!("match --pairs 2 {conditions} hand"));
-    let finished = finished.arg("uhp:python3 -IS engine.py A:3,B:1").output().unwrap();
-    assert!(stderr(&finished).contains("finished already"), "{}", stderr(&finished));
+    let finished = finished
+        .arg("uhp:python3 -IS engine.py A:3,B:1")
+        .output()
+        .unwrap();
+    assert!(
+        stderr(&finished).contains("finished already"),
+        "{}",
+        stderr(&finished)
+    );
     folder.succeed(&format!(
         "match individual:57 run:3 random --book book.txt --pairs 20 {conditions}"
     ));
@@ -146,7 +153,11 @@ fn every_page_and_game_of_schema_8_opens_and_deleting_its_jobs_leaves_no_row() {
             for page in ["champion", "contests", "generations", "ladder", "log"] {
                 server.get(&format!("{job}/{page}"));
             }
-            for individual in server.get(&format!("{job}/individuals")).as_array().unwrap() {
+            for individual in server
+                .get(&format!("{job}/individuals"))
+                .as_array()
+                .unwrap()
+            {
                 server.get(&format!("individuals/{}", individual["id"]));
             }
         }
@@ -155,7 +166,9 @@ fn every_page_and_game_of_schema_8_opens_and_deleting_its_jobs_leaves_no_row() {
         for game in listed.as_array().unwrap().iter().step_by(5) {
             server.get(&format!("games/{}", game["id"]));
         }
-        ureq::delete(format!("{}/api/{job}", server.url)).call().unwrap();
+        ureq::delete(format!("{}/api/{job}", server.url))
+            .call()
+            .unwrap();
         wait_for("the purge", || {
             (folder.number("SELECT count(*) FROM purges") == 0.0).then_some(())
         });
@@ -163,7 +176,11 @@ fn every_page_and_game_of_schema_8_opens_and_deleting_its_jobs_leaves_no_row() {
     assert_eq!(games, stored_games);
     let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '%sql%'";
     for table in folder.sql(tables) {
-        assert_eq!(folder.number(&format!("SELECT count(*) FROM {table}")), 0.0, "{table}");
+        assert_eq!(
+            folder.number(&format!("SELECT count(*) FROM {table}")),
+            0.0,
+            "{table}"
+        );
     }
 }
 
@@ -173,11 +190,17 @@ fn a_command_that_only_reads_migrates_a_copy_and_removes_it() {
     let before = fs::read(folder.path(DATABASE)).unwrap();
     fs::create_dir(folder.path("scratch")).unwrap();
     let mut export = folder.command("export --run 2 --out old.json");
-    let exported = export.env("TMPDIR", folder.path("scratch")).output().unwrap();
+    let exported = export
+        .env("TMPDIR", folder.path("scratch"))
+        .output()
+        .unwrap();
     assert!(exported.status.success(), "{}", stderr(&exported));
     assert!(fs::read(folder.path(DATABASE)).unwrap() == before);
     assert_eq!(fs::read_dir(folder.path("scratch")).unwrap().count(), 0);
-    assert_eq!(folder.json("old.json"), folder.serve().get("runs/2/champion"));
+    assert_eq!(
+        folder.json("old.json"),
+        folder.serve().get("runs/2/champion")
+    );
 }
 
 /// As if version 0.1.0 had been paused in the last challenge and the final proof of a longer run.
@@ -213,7 +236,10 @@ fn a_timed_run_of_schema_2_keeps_its_exact_search_and_its_engine_its_own_limit()
                'old', '[]', '{"engine":{"command":["old"],"options":[],"timeout":null,"limit":{"depth":3}}}')"#,
     );
     let server = folder.serve();
-    assert_eq!(server.get("runs/1")["proof_search"], "1.5 s a move, quiescence 2, exact");
+    assert_eq!(
+        server.get("runs/1")["proof_search"],
+        "1.5 s a move, quiescence 2, exact"
+    );
     assert_eq!(
         folder.sql("SELECT config -> 'search' FROM contests WHERE kind = 'final'"),
         [r#"{"limit":{"time":{"secs":1,"nanos":500000000}},"quiescence":2,"kind":"exact"}"#]

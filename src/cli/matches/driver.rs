@@ -41,7 +41,9 @@ pub async fn play(
     };
     let service = open(folder, args.workers_for(&prepared.contents)).await?;
     let played = async {
-        let id = start(&service, prepared, args).await.map_err(in_terms_of_flags)?;
+        let id = start(&service, prepared, args)
+            .await
+            .map_err(in_terms_of_flags)?;
         let followed = follow(&service, id, stop, saved.as_deref_mut()).await;
         service.halt().await;
         let (reader, row) = (service.reader(), match_row(service.reader(), id).await?);

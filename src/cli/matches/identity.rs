@@ -16,7 +16,9 @@ pub fn fingerprint(contents: &Match, name: Option<&str>) -> String {
         ..contents.settings.clone()
     };
     let players = contents.players.iter();
-    let players: Vec<_> = players.map(|player| player.map(|model| model.to_ref())).collect();
+    let players: Vec<_> = players
+        .map(|player| player.map(|model| model.to_ref()))
+        .collect();
     let book = contents.book.as_ref().map(book::write);
     let mut hash = Sha256::new();
     hash.update(serde_json::json!([name, settings, players, book]).to_string());

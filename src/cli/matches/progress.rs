@@ -45,8 +45,13 @@ impl Progress {
             draws: contest.draws,
             losses: contest.losses,
         };
-        let duel = (summary.entrants.len() == 2).then_some((results, Pentanomial(contest.pentanomial)));
-        self.show(contest.games / 2, duel, summary.sprt.as_ref().map(|test| test.llr));
+        let duel =
+            (summary.entrants.len() == 2).then_some((results, Pentanomial(contest.pentanomial)));
+        self.show(
+            contest.games / 2,
+            duel,
+            summary.sprt.as_ref().map(|test| test.llr),
+        );
     }
 
     /// `duel` has the first player's results, if there are only two.

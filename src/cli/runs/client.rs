@@ -71,7 +71,10 @@ impl Client {
 
     pub fn typed<T: DeserializeOwned>(&self, json: Value) -> anyhow::Result<Reply<T>> {
         let body = T::deserialize(&json).with_context(|| {
-            format!("the answer of {} cannot be read; it may run another version of hivetune", self.url)
+            format!(
+                "the answer of {} cannot be read; it may run another version of hivetune",
+                self.url
+            )
         })?;
         Ok(Reply { body, json })
     }

@@ -61,8 +61,15 @@ pub async fn list_matches(
     State(app): State<App>,
     listing: Listing<MatchFilter>,
 ) -> Result<Response> {
-    let mut matches = app.reader().matches(listing.filter.state, listing.page).await?;
-    matches.rows = matches.rows.into_iter().map(|summary| as_shown(&app, summary)).collect();
+    let mut matches = app
+        .reader()
+        .matches(listing.filter.state, listing.page)
+        .await?;
+    matches.rows = matches
+        .rows
+        .into_iter()
+        .map(|summary| as_shown(&app, summary))
+        .collect();
     Ok(listing.reply(matches))
 }
 

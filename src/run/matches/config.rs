@@ -115,7 +115,8 @@ impl MatchConfig {
     /// Whether it needs a data folder to be prepared.
     pub fn names_stored_players(&self) -> bool {
         let mut specs = self.players.iter().flat_map(PlayerSource::spec);
-        self.a.is_some() || specs.any(|spec| matches!(spec.source, Source::Individual(_) | Source::Run(_)))
+        self.a.is_some()
+            || specs.any(|spec| matches!(spec.source, Source::Individual(_) | Source::Run(_)))
     }
 
     /// Finds the faults that [`Self::prepare`] would find before it starts an engine.

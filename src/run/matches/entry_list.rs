@@ -82,13 +82,17 @@ impl EntryList {
     /// Individuals are called after their runs too, unless all the players are of one.
     fn names(&self, loaded: &[LoadedPlayer]) -> Vec<String> {
         let run_of = |found: &FoundPlayer| found.stored().map(|(_, run)| run.id);
-        let is_one_run = self.0.iter().all(|found| run_of(found) == run_of(&self.0[0]));
-        let name = |(found, loaded): (&FoundPlayer, &LoadedPlayer)| {
-            match (found.stored(), &loaded.own_name) {
-                (Some((individual, _)), _) if is_one_run => found.spec.name_or(&individual.name),
-                (Some(_), Some(name_in_run)) => found.spec.name_or(name_in_run),
-                _ => found.spec.name(),
-            }
+        let is_one_run = self
+            .0
+            .iter()
+            .all(|found| run_of(found) == run_of(&self.0[0]));
+        let name = |(found, loaded): (&FoundPlayer, &LoadedPlayer)| match (
+            found.stored(),
+            &loaded.own_name,
+        ) {
+            (Some((individual, _)), _) if is_one_run => found.spec.name_or(&individual.name),
+            (Some(_), Some(name_in_run)) => found.spec.name_or(name_in_run),
+            _ => found.spec.name(),
         };
         let mut names: Vec<String> = self.0.iter().zip(loaded).map(name).collect();
         contest::tell_apart(&mut names);

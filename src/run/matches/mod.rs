@@ -42,7 +42,7 @@ pub async fn play(session: &mut Session<'_>, id: ContestId) -> Result<(), Halt> 
         None => session.context.access.engines(),
     });
     let engines: Vec<_> = contest.engines().cloned().collect();
-    session.builds = Builds::load(session, id.as_owner(), &engines, &contest.rules).await?;
+    session.builds = Builds::load(session, JobId::Match(id), &engines, &contest.rules).await?;
     let scoreboard = Scoreboard::after(&contest, totals.pairs());
     let order = session.order(contest, scoreboard, Urgency::Awaited)?;
     let ids = stored.entrants.iter().map(IndividualId::of).collect();

@@ -48,7 +48,9 @@ impl FoundPlayer {
         access: &Access,
         reader: Option<&Reader>,
     ) -> Result<Vec<Self>, ServiceError> {
-        let spec = source.spec().map_err(|error| ConfigError::new(field, error))?;
+        let spec = source
+            .spec()
+            .map_err(|error| ConfigError::new(field, error))?;
         let found = |spec, origin| Self {
             field: field.to_owned(),
             spec,
@@ -64,12 +66,18 @@ impl FoundPlayer {
             }
             (_, &Source::Run(id), Some(reader)) => {
                 let run = reader.run_row(RunId(id)).await?;
-                let run = run.ok_or_else(|| ConfigError::new(field, format!("there is no run {id}")))?;
+                let run =
+                    run.ok_or_else(|| ConfigError::new(field, format!("there is no run {id}")))?;
                 stored(field, run.champion_id, reader).await?
             }
             _ => {
-                let specs = access.expand(spec).map_err(|why| ConfigError::new(field, why))?;
-                return Ok(specs.into_iter().map(|spec| found(spec, Origin::Spec)).collect());
+                let specs = access
+                    .expand(spec)
+                    .map_err(|why| ConfigError::new(field, why))?;
+                return Ok(specs
+                    .into_iter()
+                    .map(|spec| found(spec, Origin::Spec))
+                    .collect());
             }
         };
         Ok(vec![found(spec, origin)])

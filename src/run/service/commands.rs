@@ -6,7 +6,10 @@ use utoipa::ToSchema;
 
 use super::{Control, ServiceError};
 use crate::{
-    run::{EventKind, RunConfig, StopConfig, config::{Plan, PlayerSource}},
+    run::{
+        EventKind, RunConfig, StopConfig,
+        config::{Plan, PlayerSource},
+    },
     store::{
         JobKind, LogKind, RunId,
         RunState::{Failed, Finished, Paused, Running, Stopped},
@@ -46,7 +49,9 @@ impl Control {
         let asked = async {
             let mut write = self.context.store.write().await?;
             if write.set_measuring(run, true).await? {
-                write.log(run, LogKind::State, "measuring its champion").await?;
+                write
+                    .log(run, LogKind::State, "measuring its champion")
+                    .await?;
             }
             Ok(write.commit().await?)
         };
@@ -54,7 +59,10 @@ impl Control {
         self.conclude(&job, EventKind::State, asked).await
     }
 
-    async fn obstacle_to_measuring(&self, run: &RunRow) -> Result<Option<&'static str>, ServiceError> {
+    async fn obstacle_to_measuring(
+        &self,
+        run: &RunRow,
+    ) -> Result<Option<&'static str>, ServiceError> {
         let settings = run.settings()?;
         let reign = self.reader().reigns(run.id, 1).await?.pop();
         let is_still_hand = reign.is_some_and(|reign| reign.generation == 0)
@@ -64,12 +72,12 @@ impl Control {
             Running => Some("pause or stop it first"),
             Finished => Some("its champion has had the final proof"),
             Failed => Some("resume or stop it first"),
-            Paused | Stopped if settings.proof.final_pairs == 0 => {
-                Some("its proof.final_pairs is 0, so there is nothing to play; start a match instead")
-            }
-            Paused | Stopped if is_still_hand && has_only_hand => {
-                Some("its champion is still its only yardstick, so there is nobody to measure it against")
-            }
+            Paused | Stopped if settings.proof.final_pairs == 0 => Some(
+                "its proof.final_pairs is 0, so there is nothing to play; start a match instead",
+            ),
+            Paused | Stopped if is_still_hand && has_only_hand => Some(
+                "its champion is still its only yardstick, so there is nobody to measure it against",
+            ),
             Paused | Stopped => None,
         })
     }
@@ -118,9 +126,7 @@ impl Control {
             }
             write.commit().await?;
             if new.share != old.share {
-                self.context
-                    .pool
-                    .set_share(job.id.into(), new.share);
+                self.context.pool.set_share(job.id.into(), new.share);
             }
             Ok(())
         };

@@ -78,13 +78,15 @@ impl Control {
         outcome: Result<T, ServiceError>,
     ) -> Result<T, ServiceError> {
         let has_recovered = self.has_recovered;
-        self.start_active(|id| has_recovered || id == job.id).await?;
+        self.start_active(|id| has_recovered || id == job.id)
+            .await?;
         outcome.inspect(|_| self.context.news.announce_job(job, event))
     }
 
     /// Starts those of the `wanted` jobs that should be playing and are not.
     async fn start_active(&mut self, wanted: impl Fn(JobId) -> bool) -> Result<(), ServiceError> {
-        self.supervisors.retain(|_, supervisor| !supervisor.has_ended());
+        self.supervisors
+            .retain(|_, supervisor| !supervisor.has_ended());
         for job in self.reader().active_jobs().await? {
             if wanted(job.id) && !self.supervisors.contains_key(&job.id) {
                 let (context, interrupt) = (self.context.clone(), self.closing.child_token());

@@ -42,7 +42,9 @@ impl Service {
             let was_written = reset(&mut written, &fault.field).is_some();
             // A table, or a key that was not written, may be at fault because of an earlier reset.
             let inner = format!("{}.", fault.field);
-            let has_lost_a_key = faults.iter().any(|earlier| earlier.field.starts_with(&inner));
+            let has_lost_a_key = faults
+                .iter()
+                .any(|earlier| earlier.field.starts_with(&inner));
             if faults.is_empty() || (was_written && !has_lost_a_key) {
                 faults.push(fault);
             }

@@ -164,7 +164,8 @@ impl Control {
         let is_reached = |limit: &f64, index: usize| used[index] >= *limit;
         let is_finished = run.state == RunState::Finished;
         let is_at_its_end = is_finished
-            || (0..KEYS.len()).any(|index| limits[index].is_some_and(|limit| is_reached(&limit, index)));
+            || (0..KEYS.len())
+                .any(|index| limits[index].is_some_and(|limit| is_reached(&limit, index)));
         for (index, limit) in limits.iter_mut().enumerate() {
             *limit = match (*limit, more[index]) {
                 (limit, None) => limit.filter(|limit| !is_reached(limit, index)),

@@ -124,7 +124,6 @@ fn check_size(settings: &MatchSettings) -> Result<(), ConfigError> {
     if total <= MAX_PAIRS.into() {
         return Ok(());
     }
-    let message =
-        format!("that makes {total} pairs in all, and a match has at most {MAX_PAIRS}");
+    let message = format!("that makes {total} pairs in all, and a match has at most {MAX_PAIRS}");
     Err(ConfigError::new("pairs", message))
 }

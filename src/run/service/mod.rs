@@ -166,8 +166,10 @@ impl Service {
             lineup.map(|lineup| (plan, lineup))
         });
         let (plan, lineup) = joined(gathering.await)?;
-        self.command(move |mut control| async move { control.create(plan, lineup, from_tune).await })
-            .await
+        self.command(
+            move |mut control| async move { control.create(plan, lineup, from_tune).await },
+        )
+        .await
     }
 
     /// Starts a run from the same settings, starts, yardsticks and book. It reads no file.

@@ -29,5 +29,5 @@ pub use recent::Recent;
 pub use search::{GameFilter, PlayerResult};
 pub use values::{Elo, MaybeElo, OpeningKey, Time, Who};
 
-pub use super::ladder::{RunLadder, Trend};
+pub use super::ladder::*;
 pub use super::rows::{Reign, RunRow};

@@ -51,7 +51,10 @@ impl From<Option<Elo>> for MaybeElo {
 /// A player's name, and its id if it is an individual.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct Who {
-    #[serde(serialize_with = "individual_or_null", deserialize_with = "individual_or_none")]
+    #[serde(
+        serialize_with = "individual_or_null",
+        deserialize_with = "individual_or_none"
+    )]
     #[schema(value_type = Option<i64>, required)]
     pub id: IndividualId,
     pub name: String,
