@@ -111,7 +111,7 @@ impl GameFilter {
             return vec![("NOT INDEXED", shared)];
         }
         let shared = shared.text(
-            "g.run_id = iif(c.kind = ?, -c.id, c.run_id)",
+            "g.run_id = iif(c.kind = ?, 0, c.run_id)",
             Some(ContestKind::Match),
         );
         let open: Vec<_> = match (self.ending, self.outcome) {
