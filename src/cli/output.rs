@@ -97,8 +97,12 @@ impl Output {
             return Ok(io::stdout().write_all(tuned.write(format)?.as_bytes())?);
         };
         tuned.save(format, path)?;
-        let (name, game_type) = (&tuned.name, tuned.game_type);
-        tracing::info!("wrote {name} for {game_type} to {}", path.display());
+        log_written(tuned, path);
         Ok(())
     }
+}
+
+pub fn log_written(tuned: &Tuned, path: &Path) {
+    let (name, game_type) = (&tuned.name, tuned.game_type);
+    tracing::info!("wrote {name} for {game_type} to {}", path.display());
 }

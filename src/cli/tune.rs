@@ -1,6 +1,8 @@
 mod engine;
+mod files;
 mod ladder;
 mod progress;
+mod purpose;
 mod words;
 
 use std::{
@@ -10,6 +12,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use files::{ChampionFiles, RunInputs};
 use progress::Progress;
 pub(super) use progress::clock;
 
@@ -18,17 +21,14 @@ use super::{
     set_choice::SetChoice,
 };
 use crate::{
-    formats::{Format, atomic::AtomicFile, text},
+    formats::text,
     hive::GameType,
     run::{
         Access, Change, EventKind, Limits, RunConfig, Service, ServiceError,
         config::{Plan, defaults::TUNE_GENERATIONS, keys},
     },
-    store::{Reader, RunId, RunState, query::RunRow},
+    store::{RunId, RunState, query::RunRow},
 };
-
-/// The files that `--out` gets, by format. One that cannot hold the weights is left out.
-const EXPORTS: [(&str, &str); 2] = [("json", "champion.json"), ("mzinga", "champion.xml")];
 
 /// Evolve weights by self-play, with a live dashboard, and leave the champion as a file
 #[derive(clap::Args)]
@@ -59,7 +59,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     #[arg(help = format!("Overrides the run file's generations [default: {TUNE_GENERATIONS}]"))]
     generations: Option<u32>,
-    /// The folder for champion.json and, for Mzinga, champion.xml
+    /// The folder for champion.json and, for Mzinga, champion.xml. Files of these names that are
+    /// not this run's own are first kept under others, such as champion.old-1.json
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
     #[command(flatten)]
@@ -91,11 +92,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     config.stop.minutes = args.minutes.or(config.stop.minutes);
     config.seed = args.seed.unwrap_or(config.seed);
     config.generations = args.generations.or(config.generations);
+    let values_file = config.engine.values_file.clone();
     let read = config.engine.read_files(&Access::Any);
     read.map_err(|error| in_run_file(error.into()))?;
-    Plan::new(config.clone()).map_err(|error| in_run_file(error.into()))?;
-    // Dropped at once: it only proves, before any game, that the folder can be written.
-    AtomicFile::create(&args.out.join(EXPORTS[0].1))?;
+    let plan = Plan::new(config.clone()).map_err(|error| in_run_file(error.into()))?;
+    let mut inputs = RunInputs::of(&plan);
+    inputs.in_use = inputs.in_use.files(&args.run_file);
+    inputs.copied = inputs.copied.features(&args.features).files(values_file);
+    let mut files = ChampionFiles::check(&args.out, &plan, inputs)?;
 
     let finished = args.host.serve_during(async |service, url| {
         let run = start(service, config).await.map_err(|error| match error {
@@ -103,9 +107,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             other => other.into(),
         })?;
         serve::say(&words::introduction(service.reader(), run, url).await?);
-        let run = follow(service, run, &args.out).await?;
-        let mut files = export(service.reader(), run.id, &args.out).await?;
-        files.extend(engine::write_file(service.reader(), &run, &args.out).await?);
+        let run = follow(service, run, &mut files).await?;
+        files.write(service.reader(), &run).await?;
         let parameters = engine::summary(service.reader(), &run, &args.out).await?;
         anyhow::Ok(words::summary(service.reader(), &run, &files).await? + &parameters)
     })?;
@@ -174,8 +177,8 @@ async fn go_on(service: &Service, run: &RunRow, config: RunConfig) -> Result<(),
     Ok(())
 }
 
-/// Shows progress and keeps the files in `out` up to date, until the run has ended.
-async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunRow> {
+/// Shows progress and keeps the files up to date, until the run has ended.
+async fn follow(service: &Service, id: RunId, files: &mut ChampionFiles) -> anyhow::Result<RunRow> {
     let (reader, mut events) = (service.reader(), service.subscribe());
     let (mut progress, mut exported) = (Progress::new(), None);
     loop {
@@ -191,14 +194,15 @@ async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunR
             RunState::Running | RunState::Paused => {}
         }
         let proofs = reader.published_proofs(run.champion_id).await?;
-        let gains = ladder::in_brief(&*reader.ladder(id).await?, &run);
+        let gains = ladder::in_brief(reader, &run).await?;
         let config = run.settings()?;
         let limits = Limits::of(reader, &run, &config).await?;
         progress.show(&run, &config, &limits, &service.live(id), gains);
         // What the folder holds from an earlier run stays until this one has a champion of its own.
         let now = Some((run.champion_id, proofs.len()));
-        if exported.is_some_and(|then| Some(then) != now && run.generation > 0)
-            && let Err(error) = export(reader, id, out).await
+        if exported != now
+            && files::has_own_champion(reader, &run).await?
+            && let Err(error) = files.write(reader, &run).await
         {
             tracing::warn!("the champion's file is out of date: {error:#}");
         }
@@ -207,24 +211,10 @@ async fn follow(service: &Service, id: RunId, out: &Path) -> anyhow::Result<RunR
             while events
                 .recv()
                 .await
-                .is_ok_and(|it| it.kind != EventKind::State)
+                .is_ok_and(|event| event.kind != EventKind::State)
             {}
         };
         // Either way it is time to look again.
         let _ = tokio::time::timeout(Duration::from_millis(500), news).await;
     }
-}
-
-async fn export(reader: &Reader, run: RunId, out: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let champion = reader.champion(run).await?;
-    let champion = champion.with_context(|| format!("run {run} has been deleted"))?;
-    let mut files = Vec::new();
-    for (format, name) in EXPORTS {
-        let (format, path) = (Format::find(format)?, out.join(name));
-        if champion.values.formats().contains(&format.name) {
-            champion.replace(format, &path)?;
-            files.push(path);
-        }
-    }
-    Ok(files)
 }

@@ -1,7 +1,12 @@
 //! A run's champions, and an individual as it is exported.
 
+use std::path::Path;
+
 use super::{ContestRow, Individual, IndividualId, Reader, RunId, StoreError, Write};
-use crate::formats::{Provenance, Tuned, Values};
+use crate::{
+    formats::{Format, Provenance, Tuned, Values},
+    hive::GameType,
+};
 
 impl Reader {
     /// An individual's largest finished proof against each yardstick, with that yardstick's
@@ -32,6 +37,21 @@ impl Reader {
             Some(run) => self.exportable(run.champion_id).await,
             None => Ok(None),
         }
+    }
+
+    /// The individual of this data folder that the file at `path` holds for `game_type`, with no
+    /// change. Such a file can be made again.
+    pub async fn exported_to(
+        &self,
+        path: &Path,
+        format: &Format,
+        game_type: GameType,
+    ) -> Result<Option<Tuned>, StoreError> {
+        let Some(id) = format.individual_in(path, game_type) else {
+            return Ok(None);
+        };
+        let tuned = self.exportable(IndividualId(id)).await?;
+        Ok(tuned.filter(|tuned| tuned.is_in(format, path)))
     }
 
     /// `None` if there is no such individual, or nothing of it was tuned. The provenance has an

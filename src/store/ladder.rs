@@ -1,44 +1,38 @@
 //! A run's champions on one scale.
 
+mod leads;
+
 use std::{
     collections::BTreeMap,
     sync::{Mutex, PoisonError},
 };
 
-use serde::Serialize;
+use leads::Leads;
+pub use leads::{Lead, LeadBasis};
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
     ContestKind, IndividualId,
-    rows::{ContestRow, Reign, RunRow},
+    rows::{ContestRow, Reign},
 };
 use crate::{
     formats::LadderPlace,
     stats::{self, Estimate, Rung},
 };
 
-/// In a run of fewer generations, a champion has hardly been challenged.
-const LEAST_GENERATIONS: u32 = 20;
-
 pub struct RunLadder {
     /// Oldest first. The first is the run's start, and the zero of the scale.
     reigns: Vec<Reign>,
     ladder: stats::Ladder<IndividualId>,
-    over_start: BTreeMap<IndividualId, Estimate>,
+    over_start: Leads,
     contests: Vec<ContestRow>,
     /// Those that have been asked for, since each takes a solution of its own.
     leads: Mutex<BTreeMap<[IndividualId; 2], Option<Estimate>>>,
 }
 
-/// What the newest champion that has been rated has gained.
-pub struct Gains<'a> {
-    /// The champion when the run had had half of its CPU time.
-    pub earlier: &'a Reign,
-    pub over_last_doubling: Estimate,
-}
-
 /// What the gain over the last doubling of a run's CPU time says.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[schema(as = TrendState)]
 pub enum Trend {
@@ -46,30 +40,46 @@ pub enum Trend {
     Early,
     /// The gain's interval is above 0.
     Improving,
-    /// It is below 30 Elo, and not above 0.
+    /// It is below 30 Elo and not above 0, or one champion has beaten off all challengers.
     Flat,
 }
 
-impl Gains<'_> {
-    pub fn trend(&self) -> Trend {
-        match self.over_last_doubling {
-            gain if gain.is_gain() => Trend::Improving,
-            gain if gain.is_negligible() => Trend::Flat,
-            _ => Trend::Early,
+impl Trend {
+    pub(super) fn of_gain(gain: Estimate) -> Self {
+        if gain.is_gain() {
+            Self::Improving
+        } else if gain.is_negligible() {
+            Self::Flat
+        } else {
+            Self::Early
         }
     }
 }
 
+/// What a run has gained over the last doubling of the CPU time that it has tuned for.
+pub struct Gains {
+    pub trend: Trend,
+    /// The champion at half of that time.
+    pub earlier: IndividualId,
+    pub earlier_name: String,
+    /// Since it was crowned.
+    pub generations: u32,
+    /// The newest rated champion's lead over it on the ladder, unless they are the same.
+    pub over_last_doubling: Option<Estimate>,
+}
+
 impl RunLadder {
+    /// `twins` are the yardsticks that play as the start does.
     pub(super) fn new(
         reigns: Vec<Reign>,
         contests: Vec<ContestRow>,
         rungs: &[Rung<IndividualId>],
+        twins: &[IndividualId],
     ) -> Self {
         let ladder = stats::Ladder::new(rungs);
-        let over_start = reigns.first().map(|start| ladder.leads_over(start.id));
+        let start = reigns.first().map_or(IndividualId::NONE, |start| start.id);
         Self {
-            over_start: over_start.unwrap_or_default(),
+            over_start: Leads::new(&ladder, rungs, start, twins),
             reigns,
             ladder,
             contests,
@@ -77,58 +87,57 @@ impl RunLadder {
         }
     }
 
-    /// The champions that have been rated, oldest first, each with its lead over the start.
-    pub fn curve(&self) -> impl DoubleEndedIterator<Item = (&Reign, Estimate)> {
-        let reigns = self.reigns.iter();
-        reigns.filter_map(|reign| Some((reign, *self.over_start.get(&reign.id)?)))
+    /// Oldest first.
+    pub(super) fn reigns(&self) -> &[Reign] {
+        &self.reigns
     }
 
-    /// The champion after so much CPU time, with its lead over the start. There is none if it has
-    /// not been rated, since an older one would be credited with its time.
-    pub fn champion_at(&self, cpu_seconds: f64) -> Option<(&Reign, Estimate)> {
+    /// The champions that have been rated, oldest first, each with the sum of the steps from the
+    /// start to it. The start is among them once another is.
+    pub fn curve(&self) -> impl DoubleEndedIterator<Item = (&Reign, Estimate)> {
+        let has_games = self.over_start().is_some();
+        let reigns = self.reigns.iter().filter(move |_| has_games);
+        reigns.filter_map(|reign| Some((reign, self.over_start.sum_of_steps(reign.id)?)))
+    }
+
+    /// The sum of steps of the champion after so much CPU time. There is none if it has not been
+    /// rated, since an older one would be credited with its time.
+    pub fn sum_at(&self, cpu_seconds: f64) -> Option<Estimate> {
         let mut reigns = self.reigns.iter();
         let reign = reigns.rfind(|reign| reign.total_cpu_seconds <= cpu_seconds)?;
-        Some((reign, *self.over_start.get(&reign.id)?))
+        self.over_start.sum_of_steps(reign.id)
     }
 
+    /// A champion's lead over the start, by the best evidence that there is.
+    pub fn lead_over_start(&self, champion: IndividualId) -> Option<Lead> {
+        self.over_start.of(champion)
+    }
+
+    /// The newest champion that has a lead over the start, and that lead.
+    pub fn over_start(&self) -> Option<(&Reign, Lead)> {
+        let mut reigns = self.reigns.iter().rev();
+        reigns.find_map(|reign| Some((reign, self.lead_over_start(reign.id)?)))
+    }
+
+    /// By all the games of the ladder.
     pub fn lead(&self, champion: IndividualId, over: IndividualId) -> Option<Estimate> {
         let mut leads = self.leads.lock().unwrap_or_else(PoisonError::into_inner);
         let solve = || self.ladder.leads_over(over).remove(&champion);
         *leads.entry([champion, over]).or_insert_with(solve)
     }
 
-    /// The lead of the newest champion that has been rated.
-    pub fn over_start(&self) -> Option<Estimate> {
-        let newest = self.curve().next_back();
-        newest.map(|(_, lead)| lead).filter(|_| self.games() > 0)
-    }
-
-    /// One champion for the whole latter half of a run is a gain of 0. But that says nothing
-    /// while the run is young, or while a newer champion waits to be rated.
-    pub fn gains(&self, run: &RunRow) -> Option<Gains<'_>> {
-        let (champion, _) = self.curve().next_back()?;
-        let (earlier, _) = self.champion_at(run.cpu_seconds / 2.0)?;
-        let is_too_soon = run.generation < LEAST_GENERATIONS || champion.id != run.champion_id;
-        if champion.id == earlier.id && is_too_soon {
-            return None;
-        }
-        Some(Gains {
-            earlier,
-            over_last_doubling: self.lead(champion.id, earlier.id)?,
-        })
-    }
-
     /// Of every third champion and the third before it, the two that have played each other
     /// least, and their games. Only what was begun by `generation` counts.
     pub fn thinnest_stretch(&self, generation: u32) -> Option<([IndividualId; 2], u64)> {
-        let earlier = self.reigns.iter().filter(|it| it.generation <= generation);
-        let thirds = Vec::from_iter(earlier.step_by(3).map(|reign| reign.id));
+        let earlier = self
+            .reigns
+            .iter()
+            .filter(|reign| reign.generation <= generation);
+        let thirds: Vec<IndividualId> = earlier.step_by(3).map(|reign| reign.id).collect();
         let games = |sides: [IndividualId; 2]| {
-            let earlier = self
-                .contests
-                .iter()
-                .filter(|it| it.generation <= generation);
-            let theirs = earlier.filter(|it| [it.a_id, it.b_id] == sides.map(Some));
+            let theirs = self.contests.iter().filter(|contest| {
+                contest.generation <= generation && [contest.a_id, contest.b_id] == sides.map(Some)
+            });
             (sides, theirs.map(|contest| contest.games).sum())
         };
         let stretches = thirds.windows(2).map(|two| games([two[1], two[0]]));
@@ -147,21 +156,22 @@ impl RunLadder {
     /// A champion's place, with nothing in it that depends on a clock: half time is that of
     /// the run's work, when the champion was last measured.
     pub fn place(&self, champion: IndividualId) -> Option<LadderPlace> {
-        let is_its_rung =
-            |it: &&ContestRow| it.kind == ContestKind::Ladder && it.a_id == Some(champion);
         let successor = self.reigns.iter().find(|reign| reign.id > champion);
-        let is_successors =
-            |it: &&ContestRow| successor.is_some_and(|next| it.a_id == Some(next.id));
-        let end = self.contests.iter().find(is_successors).map(|it| it.id);
-        let in_its_reign = |it: &&ContestRow| end.is_none_or(|end| it.id < end);
-        let rungs = self
-            .contests
-            .iter()
-            .filter(is_its_rung)
-            .filter(in_its_reign);
-        let latest = rungs.max_by_key(|it| (it.generation, std::cmp::Reverse(it.b_id)))?;
+        let successors_first = successor.and_then(|successor| {
+            let mut contests = self.contests.iter();
+            contests.find(|contest| contest.a_id == Some(successor.id))
+        });
+        let rungs = self.contests.iter().filter(|contest| {
+            contest.kind == ContestKind::Ladder
+                && contest.a_id == Some(champion)
+                && successors_first.is_none_or(|end| contest.id < end.id)
+        });
+        let latest = rungs.max_by_key(|rung| (rung.generation, std::cmp::Reverse(rung.b_id)))?;
+        let lead = self.lead_over_start(champion)?;
         Some(LadderPlace {
-            over_start: *self.over_start.get(&champion)?,
+            over_start: lead.estimate,
+            over_start_basis: lead.basis.name(),
+            over_start_games: lead.games,
             over_last_doubling: self.lead(champion, latest.b_id?)?,
             games: self.games(),
             search: latest.search.clone(),

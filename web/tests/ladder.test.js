@@ -39,7 +39,7 @@ test("the ladder comes first, on a log scale, and its champion reigns to the pre
     await assertShows(overStart.locator(".elo b"), ladder.at(-1).elo);
     assert.match(
       await overStart.innerText(),
-      new RegExp(`${run.trend.games} fresh games, at depth 1`),
+      new RegExp(`${run.champion.games} fresh games against the start, at depth 1`),
     );
 
     const marks = await card.locator(".plot .marks").getAttribute("d");
@@ -57,6 +57,20 @@ test("the ladder comes first, on a log scale, and its champion reigns to the pre
       `Games played: ${run.games.toLocaleString("en-US")}`,
       run.champion.name,
     ]);
+  }));
+
+test("the page is headed by games against the start, and a sum of steps is named as that", () =>
+  visit(server, "/runs/1", async (page) => {
+    const direct = { ...run.trend.over_start, elo: 790, elo_low: 687, elo_high: 893 };
+    await openAs(page, { trend: { ...run.trend, over_start: direct } });
+    const card = region(page, "Ladder");
+    assert.match(await card.locator("h2").innerText(), /790 Elo stronger than the start/);
+    await card.getByText("Sum of steps, in Elo").waitFor();
+
+    const sum = { ...direct, basis: "steps", elo: 1117, elo_low: 900, elo_high: 1334 };
+    await openAs(page, { trend: { ...run.trend, over_start: sum } });
+    await assertShows(group(card, "Over the start, as a sum of steps").locator(".elo b"), 1117);
+    assert.match(await card.locator("h2").innerText(), /than hand$/);
   }));
 
 test("only the server's trend says that a run is still improving", () =>
@@ -85,9 +99,9 @@ test("a run with nothing more to give shows its advice, as text", () =>
     async (page) => {
       const trend = {
         state: "flat",
-        elo: 0,
-        elo_low: 0,
-        elo_high: 0,
+        elo: null,
+        elo_low: null,
+        elo_high: null,
         over: run.champion,
         generations: 40,
       };

@@ -11,13 +11,25 @@ use tokio_util::sync::CancellationToken;
 use crate::arena::{AllowedEngines, DEFAULT_MAX_PLIES, GameRules, Player, PlayerSpec, Search};
 use crate::cli::{foreground, logs::BARS, serve::cores};
 use crate::contest::{Contest, Deck, Pairings};
-use crate::formats;
+use crate::formats::{
+    self,
+    terminal::{self, Align},
+};
 use crate::hive::GameType;
 use crate::openings::{Context, Method, Purpose, Rules, Settings, Source, Trial};
 use crate::search::{MAX_DEPTH, MAX_QUIESCENCE};
 use crate::stats::Pentanomial;
 
 const FEWEST_PAIRS: usize = 10;
+const COLUMNS: [(&str, Align); 7] = [
+    ("openings", Align::Left),
+    ("draws", Align::Right),
+    ("White", Align::Right),
+    ("plies", Align::Right),
+    ("games", Align::Right),
+    ("against random (95%)", Align::Left),
+    ("games by matchup", Align::Left),
+];
 
 /// Measure how many games random play, a book and adaptive choice need to tell players apart
 #[derive(clap::Args)]
@@ -112,7 +124,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if built.len() > 1 {
         methods.push(("adaptive", Method::adaptive(built, &book)));
     }
-    Ok(write_table(&methods, args.seed, &mut out)?)
+    Ok(write!(out, "\n{}", table(&methods, args.seed))?)
 }
 
 fn book(args: &Args) -> anyhow::Result<Source> {
@@ -179,19 +191,17 @@ fn play(
 }
 
 /// The first method is the baseline.
-fn write_table(methods: &[(&str, Method)], seed: u64, out: &mut impl Write) -> io::Result<()> {
-    let figure = |games: f64| match games.is_finite() {
-        true => format!("{games:.1}"),
-        false => "never".to_owned(),
+fn table(methods: &[(&str, Method)], seed: u64) -> String {
+    let figure = |games: f64| {
+        if games.is_finite() {
+            format!("{games:.1}")
+        } else {
+            "never".to_owned()
+        }
     };
-    writeln!(
-        out,
-        "\nopenings  draws  White  plies   games  against random (95%)  games by matchup"
-    )?;
+    let mut rows = vec![COLUMNS.map(|(heading, _)| heading.to_owned())];
     let baseline = &methods[0].1;
     for (index, (name, method)) in methods.iter().enumerate() {
-        let (draws, white) = (100.0 * method.draw_rate(), 100.0 * method.white_score());
-        let (plies, games) = (method.mean_plies(), figure(method.games_needed()));
         let share = method.games_needed() / baseline.games_needed();
         let share = if index > 0 && share.is_normal() {
             let [low, high] = method.share_interval(baseline, seed);
@@ -199,11 +209,16 @@ fn write_table(methods: &[(&str, Method)], seed: u64, out: &mut impl Write) -> i
         } else {
             String::new()
         };
-        let each = Vec::from_iter(method.games_by_matchup().into_iter().map(figure)).join(", ");
-        writeln!(
-            out,
-            "{name:<8}{draws:>6.1}%{white:>6.1}%{plies:>7.1}{games:>8}  {share:<20}  {each}"
-        )?;
+        let by_matchup: Vec<String> = method.games_by_matchup().into_iter().map(figure).collect();
+        rows.push([
+            (*name).to_owned(),
+            format!("{:.1}%", 100.0 * method.draw_rate()),
+            format!("{:.1}%", 100.0 * method.white_score()),
+            format!("{:.1}", method.mean_plies()),
+            figure(method.games_needed()),
+            share,
+            by_matchup.join(", "),
+        ]);
     }
-    Ok(())
+    terminal::table(&COLUMNS.map(|(_, alignment)| alignment), rows)
 }

@@ -9,7 +9,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::ValueEnum;
 
-use super::{RunChoice, output::Output, usage};
+use super::{
+    RunChoice,
+    output::{Inputs, Output},
+    usage,
+};
 use crate::{
     hive::GameType,
     store::{IndividualId, Reader, query::RunRow},
@@ -21,7 +25,8 @@ const FORMAT_HELP: &str = "Weights: json, mzinga, profile or csv. Games: csv, pg
 /// Write a run's champion, any individual, or a run's results as a file
 ///
 /// It only reads the data folder, so it works beside a running server. Exporting as `mzinga` into
-/// an existing Mzinga config replaces that game type's weights and keeps the rest.
+/// an existing Mzinga config replaces that game type's weights and keeps the rest, but sets
+/// UseNullAspirationWindow to False unless the config has its own.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune export --out champion.json
@@ -40,7 +45,7 @@ pub struct Args {
     /// The folder with the database
     #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR", default_value = super::serve::DEFAULT_DATA)]
     data: PathBuf,
-    /// The run; the latest by default
+    /// The run; by default the one last tuned
     #[arg(long, value_name = "ID|latest")]
     run: Option<RunChoice>,
     /// This individual's weights instead of the champion's, or only its games
@@ -108,6 +113,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 names.join(" and ")
             )));
         }
+    }
+    let inputs = Inputs::default().files(&args.template).players(&args.from);
+    match args.output.path() {
+        Some(path) if args.what == What::Games => super::output::check_games(path, &inputs)?,
+        _ => args.output.check(&inputs)?,
     }
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

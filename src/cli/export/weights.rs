@@ -5,8 +5,11 @@ use anyhow::Context;
 use super::Args;
 use crate::{
     arena::PlayerSpec,
+    cli::output,
     eval::FeatureSet,
-    formats::{Format, Provenance, Tuned, Values, WeightsFile, template::MAX_TEMPLATE_BYTES, text},
+    formats::{
+        Format, Provenance, Tuned, Values, WeightsFile, atomic, template::MAX_TEMPLATE_BYTES, text,
+    },
     hive::GameType,
     store::IndividualId,
 };
@@ -15,7 +18,7 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
     let format = args.output.format()?;
     let player = tuned(args).await?;
     let Some(path) = &args.template else {
-        return args.output.write(&player, format);
+        return write(args, &player, format).await;
     };
     let filled = player.fill(&text::read(path, MAX_TEMPLATE_BYTES)?);
     let filled = filled.with_context(|| path.display().to_string())?;
@@ -28,7 +31,25 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
     args.output.write_text(&filled.text)
 }
 
-pub async fn tuned(args: &Args) -> anyhow::Result<Tuned> {
+/// An earlier JSON export is replaced with no copy kept if the data folder can give it again.
+async fn write(args: &Args, player: &Tuned, format: &Format) -> anyhow::Result<()> {
+    let is_stored_json = args.from.is_none() && format.name == Format::json().name;
+    if let Some(path) = args.output.path().filter(|_| is_stored_json) {
+        let (reader, _) = args.open().await?;
+        if reader
+            .exported_to(path, format, player.game_type)
+            .await?
+            .is_some()
+        {
+            atomic::overwrite(path, player.write(format)?)?;
+            output::log_written(player, path);
+            return Ok(());
+        }
+    }
+    args.output.write(player, format)
+}
+
+async fn tuned(args: &Args) -> anyhow::Result<Tuned> {
     let Some(player) = &args.from else {
         return stored(args).await;
     };

@@ -1,61 +1,92 @@
 //! A run's ladder in words, and as a curve for a terminal.
 
 use super::progress::clock;
-use crate::store::query::{RunLadder, RunRow, Trend};
+use crate::store::{
+    Reader, StoreError,
+    query::{LeadBasis, RunLadder, RunRow, Trend},
+};
 
 const CURVE_ROWS: i32 = 7;
 const LONGEST_BAR: f64 = 30.0;
 
-/// The start's lead over itself is exactly 0, which is no measurement.
-fn has_a_gain_to_show(ladder: &RunLadder) -> bool {
-    ladder.curve().any(|(reign, _)| reign.generation > 0)
-}
-
-/// One line for the progress bar. There is none before a new champion has been rated.
-pub fn in_brief(ladder: &RunLadder, run: &RunRow) -> Option<String> {
-    let lead = ladder.over_start().filter(|_| has_a_gain_to_show(ladder))?;
-    let mut line = format!("champion {lead} Elo over the start");
-    if let Some(gains) = ladder.gains(run) {
-        line += &format!(
-            ", {} in the last doubling of CPU time",
-            gains.over_last_doubling
-        );
-    }
-    Some(line)
-}
-
-pub fn in_full(ladder: &RunLadder, run: &RunRow) -> Vec<String> {
-    let lead = ladder.over_start().filter(|_| has_a_gain_to_show(ladder));
-    let (Some(lead), Some(search)) = (lead, ladder.search()) else {
-        return Vec::new();
+/// One line for the progress bar. There is none before a new champion has been measured.
+pub async fn in_brief(reader: &Reader, run: &RunRow) -> Result<Option<String>, StoreError> {
+    let ladder = reader.ladder(run.id).await?;
+    let Some((champion, lead)) = ladder.over_start() else {
+        return Ok(None);
     };
-    let games = ladder.games();
-    let mut lines = vec![format!(
-        "  over the start: {lead} Elo (95%) on a ladder of {games} fresh games at {search}"
-    )];
-    lines.extend(curve(ladder, run));
-    if let Some(gains) = ladder.gains(run) {
-        let verdict = match gains.trend() {
+    let (name, elo, games) = (&champion.name, lead.estimate, lead.games);
+    let mut line = match lead.basis {
+        LeadBasis::Games => format!("champion {name} {elo} Elo over the start in {games} games"),
+        LeadBasis::Steps => format!("champion {name} {elo} Elo over the start as a sum of steps"),
+    };
+    let gains = reader.gains(run).await?;
+    if let Some(gain) = gains.and_then(|gains| gains.over_last_doubling) {
+        line += &format!(", {gain} in the last doubling of CPU time");
+    }
+    Ok(Some(line))
+}
+
+/// The champion's figures. Those that a match would confirm come first.
+pub async fn in_full(reader: &Reader, run: &RunRow) -> Result<Vec<String>, StoreError> {
+    let ladder = reader.ladder(run.id).await?;
+    let search = ladder.search().unwrap_or_default();
+    let mut lines = Vec::new();
+    for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
+        let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);
+        let forfeits = match proof.forfeits {
+            0 => String::new(),
+            count => format!(", {count} of them forfeited"),
+        };
+        lines.push(format!(
+            "  against {yardstick}: {elo} Elo (95%) over {games} fresh games at {search}{forfeits}"
+        ));
+    }
+    if let Some(lead) = ladder.lead_over_start(run.champion_id) {
+        let (elo, games) = (lead.estimate, lead.games);
+        let line = format!("  over the start: {elo} Elo (95%)");
+        match lead.basis {
+            LeadBasis::Games => lines.insert(
+                0,
+                format!("{line} in the {games} fresh games between the two at {search}"),
+            ),
+            LeadBasis::Steps => lines.push(format!(
+                "{line} as a sum of steps, on a ladder of {games} fresh games at {search}"
+            )),
+        }
+    }
+    if let Some(gains) = reader.gains(run).await? {
+        let verdict = match gains.trend {
             Trend::Improving => "still improving",
             Trend::Flat => "no longer improving",
             Trend::Early => "too few games to tell whether it still improves",
         };
-        let gain = gains.over_last_doubling;
+        let gain = match gains.over_last_doubling {
+            Some(gain) => format!("{gain} Elo on the ladder"),
+            None => "no new champion".to_owned(),
+        };
         lines.push(format!(
-            "  over the last doubling of CPU time: {gain} Elo, {verdict}"
+            "  over the last doubling of CPU time: {gain}, {verdict}"
         ));
     }
-    lines
+    let curve = curve(&ladder, run);
+    if ladder.over_start().is_some() && !curve.is_empty() {
+        let heading =
+            "  progress, as a sum of steps between champions that a match need not confirm:";
+        lines.push(heading.to_owned());
+        lines.extend(curve);
+    }
+    Ok(lines)
 }
 
 /// A bar for the champion at each of the last few doublings of the run's CPU time.
 fn curve(ladder: &RunLadder, run: &RunRow) -> Vec<String> {
-    let highest = ladder.curve().map(|(_, lead)| lead.elo).fold(1.0, f64::max);
+    let highest = ladder.curve().map(|(_, sum)| sum.elo).fold(1.0, f64::max);
     let times = (0..CURVE_ROWS)
         .rev()
         .map(|back| run.cpu_seconds / 2_f64.powi(back));
     let row = |seconds: f64| {
-        let (_, lead) = ladder.champion_at(seconds)?;
+        let lead = ladder.sum_at(seconds)?;
         let bar = "#".repeat((LONGEST_BAR * lead.elo / highest).round() as usize);
         let row = format!(
             "    after {:>7} of CPU time {:>+6.0} {bar}",

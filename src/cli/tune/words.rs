@@ -1,10 +1,8 @@
 //! What `tune` prints before and after its run.
 
-use std::path::PathBuf;
-
 use anyhow::Context;
 
-use super::{ladder, progress::clock};
+use super::{files::ChampionFiles, ladder, progress::clock, purpose};
 use crate::store::{Reader, RunId, query::RunRow};
 
 /// Where to watch the run, and what the names in its messages mean.
@@ -12,19 +10,7 @@ pub async fn introduction(reader: &Reader, id: RunId, url: &str) -> anyhow::Resu
     let run = reader.run_row(id).await?;
     let run = run.with_context(|| format!("run {id} has been deleted"))?;
     let config = run.settings()?;
-    let (job, zero) = match config.engine.command {
-        Some(_) => (
-            "is an engine run".to_owned(),
-            "\"The untuned engine\" has every parameter at its starting value.",
-        ),
-        None => (
-            match config.margins.is_empty() {
-                true => format!("tunes {} weights", run.features),
-                false => "tunes search margins".to_owned(),
-            },
-            "\"hand\" is the built-in player whose weights are a guess, set by hand.",
-        ),
-    };
+    let (job, zero) = purpose::introduction(&config);
     Ok(format!(
         "Run {id} \"{name}\" {job} for {game_type}.\n\
          Dashboard: {url}/runs/{id}\n\n\
@@ -34,14 +20,19 @@ pub async fn introduction(reader: &Reader, id: RunId, url: &str) -> anyhow::Resu
          Elo figures come from fresh games, with their 95% intervals in brackets.\n\n",
         name = run.name,
         game_type = run.game_type,
-        fit = match config.learns() {
-            true => ", and \"g25.fit\" one fitted to the games",
-            false => "",
+        fit = if config.learns() {
+            ", and \"g25.fit\" one fitted to the games"
+        } else {
+            ""
         },
     ))
 }
 
-pub async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow::Result<String> {
+pub async fn summary(
+    reader: &Reader,
+    run: &RunRow,
+    files: &ChampionFiles,
+) -> anyhow::Result<String> {
     let mut lines = vec![format!(
         "Run {} \"{}\" {}: {} generations, {} games, {}",
         run.id,
@@ -62,21 +53,12 @@ pub async fn summary(reader: &Reader, run: &RunRow, files: &[PathBuf]) -> anyhow
         };
         lines.push(format!("Champion: {}{remark}", champion.name));
     }
-    lines.extend(ladder::in_full(&*reader.ladder(run.id).await?, run));
-    for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
-        let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);
-        let forfeits = match proof.forfeits {
-            0 => String::new(),
-            count => format!(", {count} of them forfeited"),
-        };
-        lines.push(format!(
-            "  against {yardstick}: {elo} Elo (95%) over {games} fresh games at {search}{forfeits}"
-        ));
-    }
+    lines.extend(ladder::in_full(reader, run).await?);
     for warning in reader.warnings(run.id).await? {
         lines.push(format!("Warning: {warning}"));
     }
     lines.extend(run.advice.iter().map(|advice| format!("Next: {advice}")));
-    lines.extend(files.iter().map(|file| format!("Wrote {}", file.display())));
+    lines.extend(files.report());
+    lines.push(purpose::of_champion(&run.settings()?, files));
     Ok(lines.join("\n") + "\n")
 }

@@ -10,6 +10,7 @@ use crate::formats::text::excerpt;
 use crate::hive::GameType;
 
 pub(super) const BLOCK_INDENT: &str = "    ";
+pub(super) const NULL_WINDOW: &str = "UseNullAspirationWindow";
 
 pub(super) struct Config(Vec<Block>);
 
@@ -58,7 +59,7 @@ impl Config {
         };
         let (start, end) = (choose(|block| block.is_start), choose(|block| block.is_end));
         if start.is_none() && end.is_none() {
-            let present: Vec<String> = self.game_types().iter().map(|t| t.to_string()).collect();
+            let present: Vec<String> = self.game_types().iter().map(GameType::to_string).collect();
             let wanted = match game_type {
                 GameType::BASE => String::new(),
                 _ => format!("{game_type} or "),
@@ -102,7 +103,7 @@ pub(super) fn write(export: &Export) -> Result<String, ExportError> {
     <PonderDuringIdle>SingleThreaded</PonderDuringIdle>
     <ReportIntermediateBestMoves>False</ReportIntermediateBestMoves>
     <TranspositionTableSizeMB>32</TranspositionTableSizeMB>
-    <UseNullAspirationWindow>False</UseNullAspirationWindow>
+    <{NULL_WINDOW}>False</{NULL_WINDOW}>
 {weights}  </GameAI>
 </MzingaEngine>
 "#

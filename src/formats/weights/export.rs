@@ -45,6 +45,9 @@ pub struct Provenance {
 #[derive(Debug, Clone, Serialize)]
 pub struct LadderPlace {
     pub over_start: Estimate,
+    /// `games` against the start, or else a sum of `steps`.
+    pub over_start_basis: &'static str,
+    pub over_start_games: u64,
     /// Over the champion that reigned when the run had had half of the CPU time.
     pub over_last_doubling: Estimate,
     /// The fresh games of the whole ladder.

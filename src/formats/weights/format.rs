@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::export::{Export, ExportError};
+use super::merge::{Fallback, Merged};
 use super::options::OptionValues;
 use super::{MAX_WEIGHTS_BYTES, config, csv, json, merge, options, profile};
 use crate::eval::{FeatureSet, Model};
@@ -58,7 +59,7 @@ pub static FORMATS: &[Format] = &[
 ];
 
 /// Gives the new contents of the file at a path from its old contents.
-type Merge = fn(&Export, &Path, &[u8]) -> Result<Vec<u8>, ExportError>;
+type Merge = fn(&Export, &Path, &[u8], Fallback) -> Result<Merged, ExportError>;
 
 #[derive(Debug)]
 pub struct Format {
@@ -71,7 +72,7 @@ pub struct Format {
     write: fn(&Export) -> Result<String, ExportError>,
     pub(super) write_model: Option<fn(&Export<Model>) -> String>,
     pub(super) write_options: Option<fn(&Export<OptionValues>) -> String>,
-    merge: Option<Merge>,
+    pub(super) merge: Option<Merge>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -116,13 +117,28 @@ impl Format {
     /// Writes the file atomically. A format that holds several game types keeps the others
     /// that the file has.
     pub fn save(&self, export: &Export, path: &Path) -> Result<(), ExportError> {
+        let Merged { bytes, remark } = self.contents_for(export, path, Fallback::Keep)?;
+        atomic::write(path, bytes)?;
+        if let Some(remark) = remark {
+            tracing::warn!("{}: {remark}", path.display());
+        }
+        Ok(())
+    }
+
+    /// What the file at `path` would hold with these weights in it.
+    pub(super) fn contents_for(
+        &self,
+        export: &Export,
+        path: &Path,
+        fallback: Fallback,
+    ) -> Result<Merged, ExportError> {
         export.check()?;
         if let Some(merge) = self.merge.filter(|_| path.is_file()) {
             let old = text::read_bytes(path, MAX_WEIGHTS_BYTES)?;
             if !old.trim_ascii().is_empty() {
-                return Ok(atomic::write(path, merge(export, path, &old)?)?);
+                return merge(export, path, &old, fallback);
             }
         }
-        Ok(atomic::write(path, self.write(export)?)?)
+        Ok(self.write(export)?.into())
     }
 }

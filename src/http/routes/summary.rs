@@ -97,7 +97,7 @@ impl Run {
         let is_running = state == RunState::Running;
         let lack_of_workers = app.service.lack_of_workers().filter(|_| is_running);
         let is_advancing = is_running && lack_of_workers.is_none();
-        let mut warnings = Vec::from_iter(lack_of_workers);
+        let mut warnings: Vec<String> = lack_of_workers.into_iter().collect();
         warnings.extend(reader.warnings(row.id).await?);
         let proof_search = config.proof.search.check("proof.search")?;
         Ok(Self {
@@ -129,7 +129,7 @@ impl Run {
             created_at: row.created_at,
             updated_at: row.updated_at,
             sparkline: reader.sparkline(&row, SPARKLINE_POINTS).await?,
-            trend: Trend::of(&row, &*reader.ladder(row.id).await?),
+            trend: Trend::of(reader, &row).await?,
             champion,
             formats: formats(&config),
             config,

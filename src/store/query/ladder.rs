@@ -5,16 +5,24 @@ use std::{collections::BTreeSet, sync::Arc};
 use sqlx::FromRow;
 
 use crate::{
+    formats::convert_model,
     stats::Rung,
     store::{
-        ContestKind, ContestRow, IndividualId, Reader, RunId, StoreError, caches::Basis,
-        ladder::RunLadder,
+        ContestKind, ContestRow, Individual, IndividualId, Reader, RunId, StoreError,
+        caches::Basis,
+        ladder::{Gains, RunLadder, Trend},
+        rows::{Reign, RunRow},
     },
 };
 
 /// The newest so many champions are rated, and as many of the older ones. The work of a
 /// rating grows with the cube of their number.
 const MOST_RATED: usize = 150;
+
+/// One champion for the latter half of a run is a flat trend only in a run of so many
+/// generations, and once it has beaten off so many challengers in that half.
+const LEAST_GENERATIONS: u32 = 20;
+const LEAST_DEFENCES: u32 = 2;
 
 #[derive(FromRow)]
 struct Twins {
@@ -45,6 +53,80 @@ impl Reader {
         Ok(ladder)
     }
 
+    /// There are none while the games say nothing about the latter half of the run.
+    pub async fn gains(&self, run: &RunRow) -> Result<Option<Gains>, StoreError> {
+        let ladder = self.ladder(run.id).await?;
+        let half_time = self.tuning_seconds(run.id, run.generation).await? / 2.0;
+        let Some(earlier) = self.reign_at(run.id, ladder.reigns(), half_time).await? else {
+            return Ok(None);
+        };
+        let gains = |trend, over_last_doubling| Gains {
+            trend,
+            earlier: earlier.id,
+            earlier_name: earlier.name.clone(),
+            generations: run.generation.saturating_sub(earlier.generation),
+            over_last_doubling,
+        };
+        if earlier.id == run.champion_id {
+            let is_flat =
+                run.generation >= LEAST_GENERATIONS && self.has_defended(run.id, half_time).await?;
+            return Ok(is_flat.then(|| gains(Trend::Flat, None)));
+        }
+        let newest = ladder
+            .over_start()
+            .filter(|(newest, _)| newest.id > earlier.id);
+        let gain = newest.and_then(|(newest, _)| ladder.lead(newest.id, earlier.id));
+        Ok(gain.map(|gain| gains(Trend::of_gain(gain), Some(gain))))
+    }
+
+    /// The run's CPU time when a generation was rated, without its final proofs. So measuring a
+    /// champion does not move the time that its trend is taken from. It is 0 for the start.
+    async fn tuning_seconds(&self, run: RunId, generation: u32) -> Result<f64, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT g.total_cpu_seconds - (
+                 SELECT total(c.cpu_seconds) FROM contests c INDEXED BY contests_by_kind
+                 WHERE c.kind = 'final' AND c.run_id = ?1
+                 AND c.generation <= g.generation AND c.created_at < g.finished_at)
+             FROM generations g WHERE g.run_id = ?1 AND g.generation <= ?2
+             ORDER BY g.generation DESC LIMIT 1",
+        );
+        let seconds = query.bind(run).bind(generation).fetch_optional(&self.pool);
+        Ok(seconds.await?.unwrap_or(0.0))
+    }
+
+    /// The last of `reigns` that had begun after so many seconds of tuning.
+    async fn reign_at<'a>(
+        &self,
+        run: RunId,
+        reigns: &'a [Reign],
+        seconds: f64,
+    ) -> Result<Option<&'a Reign>, StoreError> {
+        let (mut begun, mut later) = (0, reigns.len());
+        while later - begun > 1 {
+            let middle = begun.midpoint(later);
+            if self.tuning_seconds(run, reigns[middle].generation).await? <= seconds {
+                begun = middle;
+            } else {
+                later = middle;
+            }
+        }
+        Ok(reigns.get(begun))
+    }
+
+    /// Whether enough challengers have lost since the run had tuned for so many seconds.
+    async fn has_defended(&self, run: RunId, seconds: f64) -> Result<bool, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT generation FROM contests INDEXED BY contests_by_kind
+             WHERE kind = 'challenge' AND run_id = ? AND verdict = 'lost'
+             ORDER BY id DESC LIMIT 1 OFFSET ?",
+        );
+        let query = query.bind(run).bind(LEAST_DEFENCES - 1);
+        match query.fetch_optional(&self.pool).await? {
+            Some(generation) => Ok(self.tuning_seconds(run, generation).await? > seconds),
+            None => Ok(false),
+        }
+    }
+
     /// Frees the memory of a deleted run's ladder.
     pub fn forget_ladder(&self, run: RunId) {
         self.ladders.lock().remove(&run);
@@ -57,12 +139,10 @@ impl Reader {
         let is_rated =
             |place: usize| place >= older || place.is_multiple_of(older.div_ceil(MOST_RATED));
         let numbered = reigns.into_iter().enumerate();
-        let reigns = Vec::from_iter(
-            numbered
-                .filter(|(place, _)| is_rated(*place))
-                .map(|(_, it)| it),
-        );
-        let rated = BTreeSet::from_iter(reigns.iter().map(|reign| reign.id));
+        let reigns: Vec<Reign> = numbered
+            .filter_map(|(place, reign)| is_rated(place).then_some(reign))
+            .collect();
+        let rated: BTreeSet<IndividualId> = reigns.iter().map(|reign| reign.id).collect();
 
         let mut contests: Vec<ContestRow> = sqlx::query_as(
             "SELECT * FROM contests INDEXED BY contests_by_kind
@@ -73,8 +153,8 @@ impl Reader {
         .fetch_all(&self.pool)
         .await?;
         let is_rated = |id: Option<IndividualId>| id.is_some_and(|id| rated.contains(&id));
-        contests.retain(|it| {
-            is_rated(it.a_id) && (it.kind != ContestKind::Ladder || is_rated(it.b_id))
+        contests.retain(|row| {
+            is_rated(row.a_id) && (row.kind != ContestKind::Ladder || is_rated(row.b_id))
         });
 
         // A start that is `hand` is one player with that yardstick.
@@ -96,7 +176,45 @@ impl Reader {
                 pairs: contest.pairs(),
             })
         };
-        let rungs = Vec::from_iter(contests.iter().filter_map(rung));
-        Ok(RunLadder::new(reigns, contests, &rungs))
+        let rungs: Vec<_> = contests.iter().filter_map(rung).collect();
+        let twins = match reigns.first() {
+            Some(start) => self.twins_of(start.id, &rungs).await?,
+            None => Vec::new(),
+        };
+        Ok(RunLadder::new(reigns, contests, &rungs, &twins))
     }
+
+    /// The yardsticks of `rungs` that play as `start` does.
+    async fn twins_of(
+        &self,
+        start: IndividualId,
+        rungs: &[Rung<IndividualId>],
+    ) -> Result<Vec<IndividualId>, StoreError> {
+        let proofs = rungs.iter().filter(|rung| rung.is_yardstick);
+        let mut yardsticks: BTreeSet<IndividualId> = proofs.map(|rung| rung.opponent).collect();
+        yardsticks.remove(&start);
+        let mut twins = Vec::new();
+        if !yardsticks.is_empty()
+            && let Some((start, _)) = self.load_individual(start).await?
+        {
+            for id in yardsticks {
+                let yardstick = self.load_individual(id).await?;
+                if yardstick.is_some_and(|(yardstick, _)| is_twin(&start, &yardstick)) {
+                    twins.push(id);
+                }
+            }
+        }
+        Ok(twins)
+    }
+}
+
+/// A start has been converted to its run's set, and a yardstick has not.
+fn is_twin(start: &Individual, yardstick: &Individual) -> bool {
+    let is_same_brain = match start.brain.model().zip(yardstick.brain.model()) {
+        Some((start, yardstick)) => {
+            convert_model(yardstick, start.set()).is_ok_and(|model| model == **start)
+        }
+        None => start.brain == yardstick.brain,
+    };
+    is_same_brain && start.own_search == yardstick.own_search
 }

@@ -59,7 +59,7 @@ export const eloAxis = (zero = "hand") => ({
 });
 
 export const LADDER_AXIS = {
-  y: "Elo over the start",
+  y: "Sum of steps, in Elo",
   format: elo,
   rules: [{ y: 0, label: "start" }],
 };
@@ -82,12 +82,12 @@ export function championPoints(curves, axis) {
 }
 
 /**
- * A step for each rated champion. The last one goes on to the present, or else to the crowning
+ * The sum of steps at each rated champion. The last one goes on to the present, or else to the crowning
  * of a champion that has no rating yet.
  * @param {Api.Run} run @param {Api.RatedChampion[]} ladder @param {Axis} axis
  */
 export function ladderSteps(run, ladder, axis) {
-  const points = ladder.map((each) => ({ ...eloPoint(axis.of(each), each), note: each.name }));
+  const points = ladder.map((each) => ({ ...eloPoint(axis.of(each), each.steps), note: each.name }));
   const reigns = run.champion?.id === ladder.at(-1)?.id;
   const end = reigns || !run.champion ? presentOf(run) : run.champion;
   // The ladder may have been read later than the run.

@@ -2,20 +2,27 @@
 
 import { chart } from "../../charts/chart.js";
 import { LADDER_AXIS, ladderSteps, presentOf, progressAxis } from "../../charts/progress-axis.js";
+import { leadWords } from "../../text/ladder.js";
 import { counted } from "../../text/numbers.js";
-import { capital, ladderGames, trendWords } from "../../text/words.js";
+import { capital, firstProof, ladderGames, trendWords } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { eloText, whoLink } from "../../ui/parts.js";
 import { verdict } from "./answer.js";
 
 /** @import { Child } from "../../ui/dom.js" */
 
-/** @param {Api.Run} run @param {Api.RatedChampion | undefined} newest the newest rated champion but the start */
-function headline({ champion }, newest) {
+/** Only games between two players head the page, never a sum of steps. @param {Api.Run} run */
+function headline(run) {
+  const { champion } = run;
   if (!champion?.generation) return "No new champion yet";
-  if (!newest) return "The champion is not rated yet";
-  const subject = newest.id === champion.id ? "The champion" : "The last rated champion";
-  return verdict(subject, newest, "the start");
+  const lead = run.trend.over_start;
+  const isDirect = lead?.basis === "games";
+  if (isDirect && lead.champion.id === champion.id)
+    return verdict("The champion", lead, "the start");
+  if (isDirect) return verdict("The last rated champion", lead, "the start");
+  const proof = firstProof(run);
+  if (proof) return verdict("The champion", proof, proof.b.name);
+  return lead ? "The champion has yet to play the start" : "The champion is not rated yet";
 }
 
 /** @param {string} title @param {Api.MaybeElo | undefined} gain @param {Child[]} details */
@@ -32,28 +39,32 @@ function gainFigure(title, gain, ...details) {
 /** @param {Child[]} words */
 const note = (...words) => h("p", { class: "note" }, ...words);
 
-/** @param {Api.Run} run @param {Api.RatedChampion | undefined} newest */
-function overStart({ trend }, newest) {
-  const detail = newest
-    ? note(whoLink(newest), ` on a ladder of ${ladderGames(trend)}.`)
-    : note("No champion has been rated against the start yet.");
-  return gainFigure("Over the start", newest, detail);
+/** @param {Api.Run} run */
+function overStart({ trend }) {
+  const lead = trend.over_start;
+  if (!lead)
+    return gainFigure(
+      "Over the start",
+      undefined,
+      note("No champion has been rated against the start yet."),
+    );
+  const title = lead.basis === "games" ? "Over the start" : "Over the start, as a sum of steps";
+  return gainFigure(title, lead, note(whoLink(lead.champion), `, by ${leadWords(lead)}.`));
 }
 
 /** @param {Api.Run} run */
 function overLastDoubling(run) {
-  const { trend, champion } = run;
+  const { trend } = run;
   const title = "Over the last doubling of CPU time";
   const state = h("p", { "data-trend": trend.state }, trendWords(run));
   if (!trend.over) return gainFigure(title, undefined, state);
   const span = counted(trend.generations, "generation");
-  // A champion's lead over itself is exactly zero, which is no measurement.
-  if (trend.over.id === champion?.id)
+  if (trend.elo === null)
     return gainFigure(title, undefined, state, note(`The champion has not changed in ${span}.`));
   const detail = note(
     "The lead over ",
     whoLink(trend.over),
-    ", the champion at half of the run's CPU time. It comes from the same games.",
+    `, the champion at half of the run's CPU time, on a ladder of ${ladderGames(trend)}.`,
   );
   return gainFigure(title, trend, state, detail);
 }
@@ -74,7 +85,7 @@ export function ladderCard(changed) {
   const curve = chart({ height: 320, empty: "No champion has been rated yet." });
   const axes = progressAxis("x", "cpu", changed);
   const explanation = note(
-    "Each mark is a new champion, rated on games that played no part in choosing it. The band is the 95% interval.",
+    "The curve sums the steps from each champion to the next, with a 95% band. It shows progress, and a match against the start need not confirm it.",
   );
   const node = h(
     "section",
@@ -86,14 +97,12 @@ export function ladderCard(changed) {
 
   /** @param {Api.Run} run @param {Api.RatedChampion[]} ladder */
   function update(run, ladder) {
-    const newest = ladder.findLast(({ generation }) => generation > 0);
-    patch(title, headline(run, newest));
+    patch(title, headline(run));
     patch(advice, run.trend.advice && adviceNotice(run.trend.advice));
-    patch(figures, overStart(run, newest), overLastDoubling(run));
+    patch(figures, overStart(run), overLastDoubling(run));
     const axis = axes.axisFor([...ladder, presentOf(run)]);
-    const series = newest
-      ? [{ name: "Champion", color: 1, ...ladderSteps(run, ladder, axis) }]
-      : [];
+    const series =
+      ladder.length > 0 ? [{ name: "Champion", color: 1, ...ladderSteps(run, ladder, axis) }] : [];
     curve.update({ ...LADDER_AXIS, ...axis.title, series });
   }
 
