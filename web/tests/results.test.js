@@ -168,7 +168,8 @@ test("runs share a chart, which reads out by keyboard", () =>
     await page.locator(".plot svg").getByText("Elo over the start").waitFor();
     await page.locator(".plot").press("End");
     assert.match(await page.locator(".tip").innerText(), /^CPU time: .* s\s+#1 first/);
-    await assertShows(page.locator(".tip b"), run.trend.over_start.elo);
+    const ladder = await server.call(`/api/runs/${run.id}/ladder`);
+    await assertShows(page.locator(".tip b"), ladder.at(-1).steps.elo);
 
     await choose(page, "Generation");
     await choose(page, "Champions");

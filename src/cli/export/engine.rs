@@ -21,7 +21,7 @@ use crate::{
 /// Of the hash in the name of a tuned engine's file.
 const HASH_BYTES: usize = 4;
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "name",
     "start",
     "value",
@@ -34,6 +34,7 @@ const COLUMNS: [&str; 12] = [
     "effect_low",
     "effect_high",
     "bound",
+    "guess",
 ];
 
 pub async fn command(args: &Args) -> anyhow::Result<()> {

@@ -57,7 +57,7 @@ fn text_of(path: &Path) -> Option<String> {
 /// version.
 fn substance(text: &str) -> Value {
     if let Ok(Value::Object(mut document)) = serde_json::from_str(text) {
-        for key in ["format", "name", "provenance"] {
+        for key in ["format", "provenance"] {
             document.remove(key);
         }
         return document.into();

@@ -1,11 +1,12 @@
 // A run's champion against its yardsticks, and its downloads.
 
 import { intervalBar } from "../../charts/small.js";
+import { kindOf } from "../../text/kinds.js";
 import { count, counted, percent } from "../../text/numbers.js";
-import { certainty, scoreOf, standing, tunedValues, unbeatenWords } from "../../text/words.js";
+import { certainty, scoreOf, standing, unbeatenWords } from "../../text/words.js";
 import { gamesOf } from "../../ui/columns.js";
 import { h } from "../../ui/dom.js";
-import { eloText, weightsDownloads, whoLink } from "../../ui/parts.js";
+import { eloText, linkButton, weightsDownloads, whoLink } from "../../ui/parts.js";
 
 /**
  * One sentence on one player against another.
@@ -69,7 +70,7 @@ export function answer(run) {
   if (!champion) return h("h2", { class: "headline" }, "There is no champion yet");
   const measured = champion.yardsticks.filter((contest) => contest.games > 0);
   const crowned = champion.generation > 0;
-  const given = tunedValues(run);
+  const { values, onlyJson, takeAway } = kindOf(run);
   return [
     h(
       "div",
@@ -88,7 +89,7 @@ export function answer(run) {
         h(
           "p",
           { class: "note" },
-          `The champion still has the starting ${given}, so the run has gained nothing so far. ${unbeatenWords(run)}`,
+          `The champion still has the starting ${values}, so the run has gained nothing so far. ${unbeatenWords(run)}`,
         ),
       crowned &&
         measured.length === 0 &&
@@ -106,13 +107,13 @@ export function answer(run) {
         "div",
         {},
         h("h3", {}, "Download the champion"),
-        h("div", { class: "row" }, weightsDownloads(`/api/runs/${run.id}/champion`, run.formats)),
-        run.formats.length === 1 &&
-          h(
-            "p",
-            { class: "note" },
-            `Only JSON can hold ${given === "weights" ? "a network" : given}.`,
-          ),
+        h(
+          "div",
+          { class: "row" },
+          weightsDownloads(`/api/runs/${run.id}/champion`, run.formats),
+          takeAway && linkButton(takeAway, `/runs/${run.id}/weights`),
+        ),
+        onlyJson && h("p", { class: "note" }, `Only JSON can hold ${onlyJson}.`),
       ),
     ),
   ];

@@ -8,8 +8,8 @@ import {
   populationPoints,
   progressAxis,
 } from "../../charts/progress-axis.js";
+import { kindOf } from "../../text/kinds.js";
 import { amount, elo } from "../../text/numbers.js";
-import { zeroOf } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { download } from "../../ui/files.js";
 import { card } from "../../ui/parts.js";
@@ -97,7 +97,7 @@ export async function progressPage(view) {
       },
     ];
     const events = curves.champions.filter(({ generation }) => generation > 0).map(axis.of);
-    strength.update({ ...eloAxis(zeroOf(run)), ...axis.title, series, events });
+    strength.update({ ...eloAxis(kindOf(run).zero), ...axis.title, series, events });
     for (const { title, unit, read, plot, chart } of gauges) {
       const points = curves.generations.map((each) => ({ x: axis.of(each), ...read(each) }));
       chart.update({
