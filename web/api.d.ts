@@ -163,6 +163,10 @@ declare namespace Api {
     start_effect: number | null;
   };
 
+  type Lead = Elo & { basis: LeadBasis; champion: Who; games: number; search: string };
+
+  type LeadBasis = "games" | "steps";
+
   type LimitKey = "generations" | "games" | "minutes" | "plateau";
 
   type Limits = RunLimit[];
@@ -208,9 +212,11 @@ declare namespace Api {
   type PlayerResult = "won" | "drawn" | "lost";
 
   type RatedChampion = Elo & {
+    basis: LeadBasis | null;
     generation: number;
     id: IndividualId;
     name: string;
+    steps: Elo;
     total_cpu_seconds: number;
     total_games: number;
   };
@@ -235,7 +241,7 @@ declare namespace Api {
     games: number;
     generations: number;
     over: Who | null;
-    over_start: Elo | null;
+    over_start: Lead | null;
     search: string | null;
     state: TrendState;
   };

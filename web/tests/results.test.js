@@ -165,7 +165,7 @@ test("runs share a chart, which reads out by keyboard", () =>
     await waitFor("two lines", async () => (await lines.count()) === 2);
     await page.getByRole("checkbox", { name: "Show second" }).click();
     await waitFor("one line", async () => (await lines.count()) === 1);
-    await page.locator(".plot svg").getByText("Elo over the start").waitFor();
+    await page.locator(".plot svg").getByText("Sum of steps, in Elo").waitFor();
     await page.locator(".plot").press("End");
     assert.match(await page.locator(".tip").innerText(), /^CPU time: .* s\s+#1 first/);
     const ladder = await server.call(`/api/runs/${run.id}/ladder`);

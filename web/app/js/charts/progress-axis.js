@@ -87,7 +87,10 @@ export function championPoints(curves, axis) {
  * @param {Api.Run} run @param {Api.RatedChampion[]} ladder @param {Axis} axis
  */
 export function ladderSteps(run, ladder, axis) {
-  const points = ladder.map((each) => ({ ...eloPoint(axis.of(each), each.steps), note: each.name }));
+  const points = ladder.map((each) => ({
+    ...eloPoint(axis.of(each), each.steps),
+    note: each.name,
+  }));
   const reigns = run.champion?.id === ladder.at(-1)?.id;
   const end = reigns || !run.champion ? presentOf(run) : run.champion;
   // The ladder may have been read later than the run.
