@@ -39,9 +39,10 @@ impl Adjudication {
 
     pub fn in_words(self) -> String {
         let Self { score, moves } = self;
-        match score.is_finite() {
-            true => format!("adjudicated after {moves} moves each at a score of {score}"),
-            false => format!("adjudicated after {moves} moves each with a forced win"),
+        if score.is_finite() {
+            format!("adjudicated after {moves} moves each at a score of {score}")
+        } else {
+            format!("adjudicated after {moves} moves each with a forced win")
         }
     }
 }
@@ -102,7 +103,10 @@ mod tests {
             ("inf,1", &[1e30, -WON], None),
             ("inf,1", &[WON, -WON], white),
         ] {
-            let scores = Vec::from_iter(scores.iter().map(|&score| SearchScore::new(score)));
+            let scores: Vec<_> = scores
+                .iter()
+                .map(|&score| SearchScore::new(score))
+                .collect();
             let rule: Adjudication = rule.parse().unwrap();
             assert_eq!(rule.verdict(&scores), expected, "{rule} {scores:?}");
         }

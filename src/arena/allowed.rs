@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EngineSpec, Setup, Template};
+use super::{EngineSpec, FileHashes, Setup, Template};
 use crate::formats::text::excerpt;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,10 @@ impl AllowedEngines {
             return Ok(());
         };
         let mut difference = String::new();
-        for listed in listed.iter().filter(|it| it.command == engine.command) {
+        for listed in listed
+            .iter()
+            .filter(|listed| listed.command == engine.command)
+        {
             match find_difference(listed, engine) {
                 Some(found) => difference = format!(": {found}"),
                 None => return Ok(()),
@@ -47,8 +50,10 @@ impl AllowedEngines {
     pub fn read_template(&self, template: &mut Template) -> Result<(), String> {
         match self {
             Self::Listed(listed) if template.text.is_none() => {
-                let mut known = listed.iter().filter_map(|it| it.setup.template.as_ref());
-                let Some(known) = known.find(|it| it.path == template.path) else {
+                let mut known = listed
+                    .iter()
+                    .filter_map(|engine| engine.setup.template.as_ref());
+                let Some(known) = known.find(|known| known.path == template.path) else {
                     return Err(format!(
                         "the template `{}` is not one that the operator has listed with --allow-engine",
                         excerpt(&template.path)
@@ -91,8 +96,10 @@ impl AllowedEngines {
 
     fn on_disk(&self) -> impl Iterator<Item = (&EngineSpec, EngineCard)> {
         self.listed().iter().filter_map(|engine| {
+            let build = engine.build_on_disk().ok()?;
             let card = EngineCard {
-                hash: Some(engine.build_on_disk().ok()?.hash),
+                hash: Some(build.hash),
+                files: build.files.unwrap_or_default(),
                 ..EngineCard::needed_for(engine)
             };
             Some((engine, card))
@@ -107,7 +114,7 @@ fn find_difference(listed: &EngineSpec, engine: &EngineSpec) -> Option<String> {
         listed
             .options
             .iter()
-            .any(|it| it.0.eq_ignore_ascii_case(name))
+            .any(|(option, _)| option.eq_ignore_ascii_case(name))
     };
     let difference = if ours.directory != theirs.directory {
         "its directory differs"
@@ -115,8 +122,8 @@ fn find_difference(listed: &EngineSpec, engine: &EngineSpec) -> Option<String> {
         "its variables differ"
     } else if ours.params != theirs.params {
         "its form of {params} differs"
-    } else if (ours.file_name(), ours.template_text())
-        != (theirs.file_name(), theirs.template_text())
+    } else if (ours.file_name(), ours.plain_template_text())
+        != (theirs.file_name(), theirs.plain_template_text())
     {
         "its template differs"
     } else if listed.are_names_arguments() && ours.names != theirs.names {
@@ -144,7 +151,9 @@ fn adds_only_numbers(listed: &[(String, String)], options: &[(String, String)]) 
     let is_harmless = |(name, value): &(String, String)| {
         !name.contains(char::is_whitespace)
             && (value.parse().is_ok_and(f64::is_finite) || is_bool(value))
-            && !listed.iter().any(|it| it.0.eq_ignore_ascii_case(name))
+            && !listed
+                .iter()
+                .any(|(option, _)| option.eq_ignore_ascii_case(name))
     };
     listed.iter().zip(kept).all(is_kept) && added.iter().all(is_harmless)
 }
@@ -156,26 +165,39 @@ pub struct EngineCard {
     shape: String,
     options: Vec<(String, String)>,
     hash: Option<String>,
+    #[serde(default, skip_serializing_if = "FileHashes::is_empty")]
+    files: FileHashes,
 }
 
 impl EngineCard {
     pub fn needed_for(engine: &EngineSpec) -> Self {
         Self {
             name: engine.short_name().to_owned(),
-            shape: engine.shape(),
+            shape: engine.sealed().shape(),
             options: engine.options.clone(),
             hash: engine.build.as_ref().map(|build| build.hash.clone()),
+            files: engine
+                .build
+                .as_ref()
+                .and_then(|build| build.files.clone())
+                .unwrap_or_default(),
         }
     }
 
     pub fn can_play_all(cards: &[Self], needed: &[Self]) -> bool {
         needed
             .iter()
-            .all(|it| cards.iter().any(|card| card.can_play(it)))
+            .all(|engine| cards.iter().any(|card| card.can_play(engine)))
     }
 
     fn can_play(&self, needed: &Self) -> bool {
-        self.is_listed_as(needed) && self.hash == needed.hash
+        self.is_listed_as(needed) && self.hash == needed.hash && self.other_file(needed).is_none()
+    }
+
+    /// A file that the `needed` engine reads, and that this one lacks or has with other content.
+    fn other_file<'a>(&self, needed: &'a Self) -> Option<&'a String> {
+        let mut files = needed.files.iter();
+        files.find_map(|(name, hash)| (self.files.get(name) != Some(hash)).then_some(name))
     }
 
     fn is_listed_as(&self, needed: &Self) -> bool {
@@ -189,7 +211,11 @@ impl EngineCard {
             return None;
         }
         if let Some(card) = cards.iter().find(|card| card.is_listed_as(needed)) {
-            let [theirs, ours] = [card, needed].map(|it| excerpt(it.hash.as_deref().unwrap_or("")));
+            if let Some(file) = card.other_file(needed).filter(|_| card.hash == needed.hash) {
+                return Some(format!("its {name} reads another {file} than the server's"));
+            }
+            let [theirs, ours] =
+                [card, needed].map(|card| excerpt(card.hash.as_deref().unwrap_or("")));
             return Some(format!(
                 "its {name} is another build, with SHA-256 {theirs:.16} and not {ours:.16}"
             ));

@@ -1,19 +1,14 @@
-//! Which files an engine is, and which build of it they are.
+//! Which build of an engine plays: its program, and the files that it reads.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
-use std::{env, fmt};
+use std::{env, fmt, io};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::EngineSpec;
+use super::{EngineSpec, Fingerprint};
 
-/// An argument with such an extension is part of the engine, unlike its logs and settings.
+/// An argument with such an extension is the engine's code.
 const SCRIPT_EXTENSIONS: [&str; 12] = [
     "py", "pyz", "js", "mjs", "jar", "dll", "exe", "sh", "rb", "pl", "lua", "jl",
 ];
@@ -23,6 +18,10 @@ const INTERPRETERS: [&str; 14] = [
     "lua", "julia",
 ];
 
+/// The SHA-256 of each file, by the name that the engine is given for it. The hash is empty for a
+/// file that is missing or cannot be read.
+pub type FileHashes = BTreeMap<String, String>;
+
 /// This is a stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Build {
@@ -30,13 +29,27 @@ pub struct Build {
     pub hash: String,
     /// What it calls itself. There is none if that depends on its values, or is not known.
     pub id: Option<String>,
+    /// The other files that it reads, if they have been looked at.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<FileHashes>,
 }
 
 impl Build {
-    /// An id that either lacks tells nothing.
+    /// An id or a file that either lacks tells nothing.
     pub fn differs_from(&self, other: &Self) -> bool {
         let ids = self.id.as_ref().zip(other.id.as_ref());
-        self.hash != other.hash || ids.is_some_and(|(ours, theirs)| ours != theirs)
+        self.hash != other.hash
+            || ids.is_some_and(|(ours, theirs)| ours != theirs)
+            || self.changed_file(other).is_some()
+    }
+
+    /// The name of a file that has other content in `other`.
+    pub fn changed_file(&self, other: &Self) -> Option<&str> {
+        let (ours, theirs) = self.files.as_ref().zip(other.files.as_ref())?;
+        let differs = |(name, hash): &(&String, &String)| {
+            theirs.get(*name).is_some_and(|other| other != *hash)
+        };
+        ours.iter().find(differs).map(|(name, _)| name.as_str())
     }
 }
 
@@ -87,36 +100,70 @@ impl EngineSpec {
         word.map_or("", |word| file_name(word))
     }
 
-    /// Its build as its files show it, without starting it. A file that can be run but not read
-    /// has an empty hash.
-    pub fn build_on_disk(&self) -> io::Result<Build> {
+    /// Its program and scripts, without an interpreter.
+    pub(super) fn code_files(&self) -> io::Result<Vec<PathBuf>> {
         let program = self.program()?;
         let scripts = self.scripts().map(|word| self.locate(word));
-        let mut files = Vec::from_iter(scripts.filter(|path| path.is_file()));
+        let mut files: Vec<_> = scripts.filter(|path| path.is_file()).collect();
         if files.is_empty() || !is_interpreter(&program) {
             files.insert(0, program);
         }
-        let mut hashes = Vec::from_iter(files.iter().map(|it| hash_of(it).unwrap_or_default()));
-        let hash = match hashes.len() {
+        Ok(files)
+    }
+
+    /// A file that can be run but not read has an empty hash.
+    fn code_hash(&self) -> io::Result<String> {
+        let files = self.code_files()?;
+        let mut hashes: Vec<_> = files.iter().map(|path| hash_of_file(path)).collect();
+        Ok(match hashes.len() {
             1 => hashes.remove(0),
-            _ => hex::encode(Sha256::digest(hashes.join(" "))),
-        };
-        Ok(Build { hash, id: None })
+            _ => Fingerprint::of_bytes(hashes.join(" ").as_bytes()).to_string(),
+        })
+    }
+
+    /// Its build as its files show it, without starting it.
+    pub fn build_on_disk(&self) -> io::Result<Build> {
+        Ok(Build {
+            hash: self.code_hash()?,
+            id: None,
+            files: Some(self.input_hashes()),
+        })
+    }
+
+    /// The same, but only with those of its files that the `earlier` build has.
+    pub fn build_beside(&self, earlier: Option<&Build>) -> io::Result<Build> {
+        let files = earlier.and_then(|build| build.files.as_ref());
+        Ok(Build {
+            hash: self.code_hash()?,
+            id: None,
+            files: files.map(|files| self.hashes_again(files)),
+        })
+    }
+
+    /// Of its code, its settings, its values and the files that it reads, wherever those are.
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        let portable = self.with_hashes_for_paths();
+        let code = self.code_hash().unwrap_or_default();
+        let inputs = self.input_hashes().into_values();
+        let mut inputs: Vec<_> = inputs.collect();
+        inputs.sort();
+        let values = (&portable.options, self.parameters());
+        let times = (self.timeout, self.startup);
+        Fingerprint::of(&(code, portable.shape(), values, times, inputs))
     }
 
     /// A hash of all the text that it is started with, but for its values and for where its
-    /// files are on this machine.
+    /// code is on this machine. It is part of a stored key.
     pub(super) fn shape(&self) -> String {
-        let words = self.command.iter().enumerate();
-        let words = Vec::from_iter(words.map(|(place, word)| {
+        let words = self.command.iter().enumerate().map(|(place, word)| {
             let is_code = place == 0 || is_script(word);
             if is_code { file_name(word) } else { word }
-        }));
+        });
+        let words: Vec<_> = words.collect();
         let setup = &self.setup;
-        let file = (setup.file_name(), setup.template_text());
+        let file = (setup.file_name(), setup.plain_template_text());
         let names = self.are_names_arguments().then_some(&setup.names);
-        let all = serde_json::json!([words, setup.env, setup.params, file, names]);
-        hex::encode(Sha256::digest(all.to_string()))
+        Fingerprint::of(&(words, &setup.env, &setup.params, file, names)).to_string()
     }
 
     /// The same for all the players that differ only in their options and values.
@@ -125,55 +172,23 @@ impl EngineSpec {
     }
 }
 
-fn file_name(word: &str) -> &str {
+pub(super) fn file_name(word: &str) -> &str {
     word.rsplit(['/', '\\']).next().unwrap_or(word)
 }
 
-fn is_script(word: &str) -> bool {
-    let extension = word.rsplit_once('.').map(|it| it.1.to_ascii_lowercase());
-    !word.contains('{')
-        && !word.starts_with('-')
-        && extension.is_some_and(|it| SCRIPT_EXTENSIONS.contains(&it.as_str()))
+pub(super) fn is_script(word: &str) -> bool {
+    let is_of_code = |(_, extension): (&str, &str)| {
+        SCRIPT_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
+    };
+    !word.contains('{') && !word.starts_with('-') && word.rsplit_once('.').is_some_and(is_of_code)
 }
 
-fn is_interpreter(program: &Path) -> bool {
+pub(super) fn is_interpreter(program: &Path) -> bool {
     let stem = program.file_stem().unwrap_or_default().to_string_lossy();
     INTERPRETERS.contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }
 
-/// It is asked for every game, so a file is read again only once it looks different.
-fn hash_of(path: &Path) -> io::Result<String> {
-    static KNOWN: Mutex<BTreeMap<PathBuf, (Stamp, String)>> = Mutex::new(BTreeMap::new());
-    let stamp = stamp(&fs::metadata(path)?)?;
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, hash)) = known.get(path).filter(|(then, _)| *then == stamp) {
-        return Ok(hash.clone());
-    }
-    let mut hash = Sha256::new();
-    add_file(&mut hash, path)?;
-    let hash = hex::encode(hash.finalize());
-    known.insert(path.to_owned(), (stamp, hash.clone()));
-    Ok(hash)
-}
-
-fn add_file(hash: &mut Sha256, path: &Path) -> io::Result<()> {
-    let (mut file, mut buffer) = (File::open(path)?, vec![0; 1 << 16]);
-    while let read @ 1.. = file.read(&mut buffer)? {
-        hash.update(&buffer[..read]);
-    }
-    Ok(())
-}
-
-type Stamp = (u64, SystemTime, [i64; 2]);
-
-fn stamp(metadata: &fs::Metadata) -> io::Result<Stamp> {
-    // A copy may keep its original's time of modification, but not this one.
-    #[cfg(unix)]
-    let changed = {
-        use std::os::unix::fs::MetadataExt;
-        [metadata.ctime(), metadata.ctime_nsec()]
-    };
-    #[cfg(not(unix))]
-    let changed = [0; 2];
-    Ok((metadata.len(), metadata.modified()?, changed))
+/// It is empty for a file that cannot be read.
+pub(super) fn hash_of_file(path: &Path) -> String {
+    Fingerprint::of_file(path).map_or(String::new(), |hash| hash.to_string())
 }

@@ -86,15 +86,26 @@ impl Setup {
 
     /// What the filled-in template is called. Some engines go by its extension.
     pub fn file_name(&self) -> &str {
-        let path = self.template.as_ref().map(|it| Path::new(&it.path));
+        let path = self
+            .template
+            .as_ref()
+            .map(|template| Path::new(&template.path));
         let name = path.and_then(|path| path.file_name()?.to_str());
         let name = name.map(|name| name.strip_suffix(".in").unwrap_or(name));
         let name = name.filter(|name| !name.trim_matches('.').is_empty());
         name.unwrap_or(DEFAULT_TEMPLATE.0)
     }
 
+    /// The template however its editor has saved it, which is how two are compared.
+    pub(super) fn plain_template_text(&self) -> String {
+        text::decode(self.template_text().as_bytes())
+    }
+
     pub(super) fn template_text(&self) -> &str {
-        let text = self.template.as_ref().and_then(|it| it.text.as_deref());
+        let text = self
+            .template
+            .as_ref()
+            .and_then(|template| template.text.as_deref());
         text.unwrap_or(DEFAULT_TEMPLATE.1)
     }
 }
@@ -114,6 +125,17 @@ impl EngineSpec {
 
     pub(super) fn has_file(&self) -> bool {
         self.placeholders().any(|name| name == FILE)
+    }
+
+    /// Whether its arguments, variables or file have a place for parameters.
+    pub fn takes_values(&self) -> bool {
+        let in_file = if self.has_file() {
+            self.setup.template_text()
+        } else {
+            ""
+        };
+        let mut placeholders = self.placeholders().chain(template::placeholders(in_file));
+        placeholders.any(|name| name != FILE)
     }
 
     /// Whether a parameter's name becomes a flag or an argument of its own.
@@ -141,13 +163,16 @@ impl EngineSpec {
         if let Some(name) = env.keys().find(is_bad) {
             return Err(SetupError::Variable(excerpt(name)));
         }
-        if names.len() != self.values.len() || !self.values.iter().all(|it| it.is_finite()) {
+        if names.len() != self.values.len() || !self.values.iter().all(|value| value.is_finite()) {
             return Err(SetupError::Values);
         }
         let has_placeholders = self.placeholders().next().is_some();
-        let is_fit = |name: &str| match has_placeholders {
-            true => template::is_plain_name(name) && ![PARAMS, FILE].contains(&name),
-            false => !name.contains(|c: char| c.is_whitespace() || c.is_control()),
+        let is_fit = |name: &str| {
+            if has_placeholders {
+                template::is_plain_name(name) && ![PARAMS, FILE].contains(&name)
+            } else {
+                !name.contains(|c: char| c.is_whitespace() || c.is_control())
+            }
         };
         if let Some(name) = names.iter().find(|name| !is_fit(name)) {
             return Err(SetupError::Name(excerpt(name)));
@@ -175,7 +200,7 @@ impl EngineSpec {
     pub(super) fn deliver(&self, path: &str) -> Delivery {
         let parameters = self.parameters();
         let all = self.setup.params.write(&parameters);
-        let places = parameters.iter().map(|it| it.0.as_str()).zip(0..);
+        let places = parameters.iter().map(|(name, _)| name.as_str()).zip(0..);
         let places: HashMap<&str, usize> = places.collect();
         let mut is_reached = vec![false; parameters.len()];
         let mut fill = |text: &str| {
@@ -223,8 +248,8 @@ impl EngineSpec {
 impl Delivery {
     /// Whether setting its options turns a process that was started with `other` into this.
     pub fn can_replace(&self, other: &Self) -> bool {
-        let names = |it: &Self| Vec::from_iter(it.options.iter().map(|it| it.0.clone()));
+        let [ours, theirs] = [self, other].map(|side| side.options.iter().map(|(name, _)| name));
         (&self.arguments, &self.env, &self.file) == (&other.arguments, &other.env, &other.file)
-            && names(self) == names(other)
+            && ours.eq(theirs)
     }
 }

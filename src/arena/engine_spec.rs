@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::secrets::{Audience, is_hidden};
 use super::{Build, Setup};
 use crate::formats::command_line::quote;
 use crate::formats::template::Params;
@@ -31,14 +32,24 @@ pub struct EngineSpec {
     pub build: Option<Build>,
 }
 
-/// As it is written after `uhp:`.
+/// As it is written after `uhp:`, with its secrets hidden.
 impl fmt::Display for EngineSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let escaped = |word: &String| match word.starts_with('@') {
-            true => quote(&format!("@{word}")),
-            false => quote(word),
+        f.write_str(&self.public().written())
+    }
+}
+
+impl EngineSpec {
+    /// As it is written after `uhp:`, with any secrets that it has.
+    pub fn written(&self) -> String {
+        let escaped = |word: &String| {
+            if word.starts_with('@') {
+                quote(&format!("@{word}"))
+            } else {
+                quote(word)
+            }
         };
-        let mut words = Vec::from_iter(self.command.iter().map(escaped));
+        let mut words: Vec<_> = self.command.iter().map(escaped).collect();
         let mut set = |key: &str, value: &str| {
             words.push(format!("@{}={}", quote(key), quote(value)));
         };
@@ -67,7 +78,7 @@ impl fmt::Display for EngineSpec {
         for (name, value) in self.parameters() {
             set(&format!("param.{name}"), &value);
         }
-        f.write_str(&words.join(" "))
+        words.join(" ")
     }
 }
 
@@ -82,7 +93,8 @@ pub(super) fn unescape(text: &str) -> String {
         let part = part.replace(r"\t", "\t");
         part.replace(r"\n", "\n").replace(r"\r", "\r")
     };
-    Vec::from_iter(text.split(r"\\").map(part)).join("\\")
+    let parts: Vec<_> = text.split(r"\\").map(part).collect();
+    parts.join("\\")
 }
 
 impl EngineSpec {
@@ -113,18 +125,21 @@ impl EngineSpec {
     }
 
     /// The line that starts it in this platform's shell, with `path` for `{file}`. A shell
-    /// cannot set its UHP options.
+    /// cannot set its UHP options. A credential is taken from the shell's own variable.
     pub fn shell_command(&self, path: &str) -> String {
-        let (delivery, mut words) = (self.deliver(path), Vec::new());
+        let (delivery, mut words) = (self.shown_to(Audience::Owner).deliver(path), Vec::new());
         if let Some(directory) = &self.setup.directory {
             words.push(format!("cd {} &&", quote(directory)));
         }
-        for (name, value) in &delivery.env {
-            words.push(match cfg!(windows) {
-                true => format!("set \"{name}={value}\" &&"),
-                false => format!("{}={}", quote(name), quote(value)),
-            });
+        if cfg!(unix) && !delivery.env.iter().all(|(name, _)| is_shell_name(name)) {
+            words.push("env".to_owned());
         }
+        words.extend(
+            delivery
+                .env
+                .iter()
+                .filter_map(|(name, value)| assignment(name, value)),
+        );
         let command = self.command.iter().take(1).chain(&delivery.arguments);
         words.extend(command.map(|word| quote(word)));
         words.join(" ")
@@ -135,4 +150,21 @@ impl EngineSpec {
         let command = |(name, value)| format!("options set {name} {value}");
         self.deliver("").options.into_iter().map(command).collect()
     }
+}
+
+/// Whether a POSIX shell can have a variable of this name. `env` sets any other.
+fn is_shell_name(name: &str) -> bool {
+    !name.starts_with(|c: char| c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// What sets a variable for the command that follows. There is none for one that is inherited.
+fn assignment(name: &str, value: &str) -> Option<String> {
+    if cfg!(windows) {
+        return (!is_hidden(value)).then(|| format!("set \"{name}={value}\" &&"));
+    }
+    if is_hidden(value) && is_shell_name(name) {
+        return Some(format!("{name}=\"${{{name}?}}\""));
+    }
+    Some(format!("{}={}", quote(name), quote(value)))
 }

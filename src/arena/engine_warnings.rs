@@ -1,16 +1,44 @@
 //! Mistakes in an engine's command that the engine itself may pass over in silence.
 
+use std::collections::HashSet;
 use std::fs::OpenOptions;
 use std::path::Path;
 
-use super::EngineSpec;
+use super::{EngineSpec, engine_inputs::looks_like_a_file};
 use crate::formats::{self, template, text::excerpt};
 
+const LONGEST_NAME: usize = 200;
+
+#[derive(Debug, thiserror::Error)]
+#[error("Mzinga would ignore `{name}` and play with its defaults: {cause}")]
+pub struct IgnoredConfig {
+    name: String,
+    cause: String,
+}
+
 impl EngineSpec {
+    /// Mzinga says nothing of a config that it cannot use. The engine must have been allowed.
+    pub fn check_config(&self) -> Result<(), IgnoredConfig> {
+        if !self.short_name().to_ascii_lowercase().contains("mzinga") {
+            return Ok(());
+        }
+        let arguments = self
+            .command
+            .iter()
+            .skip(1)
+            .filter(|word| looks_like_a_file(word));
+        for name in arguments.filter(|name| name.to_ascii_lowercase().ends_with(".xml")) {
+            check_mzinga_config(&self.locate(name)).map_err(|cause| IgnoredConfig {
+                name: formats::text::abridged(name, LONGEST_NAME),
+                cause,
+            })?;
+        }
+        Ok(())
+    }
+
     /// It looks at the files that the command names, so the engine must have been allowed.
     pub fn warnings(&self) -> Vec<String> {
         let engine = self.short_name();
-        let is_mzinga = engine.to_ascii_lowercase().contains("mzinga");
         let mut warnings = Vec::new();
         for [before, argument] in self.command.array_windows() {
             let name = match argument.split_once('=') {
@@ -21,18 +49,14 @@ impl EngineSpec {
             if !looks_like_a_file(name) || before == "-m" {
                 continue;
             }
-            let (path, shown) = (self.locate(name), formats::text::abridged(name, 200));
+            let (path, shown) = (
+                self.locate(name),
+                formats::text::abridged(name, LONGEST_NAME),
+            );
             if !path.exists() {
                 warnings.push(format!(
                     "{engine}: the argument `{shown}` looks like a file, but there is none; \
                      the engine may go on without it"
-                ));
-            } else if is_mzinga
-                && name.to_ascii_lowercase().ends_with(".xml")
-                && let Err(cause) = check_mzinga_config(&path)
-            {
-                warnings.push(format!(
-                    "{engine}: Mzinga will ignore `{shown}` and play with its defaults: {cause}"
                 ));
             }
         }
@@ -40,7 +64,7 @@ impl EngineSpec {
         let placeholders = self.placeholders();
         let placeholders = placeholders.chain(template::placeholders(in_file.unwrap_or("")));
         let names = &self.setup.names;
-        let known = std::collections::HashSet::<&str>::from_iter(names.iter().map(|it| &**it));
+        let known: HashSet<&str> = names.iter().map(String::as_str).collect();
         let mut unknown = placeholders.filter(|name| {
             !known.contains(name) && ![template::PARAMS, template::FILE].contains(name)
         });
@@ -52,25 +76,6 @@ impl EngineSpec {
         }
         warnings
     }
-}
-
-/// A word with a short extension, or a path that says where it begins.
-fn looks_like_a_file(word: &str) -> bool {
-    let is_extension = |text: &str| {
-        (2..=7).contains(&text.len())
-            && text.starts_with(|c: char| c.is_ascii_alphabetic())
-            && text.bytes().all(|it| it.is_ascii_alphanumeric())
-            && (text == text.to_lowercase() || text == text.to_uppercase())
-    };
-    let has_extension = word.rsplit_once('.').is_some_and(|it| is_extension(it.1));
-    let is_path = ["/", "./", "../", ".\\", "~/"]
-        .iter()
-        .any(|it| word.starts_with(it));
-    let is_something_else = word.starts_with('-')
-        || word.contains(['{', ';', '=', ','])
-        || word.contains("://")
-        || word.parse::<f64>().is_ok();
-    (has_extension || is_path) && !is_something_else
 }
 
 /// Mzinga opens its config for writing too.
@@ -99,12 +104,14 @@ mod tests {
             ),
             ("MzingaEngine cfg/c.xml", "`cfg/c.xml` looks like a file"),
             ("mine --book=a.bin", "`a.bin` looks like a file"),
-            ("MzingaEngine cut.xml", "Mzinga will ignore `cut.xml`"),
+            ("MzingaEngine cut.xml", "Mzinga would ignore `cut.xml`"),
             ("MzingaEngine folder.xml", "cannot be opened"),
             ("mine {Quen} @param.Queen=1", "no parameter is called Quen"),
         ] {
             let text = format!("{command} '@directory={}'", folder.path().display());
-            let warnings = PlayerSpec::of_engine(&text).unwrap().0.warnings().concat();
+            let (engine, _) = PlayerSpec::of_engine(&text).unwrap();
+            let refusal = engine.check_config().err().map(|error| error.to_string());
+            let warnings = engine.warnings().concat() + &refusal.unwrap_or_default();
             assert!(warnings.contains(expected), "{command}: {warnings}");
             assert_eq!(warnings.is_empty(), expected.is_empty(), "{warnings}");
         }

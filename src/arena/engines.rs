@@ -1,23 +1,33 @@
 //! Outside engines as players: started when needed, and again after a fault or when their
 //! arguments, variables or file change.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fs, io};
+use std::{fs, io, thread};
 
 use tempfile::TempDir;
 
 use super::engine_setup::Delivery;
-use super::{Build, EngineSpec, Fault, GameRules, Limit, PlayError, clock::Clock};
-use crate::formats::text::abridged;
+use super::secrets::HiddenValue;
+use super::{
+    Build, EngineSpec, Fault, GameRules, Limit, PlayError, clock::Clock, move_time::Overshoot,
+};
+use crate::formats::text::{abridged, excerpt};
 use crate::hive::{Board, GameType};
 use crate::uhp::client::{Answer, Client, ClientError, Launch, ListedOption, PATIENCE, Think};
 
 /// How long a move to a fixed depth may take, unless the engine's spec says otherwise.
 const DEPTH_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// How far a move on the clock may overrun, besides a tenth of its time.
-const CLOCK_MARGIN: Duration = Duration::from_secs(1);
+/// A short time, which shows whether an engine takes a fraction of a second.
+const TRIAL_FRACTION: Duration = Duration::from_millis(50);
+const TRIAL_TIMEOUT: Duration = Duration::from_secs(2);
+
+const SECOND_LOOK_AFTER: Duration = Duration::from_millis(100);
+
+pub const OWN_OUTPUT_HINT: &str =
+    "if the engine writes that file itself, give it a name that ends in .log";
 
 pub(super) struct Engine {
     spec: Arc<EngineSpec>,
@@ -28,13 +38,26 @@ pub(super) struct Engine {
     is_stale: bool,
     /// The part of its last move that is put down to loading.
     loading: Duration,
+    /// In the present game.
+    overshoot: Overshoot,
+    /// What it has used since this was last taken, without the latest of a running process.
+    cpu: Duration,
 }
 
 struct Process {
     client: Client,
     build: Build,
+    /// How much of its CPU time has been taken.
+    cpu_counted: Duration,
     /// It holds the filled-in template.
     _folder: Option<TempDir>,
+}
+
+impl Process {
+    fn take_cpu_time(&mut self) -> Duration {
+        let total = self.client.cpu_time().max(self.cpu_counted);
+        total - std::mem::replace(&mut self.cpu_counted, total)
+    }
 }
 
 /// What an engine says of itself when it starts.
@@ -53,9 +76,9 @@ impl EngineSpec {
         abandon: &dyn Fn() -> bool,
     ) -> Result<Introduction, PlayError> {
         let process = Engine::new(Arc::new(self.clone())).process(rules, abandon)?;
-        let plays = |it: &GameType| it.bugs().all(|bug| process.client.plays(bug));
+        let plays = |game_type: &GameType| game_type.bugs().all(|bug| process.client.plays(bug));
         let game_types = GameType::ALL.into_iter().filter(plays);
-        let game_type = game_types.max_by_key(|it| it.bugs().count());
+        let game_type = game_types.max_by_key(|game_type| game_type.bugs().count());
         Ok(Introduction {
             game_type: game_type.unwrap_or(GameType::BASE),
             options: process.client.listed_options().to_vec(),
@@ -77,6 +100,8 @@ impl Engine {
             process: None,
             is_stale: false,
             loading: Duration::ZERO,
+            overshoot: Overshoot::default(),
+            cpu: Duration::ZERO,
         }
     }
 
@@ -92,6 +117,7 @@ impl Engine {
             return Err(self.unfit(why));
         }
         process.client.new_game();
+        self.overshoot = Overshoot::default();
         self.process = Some(process);
         Ok(())
     }
@@ -105,15 +131,17 @@ impl Engine {
     ) -> Result<Process, PlayError> {
         let allowed = rules.engines.check(&self.spec);
         allowed.map_err(PlayError::NotAllowed)?;
-        self.spec.check_setup().map_err(|it| self.unfit(it))?;
-        let on_disk = self.spec.build_on_disk();
-        let on_disk = on_disk.map_err(|error| self.cannot_start(&error))?;
-        self.check_build(&on_disk)?;
+        self.spec.check_setup().map_err(|error| self.unfit(error))?;
+        if let Some(name) = self.spec.hidden_variables().next() {
+            return Err(self.unfit(HiddenValue::Unknown(excerpt(name))));
+        }
+        let on_disk = self.checked_build()?;
 
         let is_stale = std::mem::take(&mut self.is_stale);
         let running = self.process.take().and_then(|mut process| {
-            let is_usable = process.client.is_alive() && !process.build.differs_from(&on_disk);
-            is_usable.then_some(process)
+            let Build { hash, files, .. } = &process.build;
+            let is_current = (hash, files) == (&on_disk.hash, &on_disk.files);
+            (is_current && process.client.is_alive()).then_some(process)
         });
         let process = match running {
             Some(mut process) if is_stale => {
@@ -122,31 +150,66 @@ impl Engine {
                 process
             }
             Some(process) => process,
-            None => self.start(on_disk, abandon)?,
+            None => {
+                let process = self.start(on_disk, abandon)?;
+                // A file may have been replaced just before the engine read it.
+                self.checked_build()?;
+                process
+            }
         };
         self.check_build(&process.build)?;
         Ok(process)
     }
 
+    /// The build on disk, if it is the one with which the games began.
+    fn checked_build(&self) -> Result<Build, PlayError> {
+        let look = || {
+            let found = self.spec.build_beside(self.spec.build.as_ref());
+            let found = found.map_err(|error| self.cannot_start(&error))?;
+            self.check_build(&found).map(|()| found)
+        };
+        // Another copy of the engine may be writing its config back unchanged.
+        look().or_else(|_| {
+            thread::sleep(SECOND_LOOK_AFTER);
+            look()
+        })
+    }
+
     fn check_build(&self, found: &Build) -> Result<(), PlayError> {
-        match &self.spec.build {
-            Some(expected) if expected.differs_from(found) => Err(self.unfit(format!(
+        let Some(expected) = self
+            .spec
+            .build
+            .as_ref()
+            .filter(|build| build.differs_from(found))
+        else {
+            return Ok(());
+        };
+        Err(self.unfit(match expected.changed_file(found) {
+            Some(name) => {
+                format!("its file {name} has changed since the games began; {OWN_OUTPUT_HINT}")
+            }
+            None => format!(
                 "it is another build: {found}, and not {expected}, with which the games began"
-            ))),
-            _ => Ok(()),
-        }
+            ),
+        }))
     }
 
     fn start(&self, on_disk: Build, abandon: &dyn Fn() -> bool) -> Result<Process, PlayError> {
         let (launch, folder) = self.launch().map_err(|error| self.cannot_start(&error))?;
         let client = Client::start(&launch, &self.delivery.options, abandon);
-        let client = client.map_err(|error| self.failure(error))?;
+        let client = client.map_err(|error| match error {
+            ClientError::Unfit(why) if self.spec.values.is_empty() && self.spec.takes_values() => self.unfit(format!(
+                "it takes its parameters by placeholders, and has none; give them as @param.NAME=VALUE ({why})"
+            )),
+            error => self.failure(error),
+        })?;
         Ok(Process {
             build: Build {
                 id: Some(client.id().to_owned()),
                 ..on_disk
             },
             client,
+            cpu_counted: Duration::ZERO,
             _folder: folder,
         })
     }
@@ -158,7 +221,7 @@ impl Engine {
         let folder = spec.has_file().then(new_folder).transpose()?;
         let path = folder
             .as_ref()
-            .map(|it| it.path().join(spec.setup.file_name()));
+            .map(|folder| folder.path().join(spec.setup.file_name()));
         let path = path.unwrap_or_default();
         let delivery = spec.deliver(&path.to_string_lossy());
         if let Some(text) = delivery.file {
@@ -169,6 +232,7 @@ impl Engine {
             program: spec.program()?,
             arguments: delivery.arguments,
             env: delivery.env,
+            secrets: spec.secret_values(),
             directory: spec.setup.directory.clone(),
             startup: spec.startup.unwrap_or(patience),
             patience: patience.max(spec.startup.unwrap_or_default()),
@@ -187,15 +251,41 @@ impl Engine {
         let (think, timeout) = self.allowance(limit, clock)?;
         let process = self.process.take();
         let mut process = process.expect("the engine is prepared for each game");
-        match process.client.best_move(board, think, timeout, abandon) {
+        let answer = process.client.best_move(board, think, timeout, abandon);
+        let answer = answer.and_then(|answer| {
+            self.loading = answer.loading;
+            // A timeout of the user's own says how long its moves may take.
+            if let (Limit::Time(time), None) = (limit, self.spec.timeout) {
+                self.overshoot
+                    .add(time, answer.thinking)
+                    .map_err(ClientError::Fault)?;
+            }
+            Ok(answer)
+        });
+        match answer {
             Ok(answer) => {
-                self.loading = answer.loading;
                 self.process = Some(process);
                 Ok(Ok(answer))
             }
-            Err(ClientError::Fault(fault)) => Ok(Err(fault)),
+            Err(ClientError::Fault(fault)) => {
+                self.cpu += process.take_cpu_time();
+                Ok(Err(fault))
+            }
             Err(error) => Err(self.failure(error)),
         }
+    }
+
+    /// What its processes have used since the last call.
+    pub fn take_cpu_time(&mut self) -> Duration {
+        let running = self.process.as_mut().map(Process::take_cpu_time);
+        std::mem::take(&mut self.cpu) + running.unwrap_or_default()
+    }
+
+    pub fn files_open_for_writing(&self) -> Vec<PathBuf> {
+        let client = self.process.as_ref().map(|process| &process.client);
+        client
+            .map(Client::files_open_for_writing)
+            .unwrap_or_default()
     }
 
     /// The part of its last move that its clock is not charged for.
@@ -209,15 +299,37 @@ impl Engine {
         limit: Limit,
         abandon: &dyn Fn() -> bool,
     ) -> Result<(), PlayError> {
-        let (think, _) = self.allowance(limit, None)?;
+        self.allowance(limit, None)?;
+        self.spec
+            .check_config()
+            .map_err(|error| self.unfit(error))?;
         self.prepare(rules, abandon)?;
-        if let Think::Time(time) = think
-            && time.subsec_nanos() > 0
-        {
-            // Only a move shows whether it takes a fraction. A fault is left to the games.
-            let _ = self.choose(&Board::new(rules.game_type), limit, None, abandon)?;
+        // Only a move shows whether it takes a fraction. A fault is left to the games.
+        let board = Board::new(rules.game_type);
+        match limit {
+            Limit::Time(time) if time.subsec_nanos() > 0 => {
+                self.choose(&board, limit, None, abandon).map(drop)
+            }
+            Limit::Clock(control)
+                if !Clock::new(control, rules.max_plies).suits_whole_seconds() =>
+            {
+                let mut process = self.process(rules, abandon)?;
+                let think = Think::Time(TRIAL_FRACTION);
+                match process
+                    .client
+                    .best_move(&board, think, TRIAL_TIMEOUT, abandon)
+                {
+                    Err(ClientError::Abandoned) => Err(PlayError::Abandoned),
+                    Err(ClientError::Unfit(_)) => Err(self.unfit(format!(
+                        "it takes only whole seconds for a move, so it would lose long games on \
+                         the clock {control}; give it an increment of a second or more, as in \
+                         10+1, or a whole number of seconds for each move"
+                    ))),
+                    Ok(_) | Err(ClientError::Fault(_)) => Ok(()),
+                }
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// What the engine is asked for, and how long it is waited for.
@@ -229,11 +341,15 @@ impl Engine {
         let timeout = self.spec.timeout;
         let why = match limit {
             Limit::Clock(control) => {
-                let at_the_start = Clock::new(control);
+                let at_the_start = Clock::new(control, 0);
                 let clock = clock.unwrap_or(&at_the_start);
                 let most = clock.most_for_this_move();
                 let wait = timeout.map_or(most, |timeout| timeout.min(most));
-                return Ok((Think::About(clock.for_this_move()), wait));
+                let think = Think::About {
+                    time: clock.for_this_move(),
+                    whole_seconds: clock.whole_seconds_for_this_move(),
+                };
+                return Ok((think, wait));
             }
             Limit::Depth(depth) => {
                 return Ok((Think::Depth(depth), timeout.unwrap_or(DEPTH_TIMEOUT)));
@@ -241,7 +357,7 @@ impl Engine {
             Limit::Time(time) if timeout.is_none_or(|timeout| timeout > time) => {
                 return Ok((
                     Think::Time(time),
-                    timeout.unwrap_or(time + time / 10 + CLOCK_MARGIN),
+                    timeout.unwrap_or(Overshoot::most_for(time)),
                 ));
             }
             Limit::Time(_) => "its @timeout must be longer than its time for a move",
@@ -291,7 +407,7 @@ impl Bench {
 
     pub fn take(&mut self, spec: &Arc<EngineSpec>) -> Engine {
         let mut engine = Engine::new(spec.clone());
-        let has_our_options = |it: &Engine| it.delivery.options == engine.delivery.options;
+        let has_our_options = |other: &Engine| other.delivery.options == engine.delivery.options;
         let fitting = self.0.iter().map(|(resting, _)| resting).enumerate();
         let fitting = fitting.filter(|(_, resting)| engine.can_replace(resting));
         let best = fitting.min_by_key(|(_, resting)| !has_our_options(resting));

@@ -25,6 +25,23 @@ impl Limit {
     }
 }
 
+/// The PGN tags that give the limits of White and Black, as other match runners write them.
+pub fn time_control_tags(limits: [Limit; 2]) -> Vec<(String, String)> {
+    let [white, black] = limits.map(|limit| match limit {
+        Limit::Clock(control) => control.to_string(),
+        Limit::Time(time) => format!("{}/move", time.as_secs_f64()),
+        Limit::Depth(_) | Limit::Nodes(_) => "-".to_owned(),
+    });
+    if white == black {
+        return vec![("TimeControl".to_owned(), white)];
+    }
+    vec![
+        ("TimeControl".to_owned(), "?".to_owned()),
+        ("WhiteTimeControl".to_owned(), white),
+        ("BlackTimeControl".to_owned(), black),
+    ]
+}
+
 /// The settings that a player has of its own. This is a stored format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OwnSearch {

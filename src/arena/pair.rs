@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Game, GameRules, Player};
+use super::{Brain, Game, GameRules, Player, TimeUsed};
 use crate::eval::{Model, ModelRef};
 use crate::hive::{Color, Move};
 
@@ -20,10 +20,15 @@ pub struct Pair<M = Arc<Model>> {
 }
 
 impl Pair {
-    /// The form in which it is sent to another machine.
+    /// The form in which it is sent to another machine, which is told no secret.
     pub fn to_ref(&self) -> Pair<ModelRef> {
-        let players = self.players.each_ref();
-        self.with_players(players.map(|player| player.map(|model| model.to_ref())))
+        self.with_players(self.players.each_ref().map(|player| {
+            let mut player = player.map(|model| model.to_ref());
+            if let Brain::Engine(engine) = &mut player.brain {
+                *engine = Arc::new(engine.sealed());
+            }
+            player
+        }))
     }
 }
 
@@ -42,8 +47,14 @@ impl<M> Pair<M> {
 pub struct PairResult {
     /// A is White in the first game and Black in the second.
     pub games: [Game; 2],
-    /// The playing thread's CPU time, plus the time it waited for outside engines.
+    /// The CPU time of the playing thread and of the outside engines.
     pub cpu: Duration,
+    /// What it has cost a worker: the thread's CPU time, and its waits for outside engines.
+    #[serde(default)]
+    pub busy: Duration,
+    /// That of A and that of B, if either plays on time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time_used: Option<[TimeUsed; 2]>,
 }
 
 impl PairResult {

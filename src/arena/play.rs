@@ -1,6 +1,6 @@
 //! Plays a pair.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::RngExt;
 
@@ -8,7 +8,7 @@ use super::clock::Clock;
 use super::engines::{Bench, Engine};
 use super::game::forfeit;
 use super::watch::{Host, Watch};
-use super::{Brain, Fault, FaultKind, Game, Limit, Pair, PairResult, Search};
+use super::{Brain, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed};
 use crate::eval::Evaluator;
 use crate::hive::{Board, Move};
 use crate::search::{SearchKind, SearchScore, Searcher};
@@ -40,6 +40,7 @@ struct Seat {
     chooser: Chooser,
     search: Search,
     clock: Option<Clock>,
+    time_used: TimeUsed,
 }
 
 enum Chooser {
@@ -69,15 +70,21 @@ impl Arena {
         let first = self.play_game(pair, opening.clone(), &mut seats, &watch)?;
         seats.reverse();
         let second = self.play_game(pair, opening, &mut seats, &watch)?;
+        seats.reverse();
 
-        for seat in seats {
-            if let Chooser::Engine(engine) = seat.chooser {
+        let is_timed = seats.iter().any(|seat| seat.search.limit.is_timed());
+        let time_used = is_timed.then(|| seats.each_ref().map(|seat| seat.time_used));
+        for seat in seats.into_iter().rev() {
+            if let Chooser::Engine(mut engine) = seat.chooser {
+                watch.add_cpu_of_engine(engine.take_cpu_time());
                 self.bench.put(*engine);
             }
         }
         Ok(PairResult {
             games: [first, second],
             cpu: watch.cpu(),
+            busy: watch.busy(),
+            time_used,
         })
     }
 
@@ -101,6 +108,7 @@ impl Arena {
             chooser,
             search: player.search,
             clock: None,
+            time_used: TimeUsed::default(),
         }
     }
 
@@ -112,10 +120,11 @@ impl Arena {
         seats: &mut [Seat; 2],
         watch: &Watch,
     ) -> Result<Game, PlayError> {
+        let plies_left = pair.rules.max_plies.saturating_sub(board.ply());
         for seat in seats.iter_mut() {
             seat.clock = match (&seat.chooser, seat.search.limit) {
                 (Chooser::Random(_), _) => None,
-                (_, Limit::Clock(control)) => Some(Clock::new(control)),
+                (_, Limit::Clock(control)) => Some(Clock::new(control, plies_left)),
                 _ => None,
             };
             if let Chooser::Engine(engine) = &mut seat.chooser {
@@ -129,12 +138,13 @@ impl Arena {
             }
             watch.take_break_if_due();
             let seat = &mut seats[board.turn().index()];
-            let began = Instant::now();
+            let began = Stopwatch::start();
             let choice = self.choose(seat, &mut board, watch)?;
             if watch.is_abandoned() {
                 return Err(PlayError::Abandoned);
             }
-            match choice.and_then(|choice| seat.press_clock(began.elapsed()).map(|()| choice)) {
+            let in_time = seat.end_move(began.elapsed());
+            match choice.and_then(|choice| in_time.map(|()| choice)) {
                 Ok((chosen, score)) => {
                     board.play_unchecked(chosen);
                     scores.push(score);
@@ -177,7 +187,7 @@ impl Arena {
                 Ok(Ok((Move::PASS, SearchScore::NONE)))
             }
             Chooser::Engine(engine) => {
-                let began = Instant::now();
+                let began = Stopwatch::start();
                 let answer = engine.choose(board, search.limit, clock, &|| watch.is_abandoned())?;
                 watch.add_wait_for_engine(began.elapsed());
                 Ok(answer.map(|answer| {
@@ -198,14 +208,14 @@ impl Arena {
         watch: &Watch,
     ) -> Result<(Move, SearchScore), PlayError> {
         let limits = search.limits().ok_or(PlayError::Search(search))?;
-        let deadline = time.map(|time| Instant::now() + time);
+        let deadline = time.map(|time| (Stopwatch::start(), time));
         let mut abandoned = false;
         let mut stop = || {
             if deadline.is_none() {
                 watch.take_break_if_due();
             }
             abandoned |= watch.is_abandoned();
-            abandoned || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            abandoned || deadline.is_some_and(|(began, time)| began.elapsed() >= time)
         };
         let found = self.searcher.search(board, evaluator, limits, &mut stop);
         if abandoned {
@@ -221,13 +231,15 @@ impl Arena {
 }
 
 impl Seat {
-    fn press_clock(&mut self, used: Duration) -> Result<(), Fault> {
-        let Some(clock) = &mut self.clock else {
-            return Ok(());
-        };
+    /// Counts the move's time, and presses the clock.
+    fn end_move(&mut self, used: Duration) -> Result<(), Fault> {
         let used = match &mut self.chooser {
             Chooser::Engine(engine) => used.saturating_sub(engine.take_loading_time()),
             _ => used,
+        };
+        self.time_used.add(TimeUsed::of_one_move(used));
+        let Some(clock) = &mut self.clock else {
+            return Ok(());
         };
         if used > clock.most_for_this_move() {
             return Err(Fault {

@@ -62,17 +62,27 @@ impl Player {
     /// Lets only the build that `build_of` gives play for it, if it is an engine.
     pub fn pin_build(&mut self, build_of: impl FnOnce(&EngineSpec) -> Option<Build>) {
         if let Brain::Engine(spec) = &mut self.brain {
-            Arc::make_mut(spec).build = build_of(spec);
+            let mut build = build_of(spec);
+            // Players that differ in their options share a build, but not all of its files.
+            if let Some(files) = build.as_mut().and_then(|build| build.files.as_mut())
+                && !files.is_empty()
+            {
+                let mentions = spec.mentions();
+                files.retain(|name, _| mentions.iter().any(|mention| mention.name == *name));
+            }
+            Arc::make_mut(spec).build = build;
         }
     }
 
-    /// Starts an engine once, so that one that cannot play fails before any game.
+    /// Starts an engine, so that one that cannot play fails before any game, and finds out which
+    /// files it writes.
     pub fn probe(&self, rules: &GameRules, abandon: &dyn Fn() -> bool) -> Result<(), PlayError> {
         match &self.brain {
             Brain::Engine(spec) => {
                 // A client's engine may be costly even to fill in.
                 rules.engines.check(spec).map_err(PlayError::NotAllowed)?;
-                Engine::new(spec.clone()).probe(rules, self.search.limit, abandon)
+                Engine::new(spec.clone()).probe(rules, self.search.limit, abandon)?;
+                spec.find_outputs(rules, abandon)
             }
             Brain::Model(_) | Brain::Random => Ok(()),
         }

@@ -9,8 +9,8 @@ use std::{
 };
 
 use super::{
-    Brain, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
-    engine_spec::unescape, parse_seconds,
+    AllowedEngines, Brain, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
+    engine_spec::unescape, hide_secrets, parse_seconds, secrets::HiddenValue,
 };
 use crate::{
     eval::margins::MarginError,
@@ -34,7 +34,8 @@ pub struct PlayerSpec {
     pub margins: MarginChanges,
     /// From `@name`.
     pub given_name: Option<String>,
-    /// The text before the settings, and the settings. An engine's are all in the first part.
+    /// The text before the settings, and the settings. An engine's are all in the first part,
+    /// with its secrets hidden.
     written: (String, String),
 }
 
@@ -71,11 +72,25 @@ pub enum PlayerError {
     #[error("{0}: {1}")]
     EngineFile(String, String),
     #[error(transparent)]
+    Hidden(#[from] HiddenValue),
+    #[error(transparent)]
     Margin(#[from] MarginError),
     #[error(transparent)]
     Read(#[from] ReadError),
     #[error(transparent)]
     Weights(#[from] WeightsError),
+}
+
+impl PlayerError {
+    /// The value of a variable is not quoted.
+    fn of_setting(setting: &str, why: &'static str) -> Self {
+        match setting.split_once('=') {
+            Some((key, _)) if key.to_ascii_lowercase().starts_with("env.") => {
+                Self::Setting(key.to_owned(), why)
+            }
+            _ => Self::Setting(setting.to_owned(), why),
+        }
+    }
 }
 
 /// What a [`PlayerSpec`] names, once it has been read.
@@ -120,7 +135,7 @@ impl FromStr for PlayerSpec {
         if scheme.eq_ignore_ascii_case("uhp") {
             let mut settings = Settings::default();
             let engine = settings.read_engine(rest)?;
-            return Ok(settings.into_spec(Source::Engine(engine), text, ""));
+            return Ok(settings.into_spec(Source::Engine(engine), &hide_secrets(text), ""));
         }
         let file = Self::of_file(text)?;
         Ok(Self {
@@ -144,8 +159,8 @@ impl PlayerSpec {
                 settings.margins.add(name, value)?;
                 continue;
             }
-            let applied = parts.and_then(|it| settings.apply_to_model(it));
-            applied.map_err(|why| PlayerError::Setting(setting.to_owned(), why))?;
+            let applied = parts.and_then(|parts| settings.apply_to_model(parts));
+            applied.map_err(|why| PlayerError::of_setting(setting, why))?;
         }
         Ok(settings.into_spec(Source::Path(head.into()), head, tail))
     }
@@ -243,7 +258,10 @@ impl PlayerSpec {
 
     /// Loads the player and logs its warnings. Its own settings take the place of `search`.
     pub fn player(&self, game_type: GameType, search: Search) -> Result<Player, PlayerError> {
-        let loaded = self.load(game_type)?;
+        let mut loaded = self.load(game_type)?;
+        if let Brain::Engine(engine) = &mut loaded.brain {
+            AllowedEngines::Any.reveal_engine(Arc::make_mut(engine))?;
+        }
         for warning in &loaded.warnings {
             tracing::warn!("{warning}");
         }
@@ -294,10 +312,10 @@ fn files_like(pattern: &str) -> Result<Vec<PathBuf>, String> {
     let paths: Result<Vec<_>, _> = found.collect();
     let mut paths = paths.map_err(|error| error.to_string())?;
     paths.retain(|path| Path::is_file(path));
-    match paths.is_empty() {
-        true => Err("no file has a name like this".to_owned()),
-        false => Ok(paths),
+    if paths.is_empty() {
+        return Err("no file has a name like this".to_owned());
     }
+    Ok(paths)
 }
 
 fn split_setting(setting: &str) -> Result<(&str, &str), &'static str> {
@@ -307,12 +325,13 @@ fn split_setting(setting: &str) -> Result<(&str, &str), &'static str> {
     }
     let parts = setting.split_once('=');
     let may_be_empty = |name: &str| name == "join" || name.starts_with("env.");
-    let parts = parts.filter(|it| !it.0.is_empty() && (!it.1.is_empty() || may_be_empty(it.0)));
+    let parts =
+        parts.filter(|(key, value)| !key.is_empty() && (!value.is_empty() || may_be_empty(key)));
     parts.ok_or("expected @NAME=VALUE")
 }
 
 fn add_parameter(engine: &mut EngineSpec, name: &str, value: &str) -> Result<(), &'static str> {
-    let value = value.parse().ok().filter(|it: &f64| it.is_finite());
+    let value = value.parse().ok().filter(|value: &f64| value.is_finite());
     engine.values.push(value.ok_or("expected a number")?);
     Arc::make_mut(&mut engine.setup).names.push(name.to_owned());
     Ok(())
@@ -345,8 +364,8 @@ impl Settings {
                     engine.command.push(argument.to_owned());
                 }
                 Some(setting) => split_setting(setting)
-                    .and_then(|it| self.apply_to_engine(it, &mut engine))
-                    .map_err(|why| PlayerError::Setting(setting.to_owned(), why))?,
+                    .and_then(|parts| self.apply_to_engine(parts, &mut engine))
+                    .map_err(|why| PlayerError::of_setting(setting, why))?,
                 None => engine.command.push(word),
             }
         }
@@ -402,7 +421,10 @@ impl Settings {
     fn apply_to_model(&mut self, (key, value): (&str, &str)) -> Result<(), &'static str> {
         match key.to_ascii_lowercase().as_str() {
             "depth" => {
-                let depth = value.parse().ok().filter(|it| (1..=MAX_DEPTH).contains(it));
+                let depth = value
+                    .parse()
+                    .ok()
+                    .filter(|depth| (1..=MAX_DEPTH).contains(depth));
                 self.set_limit(Limit::Depth(depth.ok_or("expected a depth from 1 to 32")?))
             }
             "nodes" => {

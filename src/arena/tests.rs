@@ -50,7 +50,7 @@ fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
         let players = sent
             .players
             .each_ref()
-            .map(|it| it.map(|model| std::sync::Arc::new(model.weights.clone().into())));
+            .map(|player| player.map(|model| std::sync::Arc::new(model.weights.clone().into())));
         let sent = sent.with_players(players);
         assert_eq!(
             used.play(&sent, &|| false).unwrap().games,

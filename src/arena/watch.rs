@@ -14,9 +14,9 @@ pub trait Host {
     /// It is asked many times a second.
     fn wants_it_abandoned(&self) -> bool;
 
-    /// Called now and then while no clock runs, with the CPU time that the pair has had so
-    /// far. It may let other games go first.
-    fn take_break(&self, _cpu: Duration) {}
+    /// Called now and then while no clock runs, with the time that the pair has kept its worker
+    /// busy. It may let other games go first.
+    fn take_break(&self, _busy: Duration) {}
 }
 
 impl<F: Fn() -> bool> Host for F {
@@ -25,11 +25,12 @@ impl<F: Fn() -> bool> Host for F {
     }
 }
 
-/// Counts one pair's CPU time, and keeps its breaks.
+/// Counts what one pair costs, and keeps its breaks.
 pub(super) struct Watch<'a> {
     host: &'a dyn Host,
     thread_time_before: Duration,
     waited_for_engines: Cell<Duration>,
+    cpu_of_engines: Cell<Duration>,
     next_break: Cell<Instant>,
 }
 
@@ -39,6 +40,7 @@ impl<'a> Watch<'a> {
             host,
             thread_time_before: cpu::thread_time(),
             waited_for_engines: Cell::default(),
+            cpu_of_engines: Cell::default(),
             next_break: Cell::new(Instant::now() + FIRST_BREAK),
         }
     }
@@ -49,7 +51,7 @@ impl<'a> Watch<'a> {
 
     pub fn take_break_if_due(&self) {
         if Instant::now() >= self.next_break.get() {
-            self.host.take_break(self.cpu());
+            self.host.take_break(self.busy());
             self.next_break.set(Instant::now() + BREAK_EVERY);
         }
     }
@@ -58,8 +60,20 @@ impl<'a> Watch<'a> {
         self.waited_for_engines.update(|waited| waited + time);
     }
 
+    pub fn add_cpu_of_engine(&self, time: Duration) {
+        self.cpu_of_engines.update(|cpu| cpu + time);
+    }
+
     /// The thread's CPU time, plus the time that it has waited for outside engines.
+    pub fn busy(&self) -> Duration {
+        self.cpu_of_thread() + self.waited_for_engines.get()
+    }
+
     pub fn cpu(&self) -> Duration {
-        cpu::thread_time().saturating_sub(self.thread_time_before) + self.waited_for_engines.get()
+        self.cpu_of_thread() + self.cpu_of_engines.get()
+    }
+
+    fn cpu_of_thread(&self) -> Duration {
+        cpu::thread_time().saturating_sub(self.thread_time_before)
     }
 }

@@ -16,10 +16,11 @@ const NOT_FOR_TUNING: [&str; 12] = [
 const WIDEST_RANGE: f64 = 1000.0;
 
 pub fn run_file(command: &str) -> anyhow::Result<String> {
-    let player: PlayerSpec = match command.split_once(':') {
-        Some((scheme, _)) if scheme.eq_ignore_ascii_case("uhp") => command.parse()?,
-        _ => format!("uhp:{command}").parse()?,
+    let command = match command.split_once(':') {
+        Some((scheme, _)) if scheme.eq_ignore_ascii_case("uhp") => command.to_owned(),
+        _ => format!("uhp:{command}"),
     };
+    let player: PlayerSpec = command.parse()?;
     let rules = GameRules {
         engines: AllowedEngines::Any,
         ..GameRules::new(GameType::BASE)
@@ -31,10 +32,13 @@ pub fn run_file(command: &str) -> anyhow::Result<String> {
         engine
             .options
             .iter()
-            .any(|it| it.0.eq_ignore_ascii_case(name))
+            .any(|option| option.0.eq_ignore_ascii_case(name))
     };
-    let options = introduction.options.iter().filter(|it| !is_set(&it.name));
-    let lines = Vec::from_iter(options.map(line));
+    let options = introduction
+        .options
+        .iter()
+        .filter(|option| !is_set(&option.name));
+    let lines: Vec<_> = options.map(line).collect();
 
     let mut text = format!(
         "# Tunes {}. Start it with `hivetune tune FILE`.\nname = {}\ngame_type = \"{}\"\n\
@@ -42,7 +46,7 @@ pub fn run_file(command: &str) -> anyhow::Result<String> {
         introduction.build.id.unwrap_or_default(),
         quoted(engine.short_name()),
         introduction.game_type,
-        quoted(player.head()),
+        quoted(&command),
     );
     if lines.iter().all(|line| line.starts_with('#')) {
         text += "# It lists no option to tune. Put {params} or {file} in the command, and paste its values:\n\
@@ -61,8 +65,8 @@ fn quoted(text: &str) -> String {
 fn line(option: &ListedOption) -> String {
     let name = option.name.replace(char::is_control, " ");
     let number = |text: &String| {
-        let number = text.replace(',', ".").parse::<f64>().ok();
-        number.filter(|it| it.is_finite())
+        let number = text.parse::<f64>().ok();
+        number.filter(|number| number.is_finite())
     };
     let (start, range) = match option.kind.as_str() {
         "bool" => {

@@ -27,7 +27,8 @@ pub struct Args {
         long,
         env = "HIVETUNE_ALLOW_ENGINE",
         value_name = "COMMAND|RUN.toml",
-        value_delimiter = '\n'
+        value_delimiter = '\n',
+        hide_env_values = true
     )]
     allow_engine: Vec<String>,
     #[command(flatten)]
@@ -56,13 +57,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// An engine that is not on this machine is a mistake that the server could not explain.
 fn listed_engines(entries: &[String]) -> anyhow::Result<AllowedEngines> {
     let entries = entries.iter().map(|entry| entry.trim().to_owned());
-    let entries = Vec::from_iter(entries.filter(|entry| !entry.is_empty()));
+    let entries: Vec<_> = entries.filter(|entry| !entry.is_empty()).collect();
     let engines = Access::listed(&entries, Vec::new())?.engines();
     for engine in engines.listed() {
         let command = engine.in_brief();
         let build = engine.build_on_disk();
         let build =
             build.with_context(|| format!("--allow-engine: `{command}` cannot be started"))?;
+        engine
+            .check_config()
+            .with_context(|| format!("--allow-engine: `{command}`"))?;
         tracing::info!("it may play `{command}`, with {build}");
         for warning in engine.warnings() {
             tracing::warn!("{warning}");

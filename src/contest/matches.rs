@@ -124,7 +124,7 @@ pub fn tell_apart(names: &mut [String]) {
         if !seen.insert(name.clone()) {
             let mut numbered = (2..).map(|number| format!("{name} #{number}"));
             *name = numbered
-                .find(|it| taken.insert(it.clone()))
+                .find(|candidate| taken.insert(candidate.clone()))
                 .unwrap_or_default();
         }
     }
@@ -132,15 +132,21 @@ pub fn tell_apart(names: &mut [String]) {
 
 /// Names only the settings that apply to somebody.
 pub fn search_in_words(players: &[Player]) -> String {
-    let searchers = Vec::from_iter(players.iter().filter(|it| it.search_in_words().is_some()));
-    let models = Vec::from_iter(players.iter().filter(|it| it.brain.model().is_some()));
+    let searchers: Vec<_> = players
+        .iter()
+        .filter(|player| player.search_in_words().is_some())
+        .collect();
+    let models: Vec<_> = players
+        .iter()
+        .filter(|player| player.brain.model().is_some())
+        .collect();
     let Some(first) = models.first().or(searchers.first()) else {
         return "no search".to_owned();
     };
     let is_shared = searchers
         .iter()
-        .all(|it| it.search.limit == first.search.limit)
-        && models.iter().all(|it| it.search == first.search);
+        .all(|player| player.search.limit == first.search.limit)
+        && models.iter().all(|player| player.search == first.search);
     let words = |player: &Player| player.search_in_words().unwrap_or_default();
     match players {
         _ if is_shared => words(first),

@@ -6,6 +6,7 @@
 
 mod deck;
 mod forfeit;
+mod label;
 mod matches;
 pub mod report;
 mod scoreboard;
@@ -16,6 +17,7 @@ pub mod tests;
 use rand::RngExt;
 
 pub use deck::Deck;
+pub use label::label;
 pub use matches::{Entrant, Format, Match, MatchSettings, search_in_words, tell_apart};
 pub use report::Report;
 pub use scoreboard::{Missing, Scoreboard};
@@ -107,7 +109,9 @@ impl Contest {
     }
 
     pub fn engines(&self) -> impl Iterator<Item = &EngineSpec> {
-        self.players.iter().filter_map(|it| it.brain.engine())
+        self.players
+            .iter()
+            .filter_map(|player| player.brain.engine())
     }
 
     pub fn is_portable(&self) -> bool {
@@ -118,5 +122,6 @@ impl Contest {
 /// Whether remote workers may play these players' games. Any machine would play the same ones,
 /// or else they go only to workers whose operators have listed their engines.
 pub fn are_portable(players: &[Player]) -> bool {
-    players.iter().all(Player::is_pure) || players.iter().any(|it| it.brain.engine().is_some())
+    players.iter().all(Player::is_pure)
+        || players.iter().any(|player| player.brain.engine().is_some())
 }

@@ -74,7 +74,7 @@ impl Scoreboard {
         let end = if self.is_settled() { 0 } else { self.total };
         let gaps = self.next..self.frontier().min(end);
         Missing {
-            first: gaps.filter(|it| !self.skipped.contains(it)).collect(),
+            first: gaps.filter(|index| !self.skipped.contains(index)).collect(),
             rest: self.frontier()..end,
         }
     }

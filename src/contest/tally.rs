@@ -7,7 +7,7 @@ use std::iter::Sum;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::arena::PairResult;
+use crate::arena::{PairResult, TimeUsed};
 use crate::stats::Pentanomial;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
@@ -64,12 +64,22 @@ pub struct Tally {
     pub plies: u64,
     /// Pairs whose two games had the same moves.
     pub identical_pairs: u64,
+    /// That of A and that of B, in the games in which either played on time.
+    #[serde(default)]
+    pub time_used: [TimeUsed; 2],
 }
 
 impl Tally {
     pub fn add(&mut self, result: &PairResult) {
         self.pairs.add(result.total());
         self.identical_pairs += u64::from(result.is_one_game_twice());
+        for (sum, more) in self
+            .time_used
+            .iter_mut()
+            .zip(result.time_used.unwrap_or_default())
+        {
+            sum.add(more);
+        }
         let games = result.games.iter().zip(result.half_points());
         for ((game, half_points), results) in games.zip(&mut self.by_color) {
             match half_points {

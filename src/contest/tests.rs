@@ -46,7 +46,7 @@ fn results(contest: &Contest) -> Vec<(u32, PairResult)> {
 #[test]
 fn a_pair_is_the_same_whichever_pairs_were_asked_for_before() {
     let (forwards, backwards) = (quick_contest(50), quick_contest(50));
-    let mut expected = Vec::from_iter((0..50).map(|index| forwards.pair(index)));
+    let mut expected: Vec<_> = (0..50).map(|index| forwards.pair(index)).collect();
     let mut seeds = seed::stream(1, "match", [0, 0]);
     assert!(
         expected
@@ -73,8 +73,8 @@ fn the_order_in_which_results_arrive_changes_nothing() {
         let mut scoreboard = Scoreboard::new(&contest);
         let counted = shuffled
             .chunks(3)
-            .flat_map(|it| scoreboard.count(it.to_vec()));
-        assert_eq!(Vec::from_iter(counted), in_order);
+            .flat_map(|batch| scoreboard.count(batch.to_vec()));
+        assert_eq!(counted.collect::<Vec<_>>(), in_order);
         assert!(scoreboard.is_settled() && scoreboard.missing().count() == 0);
     }
 }
@@ -84,7 +84,7 @@ fn pairs_that_were_played_before_are_neither_ordered_nor_counted() {
     let contest = quick_contest(7);
     let mut scoreboard = Scoreboard::without(&contest, BTreeSet::from([0, 1, 3, 4]));
     let mut missing = scoreboard.missing();
-    let missing = Vec::from_iter(std::iter::from_fn(|| missing.take_first()));
+    let missing: Vec<_> = std::iter::from_fn(|| missing.take_first()).collect();
     assert_eq!(missing, [2, 5, 6]);
     let mut played = results(&contest);
     played.retain(|(index, _)| missing.contains(index));

@@ -46,8 +46,6 @@ pub fn token_from_environment() -> anyhow::Result<Option<String>> {
 
 pub struct Guard {
     token: Option<String>,
-    /// A server on a network goes by names that it cannot know, and its token guards it instead.
-    any_host: bool,
     /// Names that the operator has listed, in lower case.
     names: Vec<String>,
     own_name: Option<String>,
@@ -56,7 +54,6 @@ pub struct Guard {
 impl Guard {
     pub fn new(token: Option<String>, exposed: bool, names: &[String]) -> Self {
         Self {
-            any_host: exposed && token.is_some(),
             token,
             names: names
                 .iter()
@@ -74,7 +71,15 @@ impl Guard {
         let headers = request.headers();
         let forbidden = |message| Err(ApiError::new(StatusCode::FORBIDDEN, message));
         let host = text(headers, header::HOST);
-        if let Some(host) = host.as_deref().filter(|host| !self.answers_to(host)) {
+        // Another site's page cannot know the token, so whoever sends it may use any name.
+        let has_token = self
+            .token
+            .as_ref()
+            .is_some_and(|token| authorize(headers, token).is_ok());
+        if let Some(host) = host
+            .as_deref()
+            .filter(|host| !has_token && !self.answers_to(host))
+        {
             return forbidden(format!(
                 "this server does not answer to the Host {}; its operator can add it with --allow-host",
                 excerpt(host)
@@ -98,13 +103,12 @@ impl Guard {
 
     /// Nobody else can make an IP address or `localhost` stand for their site.
     fn answers_to(&self, host: &str) -> bool {
-        self.any_host
-            || host_name(host).is_some_and(|name| {
-                name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
-                    || name == "localhost"
-                    || self.names.contains(&name)
-                    || self.own_name == Some(name)
-            })
+        host_name(host).is_some_and(|name| {
+            name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+                || name == "localhost"
+                || self.names.contains(&name)
+                || self.own_name == Some(name)
+        })
     }
 }
 
@@ -161,14 +165,20 @@ pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next
 
 #[cfg(test)]
 mod tests {
+    use axum::{body::Body, http::Request};
+
     use super::Guard;
 
     #[test]
-    fn only_a_token_lets_an_exposed_server_answer_to_any_name() {
-        let token = || Some("secret".to_owned());
-        assert!(Guard::new(token(), true, &[]).answers_to("tuner.test:8080"));
-        assert!(!Guard::new(token(), false, &[]).answers_to("tuner.test:8080"));
-        assert!(!Guard::new(None, true, &[]).answers_to("tuner.test:8080"));
+    fn an_exposed_server_answers_to_an_unknown_name_only_with_its_token() {
+        let guard = Guard::new(Some("secret".to_owned()), true, &["listed.test".to_owned()]);
+        let admits = |host: &str, token: &str| {
+            let request = Request::get("/api/runs").header("host", host);
+            let request = request.header("authorization", format!("Bearer {token}"));
+            guard.admit(&request.body(Body::empty()).unwrap()).is_ok()
+        };
+        assert!(!admits("other.test:8080", "") && !admits("other.test:8080", "wrong"));
+        assert!(admits("other.test:8080", "secret") && admits("listed.test:8080", ""));
     }
 
     #[test]

@@ -7,9 +7,13 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-use super::{ConfigError, RunConfig, config::check_file_name, genome::EngineOptions};
+use super::{
+    ConfigError, RunConfig,
+    config::{EngineConfig, PlayerSource, check_file_name},
+    genome::EngineOptions,
+};
 use crate::{
-    arena::{AllowedEngines, EngineSpec, PlayerSpec, Source},
+    arena::{AllowedEngines, EngineSpec, PlayerSpec, Source, hide_secrets},
     formats::text::{self, excerpt},
     openings::BookSource,
 };
@@ -21,7 +25,7 @@ pub enum Access {
     Any,
     /// For clients of the API.
     Listed {
-        /// As a client has to write them, with `uhp:`.
+        /// As a client has to write them, with `uhp:` and without their secrets.
         commands: Vec<String>,
         engines: AllowedEngines,
         files: Vec<PathBuf>,
@@ -35,16 +39,21 @@ impl Access {
         for entry in entries {
             let is_run_file = entry.to_ascii_lowercase().ends_with(".toml")
                 && (Path::new(entry).is_file() || !entry.contains(' '));
-            let read = match is_run_file {
-                true => engines_of_run_file(Path::new(entry)),
-                false => engine_of_command(entry).map(|engine| vec![engine]),
+            let read = if is_run_file {
+                engines_of_run_file(Path::new(entry))
+            } else {
+                engine_of_command(entry).map(|engine| vec![engine])
             };
-            listed.extend(read.with_context(|| format!("--allow-engine {entry}"))?);
+            listed.extend(read.with_context(|| format!("--allow-engine {}", hide_secrets(entry)))?);
         }
-        let (commands, engines): (_, Vec<_>) = listed.into_iter().unzip();
+        let engines =
+            AllowedEngines::Listed(listed.iter().map(|(_, engine)| engine.clone()).collect());
+        let commands = listed
+            .iter()
+            .map(|(written, engine)| engines.public_command(engine, written));
         Ok(Self::Listed {
-            commands,
-            engines: AllowedEngines::Listed(engines.into()),
+            commands: commands.collect(),
+            engines,
             files,
         })
     }
@@ -81,10 +90,37 @@ impl Access {
     pub(super) fn expand(&self, mut spec: PlayerSpec) -> Result<Vec<PlayerSpec>, String> {
         match &mut spec.source {
             Source::Path(path) => self.check_file(path)?,
-            Source::Engine(engine) => self.read_template(engine)?,
+            Source::Engine(engine) => {
+                self.read_template(engine)?;
+                self.engines()
+                    .reveal_engine(engine)
+                    .map_err(|error| error.to_string())?;
+            }
             _ => {}
         }
         spec.expand().map_err(|error| error.to_string())
+    }
+
+    /// Puts the real values into a run's settings where its engine's variables have `***`.
+    pub(super) fn reveal_variables(&self, config: &mut EngineConfig) -> Result<(), ConfigError> {
+        // A command that cannot be read is refused later.
+        let Some(Ok((mut engine, _))) = config.command.as_deref().map(PlayerSpec::of_engine) else {
+            return Ok(());
+        };
+        let plain = config
+            .env
+            .clone()
+            .into_iter()
+            .filter(|(name, _)| !name.contains("{name}"));
+        Arc::make_mut(&mut engine.setup).env.extend(plain);
+        let before = engine.setup.env.clone();
+        let revealed = self.engines().reveal_engine(&mut engine);
+        revealed.map_err(|error| ConfigError::new("engine.env", error))?;
+        let variables = engine.setup.env.clone().into_iter();
+        config
+            .env
+            .extend(variables.filter(|(name, value)| before[name] != *value));
+        Ok(())
     }
 
     fn read_template(&self, engine: &mut EngineSpec) -> Result<(), String> {
@@ -116,12 +152,13 @@ fn engines_of_run_file(path: &Path) -> anyhow::Result<Vec<(String, EngineSpec)>>
             values: Vec::new(),
             ..spec.clone()
         };
-        engines.push((format!("uhp:{without_values}"), spec));
+        engines.push((format!("uhp:{}", without_values.written()), spec));
     }
     for yardstick in &config.proof.yardsticks {
-        let spec = yardstick.spec()?;
-        if matches!(spec.source, Source::Engine(_)) {
-            engines.push(engine_of_command(spec.head())?);
+        if let (PlayerSource::Name(command), Source::Engine(_)) =
+            (yardstick, yardstick.spec()?.source)
+        {
+            engines.push(engine_of_command(command)?);
         }
     }
     ensure!(!engines.is_empty(), "the run file names no engine");

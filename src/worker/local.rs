@@ -35,6 +35,9 @@ type Seat = usize;
 /// The pool's local threads. There are always at least as many idle ones as free seats.
 #[derive(Default)]
 pub struct Crew {
+    pub seats: usize,
+    /// So many of the free seats are kept for other work than games.
+    pub reserved: usize,
     free_seats: Vec<Seat>,
     idle_threads: usize,
     /// Seats that have been given to suspended jobs, whose threads have yet to wake.
@@ -47,8 +50,13 @@ pub struct Crew {
 impl Crew {
     /// `prepare` runs on the new thread first.
     pub fn add_seat(&mut self, pool: &Pool, seat: Seat, prepare: fn()) -> io::Result<()> {
+        self.seats += 1;
         self.free_seats.push(seat);
         self.add_thread(pool, prepare)
+    }
+
+    pub fn free_seats(&self) -> usize {
+        self.free_seats.len()
     }
 
     fn add_thread(&mut self, pool: &Pool, prepare: fn()) -> io::Result<()> {
@@ -87,7 +95,7 @@ fn work(pool: &Pool) {
         };
         let outcome = play(&mut arena, &ticket.contest.pair(ticket.key.index), &sitting);
         if let (Some(times), Ok(Some(result))) = (*SLOWDOWN, &outcome) {
-            while began.elapsed() < result.cpu * times && !sitting.wants_it_abandoned() {
+            while began.elapsed() < result.busy * times && !sitting.wants_it_abandoned() {
                 thread::sleep(Duration::from_millis(5));
             }
         }
@@ -133,6 +141,7 @@ fn next_job<'a>(pool: &'a Pool, mut state: MutexGuard<'a, State>) -> Option<(Sea
             break Some(job);
         }
         if let Some(&seat) = state.crew.free_seats.last()
+            && state.crew.free_seats.len() > state.crew.reserved
             && let Some(work) = state.queue.take_for_local()
         {
             state.crew.free_seats.pop();
@@ -168,13 +177,13 @@ impl Host for Sitting<'_> {
         self.is_unwanted.get() || self.ticket.withdrawn.load(Ordering::Relaxed)
     }
 
-    fn take_break(&self, cpu: Duration) {
+    fn take_break(&self, busy: Duration) {
         let (pool, key) = (self.pool, self.ticket.key);
         let mut state = pool.state();
         let Some(seat) = self.seat.get().filter(|_| !state.closed) else {
             return;
         };
-        if state.queue.suspend(key, cpu).is_none() {
+        if state.queue.suspend(key, busy).is_none() {
             return self.is_unwanted.set(true);
         }
         // The others may be between two generations. Only a job that owes them waits to see.
@@ -195,7 +204,12 @@ impl Host for Sitting<'_> {
 impl Sitting<'_> {
     /// Gives the seat to the job whose turn it is, which is often this one again.
     fn pass_on(&self, seat: Seat, state: &mut State) {
-        let work = state.queue.take_for_local();
+        let is_reserved = state.crew.free_seats.len() < state.crew.reserved;
+        let work = if is_reserved {
+            None
+        } else {
+            state.queue.take_for_local()
+        };
         let needs_a_thread = !matches!(work, Some(Work::Resume(_)));
         if needs_a_thread
             && !state.crew.has_a_spare_thread()

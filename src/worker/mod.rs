@@ -10,11 +10,14 @@ mod local;
 pub mod nats;
 mod pool;
 mod queue;
+mod reservation;
 pub mod scheduler;
+mod signature;
 mod status;
 
 pub use job::{Job, JobKey, panic_message, play};
 pub use lane::{Lane, Order};
 pub use pool::{Pool, Priority};
 pub use queue::Urgency;
+pub use signature::signature;
 pub use status::{PoolStats, Speed, WorkerState, WorkerStatus};

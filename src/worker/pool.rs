@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use tokio::sync::Notify;
+use tokio::sync::{Mutex as AsyncMutex, Notify};
 
 use super::{
     Job, JobKey, PoolStats, WorkerStatus,
@@ -32,7 +32,20 @@ pub enum Priority {
     Low,
 }
 
+impl Priority {
+    /// What a new thread calls to get it.
+    pub(super) fn thread_setup(self) -> fn() {
+        match self {
+            Self::Normal => || {},
+            Self::Low => local::give_way,
+        }
+    }
+}
+
 struct Shared {
+    priority: Priority,
+    /// Held with a reservation, of which there is one at a time.
+    reservation_turn: Arc<AsyncMutex<()>>,
     state: Mutex<State>,
     work_for_threads: Condvar,
     work_for_tasks: Notify,
@@ -55,14 +68,13 @@ impl Pool {
             closed: false,
         };
         let pool = Self(Arc::new(Shared {
+            priority,
+            reservation_turn: Arc::default(),
             state: Mutex::new(state),
             work_for_threads: Condvar::new(),
             work_for_tasks: Notify::new(),
         }));
-        let prepare = match priority {
-            Priority::Normal => || {},
-            Priority::Low => local::give_way,
-        };
+        let prepare = priority.thread_setup();
         for seat in 0..threads as usize {
             pool.state().crew.add_seat(&pool, seat, prepare)?;
         }
@@ -79,6 +91,14 @@ impl Pool {
             // A thread that panicked has said so already.
             let _ = thread.join();
         }
+    }
+
+    pub(super) fn priority(&self) -> Priority {
+        self.0.priority
+    }
+
+    pub(super) fn reservation_turn(&self) -> Arc<AsyncMutex<()>> {
+        self.0.reservation_turn.clone()
     }
 
     /// Games are played outside the lock, so their panics cannot leave the state half changed.

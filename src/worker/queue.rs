@@ -166,8 +166,13 @@ impl Queue {
 
     /// The engines of each order that has any.
     pub fn engines_needed(&self) -> Vec<(Client, Vec<EngineCard>)> {
-        let orders = self.orders.values().filter(|it| !it.engines.is_empty());
-        orders.map(|it| (it.client, it.engines.clone())).collect()
+        let orders = self
+            .orders
+            .values()
+            .filter(|order| !order.engines.is_empty());
+        orders
+            .map(|order| (order.client, order.engines.clone()))
+            .collect()
     }
 
     /// For a worker that has the engines of these `cards`.
@@ -233,13 +238,13 @@ impl Queue {
         Some(self.ticket(id, index))
     }
 
-    /// Ends the turn of a job that has had `cpu` so far. It is first in line for its client's
+    /// Ends the turn of a job that has kept its worker `busy` so long. It is first in line for its client's
     /// next turn. Returns `None` if the job is wanted no more.
-    pub fn suspend(&mut self, key: JobKey, cpu: Duration) -> Option<()> {
+    pub fn suspend(&mut self, key: JobKey, busy: Duration) -> Option<()> {
         let order = self.order_wanting(key)?;
         order.suspended.push_front(key.index);
         let (client, claim) = (order.client, order.out.get_mut(&key.index)?);
-        let cost = cpu.saturating_sub(std::mem::replace(&mut claim.paid, cpu));
+        let cost = busy.saturating_sub(std::mem::replace(&mut claim.paid, busy));
         if let Some(turn) = claim.turn.take() {
             self.scheduler.settle(turn, cost);
         }
@@ -283,7 +288,7 @@ impl Queue {
     pub fn complete(&mut self, key: JobKey, result: PairResult) -> Option<()> {
         let order = self.order_wanting(key)?;
         let claim = order.out.remove(&key.index)?;
-        let cost = result.cpu.saturating_sub(claim.paid);
+        let cost = result.busy.saturating_sub(claim.paid);
         order.remote_only.remove(&key.index);
         order.results.push((key.index, result));
         let is_complete = order.waiting.count() == 0 && order.out.is_empty();
@@ -322,6 +327,11 @@ impl Queue {
             let client = order.client;
             self.update_readiness(client);
         }
+    }
+
+    /// How many runs and matches have ordered pairs and not left.
+    pub fn clients(&self) -> usize {
+        self.orders_of.len()
     }
 
     /// How many pairs are waiting, and how many are out.

@@ -143,8 +143,8 @@ impl Registry {
             let gone = self
                 .remote
                 .values()
-                .filter(|it| it.state != WorkerState::Active);
-            if let Some(oldest) = gone.min_by_key(|it| it.last_contact) {
+                .filter(|worker| worker.state != WorkerState::Active);
+            if let Some(oldest) = gone.min_by_key(|worker| worker.last_contact) {
                 let name = oldest.name.clone();
                 self.remote.remove(&name);
             }

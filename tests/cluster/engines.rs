@@ -164,3 +164,46 @@ fn a_job_starts_only_what_the_worker_lists_and_only_as_it_is_listed() {
     assert!(is_played("/command/1", json!("elsewhere/e.sh")));
     assert!(path("started").exists());
 }
+
+#[test]
+fn a_worker_with_other_weights_or_another_secret_is_not_used_and_the_broker_sees_no_secret() {
+    let Some(rig) = Rig::new() else { return };
+    let weights =
+        |name: &str| json!({"format": 1, "features": "mzinga", "weights": {}, "name": name});
+    for (folder, name) in [("", "ours"), ("same", "ours"), ("other", "theirs")] {
+        let folder = rig.folder.path().join(folder);
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("w.json"), weights(name).to_string()).unwrap();
+    }
+    let engine = format!("uhp:'{BINARY}' uhp --weights w.json @env.API_KEY=hunter2");
+    let _broker = rig.broker("--jetstream");
+    let mut inboxes = Spy::on(&rig, "_INBOX.>");
+    let server = Logged::spawn(rig.command("serve --workers 0 --allow-engine").arg(&engine));
+    let url = wait_for("the server", || {
+        let log = server.log();
+        let (line, _) = log[log.find("http://")?..].split_once('\n')?;
+        Some(line.split(' ').next()?.to_owned())
+    });
+    let body = json!({"players": [engine, "random"], "pairs": 1, "max_plies": 10});
+    ureq::post(format!("{url}/api/matches"))
+        .send_json(body)
+        .unwrap();
+    let games = || {
+        let reply = ureq::get(format!("{url}/api/matches/1")).call();
+        reply.unwrap().body_mut().read_json::<Value>().unwrap()["games"].take()
+    };
+
+    let _other_file = worker(&rig, "other", &[&engine]);
+    let _other_secret = worker(&rig, "same", &[&engine.replace("hunter2", "hunter3")]);
+    server.wait_to_say("reads another w.json");
+    server.wait_to_say("with other arguments, options or settings");
+    assert_eq!(games(), 0);
+    let _fit = worker(&rig, "same", &[&engine]);
+    wait_for("the match", || (games() == 2).then_some(()));
+    let mut messages =
+        std::iter::repeat_with(|| String::from_utf8_lossy(&inboxes.hear().payload).into_owned());
+    let parcel = messages
+        .find(|message| message.contains("API_KEY"))
+        .unwrap();
+    assert!(!parcel.contains("hunter2"), "{parcel}");
+}

@@ -11,6 +11,8 @@ import time
 from pathlib import Path
 
 OPTIONS = {"NumThreads": "4", "Style": "1"}
+# The word after `bestmove` with which each manner takes a fraction of a second.
+FRACTIONS = {"seconds": "seconds", "lazy": "time", "hang": "time"}
 
 
 def log(line: str) -> None:
@@ -76,7 +78,7 @@ def main() -> None:
             answer([reply[0].replace("InProgress", "Draw")] if drawn else reply)
         elif drawn:
             answer(["err the game is over"])
-        elif "." in command and (manner, words[1]) != ("seconds", "seconds"):
+        elif "." in command and words[1] != FRACTIONS.get(manner):
             answer(["err whole seconds only"])
         else:
             searches += 1

@@ -26,8 +26,10 @@ impl<'a> EngineAdviser<'a> {
         abandon: &'a dyn Fn() -> bool,
     ) -> Result<Self, PlayError> {
         let (mut spec, listed) = (spec.clone(), spec.introduce(&rules, abandon)?.options);
-        let is_it = |name: &str| name.eq_ignore_ascii_case(REPORT_OPTION);
-        if listed.iter().any(|it| is_it(&it.name)) && !spec.options.iter().any(|it| is_it(&it.0)) {
+        let is_for_reports = |name: &str| name.eq_ignore_ascii_case(REPORT_OPTION);
+        if listed.iter().any(|option| is_for_reports(&option.name))
+            && !spec.options.iter().any(|(name, _)| is_for_reports(name))
+        {
             spec.options
                 .push((REPORT_OPTION.to_owned(), "True".to_owned()));
         }
@@ -49,12 +51,8 @@ impl<'a> EngineAdviser<'a> {
         })?;
         // A line counts as far as it can be played, and only if it is that of the chosen move.
         let mut after = board.clone();
-        let mut line = Vec::from_iter(
-            answer
-                .line
-                .split(';')
-                .map_while(|it| after.play_str(it).ok()),
-        );
+        let moves = answer.line.split(';');
+        let mut line: Vec<_> = moves.map_while(|text| after.play_str(text).ok()).collect();
         if line.first() != Some(&answer.chosen) {
             line = vec![answer.chosen];
         }

@@ -1,9 +1,7 @@
 //! The opinions of our own search.
 
-use std::time::Instant;
-
 use super::{Adviser, Opinion};
-use crate::arena::{Limit, PlayError, Search};
+use crate::arena::{Limit, PlayError, Search, Stopwatch};
 use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, Searcher};
@@ -51,7 +49,7 @@ impl<'a> ModelAdviser<'a> {
             Limit::Clock(control) => Some(control.first_move()),
             Limit::Depth(_) | Limit::Nodes(_) => None,
         };
-        let (began, abandon) = (Instant::now(), self.abandon);
+        let (began, abandon) = (Stopwatch::start(), self.abandon);
         let mut stop = || abandon() || time.is_some_and(|time| began.elapsed() >= time);
         let extras = Extras {
             remembers: true,

@@ -103,7 +103,7 @@ fn a_folder_or_a_pattern_names_its_files_with_the_same_settings() {
         let players = spec(&text).expand().map_err(|error| error.to_string())?;
         let names = players
             .iter()
-            .map(|it| it.name()[start..].replace(" @depth=1", "!"));
+            .map(|player| player.name()[start..].replace(" @depth=1", "!"));
         Ok::<_, String>(names.collect::<String>())
     };
     assert_eq!(names("").unwrap(), "[x].csv!a.json!b.json!c.xml!");

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{Entrant, Format, MatchSettings, Results, Tally};
+use crate::arena::TimeUsed;
 use crate::stats::{self, Encounter, Pentanomial, Sprt, Verdict};
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -49,6 +50,33 @@ pub struct Standing {
     pub results: Results,
     /// Games that it lost by each fault.
     pub forfeits: BTreeMap<String, u64>,
+    /// Null unless it has played in timed games.
+    pub time: Option<MoveTime>,
+}
+
+/// How long a player has taken for its moves.
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+pub struct MoveTime {
+    pub moves: u64,
+    pub mean_seconds: f64,
+    pub longest_seconds: f64,
+}
+
+/// Both are null unless a side plays on time.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct MoveTimes {
+    pub a: Option<MoveTime>,
+    pub b: Option<MoveTime>,
+}
+
+impl MoveTime {
+    fn of(used: TimeUsed) -> Option<Self> {
+        (used.moves > 0).then(|| Self {
+            moves: used.moves,
+            mean_seconds: used.total.as_secs_f64() / used.moves as f64,
+            longest_seconds: used.longest.as_secs_f64(),
+        })
+    }
 }
 
 /// The games between two players, from the side of `a`.
@@ -71,6 +99,7 @@ pub struct Duel {
     pub endings: BTreeMap<String, u64>,
     pub mean_plies: f64,
     pub forfeits: Forfeits,
+    pub time: MoveTimes,
     /// Pairs whose two games had the same moves.
     pub identical_pairs: u64,
     pub sprt: Option<SprtState>,
@@ -117,14 +146,18 @@ impl SprtState {
 impl Report {
     /// There is one tally for each of the settings' meetings.
     pub fn new(settings: &MatchSettings, entrants: &[Entrant], tallies: &[Tally]) -> Self {
-        let meetings = Vec::from_iter(settings.meetings().into_iter().zip(tallies));
+        let meetings: Vec<_> = settings.meetings().into_iter().zip(tallies).collect();
         let name = |place: u32| entrants[place as usize].name.clone();
         let duel = |&([a, b], tally): &([u32; 2], &Tally)| {
             Duel::new([name(a), name(b)], tally, settings.sprt)
         };
-        let matches = Vec::from_iter(meetings.iter().map(duel));
+        let matches: Vec<_> = meetings.iter().map(duel).collect();
         let games = matches.iter().map(|duel| duel.games).sum();
-        let has_verdict = |duel: &Duel| duel.sprt.as_ref().is_some_and(|it| it.verdict.is_some());
+        let has_verdict = |duel: &Duel| {
+            duel.sprt
+                .as_ref()
+                .is_some_and(|test| test.verdict.is_some())
+        };
         let anchor = anchor(settings.format, entrants);
         Self {
             format: settings.format,
@@ -163,6 +196,7 @@ impl Duel {
     fn new([a, b]: [String; 2], tally: &Tally, sprt: Option<Sprt>) -> Self {
         let (results, estimate) = (tally.overall(), tally.pairs.elo());
         let [of_a, of_b] = tally.forfeits.clone();
+        let [time_of_a, time_of_b] = tally.time_used.map(MoveTime::of);
         Self {
             a,
             b,
@@ -178,6 +212,10 @@ impl Duel {
             endings: tally.endings.clone(),
             mean_plies: tally.plies as f64 / results.games().max(1) as f64,
             forfeits: Forfeits { a: of_a, b: of_b },
+            time: MoveTimes {
+                a: time_of_a,
+                b: time_of_b,
+            },
             identical_pairs: tally.identical_pairs,
             sprt: sprt.map(|test| SprtState::new(test, &tally.pairs)),
         }
@@ -214,7 +252,7 @@ fn standings(
         b: b as usize,
         pairs: tally.pairs,
     };
-    let encounters = Vec::from_iter(meetings.iter().map(encounter));
+    let encounters: Vec<_> = meetings.iter().map(encounter).collect();
     let ratings = stats::ratings(entrants.len(), &encounters, Some(anchor));
     let unplayed = |(entrant, rating): (&Entrant, stats::Estimate)| Standing {
         name: entrant.name.clone(),
@@ -224,13 +262,18 @@ fn standings(
         games: 0,
         results: Results::default(),
         forfeits: BTreeMap::new(),
+        time: None,
     };
-    let mut standings = Vec::from_iter(entrants.iter().zip(ratings).map(unplayed));
+    let mut standings: Vec<_> = entrants.iter().zip(ratings).map(unplayed).collect();
+    let mut times = vec![TimeUsed::default(); entrants.len()];
     for &(places, tally) in meetings {
         let results = [tally.overall(), tally.overall().flipped()];
         for side in 0..2 {
             let standing = &mut standings[places[side] as usize];
             standing.results = [standing.results, results[side]].into_iter().sum();
+            let time = &mut times[places[side] as usize];
+            time.add(tally.time_used[side]);
+            standing.time = MoveTime::of(*time);
             standing.games = standing.results.games();
             for (fault, count) in &tally.forfeits[side] {
                 *standing.forfeits.entry(fault.clone()).or_default() += count;

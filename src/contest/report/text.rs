@@ -5,11 +5,11 @@ use std::{
     fmt,
 };
 
-use super::{Duel, Report, SprtState, Standing};
+use super::{Duel, MoveTime, Report, SprtState, Standing};
 use crate::{
     arena::Adjudication,
-    contest::{Format, tell_apart},
-    formats::text::abridged,
+    contest::{Format, label, tell_apart},
+    formats::terminal::{self, Align},
     stats::{Estimate, Verdict},
 };
 
@@ -21,14 +21,10 @@ type Labels<'a> = HashMap<&'a str, String>;
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut short = Vec::from_iter(
-            self.entrants
-                .iter()
-                .map(|it| abridged(&it.name, WIDEST_NAME)),
-        );
+        let names = self.entrants.iter().map(|entrant| entrant.name.as_str());
+        let mut short: Vec<_> = names.clone().map(|name| label(name, WIDEST_NAME)).collect();
         tell_apart(&mut short);
-        let names = self.entrants.iter().map(|it| it.name.as_str());
-        let labels = Labels::from_iter(names.zip(short));
+        let labels: Labels = names.zip(short).collect();
 
         let (heading, body) = match (self.format, &self.matches[..]) {
             (Format::Duel, [duel]) => {
@@ -49,6 +45,11 @@ impl fmt::Display for Report {
         lines.extend(self.introductions(&labels));
         lines.push(String::new());
         lines.extend(body);
+        for Standing { name, time, .. } in &self.players {
+            if let Some(time) = time {
+                lines.push(format!("Time      {}: {time}", labels[&**name]));
+            }
+        }
         for Standing { name, forfeits, .. } in &self.players {
             if !forfeits.is_empty() {
                 lines.push(format!(
@@ -59,8 +60,15 @@ impl fmt::Display for Report {
             }
         }
         // Control characters in other people's text would drive the terminal.
-        let is_unsafe = |it: char| it.is_control() && it != '\n';
+        let is_unsafe = |c: char| c.is_control() && c != '\n';
         f.write_str(&lines.join("\n").replace(is_unsafe, " "))
+    }
+}
+
+impl fmt::Display for MoveTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mean, longest) = (self.mean_seconds, self.longest_seconds);
+        write!(f, "{mean:.4} s a move, and {longest:.4} s at most")
     }
 }
 
@@ -68,7 +76,10 @@ impl Report {
     fn conditions(&self) -> String {
         let mut parts = vec![self.game_type.clone(), self.search.clone()];
         parts.extend(self.book.iter().map(|book| format!("book {book}")));
-        let adjudication = self.adjudication.as_ref().and_then(|it| it.parse().ok());
+        let adjudication = self
+            .adjudication
+            .as_ref()
+            .and_then(|rule| rule.parse().ok());
         parts.extend(adjudication.map(Adjudication::in_words));
         parts.push(format!("seed {}", self.seed));
         parts.join(", ")
@@ -83,7 +94,12 @@ impl Report {
             if entrant.description != *label {
                 facts.push(entrant.description.as_str());
             }
-            facts.extend(entrant.search.as_deref().filter(|it| *it != self.search));
+            facts.extend(
+                entrant
+                    .search
+                    .as_deref()
+                    .filter(|search| *search != self.search),
+            );
             if !facts.is_empty() {
                 lines.push(format!("  {label}: {}", facts.join("; ")));
             }
@@ -92,33 +108,47 @@ impl Report {
     }
 
     fn table(&self, labels: &Labels) -> Vec<String> {
-        let widths = labels.values().map(|label| label.chars().count());
-        let width = widths.fold("Player".len(), usize::max);
-        let mut lines = vec![format!(
-            "Rank  {:width$}      Elo         95% interval  Games   Wins  Draws Losses   Score",
-            "Player"
-        )];
-        for (rank, player) in (1..).zip(&self.players) {
-            let interval = format!("[{:+.1}, {:+.1}]", player.elo_low, player.elo_high);
-            let results = player.results;
-            lines.push(format!(
-                "{rank:>4}  {:width$} {:>+8.1} {interval:>20} {:>6} {:>6} {:>6} {:>6} {:>6.1}%",
-                labels[&*player.name],
-                player.elo,
-                player.games,
-                results.wins,
-                results.draws,
-                results.losses,
-                results.percent()
-            ));
-        }
-        lines.push(String::new());
-        for duel in &self.matches {
-            let (a, b) = (&labels[&*duel.a], &labels[&*duel.b]);
-            let (results, elo) = (duel.results.to_string(), estimate(duel).to_string());
-            lines.push(format!("{results:20} Elo {elo:26} {a} against {b}"));
-        }
-        lines
+        let heading = [
+            "Rank",
+            "Player",
+            "Elo",
+            "95% interval",
+            "Games",
+            "Wins",
+            "Draws",
+            "Losses",
+            "Score",
+        ];
+        let mut alignment = heading.map(|_| Align::Right);
+        alignment[1] = Align::Left;
+        let standings = (1..).zip(&self.players).map(|(rank, player): (u32, _)| {
+            [
+                rank.to_string(),
+                labels[&*player.name].clone(),
+                format!("{:+.1}", player.elo),
+                format!("[{:+.1}, {:+.1}]", player.elo_low, player.elo_high),
+                player.games.to_string(),
+                player.results.wins.to_string(),
+                player.results.draws.to_string(),
+                player.results.losses.to_string(),
+                format!("{:.1}%", player.results.percent()),
+            ]
+        });
+        let standings = [heading.map(str::to_owned)].into_iter().chain(standings);
+        let meetings = self.matches.iter().map(|duel| {
+            [
+                duel.results.to_string(),
+                format!("Elo {}", estimate(duel)),
+                format!("{} against {}", labels[&*duel.a], labels[&*duel.b]),
+            ]
+        });
+        vec![
+            terminal::table(&alignment, standings).trim_end().to_owned(),
+            String::new(),
+            terminal::table(&[Align::Left, Align::Left, Align::Left], meetings)
+                .trim_end()
+                .to_owned(),
+        ]
     }
 }
 
@@ -178,5 +208,6 @@ fn estimate(duel: &Duel) -> Estimate {
 
 fn counts(counts: &BTreeMap<String, u64>) -> String {
     let part = |(name, count): (&String, _)| format!("{count} {}", name.replace('_', " "));
-    Vec::from_iter(counts.iter().map(part)).join(", ")
+    let parts: Vec<_> = counts.iter().map(part).collect();
+    parts.join(", ")
 }

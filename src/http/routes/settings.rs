@@ -1,15 +1,18 @@
 //! What a form for a new run needs.
 
+use std::collections::BTreeMap;
+
 use axum::{Json, extract::State, http::StatusCode};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
 use crate::{
+    arena::PlayerSpec,
     http::{
         App,
         error::{ApiError, Result},
-        extract::Body,
+        extract::{Body, Params},
     },
     run::{
         Access, Form, RunConfig,
@@ -25,9 +28,18 @@ pub struct Settings {
     fields: Vec<Key>,
     presets: Vec<Preset>,
     /// The outside engines that the operator allows, as yardsticks, in matches or to be tuned.
+    /// `***` stands for the value of a variable, and the server fills it in.
     engines: Vec<String>,
+    /// For each of those that has placeholders and no `@param`: the start values of its run file.
+    engine_values: BTreeMap<String, Vec<EngineValue>>,
     /// The weights files, folders and books that the operator allows.
     files: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct EngineValue {
+    name: String,
+    value: f64,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -48,7 +60,24 @@ pub async fn get_settings(State(app): State<App>) -> Json<Settings> {
         } => (&commands[..], &files[..]),
         Access::Any => Default::default(),
     };
+    let allowed = app.service.access().engines();
+    let mut engine_values = BTreeMap::new();
+    for (command, listed) in engines.iter().zip(allowed.listed()) {
+        if PlayerSpec::of_engine(command)
+            .is_ok_and(|(named, _)| named.values.is_empty() && listed.takes_values())
+        {
+            let values = listed
+                .setup
+                .names
+                .iter()
+                .cloned()
+                .zip(listed.values.iter().copied());
+            let values = values.map(|(name, value)| EngineValue { name, value });
+            engine_values.insert(command.clone(), values.collect());
+        }
+    }
     Json(Settings {
+        engine_values,
         fields: keys::all().to_vec(),
         presets: presets(),
         engines: engines.to_vec(),
@@ -59,13 +88,37 @@ pub async fn get_settings(State(app): State<App>) -> Json<Settings> {
     })
 }
 
-/// Checks the settings of a run without starting it.
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct CheckParams {
+    /// With `match`, the body is that of `POST /api/matches`.
+    #[param(inline)]
+    form: Option<FormName>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum FormName {
+    Run,
+    Match,
+}
+
+/// Checks the settings of a run or a match without starting it.
 ///
-/// It builds no book and waits for no engine, so a run may still be refused for those.
-#[utoipa::path(post, path = "/api/settings/check", request_body = RunConfig,
+/// It builds no book and waits for no engine, so they may still be refused for those.
+#[utoipa::path(post, path = "/api/settings/check", params(CheckParams), request_body = RunConfig,
     responses((status = NO_CONTENT, description = "No fault was found")))]
-pub async fn check_settings(State(app): State<App>, body: Body) -> Result<StatusCode> {
-    let faults = app.service.faults(Form::Run, body.parse()?).await?;
+pub async fn check_settings(
+    State(app): State<App>,
+    Params(params): Params<CheckParams>,
+    body: Body,
+) -> Result<StatusCode> {
+    let form = match params.form {
+        Some(FormName::Run) | None => Form::Run,
+        Some(FormName::Match) => Form::Match,
+    };
+    let faults = app.service.faults(form, body.parse()?).await?;
     match faults.first() {
         Some(first) => Err(ApiError::from(first.clone()).with_others(faults)),
         None => Ok(StatusCode::NO_CONTENT),

@@ -1,9 +1,17 @@
 //! A child process that cannot outlive this one.
 
-use std::io;
 use std::process::{self, Command, Stdio};
+use std::{env, io};
 
 use super::Launch;
+
+/// The variables that begin so hold hivetune's own tokens and logins, or those of other engines.
+const PRIVATE_PREFIXES: [&str; 4] = [
+    "HIVETUNE_TOKEN",
+    "HIVETUNE_NATS",
+    "HIVETUNE_SERVER",
+    "HIVETUNE_ALLOW_",
+];
 
 /// A process with piped input and output. It is killed, with any processes that it has
 /// started, when this value is dropped or this process dies.
@@ -17,6 +25,15 @@ impl Child {
         let mut command = Command::new(&launch.program);
         if let Some(directory) = &launch.directory {
             command.current_dir(directory);
+        }
+        for (name, _) in env::vars_os() {
+            let upper_case = name.to_string_lossy().to_ascii_uppercase();
+            if PRIVATE_PREFIXES
+                .iter()
+                .any(|prefix| upper_case.starts_with(prefix))
+            {
+                command.env_remove(name);
+            }
         }
         command
             .args(&launch.arguments)
@@ -53,6 +70,7 @@ impl Watchdog {
 
         let shell = Command::new("/bin/sh")
             .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0"])
+            .env_clear()
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())

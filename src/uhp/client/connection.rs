@@ -6,13 +6,14 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::child::Child;
-use super::{ClientError, FaultKind, Launch};
-use crate::formats::text::excerpt;
+use super::{ClientError, FaultKind, Launch, Stopwatch};
+use crate::formats::text::{self, excerpt};
 
 const MAX_REPLY_BYTES: u64 = 1 << 20;
+const LONGEST_LAST_WORDS: usize = 200;
 const POLL: Duration = Duration::from_millis(20);
 
 /// The non-empty lines before an `ok`.
@@ -40,6 +41,7 @@ pub(super) struct Connection {
     commands: Sender<String>,
     replies: Receiver<Result<Reply, Flood>>,
     last_words: Receiver<String>,
+    secrets: Vec<String>,
 }
 
 impl Connection {
@@ -66,7 +68,23 @@ impl Connection {
             commands,
             replies,
             last_words,
+            secrets: launch.secrets.clone(),
         })
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.process.id()
+    }
+
+    /// What the engine has printed, without any secret that it was given.
+    pub fn without_secrets(&self, printed: &str) -> String {
+        let hide = |text: String, secret: &String| text.replace(secret, "***");
+        self.secrets.iter().fold(printed.to_owned(), hide)
+    }
+
+    /// The start of what the engine has printed, fit to be quoted in a message.
+    pub fn quote(&self, printed: &str) -> String {
+        excerpt(&self.without_secrets(printed))
     }
 
     pub fn is_alive(&mut self) -> bool {
@@ -79,7 +97,7 @@ impl Connection {
         patience: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> Result<Reply, ClientError> {
-        tracing::trace!(pid = self.child.process.id(), "to engine: {command}");
+        tracing::trace!(pid = self.pid(), "to engine: {command}");
         // A dead engine shows as the end of its output.
         let _ = self.commands.send(format!("{command}\n"));
         self.receive(
@@ -96,15 +114,19 @@ impl Connection {
         patience: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> Result<Reply, ClientError> {
-        let mut left = patience;
+        let began = Stopwatch::start();
         let (kind, detail) = loop {
             if abandon() {
                 return Err(ClientError::Abandoned);
             }
-            let began = Instant::now();
+            let left = patience.saturating_sub(began.elapsed());
             match self.replies.recv_timeout(left.min(POLL)) {
                 Ok(Ok(reply)) => {
-                    tracing::trace!(pid = self.child.process.id(), "from engine: {:?}", reply.0);
+                    tracing::trace!(
+                        pid = self.pid(),
+                        "from engine: {:?}",
+                        self.without_secrets(&reply.0.join("\n"))
+                    );
                     return Ok(reply);
                 }
                 Ok(Err(Flood)) => {
@@ -126,10 +148,7 @@ impl Connection {
                         format!("it gave no {what} within {seconds} s"),
                     );
                 }
-                // Time in which this machine slept or we were stopped is not the engine's.
-                Err(RecvTimeoutError::Timeout) => {
-                    left = left.saturating_sub(began.elapsed().min(10 * POLL))
-                }
+                Err(RecvTimeoutError::Timeout) => {}
             }
         };
         Err(ClientError::fault(kind, detail))
@@ -146,7 +165,14 @@ impl Connection {
             format!("ended ({status})")
         });
         match last_words {
-            Ok(words) if !words.is_empty() => format!("{end} saying: {words}"),
+            Ok(words) if !words.is_empty() => {
+                let words = self.without_secrets(&words);
+                let words = words.chars().filter(|c| !c.is_control());
+                format!(
+                    "{end} saying: {}",
+                    words.take(LONGEST_LAST_WORDS).collect::<String>()
+                )
+            }
             _ => end,
         }
     }
@@ -159,10 +185,7 @@ fn read_replies(output: impl Read, replies: &SyncSender<Result<Reply, Flood>>) {
         .read_until(b'\n', &mut bytes)
         .is_ok_and(|count| count > 0)
     {
-        match String::from_utf8_lossy(&bytes)
-            .trim_start_matches('\u{feff}')
-            .trim()
-        {
+        match text::decode(&bytes).trim() {
             "" => {}
             "ok" => {
                 if replies.send(Ok(Reply(std::mem::take(&mut lines)))).is_err() {
@@ -195,8 +218,7 @@ fn last_line(errors: impl Read) -> String {
         }
         bytes.clear();
     }
-    let line = String::from_utf8_lossy(last.trim_ascii());
-    line.chars().filter(|c| !c.is_control()).take(200).collect()
+    text::decode(last.trim_ascii())
 }
 
 #[cfg(test)]

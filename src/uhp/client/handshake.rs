@@ -109,7 +109,8 @@ fn greet(
     };
     let capabilities = info.0[place + 1..].iter().flat_map(|line| line.split(';'));
     Ok(Greeting {
-        id: abridged(info.0[place][3..].trim(), 200).replace(char::is_control, " "),
+        id: abridged(connection.without_secrets(&info.0[place][3..]).trim(), 200)
+            .replace(char::is_control, " "),
         expansions: capabilities.map(|name| name.trim().to_owned()).collect(),
     })
 }

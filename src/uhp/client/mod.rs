@@ -6,17 +6,21 @@ mod connection;
 mod fault;
 mod handshake;
 mod history;
+mod number;
 mod options;
+mod stopwatch;
 mod timing;
+mod usage;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use connection::{Connection, Reply};
 pub use fault::{ClientError, Fault, FaultKind};
 use handshake::Greeting;
 pub use options::ListedOption;
 use options::Listing;
+pub use stopwatch::Stopwatch;
 use timing::Spelling;
 
 use crate::formats::text::excerpt;
@@ -33,6 +37,8 @@ pub struct Launch {
     pub arguments: Vec<String>,
     /// Variables beside those that it inherits.
     pub env: Vec<(String, String)>,
+    /// What is not to be quoted from its output, longest first.
+    pub secrets: Vec<String>,
     pub directory: Option<String>,
     /// How long it may take to greet, and how much longer over its first move.
     pub startup: Duration,
@@ -45,8 +51,11 @@ pub struct Launch {
 pub enum Think {
     Depth(u8),
     Time(Duration),
-    /// A time that may be cut to whole seconds, for an engine that takes no fraction.
-    About(Duration),
+    /// A time, and what stands for it if the engine takes no fraction.
+    About {
+        time: Duration,
+        whole_seconds: Duration,
+    },
 }
 
 pub struct Answer {
@@ -60,6 +69,8 @@ pub struct Answer {
     pub line: String,
     /// The time beyond its limit that the engine took over the first move of its process.
     pub loading: Duration,
+    /// From `bestmove` to the answer, without the loading.
+    pub thinking: Duration,
 }
 
 /// A running engine, which is killed when this is dropped.
@@ -76,6 +87,8 @@ pub struct Client {
     spellings: &'static [Spelling],
     /// Whether it has taken the first of those.
     takes_fractions: bool,
+    /// How long its moves have been waited for.
+    waited: Duration,
 }
 
 impl Client {
@@ -95,6 +108,7 @@ impl Client {
             told: None,
             spellings: &Spelling::OF_FRACTIONS,
             takes_fractions: false,
+            waited: Duration::ZERO,
         };
         client.set_options(options, abandon)?;
         Ok(client)
@@ -125,6 +139,16 @@ impl Client {
         self.connection.is_alive()
     }
 
+    /// With that of the processes that it has started. Where the system does not tell, the time
+    /// that its moves have taken stands in for it.
+    pub fn cpu_time(&self) -> Duration {
+        usage::cpu_time(self.connection.pid()).unwrap_or(self.waited)
+    }
+
+    pub fn files_open_for_writing(&self) -> Vec<PathBuf> {
+        usage::files_open_for_writing(self.connection.pid())
+    }
+
     pub fn plays(&self, bug: Bug) -> bool {
         !matches!(bug, Bug::Mosquito | Bug::Ladybug | Bug::Pillbug)
             || self
@@ -147,9 +171,13 @@ impl Client {
         timeout: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> Result<Answer, ClientError> {
-        let (began, time_to_load) = (Instant::now(), std::mem::take(&mut self.time_to_load));
+        let (began, time_to_load) = (Stopwatch::start(), std::mem::take(&mut self.time_to_load));
         self.catch_up(board, abandon)?;
-        let reply = match self.search(think, timeout + time_to_load, abandon) {
+        let asked = Stopwatch::start();
+        let reply = self.search(think, timeout + time_to_load, abandon);
+        let searching = asked.elapsed();
+        self.waited += searching;
+        let reply = match reply {
             Err(ClientError::Fault(Fault { kind, detail }))
                 if matches!(kind, FaultKind::Hang | FaultKind::Overrun)
                     && !time_to_load.is_zero() =>
@@ -163,24 +191,28 @@ impl Client {
         };
         let loading = match think {
             Think::Depth(_) => Duration::ZERO,
-            Think::Time(time) | Think::About(time) => began.elapsed().saturating_sub(time),
+            Think::Time(time) | Think::About { time, .. } => {
+                began.elapsed().saturating_sub(time).min(time_to_load)
+            }
         };
         // Some engines follow the move with its depth and score.
         let answer = reply.answer(looks_like_a_move);
         let text = answer.split(';').next().unwrap_or_default();
         let chosen = board.clone().play_str(text).map_err(|error| {
-            let detail = format!("it played `{}`: {error}", excerpt(text));
+            let cause = self.connection.without_secrets(&error.to_string());
+            let detail = format!("it played `{}`: {cause}", self.connection.quote(text));
             ClientError::fault(FaultKind::IllegalMove, detail)
         })?;
         let mut with_moves = reply.0.iter().rev().filter(|line| looks_like_a_move(line));
         let report = with_moves.find(|line| reported_score(line).is_some());
-        let mut fields = report.into_iter().flat_map(|it| it.splitn(4, ';'));
+        let mut fields = report.into_iter().flat_map(|line| line.splitn(4, ';'));
         Ok(Answer {
             chosen,
             score: report.and_then(|line| reported_score(line)),
             depth: fields.nth(1).and_then(|depth| depth.trim().parse().ok()),
             line: fields.nth(1).unwrap_or_default().to_owned(),
-            loading: loading.min(time_to_load),
+            loading,
+            thinking: searching.saturating_sub(loading),
         })
     }
 
@@ -198,10 +230,13 @@ impl Client {
                 let reply = self.think_for(time, timeout, abandon).map_err(overrun)?;
                 reply.ok_or_else(|| ClientError::Unfit(timing::refusal(time)))?
             }
-            Think::About(time) => match self.think_for(time, timeout, abandon).map_err(overrun)? {
+            Think::About {
+                time,
+                whole_seconds,
+            } => match self.think_for(time, timeout, abandon).map_err(overrun)? {
                 Some(reply) => reply,
                 None => {
-                    let command = Spelling::Clock.command(timing::in_whole_seconds(time));
+                    let command = Spelling::Clock.command(whole_seconds);
                     self.demand(&command, timeout, abandon).map_err(overrun)?
                 }
             },
@@ -228,7 +263,7 @@ impl Client {
                     return self.demand(&command, self.patience, abandon).map(drop);
                 }
                 Some(_) => {}
-                None => return Err(unexpected(&command, game)),
+                None => return Err(self.unexpected(&command, game)),
             }
         }
         Ok(())
@@ -270,9 +305,15 @@ impl Client {
     ) -> Result<Reply, ClientError> {
         let reply = self.connection.ask(command, patience, abandon)?;
         match reply.refusal() {
-            Some(refusal) => Err(unexpected(command, refusal)),
+            Some(refusal) => Err(self.unexpected(command, refusal)),
             None => Ok(reply),
         }
+    }
+
+    fn unexpected(&self, command: &str, answer: &str) -> ClientError {
+        let (command, answer) = (excerpt(command), self.connection.quote(answer));
+        let detail = format!("it answered `{command}` with `{answer}`");
+        ClientError::fault(FaultKind::Protocol, detail)
     }
 }
 
@@ -280,7 +321,7 @@ impl Client {
 fn looks_like_a_move(line: &str) -> bool {
     let text = line.split(';').next().unwrap_or_default().trim();
     let is_piece = |word: &str| word.trim_matches(['-', '/', '\\']).parse::<Piece>().is_ok();
-    let words = Vec::from_iter(text.split_whitespace());
+    let words: Vec<_> = text.split_whitespace().collect();
     text.eq_ignore_ascii_case("pass")
         || (matches!(words.len(), 1 | 2) && words.into_iter().all(is_piece))
 }
@@ -290,19 +331,9 @@ fn looks_like_a_game(line: &str) -> bool {
     game_type.is_some_and(|text| text.parse::<GameType>().is_ok())
 }
 
-/// From a line such as `wA1 -bQ;3;120.50`. .NET writes a forced result as `∞` or `Infinity`.
+/// From a line such as `wA1 -bQ;3;120.50`.
 fn reported_score(line: &str) -> Option<f64> {
-    let score = line.split(';').nth(2)?.trim().replace('∞', "inf");
-    score.parse().ok().filter(|score: &f64| !score.is_nan())
-}
-
-fn unexpected(command: &str, answer: &str) -> ClientError {
-    let detail = format!(
-        "it answered `{}` with `{}`",
-        excerpt(command),
-        excerpt(answer)
-    );
-    ClientError::fault(FaultKind::Protocol, detail)
+    number::parse(line.split(';').nth(2)?)
 }
 
 /// On the clock, silence is an overrun.

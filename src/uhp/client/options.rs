@@ -5,15 +5,24 @@ use std::time::Duration;
 
 use super::ClientError::{self, Unfit};
 use super::connection::Connection;
+use super::number;
 use crate::formats::text::{abridged, excerpt};
 
 /// Options that would let an engine use more than its one thread, or think on its
 /// opponent's time. They are set for any engine that has them, unless the user sets them.
-const FAIR_OPTIONS: [(&str, &str); 4] = [
+const FAIR_OPTIONS: [(&str, &str); 12] = [
     ("PonderDuringIdle", "Disabled"),
     ("MaxHelperThreads", "None"),
     ("BackgroundPondering", "False"),
+    ("Ponder", "False"),
+    ("Pondering", "False"),
     ("NumThreads", "1"),
+    ("Threads", "1"),
+    ("ThreadCount", "1"),
+    ("MaxThreads", "1"),
+    ("NumberOfThreads", "1"),
+    ("SearchThreads", "1"),
+    ("Cores", "1"),
 ];
 
 /// A line such as `Aggression;int;3;3;1;5`.
@@ -30,12 +39,30 @@ pub struct ListedOption {
 impl ListedOption {
     fn parse(line: &str) -> Option<Self> {
         let mut fields = line.split(';').map(|field| field.trim().to_owned());
+        let (name, kind) = (fields.next()?, fields.next()?.to_ascii_lowercase());
+        let is_number = matches!(kind.as_str(), "int" | "double");
+        let mut fields = fields.map(|field| match number::parse(&field) {
+            Some(number) if is_number && field.parse::<f64>().is_err() => number.to_string(),
+            _ => field,
+        });
+        let (value, range) = (fields.next().unwrap_or_default(), fields.skip(1).collect());
         Some(Self {
-            name: fields.next()?,
-            kind: fields.next()?.to_ascii_lowercase(),
-            value: fields.next().unwrap_or_default(),
-            range: fields.skip(1).collect(),
+            name,
+            kind,
+            value,
+            range,
         })
+    }
+
+    /// Whether it can be given this value of [`FAIR_OPTIONS`].
+    fn takes(&self, value: &str) -> bool {
+        match self.kind.as_str() {
+            "enum" if !self.range.is_empty() => self
+                .range
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(value)),
+            _ => true,
+        }
     }
 
     /// A value as UHP spells it for an option of this type.
@@ -48,9 +75,12 @@ impl ListedOption {
             ("bool", "false" | "0") => "False".to_owned(),
             ("int", _) => value
                 .parse::<f64>()
-                .map_or(value.to_owned(), |it| it.to_string()),
+                .map_or(value.to_owned(), |number| number.to_string()),
             ("enum", _) => {
-                let listed = self.range.iter().find(|it| it.eq_ignore_ascii_case(value));
+                let listed = self
+                    .range
+                    .iter()
+                    .find(|word| word.eq_ignore_ascii_case(value));
                 listed.map_or(value, String::as_str).to_owned()
             }
             _ => value.to_owned(),
@@ -62,11 +92,10 @@ impl ListedOption {
     }
 
     fn is_same(&self, kept: &str, given: &str) -> bool {
-        // .NET prints a decimal comma in some languages.
-        match (kept.replace(',', ".").parse::<f64>(), given.parse::<f64>()) {
-            (Ok(kept), Ok(given)) if self.kind == "int" => kept == given,
+        match (number::parse(kept), given.parse::<f64>()) {
+            (Some(kept), Ok(given)) if self.kind == "int" => kept == given,
             // An engine may print a number with fewer digits than it was given.
-            (Ok(kept), Ok(given)) => (kept - given).abs() <= 1e-5 * given.abs().max(1.0),
+            (Some(kept), Ok(given)) => (kept - given).abs() <= 1e-5 * given.abs().max(1.0),
             // Mzinga's name for no helper threads.
             _ if (kept, given) == ("None", "0") => true,
             _ => self.spell(kept).eq_ignore_ascii_case(given),
@@ -88,8 +117,14 @@ impl Listing {
         abandon: &dyn Fn() -> bool,
     ) -> Result<Self, ClientError> {
         let reply = connection.ask("options", patience, abandon)?;
-        let options = Vec::from_iter(reply.0.iter().filter_map(|it| ListedOption::parse(it)));
-        let names = options.iter().map(|it| it.name.to_ascii_lowercase());
+        let options: Vec<_> = reply
+            .0
+            .iter()
+            .filter_map(|line| ListedOption::parse(line))
+            .collect();
+        let names = options
+            .iter()
+            .map(|option| option.name.to_ascii_lowercase());
         let places = names.zip(0..).collect();
         Ok(Self { options, places })
     }
@@ -106,10 +141,25 @@ impl Listing {
         patience: Duration,
         abandon: &dyn Fn() -> bool,
     ) -> Result<(), ClientError> {
-        let fair = FAIR_OPTIONS.into_iter().filter(|(name, _)| {
-            self.find(name).is_some() && !chosen.iter().any(|it| it.0.eq_ignore_ascii_case(name))
-        });
-        for (name, value) in fair.chain(chosen.iter().map(|(name, value)| (&**name, &**value))) {
+        let mut fair = Vec::new();
+        for option in &self.options {
+            // `num_threads` is `NumThreads`.
+            let plain_name = option.name.replace(['_', '-'], "");
+            let found = FAIR_OPTIONS
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(&plain_name));
+            let is_chosen = |(name, _): &(String, String)| name.eq_ignore_ascii_case(&option.name);
+            if let Some(&(_, value)) = found
+                && option.takes(value)
+                && !chosen.iter().any(is_chosen)
+            {
+                fair.push((option.name.as_str(), value));
+            }
+        }
+        for (name, value) in fair
+            .into_iter()
+            .chain(chosen.iter().map(|(name, value)| (&**name, &**value)))
+        {
             let option = self.find(name).ok_or_else(|| self.unknown(name))?;
             let (name, value) = (&option.name, option.spell(value));
             // A line break would smuggle a second command to the engine.
@@ -121,15 +171,15 @@ impl Listing {
             let command = format!("options set {name} {value}");
             let reply = connection.ask(&command, patience, abandon)?;
             if let Some(refusal) = reply.refusal() {
-                let refusal = excerpt(refusal);
+                let refusal = connection.quote(refusal);
                 return Err(Unfit(format!("it refused {name}={value}: {refusal}")));
             }
             // Mzinga clamps a number and ignores a word it does not know, and reports no error.
             let mut echoes = reply.0.iter().filter_map(|line| ListedOption::parse(line));
-            if let Some(echo) = echoes.rfind(|it| it.name == *name && !it.value.is_empty())
+            if let Some(echo) = echoes.rfind(|echo| echo.name == *name && !echo.value.is_empty())
                 && !option.is_same(&echo.value, &value)
             {
-                let kept = excerpt(&echo.value);
+                let kept = connection.quote(&echo.value);
                 return Err(Unfit(format!(
                     "it kept {name} at {kept} when given {value}"
                 )));
@@ -139,10 +189,15 @@ impl Listing {
     }
 
     fn unknown(&self, name: &str) -> ClientError {
-        let known = Vec::from_iter(self.options.iter().map(|it| it.name.as_str()));
-        let known = match known.is_empty() {
-            true => "none".to_owned(),
-            false => abridged(&known.join(", "), 1000),
+        let known: Vec<_> = self
+            .options
+            .iter()
+            .map(|option| option.name.as_str())
+            .collect();
+        let known = if known.is_empty() {
+            "none".to_owned()
+        } else {
+            abridged(&known.join(", "), 1000)
         };
         let name = excerpt(name);
         Unfit(format!(

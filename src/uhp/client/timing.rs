@@ -30,11 +30,6 @@ impl Spelling {
     }
 }
 
-/// Rounded down, but never to 0, which some engines take for no limit.
-pub(super) fn in_whole_seconds(time: Duration) -> Duration {
-    Duration::from_secs(time.as_secs().max(1))
-}
-
 /// Why an engine that takes no fraction cannot be given exactly `time`.
 pub(super) fn refusal(time: Duration) -> String {
     let [first, second] = Spelling::OF_FRACTIONS.map(|spelling| spelling.command(time));

@@ -116,13 +116,19 @@ impl Declared {
         let name = self.name;
         let words = match self.values {
             Values::Integers { min, max } => {
-                let value = text.parse().ok().filter(|it| (min..=max).contains(it));
+                let value = text
+                    .parse()
+                    .ok()
+                    .filter(|value| (min..=max).contains(value));
                 return value.ok_or(format!("{name} must be from {min} to {max}"));
             }
             Values::Booleans => &BOOLEANS,
             Values::Words(words) => words,
         };
-        match words.iter().position(|it| it.eq_ignore_ascii_case(text)) {
+        match words
+            .iter()
+            .position(|word| word.eq_ignore_ascii_case(text))
+        {
             Some(place) => Ok(place as u16),
             None => Err(format!("{name} must be one of {}", words.join(", "))),
         }

@@ -85,7 +85,7 @@ async fn background_orders_fill_what_the_awaited_one_leaves() {
     let _second = order(&lane, quick_contest(1), Urgency::Background);
     let _third = quick(&lane, 2);
     let jobs = pool.take(9).await;
-    let orders = Vec::from_iter(jobs.iter().map(|job| job.key.order));
+    let orders: Vec<_> = jobs.iter().map(|job| job.key.order).collect();
     assert_eq!(orders, [3, 3, 1, 1, 2]);
 }
 
@@ -156,4 +156,21 @@ async fn a_pair_that_took_breaks_is_the_pair_that_would_have_been_played_without
     pool.close();
     let alone = Arena::new().play(&long().pair(0), &|| false).unwrap();
     assert_eq!(played[0].1.games, alone.games);
+}
+
+#[tokio::test]
+async fn no_game_is_played_on_a_seat_that_is_lent_to_a_fit() {
+    let pool = Pool::start(1, Priority::Normal).unwrap();
+    let lanes = [1, 2].map(|run| pool.lane(Client::Run(run), 1));
+    let endless = order(&lanes[0], searched(1, Limit::Depth(30)), Urgency::Awaited);
+    wait_until(&pool, 1);
+    let reservation = pool.reserve().await;
+    assert_eq!(reservation.threads(), 1);
+    let waiting = quick(&lanes[1], 3);
+    tokio::time::sleep(Duration::from_millis(300)).await;
+    assert_eq!(pool.stats().queued_pairs, 3);
+    drop(reservation);
+    assert_eq!(play_out(&lanes[1], waiting).await.len(), 3);
+    drop(endless);
+    pool.close();
 }

@@ -169,7 +169,7 @@ impl Scheduler {
             self.ahead.pop_first();
             self.due.insert((self.accounts[&client].deadline(), client));
         }
-        while let Some(&(deadline, client)) = self.due.iter().find(|it| accepts(it.1)) {
+        while let Some(&(deadline, client)) = self.due.iter().find(|entry| accepts(entry.1)) {
             let start = self.accounts[&client].start;
             if start <= self.now {
                 return Some(client);
@@ -179,7 +179,10 @@ impl Scheduler {
             self.ahead.insert((start, client));
         }
         // Those who are owed time have no job ready, and a worker should not idle for long.
-        self.ahead.iter().map(|it| it.1).find(|&it| accepts(it))
+        self.ahead
+            .iter()
+            .map(|entry| entry.1)
+            .find(|&client| accepts(client))
     }
 
     fn lag(&self, account: &Account) -> i128 {

@@ -33,7 +33,7 @@ pub fn simulate(
     let mut random = seed::stream(seed, "scheduler", [0, 0]);
     // Each worker's job, by the time when it ends.
     let mut jobs: BTreeMap<_, _> = (0..workers)
-        .map(|it| ((Duration::ZERO, it), None))
+        .map(|worker| ((Duration::ZERO, worker), None))
         .collect();
     std::iter::from_fn(move || {
         let ((now, worker), finished) = jobs.pop_first()?;

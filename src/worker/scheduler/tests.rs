@@ -64,7 +64,13 @@ fn time_follows_the_shares_whatever_the_jobs_cost() {
         cost: Duration::from_millis(ms),
     });
     let trace: Vec<_> = simulate(&loads, 4, 0.9, 7).take(100_000).collect();
-    let used = |client| trace.iter().rfind(|it| it.client == client).unwrap().used as f64;
+    let used = |client| {
+        trace
+            .iter()
+            .rfind(|turn| turn.client == client)
+            .unwrap()
+            .used as f64
+    };
     assert!((used(B) / used(A) - 3.0).abs() < 0.06);
     assert!(
         simulate(&loads, 4, 0.9, 7)
@@ -159,7 +165,7 @@ fn whatever_happens_a_turn_goes_to_a_ready_client_whenever_there_is_one() {
                 3 | 4 => {
                     let ready = random.random_bool(0.8);
                     scheduler.set_ready(client, ready);
-                    is_ready.entry(client).and_modify(|it| *it = ready);
+                    is_ready.entry(client).and_modify(|state| *state = ready);
                 }
                 5 => match open_turns.pop() {
                     Some(turn) if random.random() => scheduler.settle(turn, cost),
@@ -168,7 +174,7 @@ fn whatever_happens_a_turn_goes_to_a_ready_client_whenever_there_is_one() {
                 },
                 _ => {
                     let refused = client;
-                    let may_play = |it: &Client| is_ready[it] && *it != refused;
+                    let may_play = |other: &Client| is_ready[other] && *other != refused;
                     let turn = scheduler.pick(|client| client != refused);
                     assert_eq!(
                         turn.is_some(),

@@ -204,7 +204,11 @@ impl<'a> Attachment<'a> {
 fn with_own_engines(mut pair: Pair, listed: &AllowedEngines) -> Pair {
     pair.rules.engines = listed.clone();
     for player in &mut pair.players {
-        if let Some(own) = player.brain.engine().and_then(|it| listed.counterpart(it)) {
+        if let Some(own) = player
+            .brain
+            .engine()
+            .and_then(|engine| listed.counterpart(engine))
+        {
             player.brain = Brain::Engine(own.into());
         }
     }
@@ -213,8 +217,19 @@ fn with_own_engines(mut pair: Pair, listed: &AllowedEngines) -> Pair {
 
 /// `None` if the parcel was abandoned.
 fn play_all(arena: &mut Arena, pairs: &[Pair], abandon: &CancellationToken) -> Option<Vec<Played>> {
-    let mut play = |pair| crate::worker::play(arena, pair, &|| abandon.is_cancelled()).transpose();
-    pairs.iter().map(&mut play).collect()
+    let is_abandoned = || abandon.is_cancelled();
+    let play = |pair: &Pair| {
+        // So that a growing log is not hashed for every hello. The games report any fault.
+        for engine in pair
+            .players
+            .iter()
+            .filter_map(|player| player.brain.engine())
+        {
+            let _ = engine.find_outputs(&pair.rules, &is_abandoned);
+        }
+        crate::worker::play(arena, pair, &is_abandoned).transpose()
+    };
+    pairs.iter().map(play).collect()
 }
 
 #[cfg(test)]

@@ -76,7 +76,7 @@ fn introduce(threads: u32, engines: &AllowedEngines) -> Hello {
         host,
         threads,
         version: env!("CARGO_PKG_VERSION").to_owned(),
-        signature: crate::search::signature(),
+        signature: crate::worker::signature(),
         engines: engines.cards(),
     }
 }

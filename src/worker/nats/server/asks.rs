@@ -38,9 +38,10 @@ impl Asks {
     ) -> Vec<(Subject, Vec<u8>)> {
         let (mut answers, mut without_work) = (Vec::new(), HashSet::new());
         for ask in std::mem::take(&mut self.0) {
-            let parcel = match without_work.contains(&ask.worker) {
-                true => None,
-                false => pack(&ask.worker),
+            let parcel = if without_work.contains(&ask.worker) {
+                None
+            } else {
+                pack(&ask.worker)
             };
             match parcel {
                 Some(parcel) => answers.push((ask.inbox, parcel)),

@@ -22,6 +22,7 @@ use crate::worker::nats::protocol::{
     self, Admission, HEARTBEAT, News, Notice, ParcelId, Played, Report, Session,
 };
 
+const LONGEST_PAIR: Duration = Duration::from_secs(86_400);
 const SWEEP_EVERY: Duration = Duration::from_millis(50);
 
 struct Dispatcher<'a> {
@@ -277,7 +278,9 @@ fn check(tasks: &[Arc<Task>], report: &[u8]) -> Result<Vec<Played>, String> {
                 .check(result)
                 .map_err(|error| format!("its results break the rules: {error}"))?;
             // The scheduler adds these up.
-            result.cpu = result.cpu.min(Duration::from_secs(86_400));
+            for time in [&mut result.cpu, &mut result.busy] {
+                *time = LONGEST_PAIR.min(*time);
+            }
         }
     }
     Ok(results)

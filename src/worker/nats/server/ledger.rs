@@ -253,9 +253,10 @@ impl Ledger {
     /// Puts tasks at the head of the line.
     pub fn send_again(&mut self, tasks: Vec<Arc<Task>>) {
         for task in tasks.into_iter().rev() {
-            match task.job.needs_engines {
-                true => self.pool.give_back(task.job.key),
-                false => self.waiting.push_front(task),
+            if task.job.needs_engines {
+                self.pool.give_back(task.job.key)
+            } else {
+                self.waiting.push_front(task)
             }
         }
     }
@@ -299,7 +300,9 @@ impl Ledger {
             }
             let Task { job, copies, .. } = &*parcel.tasks[0];
             if job.needs_engines {
-                let is_lost = parcel.started.is_some_and(|it| now - it > LONGEST_SILENCE);
+                let is_lost = parcel
+                    .started
+                    .is_some_and(|started| now - started > LONGEST_SILENCE);
                 if is_lost {
                     late.append(&mut parcel.tasks);
                 }

@@ -13,7 +13,10 @@ pub struct Networks(HashMap<NetworkId, Weak<Network>>);
 impl Networks {
     /// Offers the pair's networks for as long as anything on the server uses them.
     pub fn offer(&mut self, pair: &Pair) {
-        let models = pair.players.iter().filter_map(|it| it.brain.model());
+        let models = pair
+            .players
+            .iter()
+            .filter_map(|player| player.brain.model());
         for network in models.filter_map(|model| model.network.as_ref()) {
             if self
                 .0
@@ -29,7 +32,9 @@ impl Networks {
     /// is used no more.
     pub fn piece(&self, request: &NetworkRequest, most: usize) -> Vec<u8> {
         let network = self.0.get(&request.id).and_then(Weak::upgrade);
-        let bytes = network.map(|it| it.to_bytes()).unwrap_or_default();
+        let bytes = network
+            .map(|network| network.to_bytes())
+            .unwrap_or_default();
         let rest = bytes.get(request.offset..).unwrap_or_default();
         rest[..rest.len().min(most)].to_vec()
     }

@@ -81,7 +81,11 @@ impl Roster {
         match self.hear(&name) {
             Some(member) => {
                 hello.engines.truncate(MOST_ENGINES);
-                member.status.engines = hello.engines.iter().map(|it| excerpt(&it.name)).collect();
+                member.status.engines = hello
+                    .engines
+                    .iter()
+                    .map(|card| excerpt(&card.name))
+                    .collect();
                 member.cards = hello.engines;
                 Ok(())
             }
@@ -160,7 +164,7 @@ impl Roster {
     /// Says why a worker's engine is not used, and which runs and matches wait for a worker.
     fn explain_unused_engines(&mut self) {
         let needs = self.pool.engines_needed();
-        let mut unmet = Vec::from_iter(&needs);
+        let mut unmet: Vec<_> = needs.iter().collect();
         for Member { status, cards, .. } in self.members.values_mut() {
             if status.state != WorkerState::Active {
                 continue;
@@ -169,7 +173,7 @@ impl Roster {
             let why_not = needs.iter().find_map(|(client, needed)| {
                 let why = needed
                     .iter()
-                    .find_map(|it| EngineCard::near_miss(cards, it))?;
+                    .find_map(|engine| EngineCard::near_miss(cards, engine))?;
                 Some(format!("it does not play for {client}: {why}"))
             });
             if let Some(why) = why_not.as_ref().filter(|_| why_not != status.message) {
@@ -186,8 +190,8 @@ impl Roster {
         let known = std::mem::take(&mut self.waiting);
         for (client, needed) in unmet {
             if self.waiting.insert(*client) && !known.contains(client) {
-                let names = BTreeSet::from_iter(needed.iter().map(|it| it.name.as_str()));
-                let names = Vec::from_iter(names).join(" and ");
+                let names: BTreeSet<_> = needed.iter().map(|engine| engine.name.as_str()).collect();
+                let names = names.into_iter().collect::<Vec<_>>().join(" and ");
                 tracing::warn!(
                     "{client} waits for a worker that lists {names} with --allow-engine"
                 );
@@ -199,7 +203,7 @@ impl Roster {
         let Some(Member { status, asks, .. }) = self
             .members
             .get_mut(name)
-            .filter(|it| it.status.state != state)
+            .filter(|member| member.status.state != state)
         else {
             return;
         };
@@ -251,7 +255,7 @@ impl Member {
 }
 
 fn mismatch(hello: &Hello) -> Option<String> {
-    let (version, signature) = (env!("CARGO_PKG_VERSION"), crate::search::signature());
+    let (version, signature) = (env!("CARGO_PKG_VERSION"), crate::worker::signature());
     if hello.version != version {
         let theirs = excerpt(&hello.version);
         Some(format!(
