@@ -209,7 +209,7 @@ impl EngineSpec {
     }
 
     /// The names of the variables whose values it lacks.
-    pub(super) fn hidden_variables(&self) -> impl Iterator<Item = &String> {
+    pub fn hidden_variables(&self) -> impl Iterator<Item = &String> {
         let variables = self.setup.env.iter();
         variables.filter_map(|(name, value)| is_hidden(value).then_some(name))
     }

@@ -45,6 +45,7 @@ pub struct Options {
         long,
         env = "HIVETUNE_ALLOW_ENGINE",
         value_name = "COMMAND|RUN.toml",
+        hide_env_values = true,
         value_delimiter = '\n'
     )]
     allow_engine: Vec<String>,

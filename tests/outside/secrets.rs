@@ -192,3 +192,26 @@ fn an_exported_champion_has_no_credential_and_its_command_works_in_a_shell() {
         }
     }
 }
+
+#[test]
+fn the_migration_cuts_values_from_the_names_that_were_stored_with_them() {
+    let Some(folder) = Folder::new() else { return };
+    folder.succeed(&format!("match hand random {SHORT} --data data"));
+    let as_stored = format!(
+        "UPDATE match_players SET name = 'uhp:e @env.KEY={MARK} ' || place, description = 'uhp:e @env.KEY={MARK}';
+         UPDATE matches SET name = 'uhp:e…{MARK} against hand';"
+    );
+    let sql = as_stored + include_str!("../../migrations/0011_hidden_variables.sql");
+    let script =
+        "import sqlite3, sys; sqlite3.connect('data/hivetune.db').executescript(sys.argv[1])";
+    let mut python = Command::new("python3");
+    python
+        .args(["-c", script, &sql])
+        .current_dir(folder.path(""));
+    assert!(python.status().unwrap().success());
+    let stored = folder.serve("--data data").text("matches/1");
+    assert!(
+        stored.contains("uhp:e @env.*** #2") && !stored.contains(MARK),
+        "{stored}"
+    );
+}

@@ -13,6 +13,7 @@ use super::{
     weights::{self, WeightEffect},
 };
 use crate::{
+    arena::hide_secrets_in_export,
     eval::Margins,
     formats::{FORMATS, Format, Tuned, Values},
     http::{
@@ -191,7 +192,8 @@ fn format_names() -> Object {
 }
 
 impl ExportParams {
-    fn file(&self, champion: &Tuned) -> Result<Response> {
+    fn file(&self, mut champion: Tuned) -> Result<Response> {
+        hide_secrets_in_export(&mut champion.values);
         let format = Format::find(self.format.as_deref().unwrap_or("json"))
             .map_err(|error| ApiError::parameter("format", error))?;
         let text = champion.write(format).map_err(ApiError::conflict)?;
@@ -219,7 +221,7 @@ pub async fn export_champion(
 ) -> Result<Response> {
     let champion = app.reader().champion(run.id).await?;
     params.file(
-        &champion
+        champion
             .ok_or_else(|| ApiError::conflict(format!("run {} has no champion yet", run.id)))?,
     )
 }
@@ -233,7 +235,7 @@ pub async fn export_individual(
     Params(params): Params<ExportParams>,
 ) -> Result<Response> {
     let weights = app.reader().exportable(individual.id).await?;
-    params.file(&weights.ok_or_else(|| {
+    params.file(weights.ok_or_else(|| {
         ApiError::conflict(format!(
             "individual {} plays without weights",
             individual.id

@@ -1,14 +1,11 @@
 //! What starts an outside engine with an individual's values.
 
-use std::sync::Arc;
-
 use axum::{extract::State, response::Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
     arena::EngineSpec,
-    formats::template,
     http::{
         App, download,
         error::{ApiError, Result},
@@ -22,7 +19,7 @@ use crate::{
 pub struct Launch {
     /// For a shell of the server's platform.
     command: String,
-    /// The variables that `command` leaves out, since their values may be secret.
+    /// The variables that `command` takes from the shell, since their values may be secret.
     hidden_variables: Vec<String>,
     /// The name by which `command` reads the filled-in template, if it takes one.
     file: Option<String>,
@@ -36,10 +33,8 @@ pub struct Launch {
 
 impl Launch {
     pub fn of(engine: &EngineSpec, id: IndividualId) -> Self {
-        let mut public = engine.clone();
-        let variables = &mut Arc::make_mut(&mut public.setup).env;
-        let hidden = variables.extract_if(.., |_, text| !is_only_placeholders(text));
-        let hidden_variables = hidden.map(|(name, _)| name).collect();
+        let public = engine.public();
+        let hidden_variables = public.hidden_variables().cloned().collect();
         let file_name = file_name(engine, id);
         Self {
             command: public.shell_command(&file_name),
@@ -50,11 +45,6 @@ impl Launch {
             params: engine.setup.params.write(&engine.parameters()),
         }
     }
-}
-
-/// Such a value holds nothing but what the run has tuned.
-fn is_only_placeholders(text: &str) -> bool {
-    template::fill(text, |_| Some("")).is_empty()
 }
 
 /// It differs from the template's own name, so that it replaces none of the user's files.
