@@ -49,10 +49,20 @@ impl TrainingGame {
         self.in_elo == [true; 2] && !self.scores.is_empty()
     }
 
-    /// The plies whose positions are learnt from.
+    /// The plies whose positions are learnt from, unless they are left out.
     pub(super) fn plies(&self) -> std::ops::Range<usize> {
         let earliest = self.moves.len().saturating_sub(MOST_POSITIONS);
         earliest.max(self.opening_plies.max(1) as usize)..self.moves.len()
+    }
+
+    /// Whether a user has filtered this position out.
+    pub fn leaves_out(&self, ply: usize) -> bool {
+        self.left_out.binary_search(&(ply as u32)).is_ok()
+    }
+
+    /// How many of its positions are learnt from.
+    pub(super) fn positions(&self) -> usize {
+        self.plies().filter(|&ply| !self.leaves_out(ply)).count()
     }
 
     /// White's points. A game that was cut off counts as a draw.
@@ -83,7 +93,7 @@ impl TrainingGame {
 }
 
 pub fn positions(games: &[TrainingGame]) -> usize {
-    games.iter().map(|game| game.plies().len()).sum()
+    games.iter().map(TrainingGame::positions).sum()
 }
 
 /// Whether most of the games have search scores.

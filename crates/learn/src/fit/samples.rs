@@ -94,8 +94,9 @@ impl Sampler {
         // The search finds a forced win by itself, so no model needs to.
         let mut plies = game.plies();
         samples.headers.retain(|header| {
-            let score = plies.next().and_then(|ply| game.score(ply));
-            score.is_none_or(|score| score * f64::from(header.sign) != f64::INFINITY)
+            let is_won = |score| score * f64::from(header.sign) == f64::INFINITY;
+            let is_dropped = |ply| game.leaves_out(ply) || game.score(ply).is_some_and(is_won);
+            !plies.next().is_some_and(is_dropped)
         });
         samples
     }

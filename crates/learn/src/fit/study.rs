@@ -147,7 +147,7 @@ fn rows_of(games: &[&TrainingGame], set: FeatureSet, game_type: GameType) -> Vec
         elo_per_unit: None,
         lambda: LAMBDA_WITH_SCORES,
     };
-    let positions: usize = games.iter().map(|game| game.plies().len()).sum();
+    let positions: usize = games.iter().map(|game| game.positions()).sum();
     // An odd step has both colours to move.
     let step = positions.div_ceil(MOST_ROWS) | 1;
     let sample = |game: &&TrainingGame| {

@@ -31,6 +31,12 @@ impl Curvature {
         }
     }
 
+    /// The entries of a feature with each one up to itself.
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, feature: usize) -> &mut [[f64; 4]] {
+        &mut self.0[first_of_row(feature)..][..=feature]
+    }
+
     pub(super) fn add(&mut self, other: &Curvature) {
         let sums = self.0.as_flattened_mut().iter_mut();
         for (sum, more) in sums.zip(other.0.as_flattened()) {

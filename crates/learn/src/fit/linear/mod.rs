@@ -4,6 +4,7 @@
 //! It knows only rows of numbers, and adds every sum in a fixed order.
 
 mod curvature;
+mod dense;
 mod regression;
 mod rows;
 mod selection;

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::dense::DenseRows;
 use super::{Curvature, GROUPS, Label, RowSource, Rows};
 use crate::hive::cpu;
 use crate::stats::{Cholesky, Z_95, dot};
@@ -145,6 +146,7 @@ impl<S: RowSource> Regression<'_, S> {
         };
         let of_part = |rows: &Rows| {
             let mut sums = zero();
+            let mut dense = DenseRows::new(weights.len(), self.is_tapered);
             cpu::fastest(
                 #[inline(always)]
                 || {
@@ -160,9 +162,15 @@ impl<S: RowSource> Regression<'_, S> {
                         add_slopes(&mut sums.slopes, forecast - target, label, values);
                         if with_curvature {
                             let variance = forecast * (1.0 - forecast);
-                            sums.curvature.add_row(values, label.phase.into(), variance);
+                            dense.add_row(
+                                &mut sums.curvature,
+                                values,
+                                label.phase.into(),
+                                variance,
+                            );
                         }
                     }
+                    dense.flush(&mut sums.curvature);
                 },
             );
             sums
