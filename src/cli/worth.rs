@@ -17,6 +17,10 @@ use crate::{
     contest::{Contest, Deck, Pairings, Tally},
     eval::{FeatureSet, Weights},
     fit::{self, Study},
+    formats::terminal::{
+        self,
+        Align::{Left, Right},
+    },
     hive::GameType,
     openings::{Purpose, Source},
     search::MAX_DEPTH,
@@ -231,36 +235,36 @@ fn in_words(
     games: usize,
     search: Search,
 ) -> Result<String, std::fmt::Error> {
-    let width = rows
-        .iter()
-        .map(|row| row.candidate.name.len())
-        .max()
-        .unwrap_or(0)
-        .max(9);
-    let mut text = format!(
-        "{:width$}  Features  {:>14}  {:>14}  {:>6}  Games  Elo [95% interval]\n",
-        "Candidate", "Gain in fit", "Unique gain", "Time"
+    let heading = [
+        "Candidate",
+        "Features",
+        "Gain in fit",
+        "Unique gain",
+        "Time",
+        "Games",
+        "Elo [95% interval]",
+    ];
+    let cells = |Row {
+                     candidate,
+                     elo,
+                     games,
+                 }: &Row| {
+        [
+            candidate.name.to_string(),
+            candidate.features.to_string(),
+            candidate.gain.to_string(),
+            candidate.unique_gain.to_string(),
+            format!("{:+.0}%", candidate.cost_percent),
+            games.to_string(),
+            elo.map_or("not played".to_owned(), |elo| elo.to_string()),
+        ]
+    };
+    let mut text = terminal::table(
+        &[Left, Right, Right, Right, Right, Right],
+        [heading.map(str::to_owned)]
+            .into_iter()
+            .chain(rows.iter().map(cells)),
     );
-    for Row {
-        candidate,
-        elo,
-        games,
-    } in rows
-    {
-        let Candidate {
-            name,
-            features,
-            gain,
-            unique_gain,
-            cost_percent,
-            ..
-        } = candidate;
-        let elo = elo.map_or("not played".to_owned(), |elo| elo.to_string());
-        writeln!(
-            text,
-            "{name:width$}  {features:>8}  {gain:>14}  {unique_gain:>14}  {cost_percent:>+5.0}%  {games:>5}  {elo}"
-        )?;
-    }
     let base = base.map_or("all the others".to_owned(), |base| base.to_string());
     write!(
         text,

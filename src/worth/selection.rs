@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::Explained;
 use crate::eval::{FeatureFile, FeatureSet};
 use crate::fit::Study;
+use crate::formats::terminal::{self, Align};
 
 pub const MOST_SELECTED: u32 = 200;
 
@@ -80,32 +81,20 @@ impl Selection {
 
 impl fmt::Display for Selection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self
-            .steps
-            .iter()
-            .map(|step| step.name.len())
-            .max()
-            .unwrap_or(0)
-            .max(7);
-        writeln!(
-            f,
-            "{:width$}  {:>14}  {:>6}  Meaning",
-            "Feature", "Added gain", "Total"
-        )?;
-        for Step {
-            name,
-            meaning,
-            gain,
-            total,
-            ..
-        } in &self.steps
-        {
-            writeln!(
-                f,
-                "{name:width$}  {gain:>14}  {:>6.2}  {meaning}",
-                total.percent
-            )?;
-        }
+        let heading = ["Feature", "Added gain", "Total", "Meaning"].map(str::to_owned);
+        let rows = self.steps.iter().map(|step| {
+            [
+                step.name.to_string(),
+                step.gain.to_string(),
+                format!("{:.2}", step.total.percent),
+                step.meaning.to_string(),
+            ]
+        });
+        let alignments = [Align::Left, Align::Right, Align::Right];
+        f.write_str(&terminal::table(
+            &alignments,
+            [heading].into_iter().chain(rows),
+        ))?;
         writeln!(
             f,
             "\nGains are in percent of the variance of the targets, in games that were held out."
