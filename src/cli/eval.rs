@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::set_choice::SetChoice;
 use crate::eval::{FeatureSet, Model, Weights};
+use crate::formats::WeightsFile;
 use crate::formats::lines::{LineError, Lines};
-use crate::formats::{WeightsFile, text};
 use crate::hive::{Board, Color, GameType};
 
 /// Score positions: game strings on stdin, one result a line on stdout
@@ -86,7 +86,6 @@ struct Player {
 impl Player {
     /// The position on a line, and the model for its game type.
     fn read(&mut self, line: &str) -> anyhow::Result<(Board, &Model)> {
-        text::ensure_text(line)?;
         let board: Board = line.trim().trim_matches('"').parse()?;
         let model = match self.by_game_type.entry(board.game_type()) {
             Entry::Occupied(known) => known.into_mut(),

@@ -10,7 +10,11 @@ use std::{
 use anyhow::anyhow;
 use clap::value_parser;
 
-use super::{game_source::GameSource, output::Output, set_choice::SetChoice};
+use super::{
+    game_source::GameSource,
+    output::{Inputs, Output},
+    set_choice::SetChoice,
+};
 use crate::{
     eval::{FeatureSet, Model, Weights},
     fit::{self, FitError, Study, TrainingGame},
@@ -65,12 +69,19 @@ pub struct Args {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    let number = text.parse().ok().filter(|it| (0.0..=1.0).contains(it));
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number| (0.0..=1.0).contains(number));
     number.ok_or("expected a number from 0 to 1")
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let set = SetChoice::open_if_any(&args.features)?;
+    let inputs = Inputs::default()
+        .files(&args.source.files())
+        .files(&args.table);
+    args.output.check(&inputs.features(&args.features))?;
     match (&args.table, args.select) {
         (Some(path), _) => table::run(&args, path),
         (None, Some(count)) => select(&args, set.unwrap_or(FeatureSet::Rich), count),
@@ -79,9 +90,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn games(args: &Args, plays: bool) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
-    match plays {
-        true => args.source.play(args.games.unwrap_or(DEFAULT_SELF_PLAY), 1),
-        false => args.source.read(args.games.unwrap_or(DEFAULT_GAMES)),
+    if plays {
+        args.source.play(args.games.unwrap_or(DEFAULT_SELF_PLAY), 1)
+    } else {
+        args.source.read(args.games.unwrap_or(DEFAULT_GAMES))
     }
 }
 
@@ -105,17 +117,19 @@ fn fit_all(args: &Args, set: FeatureSet) -> anyhow::Result<()> {
         of_linear_players.for_each(TrainingGame::forget_scores);
     }
     let (games, positions) = (sample.len(), fit::positions(&sample));
-    let lambda = args.lambda.unwrap_or(match fit::have_scores(&sample) {
-        true => fit::LAMBDA_WITH_SCORES,
-        false => fit::DEFAULT_LAMBDA,
+    let lambda = args.lambda.unwrap_or(if fit::have_scores(&sample) {
+        fit::LAMBDA_WITH_SCORES
+    } else {
+        fit::DEFAULT_LAMBDA
     });
     let task = fit::Task {
         games: &sample,
         game_type,
         start: &Model::from(Weights::zero(set.clone())),
-        units: match set.has_network() {
-            true => fit::units_for(games as u64),
-            false => 0,
+        units: if set.has_network() {
+            fit::units_for(games as u64)
+        } else {
+            0
         },
         lambda,
         new_games: games as u64,

@@ -25,8 +25,8 @@ const GAMES_FOR_A_THREAD: usize = 64;
 
 #[derive(clap::Args)]
 pub struct GameSource {
-    /// Game records: SGF, PGN, game strings or lists of moves, in files or folders, or - for
-    /// stdin; or .npz files from selfplay
+    /// Game records: SGF, PGN, game strings or lists of moves, in files, zip archives or folders,
+    /// or - for stdin; or .npz files from selfplay
     #[arg(value_name = "FILE", conflicts_with = "run")]
     records: Vec<PathBuf>,
     /// The folder with the database
@@ -48,6 +48,14 @@ pub fn games_at_a_time() -> usize {
 impl GameSource {
     pub fn has_files(&self) -> bool {
         !self.records.is_empty()
+    }
+
+    /// Every file that the games are read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.records
+            .iter()
+            .flat_map(|path| records::files_in(path))
+            .collect()
     }
 
     /// Whether files or a run were named.
@@ -78,9 +86,10 @@ impl GameSource {
         }
         let (mut games, mut surplus) = (Vec::new(), 0_u64);
         self.each_of_files(game_type, |game| {
-            match games.len() < most as usize {
-                true => games.push(game),
-                false => surplus += 1,
+            if games.len() < most as usize {
+                games.push(game);
+            } else {
+                surplus += 1;
             }
             ControlFlow::Continue(())
         })?;
@@ -178,6 +187,7 @@ impl GameSource {
         mut take: impl FnMut(TrainingGame) -> ControlFlow<()>,
     ) -> anyhow::Result<()> {
         let (mut used, mut other_type, mut unfinished, mut unread) = (0_u64, 0, 0, 0);
+        let mut forfeited = 0;
         let mut flow = ControlFlow::Continue(());
         let mut offer = |its_type, game: Option<TrainingGame>| {
             match game {
@@ -201,10 +211,11 @@ impl GameSource {
                 continue;
             }
             super::records::read(path, self.game_type, |parsed| match parsed {
+                Ok(parsed) if parsed.record.is_forfeit() => forfeited += 1,
                 Ok(records::Parsed { record, .. }) => {
                     let game = record
                         .result
-                        .map(|it| TrainingGame::of_record(&record.board, it));
+                        .map(|result| TrainingGame::of_record(&record.board, result));
                     let _ = offer(record.board.game_type(), game);
                 }
                 Err(error) => {
@@ -216,12 +227,16 @@ impl GameSource {
         let left_out = [
             (other_type, "of another --game-type"),
             (unfinished, "with no result"),
+            (forfeited, "that ended in a forfeit"),
             (unread, "that could not be read"),
         ];
         for (count, why) in left_out.into_iter().filter(|(count, _)| *count > 0_u64) {
             tracing::warn!("left out {count} {why}");
         }
-        ensure!(used > 0, "the records have no finished game of {game_type}");
+        ensure!(
+            used > 0,
+            "the records have no finished game of {game_type} to learn from"
+        );
         Ok(())
     }
 }

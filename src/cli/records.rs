@@ -3,19 +3,20 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::output::{self, Inputs};
 use crate::formats::records::{self, GameFormat, GameWriter, Parsed, RecordError};
 use crate::hive::GameType;
 
-/// Read Boardspace SGF, Hive PGN, game strings or lists of moves, and print one game string a line
+/// Read Boardspace SGF, Hive PGN, analyses of hivegame.com, game strings or lists of moves, and print one game string a line
 ///
 /// A game that cannot be read is reported with its move number, and the rest are still printed.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  hivetune records boardspace/ --results > games.txt
+  hivetune records boardspace/ games.zip > games.txt
   hivetune records games.txt --format pgn > games.pgn
   hivetune records moves.txt --game-type Base+MLP --out games/")]
 pub struct Args {
-    /// Files, folders (searched for .sgf, .pgn, .txt, .uhp, .csv and .tsv), or - for stdin
+    /// Files, zip archives, folders (searched for .sgf, .pgn, .txt, .uhp, .csv, .tsv, .json and .zip), or - for stdin
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// How the games are written [default: what --out suggests, or else strings]
@@ -24,9 +25,12 @@ pub struct Args {
     /// The game type of the games that name none [default: what each one's pieces show]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
-    /// In the game strings of SGF and PGN games, also state a result that is not on the board, such as a resignation
-    #[arg(long)]
+    /// In a game string, state a result that is not on the board, such as a resignation [default]
+    #[arg(long, overrides_with = "no_results")]
     results: bool,
+    /// In a game string, give only the state of the board, so that a resigned game is InProgress
+    #[arg(long)]
+    no_results: bool,
     /// The file to write, or a folder, such as games/, for one PGN file a game; stdout by default
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -47,17 +51,28 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(Format::Pgn) => GameFormat::Pgn,
         None => path.map_or(GameFormat::Strings, GameFormat::for_path),
     };
+    let files: Vec<PathBuf> = args
+        .files
+        .iter()
+        .flat_map(|path| records::files_in(path))
+        .collect();
+    output::check_games(
+        path.unwrap_or(Path::new("-")),
+        &Inputs::default().files(&files),
+    )?;
     let (games, failures);
     if let Some(path) = path {
         let mut writer = GameWriter::create(path, format)?;
-        (games, failures) = convert(&args, |game| writer.add_parsed(game))?;
+        (games, failures) = convert(&args, format, |game| writer.add_parsed(game))?;
         // With nothing read, a file that is already there stays as it is.
         if games > 0 {
             writer.finish()?;
         }
     } else {
         let mut out = BufWriter::new(io::stdout().lock());
-        (games, failures) = convert(&args, |game| out.write_all(format.rewrite(game).as_bytes()))?;
+        (games, failures) = convert(&args, format, |game| {
+            out.write_all(format.rewrite(game).as_bytes())
+        })?;
         out.flush()?;
     }
     anyhow::ensure!(failures == 0, "games read: {games}; not read: {failures}");
@@ -67,6 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Returns how many games were written, and how many could not be read.
 fn convert<E>(
     args: &Args,
+    format: GameFormat,
     mut write: impl FnMut(&Parsed) -> Result<(), E>,
 ) -> Result<(u64, u64), E> {
     let (mut games, mut failures) = (0, 0);
@@ -75,7 +91,7 @@ fn convert<E>(
         read(path, args.game_type, |game| match game {
             Ok(_) if written.is_err() => {}
             Ok(mut game) => {
-                if !args.results {
+                if args.no_results && format == GameFormat::Strings {
                     game.leave_result_to_the_board();
                 }
                 games += 1;
@@ -98,7 +114,7 @@ pub(super) fn read(
     each: impl FnMut(Result<Parsed, RecordError>),
 ) {
     if path.as_os_str() == "-" {
-        records::read_from("stdin", io::stdin().lock(), game_type, each);
+        records::read_stream("stdin", io::stdin().lock(), game_type, each);
     } else {
         records::read(path, game_type, each);
     }

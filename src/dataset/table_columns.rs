@@ -2,44 +2,85 @@
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::RangeInclusive;
 
-use csv::StringRecord;
-
+use crate::fit::FORCED_SCORE;
 use crate::fit::linear::{GROUPS, Label};
-use crate::formats::{DecimalMark, text::excerpt};
+use crate::formats::table::{DecimalMark, NumberError, Row, is_missing};
+use crate::formats::text::excerpt;
 
 const MOST_FEATURES: usize = 1000;
-const LARGEST_VALUE: f64 = 1e15;
 /// The first so many games are dealt into the groups in turn, and later ones by their hash.
 const GAMES_DEALT_IN_TURN: usize = 10 * GROUPS;
-/// How spreadsheets, pandas and R write that there is no value.
-const MISSING: [&str; 7] = ["", "na", "n/a", "nan", "#n/a", "null", "none"];
+/// A column that rises by 1 over so many rows, and over all others of the sample, numbers them.
+const LEAST_COUNTED_ROWS: usize = 10;
+
+/// The numbers that a column may hold, and the same in words.
+struct Allowed(RangeInclusive<f64>, &'static str);
+
+const FEATURE: Allowed = Allowed(-1e15..=1e15, "a number within ±1e15");
+const RESULT: Allowed = Allowed(0.0..=1.0, "1 for a win, 0.5 for a draw or 0 for a loss");
+const SCORE: Allowed = Allowed(f64::NEG_INFINITY..=f64::INFINITY, "a number");
+const FORCED: Allowed = Allowed(-1.0..=1.0, "1 for a forced win, -1 for a forced loss, or 0");
+const PHASE: Allowed = Allowed(0.0..=1.0, "from 1 at the start of a game to 0 at its end");
+
+#[derive(Debug, thiserror::Error)]
+pub enum ColumnError {
+    #[error("the columns {0} and {1} are both named {2}")]
+    SameName(usize, usize, String),
+    #[error("no column is named {0}, which --ignore names")]
+    UnknownIgnored(String),
+    #[error("the result column cannot be ignored")]
+    ResultIgnored,
+    #[error("a table has at most {MOST_FEATURES} features")]
+    TooManyFeatures,
+    #[error("no column of numbers is left for a feature")]
+    NoFeature,
+    #[error("more cells than the header has; quote a decimal comma")]
+    TooManyCells,
+    #[error("fewer cells than the header has")]
+    TooFewCells,
+    #[error("game: the cell is empty, and no row above it names a game")]
+    NoGame,
+    #[error("{column}: {cause}")]
+    Number { column: String, cause: NumberError },
+    #[error("{column}: {text} is not {expected}")]
+    OutOfRange {
+        column: String,
+        text: String,
+        expected: &'static str,
+    },
+}
 
 pub struct Layout {
-    header: StringRecord,
+    header: Row,
     result: usize,
     pub game: Option<usize>,
     pub score: Option<usize>,
+    forced: Option<usize>,
     pub phase: Option<usize>,
     features: Vec<usize>,
     /// The names of the columns that are not used.
     pub left_out: Vec<String>,
     mark: DecimalMark,
+    /// The last one that a row named. People write it only where it changes.
+    current_game: String,
     groups: HashMap<String, u16>,
     rows: usize,
 }
 
-/// A header's cell as it is compared. NumPy writes `#` before the first.
+/// NumPy writes `#` before the first cell of a header.
+fn unmarked(cell: &str) -> &str {
+    cell.trim_start_matches(['#', ' '])
+}
+
+/// A header's cell as it is compared.
 fn key(cell: &str) -> String {
-    cell.trim_start_matches(['#', ' ']).trim().to_lowercase()
+    unmarked(cell).trim().to_lowercase()
 }
 
-pub fn is_header(row: &StringRecord) -> bool {
-    row.iter().any(|cell| key(cell) == "result") && row.len() > 1
-}
-
-fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|it| it.eq_ignore_ascii_case(cell))
+pub fn is_header(row: &Row) -> bool {
+    row.cells().any(|cell| key(cell) == "result")
 }
 
 fn truth(cell: &str) -> Option<f64> {
@@ -47,69 +88,82 @@ fn truth(cell: &str) -> Option<f64> {
     (is_true || cell.eq_ignore_ascii_case("false")).then_some(is_true.into())
 }
 
-fn cell(row: &StringRecord, column: usize) -> &str {
-    row.get(column).unwrap_or_default().trim()
+fn is_number(cell: &&str) -> bool {
+    truth(cell).is_some() || DecimalMark::may_be_number(cell)
+}
+
+/// Whether it is `ply`, or a name that pandas gives to the numbers of its rows.
+fn names_a_count(name: &str) -> bool {
+    let is_numbered = |stem| {
+        let number = name.strip_prefix(stem);
+        number.is_some_and(|number| number.parse::<f64>().is_ok())
+    };
+    matches!(name, "" | "index" | "ply") || is_numbered("unnamed: ") || name == "level_0"
+}
+
+fn counts_rows<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let numbers: Vec<i64> = cells.filter_map(|cell| cell.parse().ok()).collect();
+    numbers.len() >= LEAST_COUNTED_ROWS
+        && numbers
+            .windows(2)
+            .all(|pair| pair[0].checked_add(1) == Some(pair[1]))
 }
 
 impl Layout {
     /// A column is numeric if most of its values in the `sample` of rows are.
     pub fn of(
-        header: StringRecord,
-        sample: &[StringRecord],
+        header: Row,
+        sample: &[Row],
         separator: u8,
         ignored: &[String],
-    ) -> Result<Layout, String> {
+    ) -> Result<Layout, ColumnError> {
         let mut places = HashMap::new();
-        for (column, name) in header.iter().map(key).enumerate() {
-            if let Some(earlier) = places
-                .insert(name.clone(), column)
-                .filter(|_| !name.is_empty())
+        for (column, name) in header.cells().map(key).enumerate() {
+            if let Some(earlier) = places.insert(name.clone(), column)
+                && !name.is_empty()
             {
-                let (earlier, later, name) = (earlier + 1, column + 1, excerpt(&name));
-                return Err(format!(
-                    "the columns {earlier} and {later} are both named {name}"
+                return Err(ColumnError::SameName(
+                    earlier + 1,
+                    column + 1,
+                    excerpt(&name),
                 ));
             }
         }
-        if let Some(name) = ignored.iter().find(|name| !places.contains_key(&key(name))) {
-            return Err(format!(
-                "no column is named {}, which --ignore names",
-                excerpt(name)
-            ));
+        let ignored: Vec<String> = ignored.iter().map(|name| key(name)).collect();
+        if let Some(name) = ignored.iter().find(|&name| !places.contains_key(name)) {
+            return Err(ColumnError::UnknownIgnored(excerpt(name)));
         }
-        let is_ignored = |name: &str| ignored.iter().any(|it| key(it) == name);
+        let is_ignored = |name: &str| ignored.iter().any(|other| other == name);
         let find = |name: &str| places.get(name).copied().filter(|_| !is_ignored(name));
-        let result = find("result").ok_or("the result column cannot be ignored")?;
+        let result = find("result").ok_or(ColumnError::ResultIgnored)?;
         let [game, score, phase] = ["game", "score", "phase"].map(find);
+        // It stands in for a score, and gives the result away.
+        let forced = find("forced").filter(|_| places.contains_key("score"));
 
-        let marks = ["0.5", "0,5"].map(|half| DecimalMark::of([half].into_iter(), separator));
-        let is_number =
-            |cell: &&str| truth(cell).is_some() || marks.iter().any(|it| it.parse(cell).is_ok());
         let values = |column| {
-            sample
-                .iter()
-                .map(move |row| cell(row, column))
-                .filter(|it| !is_missing(it))
+            let cells = sample.iter().map(move |row| row.cell(column));
+            cells.filter(|cell| !is_missing(cell))
         };
         let (mut features, mut left_out) = (Vec::new(), Vec::new());
-        for (column, name) in header.iter().map(key).enumerate() {
-            if [Some(result), game, score, phase].contains(&Some(column)) {
+        for (column, name) in header.cells().map(key).enumerate() {
+            if [Some(result), game, score, forced, phase].contains(&Some(column)) {
                 continue;
             }
-            // pandas numbers its rows in a column with no name.
-            let is_a_count = name.is_empty() || name.starts_with("unnamed: ") || name == "ply";
-            let is_numeric = 2 * values(column).filter(is_number).count() > values(column).count();
-            if is_numeric && !is_a_count && !is_ignored(&name) {
+            let is_feature = !is_ignored(&name)
+                && !names_a_count(&name)
+                && 2 * values(column).filter(is_number).count() > values(column).count()
+                && !counts_rows(values(column));
+            if is_feature {
                 features.push(column);
             } else if !name.is_empty() {
-                left_out.push(excerpt(cell(&header, column)));
+                left_out.push(excerpt(header.cell(column)));
             }
             if features.len() > MOST_FEATURES {
-                return Err(format!("a table has at most {MOST_FEATURES} features"));
+                return Err(ColumnError::TooManyFeatures);
             }
         }
         if features.is_empty() {
-            return Err("no column of numbers is left for a feature".to_owned());
+            return Err(ColumnError::NoFeature);
         }
         let numeric = features
             .iter()
@@ -123,130 +177,111 @@ impl Layout {
             result,
             game,
             score,
+            forced,
             phase,
             features,
             left_out,
+            current_game: String::new(),
             groups: HashMap::new(),
             rows: 0,
         })
     }
 
     pub fn feature_names(&self) -> Vec<String> {
-        let name = |&column: &usize| {
-            cell(&self.header, column)
-                .trim_start_matches(['#', ' '])
-                .to_owned()
-        };
+        let name = |&column: &usize| unmarked(self.header.cell(column)).to_owned();
         self.features.iter().map(name).collect()
     }
 
     /// Whether a row is a comment, or the header again, as where files were joined.
-    pub fn is_no_data(&self, row: &StringRecord) -> bool {
-        let is_comment = cell(row, 0).starts_with('#')
-            && row.iter().skip(self.header.len() - 1).all(str::is_empty);
-        is_comment
-            || row
-                .iter()
-                .map(str::trim)
-                .eq(self.header.iter().map(str::trim))
+    pub fn is_no_data(&self, row: &Row) -> bool {
+        let is_comment =
+            row.cell(0).starts_with('#') && !row.is_wider_than(self.header.width() - 1);
+        is_comment || row.cells().eq(self.header.cells())
     }
 
     /// Fills `values`. There is no label for a row that has no result.
-    pub fn read(
-        &mut self,
-        row: &StringRecord,
-        values: &mut Vec<f32>,
-    ) -> Result<Option<Label>, String> {
-        if row
-            .iter()
-            .skip(self.header.len())
-            .any(|it| !it.trim().is_empty())
-        {
-            return Err("more cells than the header has; quote a decimal comma".to_owned());
+    pub fn read(&mut self, row: &Row, values: &mut Vec<f32>) -> Result<Option<Label>, ColumnError> {
+        if row.is_wider_than(self.header.width()) {
+            return Err(ColumnError::TooManyCells);
         }
-        if row.len() <= self.result {
-            return Err("fewer cells than the header has".to_owned());
+        if row.width() <= self.result {
+            return Err(ColumnError::TooFewCells);
         }
-        if is_missing(cell(row, self.result)) {
+        let filled = |column: Option<usize>| column.filter(|&column| !is_missing(row.cell(column)));
+        if let Some(column) = filled(self.game) {
+            row.cell(column).clone_into(&mut self.current_game);
+        }
+        if is_missing(row.cell(self.result)) {
             return Ok(None);
         }
         values.clear();
         for place in 0..self.features.len() {
-            let expected = "a number within ±1e15";
-            values.push(self.number(
-                row,
-                self.features[place],
-                -LARGEST_VALUE..=LARGEST_VALUE,
-                expected,
-            )?);
+            values.push(self.number(row, self.features[place], &FEATURE)?);
         }
-        let result = match cell(row, self.result) {
+        let result = match row.cell(self.result) {
             "1-0" | "WhiteWins" => 1.0,
             "0-1" | "BlackWins" => 0.0,
             "1/2-1/2" | "½-½" | "Draw" => 0.5,
-            _ => self.number(
-                row,
-                self.result,
-                0.0..=1.0,
-                "1 for a win, 0.5 for a draw or 0 for a loss",
-            )?,
+            _ => self.number(row, self.result, &RESULT)?,
         };
-        let score = match self.score.filter(|&column| !is_missing(cell(row, column))) {
-            Some(column) => {
-                self.number(row, column, f64::NEG_INFINITY..=f64::INFINITY, "a number")?
-            }
+        let forced = match filled(self.score.and(self.forced)) {
+            Some(column) => self.number(row, column, &FORCED)?,
+            None => 0.0,
+        };
+        let score = match filled(self.score) {
+            _ if forced != 0.0 => FORCED_SCORE.copysign(forced),
+            Some(column) => self.number(row, column, &SCORE)?,
             None => f32::NAN,
         };
         let phase = match self.phase {
-            Some(column) => self.number(
-                row,
-                column,
-                0.0..=1.0,
-                "from 1 at the start of a game to 0 at its end",
-            )?,
+            Some(column) => self.number(row, column, &PHASE)?,
             None => 0.5,
         };
         Ok(Some(Label {
             result,
             score,
             phase: 2.0 * phase - 1.0,
-            group: self.group(row),
+            group: self.group()?,
         }))
     }
 
-    fn number(
-        &mut self,
-        row: &StringRecord,
-        column: usize,
-        range: std::ops::RangeInclusive<f64>,
-        expected: &str,
-    ) -> Result<f32, String> {
-        let text = cell(row, column);
-        let cause = match truth(text).map_or_else(|| self.mark.parse_next(text), Ok) {
-            Ok(number) if range.contains(&number) => return Ok(number as f32),
-            Ok(_) => format!("{} is not {expected}", excerpt(text)),
-            Err(cause) => cause,
-        };
-        Err(format!("{}: {cause}", excerpt(cell(&self.header, column))))
+    fn number(&mut self, row: &Row, column: usize, allowed: &Allowed) -> Result<f32, ColumnError> {
+        let text = row.cell(column);
+        match truth(text).map_or_else(|| self.mark.parse_next(text), Ok) {
+            Ok(number) if allowed.0.contains(&number) => Ok(number as f32),
+            Ok(_) => Err(ColumnError::OutOfRange {
+                column: excerpt(self.header.cell(column)),
+                text: excerpt(text),
+                expected: allowed.1,
+            }),
+            Err(cause) => Err(ColumnError::Number {
+                column: excerpt(self.header.cell(column)),
+                cause,
+            }),
+        }
     }
 
     /// Without a `game` column, each row stands for a game.
-    fn group(&mut self, row: &StringRecord) -> u16 {
+    fn group(&mut self) -> Result<u16, ColumnError> {
         self.rows += 1;
-        let Some(game) = self.game.map(|column| cell(row, column)) else {
+        if self.game.is_none() {
             // The odd step keeps a pattern in the rows from deciding which are held out.
-            return ((self.rows + self.rows / 5) % GROUPS) as u16;
-        };
+            return Ok(((self.rows + self.rows / 5) % GROUPS) as u16);
+        }
+        let game = self.current_game.as_str();
+        if game.is_empty() {
+            return Err(ColumnError::NoGame);
+        }
         if let Some(&group) = self.groups.get(game) {
-            return group;
+            return Ok(group);
         }
         if self.groups.len() == GAMES_DEALT_IN_TURN {
             let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(game);
-            return (hash % GROUPS as u64) as u16;
+            return Ok((hash % GROUPS as u64) as u16);
         }
         let group = (self.groups.len() % GROUPS) as u16;
         self.groups.insert(game.to_owned(), group);
-        group
+        Ok(group)
     }
 
     /// How many different games have been read, while that is few.

@@ -1,15 +1,11 @@
 //! A stream of text, line by line and in bounded memory, decoded as [`text::decode`] would.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
-use encoding_rs::UTF_8;
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
-use super::text::{self, BYTE_ORDER_MARK, MEGABYTE};
+use super::text::{self, BYTE_ORDER_MARK, Decoder, MEGABYTE};
 
 /// Several times the game string of the longest history that a board accepts.
 pub const MAX_LINE_BYTES: u64 = MEGABYTE;
-const CHUNK_BYTES: usize = 64 * 1024;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LineError {
@@ -23,29 +19,32 @@ pub enum LineError {
 /// Yields each line, without its ending, as soon as it is complete. Unlike [`BufRead::lines`], it
 /// has a limit, and it also ends a line at a lone carriage return.
 pub struct Lines<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: Decoder<R>,
     after_return: bool,
     skipping: bool,
     number: usize,
+    warning: Option<String>,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new()
-            .encoding(Some(UTF_8))
-            .bom_override(true)
-            .build(input);
         Self {
-            input: BufReader::with_capacity(CHUNK_BYTES, decoded),
+            input: text::decoder(input),
             after_return: false,
             skipping: false,
             number: 0,
+            warning: None,
         }
     }
 
     /// The number of the line last yielded, from 1.
     pub fn number(&self) -> usize {
         self.number
+    }
+
+    /// What to tell the user if a line so far had a character that could not be decoded.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// Whether the next line can be had without waiting for input.
@@ -91,6 +90,9 @@ impl<R: Read> Iterator for Lines<R> {
         self.number += 1;
         Some(line.map(|bytes| {
             let text = String::from_utf8_lossy(&bytes);
+            if self.warning.is_none() {
+                self.warning = text::unreadable_warning(&text, self.number);
+            }
             // Files joined by `cat` have a mark in the middle.
             text.trim_start_matches(BYTE_ORDER_MARK).to_owned()
         }))

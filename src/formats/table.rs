@@ -1,9 +1,13 @@
-//! CSV that a spreadsheet opens safely, one row at a time so that it can be streamed.
+//! Tables in and out. They are read as spreadsheets and scripts save them, and written as CSV that
+//! a spreadsheet opens safely, one row at a time so that it can be streamed.
+
+mod number;
+mod reader;
+
+pub use number::{DecimalMark, NumberError, is_missing};
+pub use reader::{MOST_TITLE_LINES, Reader, Row, RowError, is_blank, is_filler, lines_of};
 
 use super::text::BYTE_ORDER_MARK;
-
-/// What people put between the cells of a row.
-pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A header's cell as a reader compares it: its letters alone, in lower case.
 pub fn column_name(cell: &str) -> String {

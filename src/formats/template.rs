@@ -1,9 +1,11 @@
 //! Text with placeholders, such as `{Queen}`. Braces around anything else are left alone.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::text::MEGABYTE;
+use super::text::{self, MEGABYTE, ReadError};
 
 pub const MAX_TEMPLATE_BYTES: u64 = MEGABYTE;
 /// The placeholder for all values.
@@ -38,8 +40,17 @@ impl Default for Params {
 impl Params {
     pub fn write(&self, values: &[(String, String)]) -> String {
         let each = |(name, value): &(String, String)| fill_one(&self.each, name, value);
-        Vec::from_iter(values.iter().map(each)).join(&self.join)
+        let written: Vec<String> = values.iter().map(each).collect();
+        written.join(&self.join)
     }
+}
+
+/// The file as it is, with its byte order mark and its line endings, which its engine may need.
+pub fn read(path: &Path) -> Result<String, ReadError> {
+    let bytes = text::read_bytes(path, MAX_TEMPLATE_BYTES)?;
+    String::from_utf8(bytes).map_err(|_| ReadError::TemplateEncoding {
+        path: path.to_owned(),
+    })
 }
 
 /// Fills in `{name}` and `{value}`.

@@ -1,25 +1,23 @@
 //! Text as editors, shells and spreadsheets save it.
 //!
 //! Text is UTF-8, or UTF-16 if it starts with that byte order mark. Any other byte becomes
-//! [`UNREADABLE`]. The formats are all written in ASCII, so a file in a Windows code page loses
+//! U+FFFD. The formats are all written in ASCII, so a file in a Windows code page loses
 //! only the accents of its names and comments.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
+pub use crate::hive::excerpt;
 
 pub const MEGABYTE: u64 = 1 << 20;
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
-pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
+const CHUNK_BYTES: usize = 64 * 1024;
 
-/// Text with zero bytes in it.
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "it has zero bytes, so it is not text, or is UTF-16 without a byte order mark; save it as UTF-8"
-)]
-pub struct NotText;
+pub(super) type Decoder<R> = BufReader<DecodeReaderBytes<R, Vec<u8>>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -27,26 +25,33 @@ pub enum ReadError {
     Io { path: PathBuf, cause: io::Error },
     #[error("{}: the file is larger than the limit of {}", path.display(), size(*max_bytes))]
     TooLarge { path: PathBuf, max_bytes: u64 },
-    #[error("cannot read {name}: {cause}")]
-    NotText { name: String, cause: NotText },
+    #[error("{}: a template is copied byte for byte, so its encoding must be UTF-8; save it as that", path.display())]
+    TemplateEncoding { path: PathBuf },
 }
 
-/// Reads a whole file, as [`decode_named`] does its bytes.
+/// Reads a whole file, as [`decode_and_warn`] does its bytes.
 pub fn read(path: &Path, max_bytes: u64) -> Result<String, ReadError> {
-    decode_named(&path.to_string_lossy(), &read_bytes(path, max_bytes)?)
+    Ok(decode_and_warn(
+        &path.to_string_lossy(),
+        &read_bytes(path, max_bytes)?,
+    ))
 }
 
 /// As [`decode`], with a warning that names the source if a character cannot be read.
-pub fn decode_named(name: &str, bytes: &[u8]) -> Result<String, ReadError> {
+pub fn decode_and_warn(name: &str, bytes: &[u8]) -> String {
     let text = decode(bytes);
-    if let Err(cause) = ensure_text(&text) {
-        let name = name.to_owned();
-        return Err(ReadError::NotText { name, cause });
-    }
     if let Some(warning) = unreadable_warning(&text, 1) {
         tracing::warn!("{name}: {warning}");
     }
-    Ok(text)
+    text
+}
+
+pub fn ensure_text(text: &str) -> Result<(), &'static str> {
+    if text.contains('\0') {
+        Err("it has zero bytes")
+    } else {
+        Ok(())
+    }
 }
 
 pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, ReadError> {
@@ -69,28 +74,29 @@ fn read_at_most(path: &Path, max_bytes: u64) -> io::Result<Option<Vec<u8>>> {
     Ok((length as u64 <= max_bytes).then_some(bytes))
 }
 
-/// The text without a byte order mark, and with `\n` for every line ending.
-pub fn decode(bytes: &[u8]) -> String {
-    let (text, _, _) = UTF_8.decode(bytes);
-    let text = text.trim_start_matches(BYTE_ORDER_MARK);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+/// The one place where bytes become text. It yields UTF-8, without a byte order mark.
+pub(super) fn decoder<R: Read>(input: R) -> Decoder<R> {
+    let decoded = DecodeReaderBytesBuilder::new()
+        .encoding(Some(UTF_8))
+        .bom_override(true)
+        .build(input);
+    BufReader::with_capacity(CHUNK_BYTES, decoded)
 }
 
-pub fn ensure_text(text: &str) -> Result<(), NotText> {
-    if text.contains('\0') {
-        Err(NotText)
-    } else {
-        Ok(())
-    }
+/// The text without a byte order mark, and with `\n` for every line ending.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf8: Vec<u8> = decoder(bytes).bytes().map_while(Result::ok).collect();
+    let text = String::from_utf8_lossy(&utf8);
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// What to tell the user if `text`, which starts at line `first_line` of its file, has a
 /// character that could not be decoded.
 pub fn unreadable_warning(text: &str, first_line: usize) -> Option<String> {
-    let (before, _) = text.split_once(UNREADABLE)?;
+    let (before, _) = text.split_once(char::REPLACEMENT_CHARACTER)?;
     let line = first_line + before.matches('\n').count();
     Some(format!(
-        "line {line} has a character that is not UTF-8; each such character is read as {UNREADABLE}, \
+        "line {line} has a character that is not UTF-8; each such character is read as �, \
          unless the file is saved as UTF-8"
     ))
 }
@@ -105,23 +111,6 @@ pub fn abridged(text: &str, most_chars: usize) -> String {
     let (head, tail) = (most_chars / 3, most_chars - most_chars / 3 - 1);
     let kept = text.chars().take(head).chain(['…']);
     kept.chain(text.chars().skip(length - tail)).collect()
-}
-
-/// The start of a user's text, fit to be quoted in a one-line message.
-pub fn excerpt(text: &str) -> String {
-    const LENGTH: usize = 60;
-    let mut excerpt = String::new();
-    for (index, character) in text.chars().enumerate() {
-        if index == LENGTH {
-            excerpt.push('…');
-            break;
-        } else if character.is_control() {
-            excerpt.extend(character.escape_default());
-        } else {
-            excerpt.push(character);
-        }
-    }
-    excerpt
 }
 
 pub(super) fn size(bytes: u64) -> String {
@@ -157,17 +146,6 @@ mod tests {
         let warning = unreadable_warning(&text, 1).unwrap();
         assert!(warning.starts_with("line 2 has a character"), "{warning}");
         assert_eq!(unreadable_warning("gagnée", 1), None);
-    }
-
-    #[test]
-    fn utf16_without_its_mark_is_refused_by_name() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, b"a\0=\x001\0").unwrap();
-        let error = read(file.path(), MEGABYTE).unwrap_err().to_string();
-        assert!(
-            error.contains("UTF-16 without a byte order mark"),
-            "{error}"
-        );
     }
 
     #[test]

@@ -176,8 +176,7 @@ impl FromRequest<App> for Body {
         let read = tokio::time::timeout(BODY_DEADLINE, Bytes::from_request(request, app)).await;
         match read {
             Ok(Ok(bytes)) => {
-                let text = text::decode_named("a request's body", &bytes)
-                    .map_err(|error| ApiError::new(StatusCode::BAD_REQUEST, error.to_string()))?;
+                let text = text::decode_and_warn("a request's body", &bytes);
                 Ok(Self { text, is_toml })
             }
             Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => {

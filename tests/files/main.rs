@@ -9,6 +9,7 @@ mod records;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
+mod training;
 
 use std::io::{Seek, Write};
 use std::process::Output;

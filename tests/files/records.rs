@@ -35,9 +35,9 @@ fn real_records_give_the_games_that_mzinga_reads() {
     let mut off_the_board = 0;
     for (file, game) in expected.lines().map(|line| line.split_once('\t').unwrap()) {
         let path = folder.join(file);
-        let read = succeed(&["records", path.to_str().unwrap()], "");
+        let read = succeed(&["records", path.to_str().unwrap(), "--no-results"], "");
         assert_eq!(read.trim_end(), game, "{file}");
-        let stated = succeed(&["records", path.to_str().unwrap(), "--results"], "");
+        let stated = succeed(&["records", path.to_str().unwrap()], "");
         let state = stated.split(';').nth(1).unwrap();
         off_the_board += u32::from(!game.contains(state));
         assert_eq!(
@@ -105,4 +105,33 @@ fn a_character_that_cannot_be_read_is_reported_with_its_line() {
     assert_eq!(support::stdout(&output), "Base;WhiteWins;Black[1];wS1\n");
     let logs = support::stderr(&output);
     assert!(logs.contains("stdin: line 2 has a character"), "{logs}");
+}
+
+#[test]
+fn a_resignation_is_kept_unless_only_the_board_is_asked_for() {
+    for file in ["game.sgf", "game.pgn"] {
+        let stated = succeed(&["records", file], "");
+        assert!(stated.starts_with("Base+LP;BlackWins;"), "{stated}");
+        assert_eq!(succeed(&["records", file, "--results"], ""), stated);
+        let on_board = succeed(&["records", file, "--no-results"], "");
+        assert_eq!(on_board, stated.replace("BlackWins", "InProgress"));
+    }
+}
+
+#[test]
+fn a_zip_archive_and_an_analysis_are_read_by_name_or_from_stdin() {
+    for (file, game) in [
+        (
+            "games.zip",
+            "Base;InProgress;Black[2];wG1;bS1 wG1-;wQ -wG1\n",
+        ),
+        (
+            "analysis-tree.json",
+            "Base+MLP;InProgress;Black[3];wL;bP wL-;wQ -wL;bQ bP-;wM \\wL\n",
+        ),
+    ] {
+        let bytes = fs::read(format!("{SAMPLES}/{file}")).unwrap();
+        assert_eq!(succeed(&["records", file], ""), game);
+        assert_eq!(succeed(&["records", "-"], bytes), game);
+    }
 }

@@ -4,7 +4,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 
-use crate::{run, succeed, support::stderr};
+use crate::{
+    run, succeed,
+    support::{stderr, stdout},
+};
 
 const FIT: [&str; 3] = ["fit", "--table", "-"];
 /// In Elo, of the columns a, b and c.
@@ -127,4 +130,89 @@ fn a_fault_names_its_line_and_column() {
         assert_eq!(output.status.code(), Some(1));
         assert!(stderr(&output).contains(cause), "{}", stderr(&output));
     }
+}
+
+#[test]
+fn the_numbers_of_the_rows_are_no_feature_under_any_name() {
+    let clean = table(100, 2, None);
+    let expected = succeed(&FIT, &clean);
+    for (name, step) in [("index", 7), ("level_0", 3), ("Unnamed: 0.1", 2), ("X", 1)] {
+        let numbered = clean
+            .lines()
+            .enumerate()
+            .map(|(number, line)| match number {
+                0 => format!("{name},{line}\n"),
+                _ => format!("{},{line}\n", number * step),
+            });
+        let output = run(&FIT, numbered.collect::<String>());
+        assert_eq!(stdout(&output), expected, "{name}");
+        assert!(stderr(&output).contains(&format!("not features: {name}")));
+    }
+}
+
+#[test]
+fn a_game_that_is_named_only_in_its_first_row_holds_for_the_rows_below() {
+    let clean = table(100, 4, None);
+    let sparse = |blank: &str| -> String {
+        let rows = clean
+            .lines()
+            .enumerate()
+            .map(|(number, line)| match line.split_once(',') {
+                Some((_, rest)) if number > 0 && number % 4 != 1 => format!("{blank},{rest}\n"),
+                _ => format!("{line}\n"),
+            });
+        rows.collect()
+    };
+    for blank in ["", "NaN"] {
+        assert_eq!(succeed(&FIT, sparse(blank)), succeed(&FIT, &clean));
+    }
+    let output = run(&FIT, sparse("").replacen("\n0,", "\n,", 1));
+    assert!(stderr(&output).contains("line 2: game: the cell is empty"));
+}
+
+#[test]
+fn a_stray_quote_is_refused_at_its_line_and_drops_no_rows() {
+    let noted = table(1500, 1, None).replace('\n', ",note\n");
+    for lines in [&[12][..], &[1400], &[12, 30], &[1501]] {
+        for (from, to) in [(",note", ",\"note"), (",", ",\"")] {
+            let rows = (1..).zip(noted.lines()).map(|(number, line)| {
+                line.replacen(from, to, usize::from(lines.contains(&number))) + "\n"
+            });
+            let output = run(&FIT, rows.collect::<String>());
+            let cause = format!("line {}: a quote opens a cell", lines[0]);
+            assert!(stderr(&output).contains(&cause), "{}", stderr(&output));
+            assert_eq!(output.status.code(), Some(1));
+        }
+    }
+}
+
+#[test]
+fn names_that_a_code_page_hides_are_blamed_on_the_encoding() {
+    let text = table(20, 1, None).replace("a,b,c", "höhe,hähe,c");
+    let output = run(&FIT, encoding_rs::WINDOWS_1252.encode(&text).0);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(stderr(&output).contains("line 1 has a character that is not UTF-8"));
+}
+
+#[test]
+fn a_forced_result_is_a_score_and_no_feature() {
+    let table = |header: &str, cells: [&str; 2]| -> String {
+        let clean = table(200, 1, None);
+        let rows = clean
+            .lines()
+            .enumerate()
+            .map(|(number, line)| match number {
+                0 => format!("{line},{header}\n"),
+                _ if number % 5 == 0 && line.split(',').nth(1) == Some("1") => {
+                    format!("{line},{}\n", cells[0])
+                }
+                _ => format!("{line},{}{}\n", line.split(',').nth(2).unwrap(), cells[1]),
+            });
+        rows.collect()
+    };
+    let words = [&FIT[..], &["--lambda", "0.5"]].concat();
+    assert_eq!(
+        succeed(&words, table("score,forced", [",1", ",0"])),
+        succeed(&words, table("score", ["1e9", ""]))
+    );
 }

@@ -1,16 +1,24 @@
 //! `hivetune fit --table`
 
-use std::{fs::File, io, path::Path};
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::Args;
 use crate::{
-    cli::usage,
+    cli::{counter::Counter, usage},
     dataset::Table,
-    fit::{FittedWeight, TableFit, TableTask, fit_table, linear::Errors},
-    formats::{table, text},
+    fit::{
+        FittedWeight, TableFit, TableTask, fit_table,
+        linear::{Errors, RowSource, Rows},
+    },
+    formats::{lines::Lines, table, text},
 };
 
 pub fn run(args: &Args, path: &Path) -> anyhow::Result<()> {
@@ -22,36 +30,74 @@ pub fn run(args: &Args, path: &Path) -> anyhow::Result<()> {
     };
     let table = read(path, &args.ignore).with_context(|| path.display().to_string())?;
     ensure!(
-        args.lambda.is_none_or(|it| it == 1.0) || table.has_scores,
+        args.lambda.is_none_or(|lambda| lambda == 1.0) || table.has_scores,
         "--lambda needs a score column, which {} lacks",
         path.display()
     );
     let fit = fit_table(&TableTask {
-        rows: &table.rows,
+        rows: &Counted {
+            rows: &table.rows,
+            counter: Counter::new(None, "passes of the fit over the rows"),
+        },
         features: table.features.len(),
         has_phase: table.has_phase,
         lambda: args.lambda,
     })?;
     report(&table, &fit);
 
-    let columns = match table.has_phase {
-        true => &COLUMNS[..],
-        false => &COLUMNS[..3],
+    let columns = if table.has_phase {
+        &COLUMNS[..]
+    } else {
+        &COLUMNS[..3]
     };
     let rows = table.features.iter().zip(&fit.weights);
     let rows = rows.map(|(name, weight)| (name.as_str(), numbers(*weight)));
-    let text = match as_json {
-        true => format!("{:#}\n", to_json(&fit, columns, rows)),
-        false => to_csv(columns, rows),
+    let text = if as_json {
+        format!("{:#}\n", to_json(&fit, columns, rows))
+    } else {
+        to_csv(columns, rows)
     };
     args.output.write_text(&text)
 }
 
 fn read(path: &Path, ignored: &[String]) -> anyhow::Result<Table> {
-    Ok(match path.as_os_str() == "-" {
-        true => Table::read(io::stdin().lock(), ignored)?,
-        false => Table::read(File::open(path)?, ignored)?,
-    })
+    let input: Box<dyn Read> = if path.as_os_str() == "-" {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(path)?)
+    };
+    let (mut lines, counter) = (Lines::new(input), Counter::new(None, "rows read"));
+    match (
+        Table::read(&mut lines, ignored, &|| counter.add(1)),
+        lines.warning(),
+    ) {
+        (Err(error), Some(warning)) => Err(anyhow!("{error} ({warning})")),
+        (Ok(table), Some(warning)) => {
+            tracing::warn!("{}: {warning}", path.display());
+            Ok(table)
+        }
+        (table, None) => Ok(table?),
+    }
+}
+
+/// Rows that show how often a fit has passed over them.
+struct Counted<'a, S> {
+    rows: &'a S,
+    counter: Counter,
+}
+
+impl<S: RowSource> RowSource for Counted<'_, S> {
+    type Error = S::Error;
+
+    fn parts(&self) -> usize {
+        self.rows.parts()
+    }
+
+    fn part(&self, index: usize) -> Result<Cow<'_, Rows>, S::Error> {
+        // Adding nothing still lets the counter speak during a long pass.
+        self.counter.add(u64::from(index + 1 == self.parts()));
+        self.rows.part(index)
+    }
 }
 
 /// Each error is a standard error. With a phase, `weight` is that in the middle of a game.
@@ -107,8 +153,10 @@ fn to_json<'a>(
     rows: impl Iterator<Item = (&'a str, [f64; 6])>,
 ) -> Value {
     let row = |(name, numbers): (&str, [f64; 6])| {
-        let values = [json!(name)].into_iter().chain(numbers.map(|it| json!(it)));
-        Value::from_iter(columns.iter().copied().zip(values))
+        let values = [json!(name)]
+            .into_iter()
+            .chain(numbers.map(|number| json!(number)));
+        columns.iter().copied().zip(values).collect::<Value>()
     };
     let errors = |errors: &Errors| {
         json!({
@@ -123,14 +171,14 @@ fn to_json<'a>(
         "training": errors(&fit.training),
         "lambda": fit.lambda,
         "elo_per_unit_of_score": fit.elo_per_unit,
-        "weights": Value::from_iter(rows.map(row)),
+        "weights": rows.map(row).collect::<Value>(),
     })
 }
 
 fn report(table: &Table, fit: &TableFit) {
     let list = |names: &[&str]| text::abridged(&names.join(", "), 400);
     if !table.left_out.is_empty() {
-        let names = Vec::from_iter(table.left_out.iter().map(String::as_str));
+        let names: Vec<&str> = table.left_out.iter().map(String::as_str).collect();
         tracing::info!("these columns are not features: {}", list(&names));
     }
     if table.rows_without_result > 0 {
@@ -142,11 +190,10 @@ fn report(table: &Table, fit: &TableFit) {
         );
     }
     let named = table.features.iter().zip(&fit.weights);
-    let unused = Vec::from_iter(
-        named
-            .filter(|(_, it)| it.is_none())
-            .map(|(name, _)| name.as_str()),
-    );
+    let unused: Vec<&str> = named
+        .filter(|(_, weight)| weight.is_none())
+        .map(|(name, _)| name.as_str())
+        .collect();
     if !unused.is_empty() {
         tracing::warn!(
             "these features are always 0, and so weigh 0: {}",

@@ -1,11 +1,13 @@
 //! The columns of a table that say more about the game in each row.
 
-use csv::{ReaderBuilder, StringRecord};
-
 use super::Problem;
 use super::state::{State, Stated};
-use crate::formats::table::{SEPARATORS, column_name};
+use crate::formats::table::{Row, column_name};
 use crate::hive::GameType;
+
+const GAME_TYPE: &[&str] = &["gametype"];
+const RESULT: &[&str] = &["outcome", "result"];
+const TERMINATION: &[&str] = &["ending", "termination", "conclusion"];
 
 pub(super) struct Columns {
     separator: u8,
@@ -16,28 +18,25 @@ pub(super) struct Columns {
     fault: Option<usize>,
 }
 
+fn find(header: &Row, names: &[&str]) -> Option<usize> {
+    header
+        .cells()
+        .position(|cell| names.contains(&column_name(cell).as_str()))
+}
+
 impl Columns {
-    /// None if `header` names no such column.
-    pub fn of(header: &str) -> Option<Columns> {
-        let is_used = |separator: &u8| header.as_bytes().contains(separator);
-        SEPARATORS
-            .into_iter()
-            .filter(is_used)
-            .find_map(|separator| {
-                let names = Vec::from_iter(cells(header, separator).iter().map(column_name));
-                let find =
-                    |wanted: &[&str]| names.iter().position(|it| wanted.contains(&it.as_str()));
-                let columns = Columns {
-                    separator,
-                    count: names.len(),
-                    game_type: find(&["gametype"]),
-                    result: find(&["outcome", "result"]),
-                    termination: find(&["ending", "termination"]),
-                    fault: find(&["fault"]),
-                };
-                let any = columns.game_type.or(columns.result).or(columns.termination);
-                (any.is_some() && columns.count > 1).then_some(columns)
-            })
+    /// None if `line` names no such column.
+    pub fn of(line: &str) -> Option<Columns> {
+        let is_header = |row: &Row| find(row, &[GAME_TYPE, RESULT, TERMINATION].concat()).is_some();
+        let (header, separator) = Row::recognise(line, is_header)?;
+        Some(Columns {
+            separator,
+            count: header.width(),
+            game_type: find(&header, GAME_TYPE),
+            result: find(&header, RESULT),
+            termination: find(&header, TERMINATION),
+            fault: find(&header, &["fault"]),
+        })
     }
 
     /// The game type and the end that a row states.
@@ -49,17 +48,20 @@ impl Columns {
         line: &str,
         has_header: bool,
     ) -> Result<(Option<GameType>, Stated), Problem> {
-        let row = cells(line, self.separator);
-        if row.len() != self.count {
+        let row = Row::split(line, self.separator);
+        if row.width() != self.count {
+            if line.matches('"').count() % 2 == 1 {
+                return Err("a quote opens a cell and is not closed on its line".to_owned());
+            }
             if has_header {
                 return Ok((None, Stated::default()));
             }
-            let (found, count) = (row.len(), self.count);
+            let (found, count) = (row.width(), self.count);
             return Err(format!(
                 "the row has {found} cells, but the header has {count}"
             ));
         }
-        let cell = |column: Option<usize>| Some(row[column?].trim()).filter(|it| !it.is_empty());
+        let cell = |column: Option<usize>| Some(row.cell(column?)).filter(|cell| !cell.is_empty());
         let game_type = cell(self.game_type).map(str::parse).transpose();
         let game_type = game_type.map_err(|error| format!("game_type: {error}"))?;
         let ending = cell(self.termination).map(|ending| ending.replace('_', " "));
@@ -75,12 +77,4 @@ impl Columns {
         }
         Ok((game_type, stated))
     }
-}
-
-fn cells(line: &str, separator: u8) -> StringRecord {
-    let reader = ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .from_reader(line.as_bytes());
-    reader.into_records().flatten().next().unwrap_or_default()
 }

@@ -3,34 +3,79 @@
 use super::columns::Columns;
 use super::row::Row;
 use super::state::Stated;
-use super::{Line, Parsed, Problem, Sink};
+use super::{Line, Parsed, Problem, Record, Sink};
+use crate::formats::table::is_filler;
 use crate::formats::text::excerpt;
 use crate::hive::GameType;
 
 /// After this many lines in a row that hold no game, the rest is taken for something else.
 const MAX_STRAY_LINES: usize = 20;
 
+/// A game string has no place for why its game ended, so a forfeit has this comment above it.
+const TERMINATION_MARK: &str = "# Termination: ";
+
+/// What the lines above a game say of it.
+#[derive(Default)]
+pub(super) struct Preamble {
+    columns: Option<Columns>,
+    termination: Option<String>,
+}
+
+impl Preamble {
+    /// Takes a line above the first game.
+    pub fn add(&mut self, line: &str) {
+        match termination_in(line) {
+            Some(termination) => self.termination = Some(termination),
+            None => self.columns = Columns::of(line).or(self.columns.take()),
+        }
+    }
+}
+
+fn termination_in(line: &str) -> Option<String> {
+    let text = line
+        .trim_matches(is_filler)
+        .strip_prefix(TERMINATION_MARK)?;
+    Some(text.to_owned())
+}
+
+/// The lines that a list has for a game.
+pub(super) fn entry(record: &Record, game_string: &str) -> String {
+    match &record.termination {
+        Some(termination) if record.is_forfeit() => {
+            let termination = termination.replace(char::is_control, " ");
+            format!("{TERMINATION_MARK}{termination}\n{game_string}\n")
+        }
+        _ => format!("{game_string}\n"),
+    }
+}
+
 pub(super) fn begins(line: &str) -> bool {
     content(line).and_then(Row::find).is_some()
 }
 
-/// `columns` come from a header above the first game, and `game_type` serves the games that name none.
+/// `game_type` serves the games that name none.
 pub(super) fn read(
     lines: impl Iterator<Item = Line>,
-    columns: Option<Columns>,
+    preamble: Preamble,
     game_type: Option<GameType>,
     sink: Sink,
 ) {
-    let parse = |row: Row, line: &str| -> Result<Parsed, Problem> {
-        let (in_column, stated) = match &columns {
+    let Preamble {
+        columns,
+        mut termination,
+    } = preamble;
+    let parse = |row: Row, line: &str, termination: Option<String>| -> Result<Parsed, Problem> {
+        let (in_column, mut stated) = match &columns {
             Some(columns) => columns.read(line, row.has_header())?,
             None => (None, Stated::default()),
         };
+        stated.termination = stated.termination.or(termination);
         row.parse(in_column.or(game_type), stated)
     };
     let mut strays = 0;
     for (number, line) in lines {
         let Some(content) = content(&line) else {
+            termination = termination_in(&line).or(termination);
             continue;
         };
         let row = Row::find(content);
@@ -40,20 +85,11 @@ pub(super) fn read(
             return sink(Err(format!("line {number}: {problem}")));
         }
         let game = match row {
-            Some(row) => parse(row, &line),
+            Some(row) => parse(row, &line, termination.take()),
             None => Err(format!("\"{}\" is not a game string", excerpt(&line))),
         };
         sink(game.map_err(|problem| format!("line {number}: {problem}")));
     }
-}
-
-/// Whether a line has only what a spreadsheet writes for an empty row.
-pub(super) fn is_blank(line: &str) -> bool {
-    line.chars().all(is_filler)
-}
-
-fn is_filler(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '"' | '|')
 }
 
 /// The part of a line that may hold a game. A blank line and a comment have none, but a first

@@ -1,6 +1,9 @@
-//! Games in and out: Boardspace SGF, Hive PGN and lists of game strings.
+//! Games in and out: Boardspace SGF, Hive PGN, hivegame.com's analyses and lists of game strings.
 
+mod analysis_tree;
+mod archive;
 mod columns;
+mod files;
 mod list;
 mod notation;
 mod pgn;
@@ -13,11 +16,29 @@ mod state;
 mod tests;
 mod write;
 
-pub use read::{read, read_from};
+pub use files::{files_in, read, read_stream};
+pub use read::read_from;
 pub(super) use row::Row;
 pub use write::{GameFormat, GameWriter, names_folder};
 
 use crate::hive::{Board, Outcome};
+
+/// Words of a termination that say that a game was lost by a fault, and not by its moves. Beside
+/// our own, they are those of the PGN standard, of other match runners and of hivegame.com.
+const FORFEIT_WORDS: [&str; 12] = [
+    "forfeit",
+    "timeout",
+    "time out",
+    "on time",
+    "out of time",
+    "abandon",
+    "illegal",
+    "infraction",
+    "crash",
+    "disconnect",
+    "stalled",
+    "unterminated",
+];
 
 /// One game.
 #[derive(Clone)]
@@ -42,6 +63,22 @@ impl Record {
         }
     }
 
+    /// Whether its result says nothing of its positions.
+    pub fn is_forfeit(&self) -> bool {
+        let termination = self
+            .termination
+            .as_deref()
+            .unwrap_or_default()
+            .to_lowercase();
+        let is_named = FORFEIT_WORDS.iter().any(|word| termination.contains(word));
+        is_named && self.board.surrounded().is_none()
+    }
+
+    /// As a list of game strings has it, with the end of its line.
+    pub fn to_list_entry(&self) -> String {
+        list::entry(self, &self.to_game_string())
+    }
+
     /// Its state is the result. It has no place for the termination or the tags.
     pub fn to_game_string(&self) -> String {
         self.game_string_with(self.board.move_strings())
@@ -59,20 +96,17 @@ pub struct Parsed {
     pub record: Record,
     /// The game string, with each move beside the piece that the file put it beside.
     pub as_written: String,
-    /// Whether it is SGF, or PGN that does not say why it ended.
-    is_from_archive: bool,
 }
 
 impl Parsed {
-    /// Gives a game from an archive the game string that Mzinga makes of it, whose state is that
+    /// Gives it the game string that Mzinga makes of it, whose state is that
     /// of the board. Other programs take such a string as a position to play on from.
     pub fn leave_result_to_the_board(&mut self) {
-        if self.is_from_archive {
-            let board = &self.record.board;
-            let stated = board.header(self.record.result);
-            let header = board.header(board.outcome());
-            self.as_written.replace_range(..stated.len(), &header);
-        }
+        let board = &self.record.board;
+        let stated = board.header(self.record.result);
+        self.as_written
+            .replace_range(..stated.len(), &board.header(board.outcome()));
+        self.record.termination = None;
     }
 }
 

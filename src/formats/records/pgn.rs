@@ -177,14 +177,23 @@ impl PgnGame {
             result: None,
             termination: termination.map(str::to_owned),
         };
-        let tagged = self.tag("Result").and_then(State::parse);
+        let tag = self.tag("Result").filter(|text| !matches!(*text, "" | "?"));
+        let tagged = tag.and_then(State::parse);
+        if let Some(text) = tag
+            && tagged.or(self.state).is_none()
+            && replay.board().surrounded().is_none()
+        {
+            let text = excerpt(text);
+            return Err(format!(
+                "Result: \"{text}\" is not a result such as 1-0, Draw or *"
+            ));
+        }
         for state in [self.state, tagged].into_iter().flatten() {
             stated.add(state);
         }
         let mut parsed = replay.finish(stated);
         let is_own = |name: &str| OWN_TAGS.iter().any(|own| own.eq_ignore_ascii_case(name));
         self.tags.retain(|(name, _)| !is_own(name));
-        parsed.is_from_archive = parsed.record.termination.is_none();
         parsed.record.tags = self.tags;
         Ok(parsed)
     }

@@ -46,7 +46,11 @@ impl Replay {
     pub fn undo(&mut self) {
         self.board.undo();
         self.spellings.pop();
-        while self.spellings.pop_if(|it| it.is_none()).is_some() {
+        while self
+            .spellings
+            .pop_if(|spelling| spelling.is_none())
+            .is_some()
+        {
             self.board.undo();
         }
     }
@@ -70,10 +74,6 @@ impl Replay {
         let spellings = self.spellings.into_iter();
         let moves = spellings.map(|spelling| spelling.unwrap_or_else(|| "pass".to_owned()));
         let as_written = record.game_string_with(moves);
-        Parsed {
-            record,
-            as_written,
-            is_from_archive: false,
-        }
+        Parsed { record, as_written }
     }
 }

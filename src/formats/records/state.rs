@@ -22,10 +22,7 @@ impl State {
         {
             "whitewins" | "1-0" => Some(State::Decided(Outcome::WhiteWins)),
             "blackwins" | "0-1" => Some(State::Decided(Outcome::BlackWins)),
-            // The last is `½-½` from a file in a Windows code page.
-            "draw" | "1/2-1/2" | "½-½" | "\u{fffd}-\u{fffd}" => {
-                Some(State::Decided(Outcome::Draw))
-            }
+            "draw" | "1/2-1/2" | "½-½" => Some(State::Decided(Outcome::Draw)),
             "adjudicated" => Some(State::Adjudicated),
             // The misspelling is hivegame.com's.
             "inprogress" | "notstarted" | "*" | "unknown" | "unkown" => Some(State::Open),

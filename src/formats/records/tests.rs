@@ -1,4 +1,7 @@
+mod analyses;
+mod archives;
 mod boardspace;
+mod forfeits;
 mod lists;
 mod results;
 
@@ -217,7 +220,7 @@ fn what_is_not_a_whole_game_of_hive_says_why() {
         (&GAME.replace("Base", "Bse"), "line 1: \"Bse+LP\""),
         (&GAME.replace("BlackWins", "Won"), "\"Won\" is not a state"),
         ("[GameType Base]\n1. pass", "cannot pass"),
-        ("B\0a\0s\0e\0", "UTF-16 without a byte order mark"),
+        ("B\0a\0s\0e\0", "no game found"),
         ("", "no game found"),
     ] {
         let results = strings(text);

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf, is_separator};
 
-use super::{Parsed, Record};
+use super::{Parsed, Record, list};
 use crate::formats::atomic::{AtomicFile, WriteError, at};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,7 +27,7 @@ impl GameFormat {
     /// A game that was read, with its own spelling of the moves if it is a game string.
     pub fn rewrite(self, game: &Parsed) -> String {
         match self {
-            GameFormat::Strings => format!("{}\n", game.as_written),
+            GameFormat::Strings => list::entry(&game.record, &game.as_written),
             GameFormat::Pgn => game.record.to_pgn(),
         }
     }
@@ -66,7 +66,7 @@ impl GameWriter {
 
     pub fn add(&mut self, record: &Record) -> Result<(), WriteError> {
         self.write(&match self.format {
-            GameFormat::Strings => record.to_game_string() + "\n",
+            GameFormat::Strings => record.to_list_entry(),
             GameFormat::Pgn => record.to_pgn(),
         })
     }
@@ -88,6 +88,11 @@ impl GameWriter {
     /// A single file appears only now.
     pub fn finish(self) -> Result<(), WriteError> {
         self.file.map_or(Ok(()), AtomicFile::commit)
+    }
+
+    /// As [`AtomicFile::commit_part`], for the games so far.
+    pub fn finish_part(self) -> Result<PathBuf, WriteError> {
+        self.file.map_or(Ok(self.path), AtomicFile::commit_part)
     }
 }
 

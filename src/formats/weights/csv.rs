@@ -3,15 +3,12 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use ::csv::StringRecord;
-
 use super::Problem;
-use super::csv_layout::{MAX_ROWS, Table, at, cell};
+use super::csv_layout::{MAX_ROWS, Table, at};
 use super::export::{Export, ExportError};
 use super::names::{self, Collector};
-use super::number::DecimalMark;
 use super::single::Single;
-use crate::formats::table;
+use crate::formats::table::{self, DecimalMark, Row};
 
 const HEADER: [&str; 6] = ["feature", "start", "end", "set", "game_type", "meaning"];
 
@@ -44,22 +41,22 @@ pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Result<Single, Pro
         1..=MAX_ROWS => {}
         _ => return Err(format!("more than {MAX_ROWS} rows")),
     }
-    let is_filled = |cell: &str| !cell.trim().is_empty();
-    let is_too_wide = |row: &&StringRecord| row.iter().skip(columns.count).any(is_filled);
-    if let Some(row) = rows.iter().find(is_too_wide) {
+    if let Some(row) = rows.iter().find(|row| row.is_wider_than(columns.count)) {
         let problem = "more cells than the header has; quote a decimal comma";
         return Err(at(row, problem.into()));
     }
-    let features = rows.iter().map(|row| cell(row, columns.feature));
+    let features = rows.iter().map(|row| row.cell(columns.feature));
     let set = same_in_all(&rows, columns.set, "set")?;
     let mut collector = Collector::new(set.unwrap_or_else(|| names::infer_set(features)));
-    let numbers = |row| [cell(row, columns.start), cell(row, columns.end)];
-    let mark = DecimalMark::of(rows.iter().flat_map(numbers), separator);
+    let numbers = rows.iter().flat_map(|row| columns.numbers(row));
+    let mark = DecimalMark::of(numbers, separator);
     for row in &rows {
         let mut add = || {
-            let name = cell(row, columns.feature);
-            let [start, end] = numbers(row)
-                .map(|number| (mark.parse(number)).map_err(|cause| format!("{name}: {cause}")));
+            let name = row.cell(columns.feature);
+            let [start, end] = columns.numbers(row).map(|number| {
+                mark.parse(number)
+                    .map_err(|cause| format!("{name}: {cause}"))
+            });
             names::find(&collector.weights.set(), name).map_err(|error| error.to_string())?;
             collector
                 .add(name, start?, end?)
@@ -75,18 +72,14 @@ pub(super) fn read(text: &str, warnings: &mut Vec<String>) -> Result<Single, Pro
 }
 
 /// The value of a column that describes the whole file. It may be left blank in any row.
-fn same_in_all<T>(
-    rows: &[StringRecord],
-    column: Option<usize>,
-    name: &str,
-) -> Result<Option<T>, Problem>
+fn same_in_all<T>(rows: &[Row], column: Option<usize>, name: &str) -> Result<Option<T>, Problem>
 where
     T: FromStr<Err: Display> + PartialEq + Display,
 {
     let mut found: Option<T> = None;
     for row in rows {
         let Some(text) = column
-            .map(|column| cell(row, column))
+            .map(|column| row.cell(column))
             .filter(|text| !text.is_empty())
         else {
             continue;

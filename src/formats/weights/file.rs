@@ -6,7 +6,7 @@ use super::config::Config;
 use super::single::Single;
 use super::{MAX_WEIGHTS_BYTES, Problem, csv, profile, xml};
 use crate::eval::{FeatureSet, Model};
-use crate::formats::text::{self, BYTE_ORDER_MARK};
+use crate::formats::text;
 use crate::hive::GameType;
 
 /// Why weights could not be loaded. The message names the file, the field and the cause.
@@ -115,8 +115,8 @@ fn contents(name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Conten
         let limit = text::size(MAX_WEIGHTS_BYTES);
         return Err(format!("the file is larger than the limit of {limit}"));
     }
-    text::ensure_text(text).map_err(|cause| cause.to_string())?;
-    let text = text.trim_start_matches(BYTE_ORDER_MARK);
+    // An upload or a library's caller may have read the file as it is.
+    let text = &text::decode(text.as_bytes());
     let extension = std::path::Path::new(name).extension();
     let is_feature_file = extension.is_some_and(|found| found.eq_ignore_ascii_case("toml"));
     let own = |parsed: Result<ModelFile, ModelFileError>| match parsed {

@@ -167,6 +167,10 @@ fn a_row_of_weights_is_never_dropped_in_silence() {
         (table("#N/A,-8,-9"), "line 3: \"#N/A\" is not a feature"),
         (table("#REF!,#REF!,#REF!"), "line 3: \"#REF!\""),
         (
+            format!("feature,weight,note\n{QUEEN},1,\"my idea\n{LADYBUG},3,x"),
+            "line 2: a quote opens a cell and is never closed",
+        ),
+        (
             format!("weight,feature\n#DIV/0!,{QUEEN}"),
             "is not a number",
         ),
@@ -206,7 +210,7 @@ fn columns_that_could_be_the_same_one_are_named() {
 fn a_file_in_a_windows_code_page_gives_the_same_weights_and_a_warning() {
     let french = format!("Poids réglés\n{}", CSV.replace(',', ";"));
     for (clean, saved) in [
-        (CSV, french.replace("1250.75", "1\u{a0}250.75")),
+        (CSV, french),
         (CONFIG, CONFIG.replace("<GameAI>", "<GameAI><!-- déjà -->")),
         (JSON, JSON.replace("sample", "été")),
     ] {
@@ -216,6 +220,16 @@ fn a_file_in_a_windows_code_page_gives_the_same_weights_and_a_warning() {
         assert!(loaded.model.weights == read(clean, "Base+LP").unwrap().model.weights);
         assert!(loaded.warnings[0].contains("not UTF-8"), "{loaded:?}");
     }
+}
+
+#[test]
+fn a_number_that_a_code_page_hides_is_refused_with_the_encoding_as_its_cause() {
+    let saved = crate::formats::text::decode(b"feature;weight\nSpider.InPlayWeight;1\xa0250,75");
+    let error = read(&saved, "Base").unwrap_err().to_string();
+    assert!(
+        error.contains("line 2: Spider.InPlayWeight") && error.contains("not UTF-8"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -273,7 +287,7 @@ fn mistakes_are_named() {
             "unknown entity &b;",
         ),
         (" ".repeat(5 << 20), "limit of 4 MB"),
-        ("{\0}\0".into(), "UTF-16 without a byte order mark"),
+        ("{\0}\0".into(), "line 1 column 2"),
         ("hello".into(), "not a weights file"),
     ] {
         let error = read(&text, "Base+M").unwrap_err().to_string();

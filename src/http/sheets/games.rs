@@ -123,7 +123,7 @@ fn write_game(
         (GamesFormat::Csv, record) => {
             line(GAMES, &(game, record.map(|record| record.to_game_string())))
         }
-        (GamesFormat::Strings, Some(record)) => record.to_game_string() + "\n",
+        (GamesFormat::Strings, Some(record)) => record.to_list_entry(),
         (GamesFormat::Pgn, Some(mut record)) => {
             let tags = [
                 ("Event", format!("{} ({})", source.name, game.kind)),

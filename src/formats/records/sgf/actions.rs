@@ -91,6 +91,7 @@ impl Table {
             "pass" | "passdone" => self.pending = Some(Pending::Pass),
             "resign" if loser == Color::White => self.end(Outcome::BlackWins, "resignation"),
             "resign" => self.end(Outcome::WhiteWins, "resignation"),
+            "winontime" | "loseontime" => self.stated.termination = Some("time forfeit".to_owned()),
             "acceptdraw" => self.end(Outcome::Draw, "agreement"),
             "offerdraw" | "declinedraw" => self.pending = Some(Pending::Talk),
             // Newer files record a forced pass as a turn in which nothing happens.

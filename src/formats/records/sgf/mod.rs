@@ -82,9 +82,10 @@ fn parse(game: syntax::SgfGame) -> Result<Parsed, Problem> {
     let announced = value("RE").and_then(|sentence| result::parse(sentence, names));
     stated.result = stated.result.or(announced);
     let mut parsed = replay.finish(stated);
-    parsed.is_from_archive = true;
     let players = ["White", "Black"].into_iter().zip(names);
-    let others = (TAGS.iter()).filter_map(|&(name, tag)| Some((tag, value(name)?)));
+    let others = TAGS
+        .iter()
+        .filter_map(|&(name, tag)| Some((tag, value(name)?)));
     let tags = players.chain(others).filter(|(_, value)| !value.is_empty());
     parsed.record.tags = tags
         .map(|(tag, value)| (tag.into(), value.into()))

@@ -2,7 +2,7 @@
 
 use crate::hive::Outcome;
 
-const DRAW_WORDS: [&str; 17] = [
+const DRAW_WORDS: [&str; 16] = [
     "draw",
     "nul",
     "nulle",
@@ -14,8 +14,6 @@ const DRAW_WORDS: [&str; 17] = [
     "remis",
     "remise",
     "remíza",
-    // The same from a file in a Windows code page.
-    "rem\u{fffd}za",
     "unentschieden",
     "gelijkspel",
     "oavgjort",

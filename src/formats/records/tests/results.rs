@@ -86,13 +86,31 @@ fn a_windows_code_page_changes_no_result() {
     for (text, result) in [
         (announced("Partie gagnée par José"), Outcome::WhiteWins),
         (announced("Partie gagnée par Jos"), Outcome::BlackWins),
-        (announced("Remíza"), Outcome::Draw),
-        (PGN.replace("BlackWins", "½-½"), Outcome::Draw),
     ] {
         let (bytes, _, _) = encoding_rs::WINDOWS_1252.encode(&text);
         let game = games_of(&bytes, None).remove(0).unwrap();
         assert_eq!(game.record.result, Some(result), "{text}");
     }
+}
+
+#[test]
+fn a_result_that_cannot_be_read_is_an_error() {
+    for pgn in [
+        "[Result \"½-½\"]\n1. wS1",
+        "1. wS1\n½-½",
+        "[Result \"Won\"]\n1. wS1",
+    ] {
+        let (bytes, _, _) = encoding_rs::WINDOWS_1252.encode(pgn);
+        assert!(games_of(&bytes, None).remove(0).is_err(), "{pgn}");
+    }
+}
+
+#[test]
+fn a_stray_quote_costs_only_its_own_row() {
+    let game = format!("Base;InProgress;White[2];{MOVES}");
+    let read = strings(&format!("note,result,game\n\"idea,1-0,{game}\n,0-1,{game}"));
+    assert!(read[0].contains("line 2: a quote opens a cell"), "{read:?}");
+    assert_eq!(read[1..], [game.replace("InProgress", "BlackWins")]);
 }
 
 #[test]

@@ -1,11 +1,29 @@
 //! Numbers as spreadsheets of any country save them.
 
-use super::Problem;
-use crate::formats::text::{UNREADABLE, excerpt};
+use crate::formats::text::excerpt;
+
+/// How spreadsheets, pandas and R write that there is no value.
+const MISSING: [&str; 8] = ["", "na", "n/a", "nan", "#n/a", "<na>", "null", "none"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum NumberError {
+    #[error("a cell is empty; write 0, or leave out the row")]
+    Empty,
+    #[error("\"{0}\" could have decimals or thousands; add a fourth decimal or drop the mark")]
+    Doubtful(String),
+    #[error("\"{0}\" is not a number with \"{1}\" for decimals")]
+    OtherMark(String, char),
+    #[error("\"{0}\" is not a number")]
+    NotANumber(String),
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
 
 /// What a table puts before decimals, if anything in it tells. The other mark groups thousands.
 #[derive(Clone, Copy)]
-pub(crate) struct DecimalMark {
+pub struct DecimalMark {
     mark: char,
     is_certain: bool,
     separator: u8,
@@ -21,8 +39,25 @@ impl DecimalMark {
         }
     }
 
+    pub fn character(self) -> char {
+        self.mark
+    }
+
+    /// Whether it is a number under either mark.
+    pub fn may_be_number(text: &str) -> bool {
+        let with = |mark| Self {
+            mark,
+            is_certain: true,
+            separator: b',',
+        };
+        text.parse::<f64>().is_ok()
+            || ['.', ',']
+                .iter()
+                .any(|&mark| with(mark).parse(text).is_ok())
+    }
+
     /// For a table that is streamed: the first number with a mark settles it for the rest.
-    pub fn parse_next(&mut self, text: &str) -> Result<f64, Problem> {
+    pub fn parse_next(&mut self, text: &str) -> Result<f64, NumberError> {
         if !self.is_certain && text.contains(['.', ',']) {
             *self = Self::of([text].into_iter(), self.separator);
             let number = self.parse(text)?;
@@ -36,17 +71,15 @@ impl DecimalMark {
         }
     }
 
-    pub fn parse(self, text: &str) -> Result<f64, Problem> {
-        let (number, shown) = (plain(text), excerpt(text));
+    pub fn parse(self, text: &str) -> Result<f64, NumberError> {
+        let number = plain(text);
         if number.is_empty() {
-            return Err("a cell is empty; write 0, or leave out the row".into());
+            return Err(NumberError::Empty);
         }
         // Semicolons separate cells where a point groups thousands.
         let is_doubtful = number.contains(',') || (number.contains('.') && self.separator == b';');
         if !self.is_certain && is_doubtful {
-            return Err(format!(
-                "\"{shown}\" could have decimals or thousands; add a fourth decimal or drop the mark"
-            ));
+            return Err(NumberError::Doubtful(excerpt(text)));
         }
         let (whole, decimals) = number.split_once(self.mark).unwrap_or((&number, ""));
         let group_mark = if self.mark == '.' { ',' } else { '.' };
@@ -55,44 +88,26 @@ impl DecimalMark {
             Some((first, rest)) if is_grouped(first, rest.split(group_mark)) => {
                 whole.replace(group_mark, "")
             }
-            Some(_) => {
-                let mark = self.mark;
-                return Err(format!(
-                    "\"{shown}\" is not a number with \"{mark}\" for decimals"
-                ));
-            }
+            Some(_) => return Err(NumberError::OtherMark(excerpt(text), self.mark)),
         };
         let point = if decimals.is_empty() { "" } else { "." };
-        (format!("{ungrouped}{point}{decimals}").parse())
-            .map_err(|_| format!("\"{shown}\" is not a number"))
+        let standard = format!("{ungrouped}{point}{decimals}");
+        standard
+            .parse()
+            .map_err(|_| NumberError::NotANumber(excerpt(text)))
     }
 }
 
 /// Without spaces and apostrophes, and with an ASCII minus in front for any spelling of one.
 fn plain(text: &str) -> String {
     let text = text.replace(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'), "");
-    let text = without_unreadable_marks(&text.replace(['−', '–'], "-"));
+    let text = text.replace(['−', '–'], "-");
     let in_brackets = text
         .strip_prefix('(')
         .and_then(|rest| rest.strip_suffix(')'));
     match in_brackets.or(text.strip_suffix('-')) {
         Some(magnitude) => format!("-{magnitude}"),
         None => text,
-    }
-}
-
-/// A code page's no-break space or apostrophe cannot be decoded, but between groups of three
-/// digits it can only mark thousands. Anywhere else it stays, since it might be a minus.
-fn without_unreadable_marks(number: &str) -> String {
-    let (whole, rest) = number.split_at(number.find(['.', ',', ')']).unwrap_or(number.len()));
-    let mut groups = whole
-        .trim_start_matches('(')
-        .trim_end_matches('-')
-        .split(UNREADABLE);
-    if is_grouped(groups.next().unwrap_or_default(), groups) {
-        whole.replace(UNREADABLE, "") + rest
-    } else {
-        number.to_owned()
     }
 }
 
@@ -121,7 +136,7 @@ fn is_grouped<'a>(first: &str, mut groups: impl Iterator<Item = &'a str>) -> boo
 mod tests {
     use super::*;
 
-    fn parse(numbers: &[&str], separator: u8) -> Result<Vec<f64>, Problem> {
+    fn parse(numbers: &[&str], separator: u8) -> Result<Vec<f64>, NumberError> {
         let mark = DecimalMark::of(numbers.iter().copied(), separator);
         numbers.iter().map(|number| mark.parse(number)).collect()
     }
@@ -136,19 +151,19 @@ mod tests {
     }
 
     #[test]
-    fn an_unreadable_character_is_passed_over_only_between_thousands() {
-        let french = parse(&["1\u{fffd}250,75", "-2\u{fffd}000\u{fffd}000"], b';');
-        assert_eq!(french.unwrap(), [1250.75, -2e6]);
-        for number in ["\u{fffd}800", "8\u{fffd}", "1\u{fffd}5", "0.1\u{fffd}250"] {
-            let error = parse(&[number], b',').unwrap_err();
-            assert!(error.contains("is not a number"), "{error}");
-        }
-    }
-
-    #[test]
     fn doubtful_and_mixed_marks_are_refused() {
-        assert!(parse(&["1.234", "7"], b';').unwrap_err().contains("1.234"));
+        assert!(
+            parse(&["1.234", "7"], b';')
+                .unwrap_err()
+                .to_string()
+                .contains("1.234")
+        );
         assert!(parse(&["1,234"], b',').is_err());
-        assert!(parse(&["0.5", "1,5"], b';').unwrap_err().contains("1,5"));
+        assert!(
+            parse(&["0.5", "1,5"], b';')
+                .unwrap_err()
+                .to_string()
+                .contains("1,5")
+        );
     }
 }
