@@ -1,27 +1,46 @@
 //! What the fuzz targets check: no reader panics, and whatever is read survives being written.
 //!
-//! The readers are included by path. That reaches the private ones, and leaves the server unbuilt.
+//! The rules, the models and the learner are crates. The service's readers are included by path,
+//! which reaches the private ones and leaves the server unbuilt.
 
 #![allow(dead_code, unused_imports, reason = "only the readers are called")]
 
-#[path = "../../src/eval/mod.rs"]
-mod eval;
+#[path = "../../src/dataset"]
+mod dataset {
+    pub mod saved_games;
+    mod spool;
+    pub mod table;
+    mod table_columns;
+}
 #[path = "../../src/formats/mod.rs"]
 mod formats;
-#[path = "../../src/hive/mod.rs"]
-mod hive;
-#[path = "../../src/openings/mod.rs"]
-mod openings;
-#[path = "../../src/search/mod.rs"]
-mod search;
-#[path = "../../src/seed.rs"]
-mod seed;
-#[path = "../../src/stats/mod.rs"]
-mod stats;
+
+use std::io::{Cursor, Write};
+use std::ops::ControlFlow;
+
+use hivetune_core::model_file::ModelFile;
+use hivetune_core::{eval, hive, search, seed};
+use hivetune_learn::{fit, openings, stats};
+use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use formats::lines::Lines;
+use formats::table::Reader;
 use formats::{FORMATS, Format, Provenance, Tuned, Values, WeightsFile, records, text};
 use hive::{Board, GameType};
+
+/// Between the arrays in an input of [`npz`].
+const ARRAY_MARK: &[u8] = b"\x93NUMPY";
+const ARRAYS: [&str; 9] = [
+    "games",
+    "game",
+    "ply",
+    "score",
+    "result",
+    "cut",
+    "played",
+    "score_in_elo",
+    "forced",
+];
 
 /// Each part between semicolons is tried as a move. A part that is refused picks a legal move
 /// instead, so that later parts meet crowded boards.
@@ -51,14 +70,14 @@ pub fn game_string(data: &[u8]) {
     records(data);
 }
 
-/// Any record format. Every other length of input is also given a game type.
+/// Any record format, or a zip archive. Every other length of input is also given a game type.
 pub fn records(data: &[u8]) {
     let game_type = data.len().is_multiple_of(2).then_some(GameType::MLP);
-    records::read_from("input", data, game_type, |game| {
+    records::read_stream("input", data, game_type, |game| {
         let Ok(game) = game else { return };
         let record = &game.record;
         assert_same_game(&game.as_written, &record.board);
-        for written in [record.to_pgn(), record.to_game_string()] {
+        for written in [record.to_pgn(), record.to_list_entry()] {
             let mut again = Vec::new();
             records::read_from("output", written.as_bytes(), None, |game| again.push(game));
             assert_eq!(again.len(), 1);
@@ -97,7 +116,7 @@ pub fn lines(data: &[u8]) {
         .map(|line| line.trim_start_matches(text::BYTE_ORDER_MARK));
     assert_eq!(
         streamed.join("\n").trim_end(),
-        Vec::from_iter(lines).join("\n").trim_end()
+        lines.collect::<Vec<_>>().join("\n").trim_end()
     );
 }
 
@@ -130,6 +149,62 @@ pub fn weights(data: &[u8]) {
     if let Ok(written) = tuned(loaded.model.weights.clone()).write(format) {
         assert!(read(&written).unwrap().model.weights == loaded.model.weights);
     }
+}
+
+/// A model that is read can score, and is written so that it reads the same.
+pub fn model(data: &[u8]) {
+    let text = text::decode(data);
+    let Ok(file) = ModelFile::parse(&text).or_else(|_| ModelFile::parse_feature_file(&text)) else {
+        return;
+    };
+    let board: Board = "Base+MLP;InProgress;White[3];wG1;bP wG1-;wQ -wG1;bQ bP/".parse().unwrap();
+    assert!(!file.model.score(&board).is_nan());
+    let again = ModelFile::parse(&file.to_json()).unwrap();
+    assert_eq!(again.model.score(&board), file.model.score(&board));
+}
+
+/// The rows of any table follow each other, and a training table is read or refused.
+pub fn table(data: &[u8]) {
+    if let Ok(Some(reader)) = Reader::find(Lines::new(data), |_| true) {
+        let lines: Vec<usize> = reader.map_while(Result::ok).map(|row| row.line).collect();
+        assert!(lines.is_sorted_by(|a, b| a < b));
+    }
+    if let Ok(table) = dataset::table::Table::read(&mut Lines::new(data), &[], &|| {}) {
+        assert!(!table.features.is_empty());
+    }
+}
+
+/// An engine's values are finite, and either all have a name or none has.
+pub fn values(data: &[u8]) {
+    let text = text::decode(data);
+    let (text, template) = match text.split_once("\n---\n") {
+        Some((text, template)) => (text, Some(template)),
+        None => (text.as_str(), None),
+    };
+    formats::engine_values::respell(text, template);
+    for value in formats::engine_values::read(text, template).iter().flat_map(|values| values.windows(2)) {
+        assert!(value[0].number.is_finite() && value[1].number.is_finite());
+        assert_eq!(value[0].name.is_some(), value[1].name.is_some());
+    }
+}
+
+/// The input is `.npy` files one after another, in the order of [`ARRAYS`]. They are zipped here,
+/// since a changed archive would only fail its checksum.
+pub fn npz(data: &[u8]) {
+    let starts = (0..data.len()).filter(|&start| data[start..].starts_with(ARRAY_MARK));
+    let bounds: Vec<usize> = starts.chain([data.len()]).collect();
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bounds) in ARRAYS.iter().zip(bounds.windows(2)) {
+        let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
+        archive.start_file(format!("{name}.npy"), options).unwrap();
+        archive.write_all(&data[bounds[0]..bounds[1]]).unwrap();
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, archive.finish().unwrap().into_inner()).unwrap();
+    let _ = dataset::saved_games::read_games(file.path(), |_, game| {
+        assert!((game.opening_plies as usize) < game.moves.len() && game.left_out.is_sorted());
+        ControlFlow::Continue(())
+    });
 }
 
 fn tuned(weights: eval::Weights) -> Tuned {
