@@ -109,7 +109,8 @@ impl IntoResponse for ApiError {
 impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         if error.is_out_of_room() {
-            Self::new(StatusCode::INSUFFICIENT_STORAGE, error.to_string())
+            let cause = format!("the server's disk is full or cannot be written ({error})");
+            Self::new(StatusCode::INSUFFICIENT_STORAGE, cause)
         } else if error.may_pass() {
             Self::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string())
         } else {

@@ -42,7 +42,7 @@ test("an individual has the games of all its matches, and its own result in a ro
   const [member] = await server.call("/api/runs/1/standings");
   const it = `individual:${member.id}`;
   const robin = await finishMatch({ players: ["random", "hand", it], game_type: "Base+MLP" });
-  const duel = await finishMatch({ players: ["hand @depth=2", it] });
+  const duel = await finishMatch({ players: ["hand @depth=2", it], game_type: "Base" });
   const games = [];
   for (const { id } of [duel, robin])
     games.push(...(await server.call(`/api/matches/${id}/games`)));
@@ -60,6 +60,7 @@ test("an individual has the games of all its matches, and its own result in a ro
 
   await visit(server, `/individuals/${member.id}?result=lost`, async (page) => {
     const row = region(page, "Contests").getByRole("row", { name: `Match ${robin.id}` });
+    await row.waitFor();
     const cells = await row.getByRole("cell").allInnerTexts();
     const { name, wins, draws, losses } = robin.report.players.find(
       ({ name }) => name === robin.entrants[2].name,
@@ -138,7 +139,13 @@ test("lists are typed plainly, and a bad one hides no other fault of the form", 
     await input(page, "Challenge sprt").fill("−5 30");
     await input(page, "Weights freeze").fill("QueenBee.*, Spider.*");
     await input(page, "Weights bounds").fill("Beetle.* low=-1e9 high = 1e9\n\n");
-    await input(page, "Openings build").fill("8");
+    await input(page, "Openings book").selectOption("Upload a book…");
+    const buffer = Buffer.from("wS1;bG1 wS1-;wQ -wS1;bQ bG1-\n");
+    await input(page, "Book file").setInputFiles({
+      name: "one.txt",
+      mimeType: "text/plain",
+      buffer,
+    });
     await input(page, "Openings require").fill("plies = >= 4\nwhite_first = Spider, Grasshopper");
     await press(page, "Start run");
     await page.waitForURL(/runs\/\d+$/);
@@ -161,7 +168,7 @@ test("Show more keeps the rows on screen while a run goes on", async () => {
   const { id } = await server.call("/api/runs", {
     ...TINY,
     generations: undefined,
-    max_plies: 12,
+    max_plies: 20,
     evolution: { population: 4 },
     challenge: { every: 1, pairs: 1 },
   });

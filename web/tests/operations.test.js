@@ -95,11 +95,7 @@ test("a full disk pauses a run and says so, and the run goes on when there is ro
     await press(page, "Name and share");
     await input(page.getByRole("dialog"), "Name").fill("renamed");
     await press(page, "Save");
-    await page
-      .getByRole("dialog")
-      .getByRole("alert")
-      .getByText(/full|room/)
-      .waitFor();
+    await page.getByRole("dialog").getByRole("alert").getByText("disk is full").waitFor();
     await press(page, "Cancel");
 
     limitFiles("unlimited");

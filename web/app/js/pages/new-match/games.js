@@ -1,28 +1,11 @@
 // How the games of a new match begin and end.
 
-import { h } from "../../ui/dom.js";
-import { field, showPart } from "../../ui/form.js";
-import { readUpload, UPLOAD } from "../../ui/uploads.js";
-import { DECIMAL, inputField, menuField, menuOf, WHOLE } from "./inputs.js";
+import { bookField } from "../../ui/book-field.js";
+import { showPart } from "../../ui/form.js";
+import { DECIMAL, inputField, menuField, WHOLE } from "./inputs.js";
 
 /** @param {string} value @returns {[string, string]} */
 const option = (value) => [value, value];
-
-/** @param {string[]} files those that the operator allows */
-function bookField(files) {
-  const menu = menuOf([
-    ["", "None: random play"],
-    [UPLOAD, "Upload a book…"],
-    ...files.map(option),
-  ]);
-  const file = h("input", { type: "file", "aria-label": "Book file", hidden: true });
-  menu.onchange = () => (file.hidden = menu.value !== UPLOAD);
-  const about = { key: "book", label: "Book", help: "Where the openings come from." };
-  return {
-    node: field(about, menu, h("div", { class: "players" }, menu, file)),
-    value: async () => (menu.value === UPLOAD ? readUpload(file, "book") : menu.value || undefined),
-  };
-}
 
 function adjudicationFields() {
   const kind = menuField(
@@ -76,7 +59,8 @@ export function gamesSection({ fields, files }) {
     },
     [["", "Automatic"], ...types.map(String).map(option)],
   );
-  const book = bookField(files);
+  const about = { key: "book", label: "Book", help: "Where the openings come from." };
+  const book = bookField(about, "None: random play", files);
   const seed = inputField(
     { key: "seed", label: "Seed", help: "Picks the openings, and the moves of random." },
     { ...WHOLE, min: 0, required: true, value: 1 },
@@ -93,7 +77,7 @@ export function gamesSection({ fields, files }) {
 
   const read = async () => ({
     game_type: gameType.menu.value || undefined,
-    book: await book.value(),
+    book: await book.read(),
     seed: seed.value(),
     max_plies: plies.value(),
     adjudicate: adjudication.value(),

@@ -79,7 +79,7 @@ function condition(text) {
   return values.length === 1 ? values[0] : values;
 }
 
-const CONDITIONS = assignments("plies = >= 4 or white_first = Ladybug, Grasshopper", condition);
+const CONDITIONS = assignments('plies = ">= 4" or white_first = Ladybug, Spider', condition);
 const PATTERNS = list("QueenBee.*, *.IsPinnedWeight", String);
 
 /** @type {Record<string, Notation>} */

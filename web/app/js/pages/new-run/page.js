@@ -4,6 +4,7 @@ import * as api from "../../api/routes.js";
 import { navigate, param, setParams } from "../../app/address.js";
 import { autoEntry } from "../../text/automatic.js";
 import { spaced } from "../../text/words.js";
+import { bookField } from "../../ui/book-field.js";
 import { h, patch } from "../../ui/dom.js";
 import { form, readEach, refuse } from "../../ui/form.js";
 import { card, pageHead } from "../../ui/parts.js";
@@ -15,6 +16,11 @@ import { settingEditor } from "./setting.js";
 
 const BASICS = ["name", "game_type", "features", "generations", "search.depth", "seed"];
 const PLAYERS = ["start", "proof.yardsticks"];
+const BOOK = {
+  key: "openings.book",
+  label: "Openings book",
+  help: "A book, or a plain list of game strings or of moves.",
+};
 /** The order of the folds. Any other table follows. */
 const TABLES = [
   "general",
@@ -158,6 +164,7 @@ async function runForm() {
   const ofEngineRuns = fields.filter((setting) => setting.has_engine_default).map(({ key }) => key);
   const editors = fields.map((setting) => {
     if (setting.key === "features") return featuresEditor(setting, runs);
+    if (setting.key === BOOK.key) return bookField(BOOK, "Not set", settings.files);
     if (PLAYERS.includes(setting.key)) return playersEditor(setting, settings, runs);
     return settingEditor(setting, autoEntry([...auto, ...ofEngineRuns], setting.key) !== undefined);
   });

@@ -65,7 +65,13 @@ function controlFor(setting, unset) {
 /** @param {Api.Field} setting @param {boolean} mayBeAutomatic @returns {Editor} */
 export function settingEditor(setting, mayBeAutomatic) {
   const { key, description } = setting;
-  const help = [description.replaceAll("`", ""), notationOf(setting)?.help].join(" ").trim();
+  // The notation has an example of its own, in place of one in JSON.
+  const help = [
+    description.replace(/, such as `\{".*/, ".").replaceAll("`", ""),
+    notationOf(setting)?.help,
+  ]
+    .join(" ")
+    .trim();
   const isMenu = setting.type === "boolean" || setting.choices !== null;
   // To choose the default of an automatic key is to set it, so its menu needs an empty choice.
   const unset = isMenu && !mayBeAutomatic ? textOf(setting, setting.default) : "";

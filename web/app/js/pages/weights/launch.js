@@ -46,7 +46,7 @@ export function launchCard({ id, launch }) {
     pasteable(
       "Command",
       hidden.length > 0
-        ? `First set ${hidden.join(", ")} as the run file does. Their values may be secret, so no page shows them.`
+        ? `First export ${hidden.join(", ")} in your shell. A variable's value may be secret, so no page shows it.`
         : "For a shell like the server's.",
       command,
     ),
