@@ -128,6 +128,7 @@ declare namespace Api {
     mean_plies: number;
     pentanomial: number[];
     sprt: SprtState | null;
+    time: MoveTimes;
   };
 
   type Noise = "scaled" | "proportional";
@@ -199,6 +200,7 @@ declare namespace Api {
     forfeits: { [k: string]: number };
     games: number;
     name: string;
+    time: MoveTime | null;
   };
 
   type PlayerSource = string | { content: string; name: string };
@@ -418,6 +420,17 @@ declare namespace Api {
     verdict: string | null;
   }
 
+  interface MoveTimes {
+    a: MoveTime | null;
+    b: MoveTime | null;
+  }
+
+  interface MoveTime {
+    longest_seconds: number;
+    mean_seconds: number;
+    moves: number;
+  }
+
   interface Duplicate {
     name: string | null;
     seed: number | null;
@@ -452,6 +465,11 @@ declare namespace Api {
   interface EngineOption {
     name: string;
     value: string;
+  }
+
+  interface EngineValue {
+    name: string;
+    value: number;
   }
 
   interface Entrant {
@@ -820,6 +838,7 @@ declare namespace Api {
   }
 
   interface Settings {
+    engine_values: { [k: string]: EngineValue[] };
     engines: string[];
     fields: Field[];
     files: string[];

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import {
+  assertShows,
   assertTidy,
   download,
   errorOf,
@@ -70,6 +71,19 @@ test("an individual has the games of all its matches, and its own result in a ro
       [name, "2 others", "8", `${wins} / ${draws} / ${losses}`],
     );
     assert.equal((await links(region(page, "Games")))[0], `${server.url}/games/${lost[0].id}`);
+  });
+});
+
+test("a timed match shows how long each player took, and another does not", async () => {
+  const players = ["hand", "hand @name=twin"];
+  const timed = await finishMatch({ players, pairs: 1, max_plies: 20, search: { time: 0.005 } });
+  const untimed = await finishMatch({ players, pairs: 1, max_plies: 20 });
+  await visit(server, `/matches/${timed.id}`, async (page) => {
+    const mean = region(page, "Time a move").locator("[data-label=Mean]").first();
+    await assertShows(mean, 1000 * timed.report.players[0].time.mean_seconds);
+    await page.goto(`/matches/${untimed.id}`);
+    await region(page, "Players").waitFor();
+    assert.equal(await region(page, "Time a move").count(), 0);
   });
 });
 

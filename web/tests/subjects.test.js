@@ -161,6 +161,19 @@ test("a listed engine with {params} plays a match as it is offered, or asks for 
   return visit(server, "/matches/new", steps, { expected: /422/ });
 });
 
+test("a yardstick's menu has the engines whose values are known", () =>
+  visit(server, "/new", async (page) => {
+    const menu = input(page, "Yardsticks");
+    await menu.waitFor();
+    const offered = await menu.getByRole("option", { name: /strict-engine/ }).allTextContents();
+    assert.equal(offered.length, 1);
+    const run = await server.finishRun({
+      ...BRIEF,
+      proof: { ...BRIEF.proof, yardsticks: offered },
+    });
+    assert.deepEqual([run.champion.yardsticks[0].games, run.forfeits], [2, 0]);
+  }));
+
 test("a shortened command keeps the engine's name", () => {
   const flags = "--threads 1 --hash 64 --book none --log off";
   for (const [command, name] of [

@@ -7,7 +7,7 @@ const quoted = (text) => (/^[\w.+-]+$/.test(text) ? text : `'${text.replaceAll("
 export const settingText = (key, value) => ` @${quoted(key)}=${quoted(String(value))}`;
 
 /** The listed engines that can play as they are, or with the values that they start from. @param {Api.Settings} settings */
-export function readyEngines({ engines, engine_values = {} }) {
+export function readyEngines({ engines, engine_values }) {
   return engines.flatMap((command) => {
     const values = engine_values[command];
     if (!values) return [command];

@@ -1,6 +1,5 @@
 // Names and statistics in plain words.
 
-import { kindOf } from "./kinds.js";
 import { count, counted, percent } from "./numbers.js";
 
 /** @param {string} text */
@@ -42,13 +41,6 @@ export function certainty(contest) {
   return `${sure > 0.999 ? "Over 99.9%" : percent(sure)} likely to be ${side}`;
 }
 
-/** What a run's individuals differ in. @param {Api.Run} run */
-export const tunedValues = (run) => kindOf(run).values;
-
-/** The champion's lead over the run's start, if it is another player and has been rated. @param {Api.Run} run */
-export const gainOf = ({ champion, trend }) =>
-  champion?.generation && trend.games > 0 ? trend.over_start : null;
-
 /** The champion's result against the first yardstick that it has played. @param {Api.Run} run */
 export const firstProof = ({ champion }) =>
   champion?.yardsticks.find(({ games }) => games > 0) ?? null;
@@ -58,9 +50,6 @@ export const unbeatenWords = ({ challenges }) =>
   challenges === 0
     ? "No challenge has been decided yet."
     : `It has kept the title through ${counted(challenges, "challenge")}.`;
-
-/** The player at 0 Elo. @param {Api.Run} run */
-export const zeroOf = (run) => kindOf(run).zero;
 
 /** Whether a run still gains. The server alone decides that. @param {Api.Run} run */
 export function trendWords({ trend, state }) {

@@ -1,8 +1,9 @@
 // Columns that several tables share.
 
+import { leadWords } from "../text/ladder.js";
 import { shortened } from "../text/names.js";
 import { count, counted, DASH, elo, interval } from "../text/numbers.js";
-import { firstProof, gainOf, record, spaced } from "../text/words.js";
+import { firstProof, record, spaced } from "../text/words.js";
 import { h } from "./dom.js";
 import { badge, eloText, whoLink } from "./parts.js";
 
@@ -66,17 +67,33 @@ function proofCell(run) {
   ];
 }
 
-/** A run's gain over its start. @param {(run: Api.Run) => import("./dom.js").Child} show @returns {Column<Api.Run>[]} */
-export const gainColumns = (show) => [
+/** @param {Api.Run} run */
+function gainCell({ champion, trend: { over_start: lead } }) {
+  if (!lead)
+    return h(
+      "span",
+      { class: "muted" },
+      champion?.generation ? "Not rated yet" : "No new champion yet",
+    );
+  return [
+    h("span", { class: "gain", title: leadWords(lead) }, eloText(lead)),
+    lead.basis === "steps" && h("small", { class: "under" }, "A sum of steps"),
+  ];
+}
+
+/** A run's gain over its start. @param {(run: Api.Run) => Node[]} [below] @returns {Column<Api.Run>[]} */
+export const gainColumns = (below) => [
   {
     label: "Gain over the start",
     key: "gain",
-    help: "In Elo on the run's ladder, with its 95% interval",
-    value: (run) => gainOf(run)?.elo ?? null,
-    show,
+    help: "In Elo, with its 95% interval",
+    value: (run) => run.trend.over_start?.elo ?? null,
+    show: (run) => [gainCell(run), below?.(run)],
   },
-  { label: "Gain low", value: (run) => gainOf(run)?.elo_low ?? null, kind: "csv" },
-  { label: "Gain high", value: (run) => gainOf(run)?.elo_high ?? null, kind: "csv" },
+  { label: "Gain low", value: (run) => run.trend.over_start?.elo_low ?? null, kind: "csv" },
+  { label: "Gain high", value: (run) => run.trend.over_start?.elo_high ?? null, kind: "csv" },
+  { label: "Gain basis", value: (run) => run.trend.over_start?.basis ?? null, kind: "csv" },
+  { label: "Gain games", value: (run) => run.trend.over_start?.games ?? null, kind: "csv" },
 ];
 
 /** A run's champion against its first yardstick. @type {Column<Api.Run>[]} */

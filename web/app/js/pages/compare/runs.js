@@ -14,12 +14,11 @@ import {
 } from "../../charts/progress-axis.js";
 import { kindOf, kindWords } from "../../text/kinds.js";
 import { shortened } from "../../text/names.js";
-import { count, DASH, duration } from "../../text/numbers.js";
-import { gainOf } from "../../text/words.js";
+import { count, duration } from "../../text/numbers.js";
 import { gainColumns, proofColumns } from "../../ui/columns.js";
 import { paramChoice } from "../../ui/controls.js";
 import { h, patch } from "../../ui/dom.js";
-import { badge, card, eloText } from "../../ui/parts.js";
+import { badge, card } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { compareHead } from "./head.js";
 
@@ -49,12 +48,6 @@ async function loadLine(run, whose) {
       until: axis.of(present),
     }),
   };
-}
-
-/** @param {Api.Run} run */
-function gain(run) {
-  const lead = gainOf(run);
-  return lead ? eloText(lead) : DASH;
 }
 
 /** @type {import("../../ui/table.js").Column<Api.Run>[]} */
@@ -142,7 +135,7 @@ export async function compareRunsPage(view) {
     { label: "Game type", value: (run) => run.game_type, kind: "csv" },
     { label: "Kind", value: kindWords, kind: "csv" },
     ...SEARCH_COLUMNS,
-    ...gainColumns(gain),
+    ...gainColumns(),
     ...proofColumns,
     { label: "Generations", value: (run) => run.generation, format: count },
     { label: "Games", value: (run) => run.games, format: count },

@@ -8,6 +8,7 @@ import { endingsCards } from "./endings.js";
 import { matchHead } from "./head.js";
 import { setupCards } from "./setup.js";
 import { standingsCards } from "./standings.js";
+import { timesCards } from "./times.js";
 
 /** Cards that each reading of the match redraws. @typedef {{nodes: Node[], update: (match: Api.Match) => void}} Cards */
 
@@ -17,7 +18,7 @@ export async function matchPage(view) {
   const games = await gamesCard(view, { match: view.id, entrants: first.entrants });
   const head = h("div", { class: "run-head" });
   const result = first.entrants.length === 2 ? duelCards(first) : standingsCards(first);
-  const parts = [result, setupCards(first), endingsCards(first)];
+  const parts = [result, timesCards(first), setupCards(first), endingsCards(first)];
   let listed = first.games;
 
   /** @param {Api.Match} match */

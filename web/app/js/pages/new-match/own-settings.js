@@ -30,7 +30,7 @@ function engineSettings(text, prefix, field) {
 }
 
 /** @param {() => string} player how the chosen player is written @param {Api.Settings} settings */
-export function ownSettings(player, { engine_values = {} }) {
+export function ownSettings(player, { engine_values }) {
   const name = setting("name", "Own name", { placeholder: "Automatic", class: "own-name" });
   const kind = menuOf([
     ["", "As the match"],

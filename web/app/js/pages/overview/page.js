@@ -6,30 +6,21 @@ import { tileIcon } from "../../board/board.js";
 import { sparkline } from "../../charts/small.js";
 import { kindWords } from "../../text/kinds.js";
 import { amount, count, counted } from "../../text/numbers.js";
-import { capital, gainOf, ladderGames, trendWords } from "../../text/words.js";
+import { capital, trendWords } from "../../text/words.js";
 import { gainColumns, proofColumns } from "../../ui/columns.js";
 import { h, patch } from "../../ui/dom.js";
-import { badge, card, eloText, linkButton, pageHead } from "../../ui/parts.js";
+import { badge, card, linkButton, pageHead } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 import { runProgress, timeLeft } from "../run/shell.js";
 import { workersCard } from "./workers.js";
 
 /** @param {Api.Run} run */
-function gain(run) {
-  const { trend } = run;
-  const advice =
-    trend.advice &&
-    h("a", { href: `/runs/${run.id}`, title: trend.advice }, "See what to try next");
-  const lead = gainOf(run);
-  const why = run.champion?.generation ? "Not rated yet" : "No new champion yet";
-  const figure = lead
-    ? h("span", { class: "gain", title: ladderGames(trend) }, eloText(lead))
-    : h("span", { class: "muted" }, why);
-  return [
-    figure,
-    h("small", { class: "under", "data-trend": trend.state }, trendWords(run)),
-    advice && h("small", { class: "under" }, advice),
-  ];
+function outlook(run) {
+  const { state, advice } = run.trend;
+  const trend = h("small", { class: "under", "data-trend": state }, trendWords(run));
+  if (!advice) return [trend];
+  const link = h("a", { href: `/runs/${run.id}`, title: advice }, "See what to try next");
+  return [trend, h("small", { class: "under" }, link)];
 }
 
 /** @type {import("../../ui/table.js").Column<Api.Run>[]} */
@@ -54,7 +45,7 @@ const COLUMNS = [
     value: (run) => run.state,
     show: (run) => h("span", { title: run.message }, badge(run.state)),
   },
-  ...gainColumns(gain),
+  ...gainColumns(outlook),
   ...proofColumns,
   {
     label: "Population",
