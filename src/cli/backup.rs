@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use crate::store;
+use super::usage;
+use crate::{formats::atomic, store};
 
 /// Make a checked, consistent copy of the database, also while a server is using it
 #[derive(clap::Args)]
@@ -14,12 +15,19 @@ pub struct Args {
     #[arg(long, env = "HIVETUNE_DATA", value_name = "DIR")]
     #[arg(default_value = super::serve::DEFAULT_DATA)]
     data: PathBuf,
-    /// The copy. An existing file is replaced once the new copy has passed its check
+    /// The copy. An earlier copy is replaced once the new copy has passed its check
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if atomic::is_stdout(&args.out) {
+        return Err(usage("--out: a backup is checked on disk, so name a file"));
+    }
+    if atomic::is_champion(&args.out) {
+        let out = args.out.display();
+        anyhow::bail!("cannot write {out}: it holds a run's champion; name another file");
+    }
     super::signals::guard_drafts()?;
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()

@@ -122,12 +122,13 @@ async fn start(service: &Service, mut config: RunConfig) -> Result<RunId, Servic
     let is_ours = |run: &&RunRow| {
         let has_had_our_name =
             run.name == config.name || run.first_name.as_ref() == Some(&config.name);
-        has_had_our_name && run.settings().is_ok_and(|it| it.plays_like(&config))
+        has_had_our_name && run.settings().is_ok_and(|old| old.plays_like(&config))
     };
     let ours = earlier.iter().find(is_ours);
     let id = match ours {
         Some(run) => {
             go_on(service, run, config).await?;
+            service.mark_tuned(run.id).await?;
             run.id
         }
         None => {

@@ -9,7 +9,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub use draft::{Draft, end_without_drafts};
-pub use keep::{keep_copy, move_aside};
+pub use keep::{is_champion, keep_copy, move_aside};
 
 use super::data_folder;
 
@@ -122,7 +122,7 @@ impl AtomicFile {
     pub fn commit(mut self) -> Result<(), WriteError> {
         self.flush().map_err(at(&self.path))?;
         if let Some((draft, target)) = &self.rename
-            && keep::is_irreplaceable(target)
+            && (keep::is_database(target) || is_champion(target))
             && !keep::are_equal(target, draft.path())
         {
             let kept = keep_copy(&self.path)?;

@@ -43,7 +43,8 @@ fn the_lead_over_the_start_is_that_of_their_own_games_everywhere() {
 fn a_start_that_is_no_yardstick_is_played_in_the_final_proof() {
     let settings = json!({"generations": 8, "start": ["w.json"], "proof": {"final_pairs": 30}});
     let folder = Folder::new(settings);
-    let weights = json!({"format": 1, "features": "mzinga", "weights": {"QueenBee.InPlayWeight": 1}});
+    let weights =
+        json!({"format": 1, "features": "mzinga", "weights": {"QueenBee.InPlayWeight": 1}});
     folder.write("w.json", weights.to_string());
     let summary = stdout(&folder.succeed("tune run.toml"));
     assert_one_lead(&folder, &summary, "w");

@@ -249,6 +249,8 @@ fn a_champion_or_a_database_is_kept_when_another_command_takes_its_name() {
     assert!(said.contains("kept as champion.old-1.json"), "{said}");
     assert_eq!(read(&folder, "champion.old-1.json"), champion);
 
+    let refusal = folder.refusal("backup --out champion.old-1.json");
+    assert!(refusal.contains("it holds a run's champion"), "{refusal}");
     folder.succeed("backup --out monday.db");
     let backup = fs::read(folder.path("monday.db")).unwrap();
     folder.succeed("export --out monday.db");

@@ -78,8 +78,14 @@ pub(super) fn are_equal(a: &Path, b: &Path) -> bool {
     contents(a).is_some_and(|a| Some(a) == contents(b))
 }
 
-/// Whether the file holds what only a run can give: its database, or its champion.
-pub(super) fn is_irreplaceable(path: &Path) -> bool {
+pub(super) fn is_database(path: &Path) -> bool {
+    let mut header = [0; DATABASE_HEADER.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut header));
+    read.is_ok() && header == *DATABASE_HEADER
+}
+
+/// Whether the file holds what a run has tuned.
+pub fn is_champion(path: &Path) -> bool {
     #[derive(Deserialize)]
     struct Document {
         provenance: Provenance,
@@ -89,11 +95,6 @@ pub(super) fn is_irreplaceable(path: &Path) -> bool {
         run: Option<IgnoredAny>,
     }
 
-    let mut header = [0; DATABASE_HEADER.len()];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut header));
-    if read.is_ok() && header == *DATABASE_HEADER {
-        return true;
-    }
     let document = contents(path).map(|bytes| serde_json::from_str(&text::decode(&bytes)));
     matches!(document, Some(Ok(Document { provenance })) if provenance.run.is_some())
 }

@@ -1,7 +1,7 @@
 //! A run's champions on one ladder, and whether it still gains.
 
 use axum::{Json, extract::State};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
 
 /// What the run has gained over the last doubling of its CPU time, by its ladder. The Elo is
 /// null if that is not known, or if it has had one champion all that time.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Trend {
     pub state: TrendState,
     /// Since the champion that the gain is over was crowned.
@@ -33,7 +33,7 @@ pub struct Trend {
 }
 
 /// The newest measured champion's lead over the run's start, by the best evidence there is.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Lead {
     pub champion: Who,
     #[serde(flatten)]

@@ -1,6 +1,6 @@
 //! A run as the API shows it: how far it is, how strong its champion, and whether it still gains.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::ladder::Trend;
@@ -16,75 +16,75 @@ use crate::{
 
 const SPARKLINE_POINTS: u32 = 31;
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Run {
-    id: RunId,
-    name: String,
-    state: RunState,
+    pub id: RunId,
+    pub name: String,
+    pub state: RunState,
     /// Why it ended, failed or stalled.
-    message: Option<String>,
+    pub message: Option<String>,
     /// The kind of contest that it is playing now, or `preparing` while it tries its engines or
     /// builds its book.
-    activity: Option<String>,
-    game_type: String,
+    pub activity: Option<String>,
+    pub game_type: String,
     /// A feature file has a short name here, and is whole in `config`. It means nothing in an
     /// engine run, whose `config.engine.command` is set.
-    features: String,
+    pub features: String,
     /// Whether its models may have a network beside their weights.
-    has_network: bool,
-    seed: u64,
-    share: u32,
+    pub has_network: bool,
+    pub seed: u64,
+    pub share: u32,
     /// Generations rated so far.
-    generation: u32,
+    pub generation: u32,
     /// Null if it has no such limit.
-    generations: Option<u32>,
+    pub generations: Option<u32>,
     /// From 0 to 1, towards the nearest of its limits.
-    progress: Option<f64>,
+    pub progress: Option<f64>,
     /// Null unless it is running, has workers, and has a limit to reach.
-    seconds_left: Option<f64>,
-    limits: Limits,
+    pub seconds_left: Option<f64>,
+    pub limits: Limits,
     /// A lack of workers, and then the newest warnings of its log.
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
     /// The search of its latest tournament, in words.
-    search: Option<String>,
+    pub search: Option<String>,
     /// The search at which its champions are measured, in words.
-    proof_search: String,
+    pub proof_search: String,
     /// How many challenges to its champions have been decided.
-    challenges: u64,
-    games: u64,
-    games_per_second: f64,
-    forfeits: u64,
-    cpu_seconds: f64,
-    elapsed_seconds: f64,
-    created_at: Time,
-    updated_at: Time,
-    champion: Option<Champion>,
+    pub challenges: u64,
+    pub games: u64,
+    pub games_per_second: f64,
+    pub forfeits: u64,
+    pub cpu_seconds: f64,
+    pub elapsed_seconds: f64,
+    pub created_at: Time,
+    pub updated_at: Time,
+    pub champion: Option<Champion>,
     /// Pairs of a generation and the population's mean Elo in it.
     #[schema(value_type = Vec<Vec<f64>>)]
-    sparkline: Vec<(u32, f64)>,
-    trend: Trend,
+    pub sparkline: Vec<(u32, f64)>,
+    pub trend: Trend,
     /// The export formats that can hold its weights.
-    formats: Vec<&'static str>,
-    config: RunConfig,
+    pub formats: Vec<String>,
+    pub config: RunConfig,
 }
 
 /// A champion. Its Elo is against `hand` or the untuned engine, and is null if that is no
 /// yardstick of the run. It comes from games that played no part in choosing it.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Champion {
-    id: IndividualId,
-    name: String,
+    pub id: IndividualId,
+    pub name: String,
     /// When it was crowned; 0 for the run's first start.
-    generation: u32,
+    pub generation: u32,
     #[serde(flatten)]
     pub elo: MaybeElo,
     /// The games behind the Elo.
-    games: u64,
+    pub games: u64,
     /// Its result against each yardstick, which is B.
-    yardsticks: Vec<ContestSummary>,
+    pub yardsticks: Vec<ContestSummary>,
     /// The run's totals when it was crowned.
-    total_games: u64,
-    total_cpu_seconds: f64,
+    pub total_games: u64,
+    pub total_cpu_seconds: f64,
 }
 
 impl Run {
@@ -131,7 +131,7 @@ impl Run {
             sparkline: reader.sparkline(&row, SPARKLINE_POINTS).await?,
             trend: Trend::of(reader, &row).await?,
             champion,
-            formats: formats(&config),
+            formats: formats(&config).into_iter().map(str::to_owned).collect(),
             config,
             message: live.stalled.or(row.message),
             name: row.name,
