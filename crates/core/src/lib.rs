@@ -16,14 +16,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Only [`Model::load`] and [`model_file::ModelFile::open`] read a file, and nothing reads a
+//! [`Player`] does all of that in one call, for boards of any game type.
+//!
+//! Only the functions named `load` and `open` read a file, and nothing reads a
 //! clock, so the crate also works as WebAssembly.
 
 pub mod eval;
 pub mod hive;
 pub mod model_file;
+mod player;
 pub mod search;
 #[doc(hidden)]
 pub mod seed;
 
 pub use eval::Model;
+pub use player::{Budget, BudgetError, Choice, Player};

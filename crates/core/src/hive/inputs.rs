@@ -6,7 +6,7 @@
 use super::cell::{CELLS, Cell, table};
 use super::metrics::Activity;
 use super::piece::Pieces;
-use super::{Board, Bug, Color, Input, InputGroup, Metric, Piece, Tallies, rings};
+use super::{Board, Bug, Color, INPUTS, Input, InputGroup, Metric, Piece, Tallies, rings};
 
 /// Each of 14 pieces has at most four inputs, two of them six more, and a player 19.
 const MOST_INPUTS: usize = 14 * 4 + 2 * 6 + 19;
@@ -68,6 +68,25 @@ impl Board {
             );
             inputs.len = len;
         }
+    }
+
+    /// The indexes of the inputs that are on, in ascending order: White's, and then Black's
+    /// with [`INPUTS`] added. There are none before the first move, or once a queen is surrounded.
+    pub fn sparse_inputs(&self) -> Vec<u16> {
+        if self.ply() == 0 || self.surrounded().is_some() {
+            return Vec::new();
+        }
+        let mut indexes = Vec::with_capacity(2 * MOST_INPUTS);
+        for (side, inputs) in self.inputs_by_piece().iter().enumerate() {
+            let first = side * INPUTS;
+            indexes.extend(
+                inputs
+                    .iter()
+                    .map(|(_, input)| (first + input.index()) as u16),
+            );
+        }
+        indexes.sort_unstable();
+        indexes
     }
 
     /// As [`Board::inputs`], each with the piece in play that it describes, if there is one.

@@ -54,7 +54,8 @@ impl Board {
         self.check(mv).is_ok()
     }
 
-    fn check(&self, mv: Move) -> Result<(), IllegalMove> {
+    /// The rule that `mv` breaks, if it breaks one.
+    pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
         require(self.surrounded().is_none(), IllegalMove::GameOver)?;
         match mv.piece() {
             None => require(

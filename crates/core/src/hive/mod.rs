@@ -14,6 +14,7 @@
 //! The module does no I/O. Tournament rules apply to the moves that are played: no queen on a
 //! player's first turn. A game string is history, and may open with the queen.
 
+mod action;
 mod board;
 mod bug;
 mod cell;
@@ -45,12 +46,15 @@ mod rich;
 mod rings;
 mod roaming;
 mod shape;
+mod spelling;
+mod symmetry;
 mod tactics;
 mod tallies;
 mod target;
 mod throws;
 mod zobrist;
 
+pub use action::{ACTIONS, PIECES};
 pub use board::{Board, MAX_PLIES};
 pub use bug::{Bug, ParseBugError};
 pub use color::Color;
@@ -68,6 +72,8 @@ pub use moves::{Move, MoveList};
 pub use notation::{ParseMoveError, PlayError};
 pub use outcome::Outcome;
 pub use piece::{ParsePieceError, Piece};
+pub use spelling::Spelling;
+pub use symmetry::Symmetry;
 pub use tallies::{Metric, Tallies};
 
 /// The start of a user's text, fit to be quoted in a one-line message.

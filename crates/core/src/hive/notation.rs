@@ -2,6 +2,7 @@
 
 use super::cell::Cell;
 use super::dirs::Dir;
+use super::spelling::MARKS;
 use super::{Board, IllegalMove, Move, ParsePieceError, Piece, excerpt};
 
 /// Why a move string names no move on a board.
@@ -28,16 +29,6 @@ pub enum PlayError {
     #[error(transparent)]
     Illegal(#[from] IllegalMove),
 }
-
-/// For each direction from the reference piece, the marks before and after its name.
-const MARKS: [(&str, &str); 6] = [
-    ("", "-"),
-    ("", "\\"),
-    ("/", ""),
-    ("-", ""),
-    ("\\", ""),
-    ("", "/"),
-];
 
 impl Board {
     /// Reads any spelling of a move. It does not check that the move is legal.
@@ -89,38 +80,14 @@ impl Board {
         Ok(mv)
     }
 
-    /// Spells legal moves that follow each other from this position.
+    /// The text of legal moves that follow each other from this position.
     pub fn line_strings(&self, line: &[Move]) -> Vec<String> {
-        let mut board = self.clone();
-        let spell = |&mv: &Move| {
-            let text = board.move_string(mv);
-            board.play_unchecked(mv);
-            text
-        };
-        line.iter().map(spell).collect()
+        let spellings = self.clone().spell_line(line.iter().copied());
+        spellings.iter().map(ToString::to_string).collect()
     }
 
-    /// Spells a move that is about to be played, never by the moving piece itself.
+    /// The text of a move that is about to be played.
     pub fn move_string(&self, mv: Move) -> String {
-        let Some(piece) = mv.piece() else {
-            return "pass".to_owned();
-        };
-        let (grid, site) = (&self.grid, self.grid.site(mv.to()));
-        if !site.is_empty() {
-            return format!("{piece} {}", grid.top(mv.to()));
-        }
-        let reference = site.occupied().find_map(|dir| {
-            let top = grid.top(mv.to().step(dir));
-            let other = if top == piece {
-                grid.below(piece)?
-            } else {
-                top
-            };
-            Some((other, MARKS[dir.opposite().index()]))
-        });
-        match reference {
-            Some((other, (before, after))) => format!("{piece} {before}{other}{after}"),
-            None => piece.to_string(),
-        }
+        self.spell(mv).to_string()
     }
 }
