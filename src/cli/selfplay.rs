@@ -5,11 +5,12 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use clap::value_parser;
 use tokio_util::sync::CancellationToken;
 
 use super::game_source::{GameSource, SELF_PLAY_PLIES, games_at_a_time};
+use super::output::{self, Inputs};
 use super::{counter::Counter, set_choice::SetChoice, usage};
 use crate::{
     arena::{PlayerSpec, Search},
@@ -21,15 +22,18 @@ use crate::{
 
 /// A little more than a game usually has, so that the last batches play few games in vain.
 const POSITIONS_IN_A_GAME: usize = 70;
+/// Every move is about as likely as another long before this.
+const MAX_TEMPERATURE: f64 = 1000.0;
 
 /// Write training data: positions with search scores, results and features, as CSV or NumPy .npz
 ///
 /// It plays new games on every core, or takes those of records or of a run. The same command
-/// writes the same file. After Ctrl-C the file has the positions so far.
+/// writes the same file. After Ctrl-C it keeps the positions so far, beside any file of that name.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune selfplay --positions 1000000 --out positions.npz
   hivetune selfplay --positions 200000 --features terms.toml --out positions.csv
+  hivetune selfplay --positions 200000 --features network --policy --temperature 1 --out train.npz
   hivetune selfplay boardspace/ --depth 3 --out human.csv
   hivetune selfplay --run latest --no-search --out run.npz")]
 pub struct Args {
@@ -45,12 +49,19 @@ pub struct Args {
     /// Who plays and scores: a weights file, champion or hand, perhaps with @nodes=N or other settings
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     weights: PlayerSpec,
-    /// Add the value of each feature of this set or feature file
+    /// Add the value of each feature of this set or feature file. For network, add its inputs too
     #[arg(long, value_name = "SET|FILE")]
     features: Option<SetChoice>,
     /// Give White's count and Black's of each feature, in place of its value
     #[arg(long, requires = "features")]
     sides: bool,
+    /// Add each position's legal actions, with a search score and a probability for each
+    #[arg(long, conflicts_with = "no_search")]
+    policy: bool,
+    /// Draw the moves of new games: at 1 by the policy, above it more widely, and at 0 play the best
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = parse_temperature)]
+    #[arg(conflicts_with_all = ["records", "run"], allow_negative_numbers = true)]
+    temperature: f64,
     /// Search this many plies
     #[arg(long, value_name = "N", default_value_t = 2)]
     #[arg(value_parser = value_parser!(u8).range(1..=i64::from(MAX_DEPTH)))]
@@ -66,7 +77,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = SELF_PLAY_PLIES)]
     #[arg(value_parser = value_parser!(u32).range(20..=2000), conflicts_with_all = ["records", "run"])]
     max_plies: u32,
-    /// Decides the openings of new games
+    /// Decides the openings of new games, and the moves that are drawn
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 }
@@ -76,6 +87,12 @@ struct Export {
     writer: PositionWriter,
     counter: Counter,
     stop: CancellationToken,
+}
+
+fn parse_temperature(text: &str) -> Result<f64, String> {
+    let number = text.parse().ok();
+    let allowed = number.filter(|number| (0.0..=MAX_TEMPERATURE).contains(number));
+    allowed.ok_or_else(|| format!("expected a number from 0 to {MAX_TEMPERATURE}"))
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -89,15 +106,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .then(|| teacher(&args, game_type))
         .transpose()?;
     let out = args.out.as_path();
-    let most = args.positions.map_or(usize::MAX, |it| it as usize);
+    let inputs = Inputs::default()
+        .files(source.files())
+        .features(&args.features)
+        .player(&args.weights);
+    output::check(out, &inputs)?;
+    let most = args.positions.map_or(usize::MAX, |most| most as usize);
+    let columns = Columns::new(game_type, set, args.sides).with_policy(args.policy);
     let mut export = Export {
         stop: super::signals::watch()?,
-        writer: PositionWriter::create(out, Columns::new(game_type, set, args.sides), most)?,
+        writer: PositionWriter::create(out, columns, most)?,
         counter: Counter::new(args.positions, "positions"),
     };
     let written = match teacher {
         Some(teacher) if !source.is_named() => {
-            export.play(SelfPlay::new(teacher, args.seed, args.max_plies))
+            let games = SelfPlay::new(teacher, args.seed, args.max_plies);
+            export.play(games.with_temperature(args.temperature))
         }
         teacher => export.copy(source, teacher.as_ref()),
     };
@@ -125,13 +149,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         "no position was ready, so {} is left as it was",
         out.display()
     );
+    let wrote = format!("wrote {positions} positions of {games} games");
+    if was_interrupted {
+        bail!(
+            "interrupted; {wrote} to {}",
+            writer.finish_part()?.display()
+        );
+    }
     writer.finish()?;
-    let wrote = format!(
-        "wrote {positions} positions of {games} games to {}",
-        out.display()
-    );
-    ensure!(!was_interrupted, "interrupted; {wrote}");
-    tracing::info!("{wrote}");
+    tracing::info!("{wrote} to {}", out.display());
     Ok(())
 }
 
@@ -142,9 +168,10 @@ fn teacher(args: &Args, game_type: GameType) -> anyhow::Result<Teacher> {
     let Some(model) = player.brain.model() else {
         return Err(usage("--weights: name a weights file, champion or hand"));
     };
-    Teacher::new(model, player.search, game_type).ok_or_else(|| {
+    let teacher = Teacher::new(model, player.search, game_type).ok_or_else(|| {
         usage("--weights: a time limit would give other data each time; use @depth or @nodes")
-    })
+    })?;
+    Ok(teacher.with_policy(args.policy))
 }
 
 impl Export {
@@ -158,13 +185,13 @@ impl Export {
     }
 
     fn count(&self, game: &LabelledGame) {
-        self.counter.add(game.plies().len() as u64);
+        self.counter.add(game.plies().count() as u64);
     }
 
     fn play(&mut self, mut self_play: SelfPlay) -> anyhow::Result<()> {
         while self.wants_more() {
-            let games = self_play.play(self.batch_size(), &|| self.stop.is_cancelled(), &|it| {
-                self.count(it)
+            let games = self_play.play(self.batch_size(), &|| self.stop.is_cancelled(), &|game| {
+                self.count(game)
             });
             self.writer.add(&games)?;
         }
@@ -176,17 +203,18 @@ impl Export {
         let (mut seen, mut repeats) = (HashSet::new(), 0_u64);
         let (mut batch, mut written) = (Vec::new(), Ok(()));
         source.each_game(|game| {
-            match seen.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(&game.moves))
-            {
-                true => batch.push(game),
-                false => repeats += 1,
+            if seen.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(&game.moves)) {
+                batch.push(game);
+            } else {
+                repeats += 1;
             }
             if batch.len() >= self.batch_size() {
                 written = self.write(std::mem::take(&mut batch), source, teacher);
             }
-            match written.is_ok() && self.wants_more() {
-                true => ControlFlow::Continue(()),
-                false => ControlFlow::Break(()),
+            if written.is_ok() && self.wants_more() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
             }
         })?;
         written?;
@@ -204,13 +232,13 @@ impl Export {
     ) -> Result<(), PositionsError> {
         let as_it_is = |game| LabelledGame::as_it_is(game, !source.has_files());
         let games = match teacher {
-            Some(teacher) => {
-                teacher.label(games, &|| self.stop.is_cancelled(), &|it| self.count(it))
-            }
+            Some(teacher) => teacher.label(games, &|| self.stop.is_cancelled(), &|game| {
+                self.count(game)
+            }),
             None => games
                 .into_iter()
                 .map(as_it_is)
-                .inspect(|it| self.count(it))
+                .inspect(|game| self.count(game))
                 .collect(),
         };
         self.writer.add(&games)

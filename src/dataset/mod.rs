@@ -2,8 +2,8 @@
 //! features coming in. Either way it is streamed, so memory does not grow with the data.
 
 mod csv;
-mod npy;
 mod npz;
+mod policy;
 mod positions;
 mod saved_games;
 mod spool;

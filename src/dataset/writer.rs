@@ -7,9 +7,7 @@ use rayon::prelude::*;
 
 use super::npz::{self, Arrays};
 use super::{Columns, LabelledGame, csv, is_npz};
-use crate::formats::atomic::{AtomicFile, WriteError};
-
-const STDOUT: &str = "/dev/stdout";
+use crate::formats::atomic::{self, AtomicFile, WriteError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PositionsError {
@@ -48,25 +46,23 @@ impl PositionWriter {
         columns: Columns,
         most_positions: usize,
     ) -> Result<Self, PositionsError> {
-        let path = match path.as_os_str() == "-" {
-            true => Path::new(STDOUT),
-            false => path,
-        };
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_csv = extension == "csv" || path == Path::new(STDOUT);
+        let extension = path.extension().unwrap_or_default();
+        let is_csv = extension.eq_ignore_ascii_case("csv") || atomic::is_stdout(path);
         if !is_csv && !is_npz(path) {
             return Err(PositionsError::Extension(path.to_owned()));
         }
-        let is_taken = |name: &&String| csv::COLUMNS.iter().any(|it| it.eq_ignore_ascii_case(name));
-        if let Some(name) = columns.features.iter().find(is_taken).filter(|_| is_csv) {
-            return Err(PositionsError::NameTaken(name.clone()));
+        let own_names = csv::own_names(&columns);
+        for name in columns.features.iter().filter(|_| is_csv) {
+            if own_names.iter().any(|own| own.eq_ignore_ascii_case(name)) {
+                return Err(PositionsError::NameTaken(name.clone()));
+            }
         }
         let mut file = AtomicFile::create(path)?;
-        let arrays = match is_csv {
-            true => file
-                .write_all(csv::header(&columns).as_bytes())
-                .map(|()| None),
-            false => Arrays::in_folder(&path.with_file_name(".")).map(Some),
+        let arrays = if is_csv {
+            let header = csv::header(&columns);
+            file.write_all(header.as_bytes()).map(|()| None)
+        } else {
+            Arrays::in_folder(&path.with_file_name("."), &columns).map(Some)
         };
         Ok(Self {
             arrays: arrays.map_err(at(path))?,
@@ -95,7 +91,7 @@ impl PositionWriter {
     pub fn add(&mut self, games: &[LabelledGame]) -> Result<(), PositionsError> {
         let mut numbered = Vec::new();
         for game in games {
-            let count = game.plies().len().min(self.room());
+            let count = game.plies().count().min(self.room());
             if count > 0 {
                 numbered.push((self.games as u32, game, count));
                 self.games += 1;
@@ -110,26 +106,35 @@ impl PositionWriter {
                 encoded
                     .collect::<Vec<_>>()
                     .iter()
-                    .try_for_each(|it| arrays.add(it))
+                    .try_for_each(|game| arrays.add(game))
             }
             None => {
                 let rows =
                     numbered.map(|(number, game, count)| csv::rows(columns, number, game, count));
                 rows.collect::<Vec<_>>()
                     .iter()
-                    .try_for_each(|it| self.file.write_all(it.as_bytes()))
+                    .try_for_each(|rows| self.file.write_all(rows.as_bytes()))
             }
         };
         written.map_err(at(&self.path))
     }
 
-    pub fn finish(mut self) -> Result<(), PositionsError> {
+    pub fn finish(self) -> Result<(), PositionsError> {
+        Ok(self.into_file()?.commit()?)
+    }
+
+    /// For less than was asked for, which replaces no file. Returns where it went.
+    pub fn finish_part(self) -> Result<PathBuf, PositionsError> {
+        Ok(self.into_file()?.commit_part()?)
+    }
+
+    fn into_file(mut self) -> Result<AtomicFile, PositionsError> {
         if let Some(arrays) = self.arrays {
             let written =
                 arrays.write_archive(&self.columns, self.positions, self.games, &mut self.file);
             written.map_err(at(&self.path))?;
         }
-        Ok(self.file.commit()?)
+        Ok(self.file)
     }
 }
 

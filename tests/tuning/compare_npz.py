@@ -12,8 +12,8 @@ def main(npz_path: str, csv_path: str) -> None:
         rows = list(csv.DictReader(file))
     assert data["features"].shape == (len(rows), len(data["feature_names"]))
     for index, row in enumerate(rows):
-        for name in ["game", "ply", "score", "result", "phase"]:
-            assert data[name][index] == np.float32(row[name]), name
+        for name in ["game", "ply", "score", "forced", "result", "phase"]:
+            np.testing.assert_equal(data[name][index], np.float32(row[name] or "nan"), name)
         for name in ["best", "played"]:
             assert data[name][index] == row[name], name
         assert data["white_to_move"][index] == (row["turn"] == "white")

@@ -1,7 +1,9 @@
 //! Training data out: `selfplay`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
+use std::io::Read;
+use std::os::{fd::OwnedFd, unix::net::UnixStream};
 use std::process::Command;
 
 use hivetune::hive::Board;
@@ -9,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{
     rig::Folder,
-    support::{self, stderr, stdout},
+    support::{self, Process, stderr, stdout},
 };
 
 const QUICK: &str = "selfplay --depth 1 --quiescence 0 --features rich --positions 600";
@@ -31,7 +33,7 @@ fn each_row_follows_from_the_one_before_and_has_what_eval_gives() {
     folder.succeed(&format!("{QUICK} --out a.csv"));
     let rows = rows(&folder, "a.csv");
     assert_eq!(rows.len(), 600);
-    let positions = Vec::from_iter(rows.iter().map(|row| row["position"].as_str()));
+    let positions: Vec<_> = rows.iter().map(|row| row["position"].as_str()).collect();
     assert_eq!(BTreeSet::from_iter(&positions).len(), 600);
 
     folder.write("positions.txt", positions.join("\n"));
@@ -50,7 +52,7 @@ fn each_row_follows_from_the_one_before_and_has_what_eval_gives() {
         let places = measured["coordinates"].as_object().unwrap().iter();
         assert_eq!(
             row["coordinates"],
-            Vec::from_iter(places.map(place)).join(" ")
+            places.map(place).collect::<Vec<_>>().join(" ")
         );
         assert_eq!(row["turn"], measured["turn"]);
 
@@ -58,9 +60,9 @@ fn each_row_follows_from_the_one_before_and_has_what_eval_gives() {
         board.play(board.parse_move(&row["best"]).unwrap()).unwrap();
         if row["game"] == next["game"] {
             assert_eq!(board.to_string(), next["position"]);
-        } else if let Some(winner) = board.outcome().and_then(|it| it.winner()) {
-            let expected = [["1", "1000000000"], ["0", "-1000000000"]][winner.index()];
-            assert_eq!([&row["result"], &row["score"]], expected);
+        } else if let Some(winner) = board.outcome().and_then(|outcome| outcome.winner()) {
+            let expected = [["1", "1", ""], ["0", "-1", ""]][winner.index()];
+            assert_eq!([&row["result"], &row["forced"], &row["score"]], expected);
             wins += 1;
         }
     }
@@ -126,10 +128,8 @@ fn a_run_and_its_records_give_the_same_games() {
     let recorded = BTreeSet::from_iter(of_records.iter().map(key));
     assert!(of_run.len() > 500 && of_run.iter().all(|row| recorded.contains(&key(row))));
     for row in of_run.iter().chain(&of_records) {
-        assert!(
-            row["score"].parse::<f64>().is_ok() && !row["best"].is_empty(),
-            "{row:?}"
-        );
+        assert_eq!(row["score"].parse::<f64>().is_ok(), row["forced"] == "0");
+        assert!(!row["best"].is_empty(), "{row:?}");
     }
 }
 
@@ -151,4 +151,79 @@ fn numpy_finds_in_the_npz_what_the_csv_has() {
         .args(["a.npz", "a.csv"].map(|name| folder.path(name)));
     let output = python.output().unwrap();
     assert_eq!(stdout(&output), "600 rows agree\n", "{}", stderr(&output));
+}
+
+#[test]
+fn a_temperature_varies_the_games_repeatably_and_a_policy_does_not() {
+    let folder = Folder::new(json!({}));
+    let other_moves = |name: &str, flags: &str| {
+        folder.succeed(&format!("{QUICK} {flags} --out {name}"));
+        let rows = rows(&folder, name);
+        rows.iter()
+            .filter(|row| row["played"] != row["best"])
+            .count()
+    };
+    assert_eq!(other_moves("best.csv", ""), 0);
+    assert_eq!(other_moves("policy.csv", "--policy"), 0);
+    let mut with_policy = rows(&folder, "policy.csv");
+    for row in &mut with_policy {
+        assert!(row.remove("policy").is_some() && row.remove("move_scores").is_some());
+    }
+    assert!(with_policy == rows(&folder, "best.csv"));
+
+    let cool = other_moves("cool.csv", "--temperature 0.5");
+    assert!(0 < cool && cool < other_moves("warm.csv", "--temperature 4"));
+    let mut again = folder.command(&format!("{QUICK} --temperature 4 --out again.csv"));
+    let status = again.env("RAYON_NUM_THREADS", "1").status().unwrap();
+    assert!(status.success() && bytes(&folder, "again.csv") == bytes(&folder, "warm.csv"));
+    let mut negative = folder.command(&format!("{QUICK} --temperature -1 --out a.csv"));
+    let refusal = stderr(&negative.output().unwrap());
+    assert!(refusal.contains("from 0 to"), "{refusal}");
+}
+
+#[test]
+fn stdout_may_be_a_socket() {
+    let folder = Folder::new(json!({}));
+    folder.succeed(&format!("{QUICK} --out a.csv"));
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    let mut command = folder.command(&format!("{QUICK} --out -"));
+    let mut child = Process::spawn(command.stdout(OwnedFd::from(theirs)));
+    drop(command);
+    let mut received = Vec::new();
+    ours.read_to_end(&mut received).unwrap();
+    assert!(child.wait().unwrap().success() && received == bytes(&folder, "a.csv"));
+}
+
+#[test]
+fn the_output_is_never_an_input() {
+    let folder = Folder::new(json!({}));
+    folder.succeed(&format!("{QUICK} --out a.npz"));
+    folder.succeed("export --from hand --out weights.csv");
+    let before = ["a.npz", "weights.csv"].map(|name| bytes(&folder, name));
+    for words in [
+        "selfplay a.npz --no-search --out ./a.npz",
+        &format!("{QUICK} --weights weights.csv --out weights.csv"),
+    ] {
+        assert!(!folder.command(words).output().unwrap().status.success());
+    }
+    assert!(["a.npz", "weights.csv"].map(|name| bytes(&folder, name)) == before);
+}
+
+#[test]
+fn an_interruption_leaves_a_complete_file_and_puts_the_part_beside_it() {
+    let folder = Folder::new(json!({}));
+    folder.succeed(&format!("{QUICK} --out out/a.csv"));
+    let complete = bytes(&folder, "out/a.csv");
+    let endless = "selfplay --depth 1 --quiescence 0 --weights hand --positions 1000000000";
+    let mut command = folder.command(&format!("{endless} --out out/a.csv"));
+    let mut child = Process::spawn(command.env("RAYON_NUM_THREADS", "1"));
+    let files = || fs::read_dir(folder.path("out")).unwrap().flatten();
+    support::wait_for("the first games", || {
+        let has_bytes = |file: &DirEntry| file.metadata().is_ok_and(|file| file.len() > 0);
+        (files().filter(has_bytes).count() > 1).then_some(())
+    });
+    child.signal("INT");
+    assert!(!child.wait().unwrap().success());
+    assert!(bytes(&folder, "out/a.csv") == complete);
+    assert!(rows(&folder, "out/a.part-1.csv").len() > 600 && files().count() == 2);
 }
