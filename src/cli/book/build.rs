@@ -67,7 +67,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let rules = super::rules(args.rules.as_deref())?;
     let inputs = Inputs::default()
         .files(&args.rules)
-        .files(&args.from.records)
+        .files(
+            args.from
+                .records
+                .iter()
+                .flat_map(|path| formats::records::files_in(path)),
+        )
         .players(&args.from.self_play);
     output::check(&args.out, &inputs)?;
     let recipe = Recipe {

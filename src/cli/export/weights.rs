@@ -7,9 +7,7 @@ use crate::{
     arena::PlayerSpec,
     cli::output,
     eval::FeatureSet,
-    formats::{
-        Format, Provenance, Tuned, Values, WeightsFile, atomic, template::MAX_TEMPLATE_BYTES, text,
-    },
+    formats::{Format, Provenance, Tuned, Values, WeightsFile, atomic, template},
     hive::GameType,
     store::IndividualId,
 };
@@ -20,7 +18,7 @@ pub async fn export(args: &Args) -> anyhow::Result<()> {
     let Some(path) = &args.template else {
         return write(args, &player, format).await;
     };
-    let filled = player.fill(&text::read(path, MAX_TEMPLATE_BYTES)?);
+    let filled = player.fill(&template::read(path)?);
     let filled = filled.with_context(|| path.display().to_string())?;
     if let Some(name) = filled.unknown.first() {
         let (path, count) = (path.display(), filled.unknown.len());

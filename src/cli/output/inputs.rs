@@ -53,25 +53,10 @@ impl Inputs {
         self
     }
 
-    /// Its program and its template, and each file that an argument, variable or option names.
+    /// Its program, its template and each file that it names.
     pub fn engine(self, engine: &EngineSpec) -> Self {
-        let setup = &engine.setup;
-        let directory = Path::new(setup.directory.as_deref().unwrap_or_default());
-        let options = engine.options.iter().map(|(_, value)| value);
-        let words = engine
-            .command
-            .iter()
-            .chain(setup.env.values())
-            .chain(options);
-        let names =
-            words.flat_map(|word| [word.as_str(), word.split_once('=').unwrap_or_default().1]);
-        self.files(engine.program())
-            .files(setup.template.iter().map(|template| &template.path))
-            .files(
-                names
-                    .filter(|name| *name != "-")
-                    .map(|name| directory.join(name)),
-            )
+        let template = engine.setup.template.iter().map(|template| &template.path);
+        self.files(engine.named_files()).files(template)
     }
 
     /// The name of the input that is the same file as `output`, by whatever path or link.

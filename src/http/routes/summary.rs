@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 
 use super::ladder::Trend;
 use crate::{
+    arena::without_secrets,
     formats::{Format, OptionValues, Values},
     http::{App, error::Result},
     run::{Limits, RunConfig},
@@ -132,7 +133,7 @@ impl Run {
             trend: Trend::of(reader, &row).await?,
             champion,
             formats: formats(&config).into_iter().map(str::to_owned).collect(),
-            config,
+            config: without_secrets(&config),
             message: live.stalled.or(row.message),
             name: row.name,
         })
