@@ -399,35 +399,35 @@ impl Engine {
 
 /// Engines kept running between pairs, because starting one can take longer than a game.
 #[derive(Default)]
-pub(super) struct Bench(Vec<(Engine, Instant)>);
+pub(super) struct IdleEngines(Vec<(Engine, Instant)>);
 
-impl Bench {
-    const SEATS: usize = 4;
-    const LONGEST_REST: Duration = Duration::from_secs(60);
+impl IdleEngines {
+    const MOST: usize = 4;
+    const LONGEST_IDLE: Duration = Duration::from_secs(60);
 
     pub fn take(&mut self, spec: &Arc<EngineSpec>) -> Engine {
         let mut engine = Engine::new(spec.clone());
         let has_our_options = |other: &Engine| other.delivery.options == engine.delivery.options;
-        let fitting = self.0.iter().map(|(resting, _)| resting).enumerate();
-        let fitting = fitting.filter(|(_, resting)| engine.can_replace(resting));
-        let best = fitting.min_by_key(|(_, resting)| !has_our_options(resting));
-        if let Some((place, resting)) = best {
-            engine.is_stale = !has_our_options(resting);
+        let fitting = self.0.iter().map(|(idle, _)| idle).enumerate();
+        let fitting = fitting.filter(|(_, idle)| engine.can_replace(idle));
+        let best = fitting.min_by_key(|(_, idle)| !has_our_options(idle));
+        if let Some((place, idle)) = best {
+            engine.is_stale = !has_our_options(idle);
             engine.process = self.0.remove(place).0.process;
         }
         engine
     }
 
     pub fn put(&mut self, engine: Engine) {
-        if self.0.len() == Self::SEATS {
+        if self.0.len() == Self::MOST {
             self.0.remove(0);
         }
         self.0.push((engine, Instant::now()));
     }
 
     /// Ends the engines that have not played for a while.
-    pub fn dismiss_idle(&mut self) {
+    pub fn end_unused(&mut self) {
         self.0
-            .retain(|(_, since)| since.elapsed() < Self::LONGEST_REST);
+            .retain(|(_, since)| since.elapsed() < Self::LONGEST_IDLE);
     }
 }

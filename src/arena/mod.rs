@@ -23,13 +23,13 @@ mod limit;
 mod margin_changes;
 mod move_time;
 mod pair;
+mod pair_meter;
 mod play;
 mod player;
 mod player_spec;
 mod secrets;
 #[cfg(test)]
 mod tests;
-mod watch;
 
 pub use adjudication::Adjudication;
 pub use adviser::Adviser;
@@ -47,10 +47,10 @@ pub use limit::{Limit, OwnSearch, Search, parse_seconds, time_control_tags};
 pub use margin_changes::MarginChanges;
 pub use move_time::TimeUsed;
 pub use pair::{Pair, PairResult};
+pub use pair_meter::Host;
 pub use play::{Arena, PlayError};
 pub use player::{Brain, Player};
 pub use player_spec::{LoadedBrain, PlayerError, PlayerSpec, Source};
 pub use secrets::{hide_secrets, hide_secrets_in, without_secrets};
-pub use watch::Host;
 
 pub use crate::uhp::client::{Fault, FaultKind, ListedOption, Stopwatch};

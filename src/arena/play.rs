@@ -5,9 +5,9 @@ use std::time::Duration;
 use rand::RngExt;
 
 use super::clock::Clock;
-use super::engines::{Bench, Engine};
+use super::engines::{Engine, IdleEngines};
 use super::game::forfeit;
-use super::watch::{Host, Watch};
+use super::pair_meter::{Host, PairMeter};
 use super::{Brain, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed};
 use crate::eval::Evaluator;
 use crate::hive::{Board, Move};
@@ -32,11 +32,11 @@ pub enum PlayError {
 /// What one thread keeps from pair to pair. None of it affects a built-in player's moves.
 pub struct Arena {
     searcher: Searcher,
-    bench: Bench,
+    idle_engines: IdleEngines,
 }
 
 /// A player, ready to move.
-struct Seat {
+struct Side {
     chooser: Chooser,
     search: Search,
     clock: Option<Clock>,
@@ -56,40 +56,40 @@ impl Arena {
     pub fn new() -> Self {
         Self {
             searcher: Searcher::new(),
-            bench: Bench::default(),
+            idle_engines: IdleEngines::default(),
         }
     }
 
     /// Plays both games, unless the `host` abandons them.
     pub fn play(&mut self, pair: &Pair, host: &dyn Host) -> Result<PairResult, PlayError> {
-        let watch = Watch::start(host);
+        let meter = PairMeter::start(host);
         let opening = opening(pair)?;
-        let mut seats = [self.seat(pair, 0), self.seat(pair, 1)];
-        self.bench.dismiss_idle();
+        let mut sides = [self.side(pair, 0), self.side(pair, 1)];
+        self.idle_engines.end_unused();
 
-        let first = self.play_game(pair, opening.clone(), &mut seats, &watch)?;
-        seats.reverse();
-        let second = self.play_game(pair, opening, &mut seats, &watch)?;
-        seats.reverse();
+        let first = self.play_game(pair, opening.clone(), &mut sides, &meter)?;
+        sides.reverse();
+        let second = self.play_game(pair, opening, &mut sides, &meter)?;
+        sides.reverse();
 
-        let is_timed = seats.iter().any(|seat| seat.search.limit.is_timed());
-        let time_used = is_timed.then(|| seats.each_ref().map(|seat| seat.time_used));
-        for seat in seats.into_iter().rev() {
-            if let Chooser::Engine(mut engine) = seat.chooser {
-                watch.add_cpu_of_engine(engine.take_cpu_time());
-                self.bench.put(*engine);
+        let is_timed = sides.iter().any(|side| side.search.limit.is_timed());
+        let time_used = is_timed.then(|| sides.each_ref().map(|side| side.time_used));
+        for side in sides.into_iter().rev() {
+            if let Chooser::Engine(mut engine) = side.chooser {
+                meter.add_cpu_of_engine(engine.take_cpu_time());
+                self.idle_engines.put(*engine);
             }
         }
         Ok(PairResult {
             games: [first, second],
-            cpu: watch.cpu(),
-            busy: watch.busy(),
+            cpu: meter.cpu(),
+            busy: meter.busy(),
             time_used,
         })
     }
 
-    fn seat(&mut self, pair: &Pair, side: usize) -> Seat {
-        let player = &pair.players[side];
+    fn side(&mut self, pair: &Pair, place: usize) -> Side {
+        let player = &pair.players[place];
         let chooser = match &player.brain {
             Brain::Model(model) => {
                 let evaluator = Evaluator::of_model(model, pair.rules.game_type);
@@ -100,11 +100,11 @@ impl Arena {
                 Chooser::Model(evaluator.into())
             }
             Brain::Random => {
-                Chooser::Random(seed::stream(pair.seed, "random player", [side as u64, 0]).into())
+                Chooser::Random(seed::stream(pair.seed, "random player", [place as u64, 0]).into())
             }
-            Brain::Engine(spec) => Chooser::Engine(self.bench.take(spec).into()),
+            Brain::Engine(spec) => Chooser::Engine(self.idle_engines.take(spec).into()),
         };
-        Seat {
+        Side {
             chooser,
             search: player.search,
             clock: None,
@@ -112,23 +112,23 @@ impl Arena {
         }
     }
 
-    /// Plays one game, with the first of `seats` as White.
+    /// Plays one game, with the first of `sides` as White.
     fn play_game(
         &mut self,
         pair: &Pair,
         mut board: Board,
-        seats: &mut [Seat; 2],
-        watch: &Watch,
+        sides: &mut [Side; 2],
+        meter: &PairMeter,
     ) -> Result<Game, PlayError> {
         let plies_left = pair.rules.max_plies.saturating_sub(board.ply());
-        for seat in seats.iter_mut() {
-            seat.clock = match (&seat.chooser, seat.search.limit) {
+        for side in sides.iter_mut() {
+            side.clock = match (&side.chooser, side.search.limit) {
                 (Chooser::Random(_), _) => None,
                 (_, Limit::Clock(control)) => Some(Clock::new(control, plies_left)),
                 _ => None,
             };
-            if let Chooser::Engine(engine) = &mut seat.chooser {
-                engine.prepare(&pair.rules, &|| watch.is_abandoned())?;
+            if let Chooser::Engine(engine) = &mut side.chooser {
+                engine.prepare(&pair.rules, &|| meter.is_abandoned())?;
             }
         }
         let mut scores = vec![SearchScore::NONE; board.ply() as usize];
@@ -136,14 +136,14 @@ impl Arena {
             if let Some(end) = pair.rules.conclusion(&board, &scores) {
                 break end;
             }
-            watch.take_break_if_due();
-            let seat = &mut seats[board.turn().index()];
+            meter.take_break_if_due();
+            let side = &mut sides[board.turn().index()];
             let began = Stopwatch::start();
-            let choice = self.choose(seat, &mut board, watch)?;
-            if watch.is_abandoned() {
+            let choice = self.choose(side, &mut board, meter)?;
+            if meter.is_abandoned() {
                 return Err(PlayError::Abandoned);
             }
-            let in_time = seat.end_move(began.elapsed());
+            let in_time = side.end_move(began.elapsed());
             match choice.and_then(|choice| in_time.map(|()| choice)) {
                 Ok((chosen, score)) => {
                     board.play_unchecked(chosen);
@@ -162,18 +162,18 @@ impl Arena {
 
     fn choose(
         &mut self,
-        seat: &mut Seat,
+        side: &mut Side,
         board: &mut Board,
-        watch: &Watch,
+        meter: &PairMeter,
     ) -> Result<Choice, PlayError> {
-        let (search, clock) = (seat.search, seat.clock.as_ref());
-        match &mut seat.chooser {
+        let (search, clock) = (side.search, side.clock.as_ref());
+        match &mut side.chooser {
             Chooser::Model(evaluator) => {
                 let time = match search.limit {
                     Limit::Time(time) => Some(time),
                     _ => clock.map(Clock::for_this_move),
                 };
-                self.search(evaluator, board, search, time, watch).map(Ok)
+                self.search(evaluator, board, search, time, meter).map(Ok)
             }
             Chooser::Random(random) => {
                 // Sorted, so that the order in which moves are generated changes no game.
@@ -188,8 +188,8 @@ impl Arena {
             }
             Chooser::Engine(engine) => {
                 let began = Stopwatch::start();
-                let answer = engine.choose(board, search.limit, clock, &|| watch.is_abandoned())?;
-                watch.add_wait_for_engine(began.elapsed());
+                let answer = engine.choose(board, search.limit, clock, &|| meter.is_abandoned())?;
+                meter.add_wait_for_engine(began.elapsed());
                 Ok(answer.map(|answer| {
                     let score = answer.score.map_or(SearchScore::NONE, SearchScore::new);
                     (answer.chosen, score)
@@ -205,16 +205,16 @@ impl Arena {
         board: &mut Board,
         search: Search,
         time: Option<Duration>,
-        watch: &Watch,
+        meter: &PairMeter,
     ) -> Result<(Move, SearchScore), PlayError> {
         let limits = search.limits().ok_or(PlayError::Search(search))?;
         let deadline = time.map(|time| (Stopwatch::start(), time));
         let mut abandoned = false;
         let mut stop = || {
             if deadline.is_none() {
-                watch.take_break_if_due();
+                meter.take_break_if_due();
             }
-            abandoned |= watch.is_abandoned();
+            abandoned |= meter.is_abandoned();
             abandoned || deadline.is_some_and(|(began, time)| began.elapsed() >= time)
         };
         let found = self.searcher.search(board, evaluator, limits, &mut stop);
@@ -230,7 +230,7 @@ impl Arena {
     }
 }
 
-impl Seat {
+impl Side {
     /// Counts the move's time, and presses the clock.
     fn end_move(&mut self, used: Duration) -> Result<(), Fault> {
         let used = match &mut self.chooser {

@@ -34,7 +34,7 @@ type Seat = usize;
 
 /// The pool's local threads. There are always at least as many idle ones as free seats.
 #[derive(Default)]
-pub struct Crew {
+pub struct LocalThreads {
     pub seats: usize,
     /// So many of the free seats are kept for other work than games.
     pub reserved: usize,
@@ -47,7 +47,7 @@ pub struct Crew {
     threads: Vec<JoinHandle<()>>,
 }
 
-impl Crew {
+impl LocalThreads {
     /// `prepare` runs on the new thread first.
     pub fn add_seat(&mut self, pool: &Pool, seat: Seat, prepare: fn()) -> io::Result<()> {
         self.seats += 1;
@@ -87,15 +87,15 @@ fn work(pool: &Pool) {
     let mut state = pool.state();
     while let Some((seat, ticket)) = next_job(pool, state) {
         let began = Instant::now();
-        let sitting = Sitting {
+        let job = RunningJob {
             pool,
             ticket: &ticket,
             seat: Cell::new(Some(seat)),
             is_unwanted: Cell::new(false),
         };
-        let outcome = play(&mut arena, &ticket.contest.pair(ticket.key.index), &sitting);
+        let outcome = play(&mut arena, &ticket.contest.pair(ticket.key.index), &job);
         if let (Some(times), Ok(Some(result))) = (*SLOWDOWN, &outcome) {
-            while began.elapsed() < result.busy * times && !sitting.wants_it_abandoned() {
+            while began.elapsed() < result.busy * times && !job.wants_it_abandoned() {
                 thread::sleep(Duration::from_millis(5));
             }
         }
@@ -106,10 +106,10 @@ fn work(pool: &Pool) {
             Err(cause) => pool.fail(ticket.key, cause),
         }
         state = pool.state();
-        state.crew.idle_threads += 1;
-        if let Some(seat) = sitting.seat.get() {
+        state.local.idle_threads += 1;
+        if let Some(seat) = job.seat.get() {
             state.registry.rest(seat, played, failed);
-            state.crew.free_seats.push(seat);
+            state.local.free_seats.push(seat);
         }
     }
 }
@@ -127,24 +127,24 @@ pub fn give_way() {
 
 fn next_job<'a>(pool: &'a Pool, mut state: MutexGuard<'a, State>) -> Option<(Seat, Ticket)> {
     let patience = state.queue.scheduler.patience();
-    if !patience.is_zero() && state.crew.handed_over.is_empty() {
+    if !patience.is_zero() && state.local.handed_over.is_empty() {
         state = pool.wait(state, patience);
     }
     let began = Instant::now();
     let job = loop {
         let is_surplus =
-            state.crew.has_a_spare_thread() && began.elapsed() > LONGEST_WAIT_FOR_A_SEAT;
+            state.local.has_a_spare_thread() && began.elapsed() > LONGEST_WAIT_FOR_A_SEAT;
         if state.closed || is_surplus {
             break None;
         }
-        if let Some(job) = state.crew.handed_over.pop() {
+        if let Some(job) = state.local.handed_over.pop() {
             break Some(job);
         }
-        if let Some(&seat) = state.crew.free_seats.last()
-            && state.crew.free_seats.len() > state.crew.reserved
+        if let Some(&seat) = state.local.free_seats.last()
+            && state.local.free_seats.len() > state.local.reserved
             && let Some(work) = state.queue.take_for_local()
         {
-            state.crew.free_seats.pop();
+            state.local.free_seats.pop();
             state.registry.begin(seat);
             match work {
                 Work::Begin(ticket) => break Some((seat, ticket)),
@@ -154,17 +154,17 @@ fn next_job<'a>(pool: &'a Pool, mut state: MutexGuard<'a, State>) -> Option<(Sea
             state = pool.wait(state, IDLE_CHECK);
         }
     };
-    state.crew.idle_threads -= 1;
+    state.local.idle_threads -= 1;
     job
 }
 
 fn grant(pool: &Pool, state: &mut State, key: JobKey, seat: Seat) {
-    state.crew.granted.insert(key, seat);
+    state.local.granted.insert(key, seat);
     pool.wake_workers();
 }
 
 /// One job on one thread.
-struct Sitting<'a> {
+struct RunningJob<'a> {
     pool: &'a Pool,
     ticket: &'a Ticket,
     /// It has none if it was withdrawn during a break.
@@ -172,7 +172,7 @@ struct Sitting<'a> {
     is_unwanted: Cell<bool>,
 }
 
-impl Host for Sitting<'_> {
+impl Host for RunningJob<'_> {
     fn wants_it_abandoned(&self) -> bool {
         self.is_unwanted.get() || self.ticket.withdrawn.load(Ordering::Relaxed)
     }
@@ -193,18 +193,18 @@ impl Host for Sitting<'_> {
             state = pool.wait(state, patience);
         }
         self.pass_on(seat, &mut state);
-        while !state.crew.granted.contains_key(&key) && !self.wants_it_abandoned() {
+        while !state.local.granted.contains_key(&key) && !self.wants_it_abandoned() {
             state = pool.wait(state, IDLE_CHECK);
         }
-        self.seat.set(state.crew.granted.remove(&key));
+        self.seat.set(state.local.granted.remove(&key));
         self.is_unwanted.set(!state.queue.is_wanted(key));
     }
 }
 
-impl Sitting<'_> {
+impl RunningJob<'_> {
     /// Gives the seat to the job whose turn it is, which is often this one again.
     fn pass_on(&self, seat: Seat, state: &mut State) {
-        let is_reserved = state.crew.free_seats.len() < state.crew.reserved;
+        let is_reserved = state.local.free_seats.len() < state.local.reserved;
         let work = if is_reserved {
             None
         } else {
@@ -212,9 +212,9 @@ impl Sitting<'_> {
         };
         let needs_a_thread = !matches!(work, Some(Work::Resume(_)));
         if needs_a_thread
-            && !state.crew.has_a_spare_thread()
+            && !state.local.has_a_spare_thread()
             && !state.closed
-            && let Err(error) = state.crew.add_thread(self.pool, || {})
+            && let Err(error) = state.local.add_thread(self.pool, || {})
         {
             // This thread takes up the seat again once it has given up its own pair.
             let cause = format!("cannot start a worker thread: {error}");
@@ -222,16 +222,16 @@ impl Sitting<'_> {
         }
         match work {
             Some(Work::Resume(key)) if key == self.ticket.key => {
-                state.crew.granted.insert(key, seat);
+                state.local.granted.insert(key, seat);
             }
             Some(Work::Resume(key)) => grant(self.pool, state, key, seat),
             Some(Work::Begin(ticket)) => {
-                state.crew.handed_over.push((seat, ticket));
+                state.local.handed_over.push((seat, ticket));
                 self.pool.wake_workers();
             }
             None => {
                 state.registry.rest(seat, false, false);
-                state.crew.free_seats.push(seat);
+                state.local.free_seats.push(seat);
             }
         }
     }

@@ -14,7 +14,7 @@ use tokio::sync::{Mutex as AsyncMutex, Notify};
 
 use super::{
     Job, JobKey, PoolStats, WorkerStatus,
-    local::{self, Crew},
+    local::{self, LocalThreads},
     queue::Queue,
     scheduler::Client,
     status::Registry,
@@ -54,7 +54,7 @@ struct Shared {
 pub(super) struct State {
     pub queue: Queue,
     pub registry: Registry,
-    pub crew: Crew,
+    pub local: LocalThreads,
     pub closed: bool,
 }
 
@@ -64,7 +64,7 @@ impl Pool {
         let state = State {
             queue: Queue::new(RandomState::new().hash_one(std::process::id())),
             registry: Registry::new(threads),
-            crew: Crew::default(),
+            local: LocalThreads::default(),
             closed: false,
         };
         let pool = Self(Arc::new(Shared {
@@ -76,7 +76,7 @@ impl Pool {
         }));
         let prepare = priority.thread_setup();
         for seat in 0..threads as usize {
-            pool.state().crew.add_seat(&pool, seat, prepare)?;
+            pool.state().local.add_seat(&pool, seat, prepare)?;
         }
         Ok(pool)
     }
@@ -86,7 +86,7 @@ impl Pool {
     pub fn close(&self) {
         self.state().closed = true;
         self.wake_workers();
-        let threads = self.state().crew.take_threads();
+        let threads = self.state().local.take_threads();
         for thread in threads {
             // A thread that panicked has said so already.
             let _ = thread.join();

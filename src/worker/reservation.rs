@@ -32,9 +32,9 @@ impl Pool {
         };
         let wanted = {
             let mut state = self.state();
-            let seats = state.crew.seats.div_ceil(state.queue.clients().max(1));
-            state.crew.reserved = seats.min(cores);
-            state.crew.reserved
+            let seats = state.local.seats.div_ceil(state.queue.clients().max(1));
+            state.local.reserved = seats.min(cores);
+            state.local.reserved
         };
         if wanted == 0 {
             return reservation;
@@ -43,10 +43,10 @@ impl Pool {
         loop {
             {
                 let mut state = self.state();
-                let free = state.crew.free_seats();
+                let free = state.local.free_seats();
                 if free >= wanted || (free > 0 && began.elapsed() > PATIENCE) {
                     reservation.threads = free.min(wanted);
-                    state.crew.reserved = reservation.threads;
+                    state.local.reserved = reservation.threads;
                     return reservation;
                 }
             }
@@ -70,7 +70,7 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.pool.state().crew.reserved = 0;
+        self.pool.state().local.reserved = 0;
         self.pool.wake_workers();
     }
 }

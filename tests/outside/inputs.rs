@@ -17,7 +17,7 @@ fn a_stored_match_starts_anew_once_its_engines_weights_are_edited() {
     let first = play("--pairs 3 --data data");
     folder.write("w.json", FEEBLE);
     let second = play("--pairs 3 --data data");
-    assert_ne!(first["mean_plies"], second["mean_plies"]);
+    assert_ne!(first["identical_pairs"], second["identical_pairs"]);
     assert_eq!(play("--pairs 4 --data data"), play("--pairs 4"));
     folder.write("w.json", &first_weights);
     let again = folder.succeed(&format!("match {players} --pairs 3 --data data"));
@@ -72,7 +72,7 @@ fn a_match_on_a_server_pauses_while_its_engines_file_is_another() {
     let paused = server.ended("matches/1");
     assert_eq!(paused["state"], "paused");
     assert!(
-        paused["message"]
+        paused["verdict"]
             .as_str()
             .unwrap()
             .contains("another my.cfg"),

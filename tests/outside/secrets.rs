@@ -12,7 +12,7 @@ const MARK: &str = "hunter2";
 
 fn run_with(engine: Value, yardsticks: Value) -> Value {
     json!({
-        "game_type": "Base", "generations": 1, "max_plies": 12, "search": {"depth": 1},
+        "game_type": "Base", "generations": 1, "max_plies": 20, "search": {"depth": 1},
         "evolution": {"population": 2}, "openings": {"build": 0}, "challenge": {"pairs": 1},
         "proof": {"pairs": 0, "final_pairs": 1, "yardsticks": yardsticks}, "engine": engine,
     })

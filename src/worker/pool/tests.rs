@@ -126,7 +126,7 @@ async fn a_local_thread_plays_what_a_remote_worker_sits_on() {
     let order = quick(&lane, 3);
     assert_eq!(pool.take(3).await.len(), 3);
     pool.state().registry = Registry::new(1);
-    pool.state().crew.add_seat(&pool, 0, || {}).unwrap();
+    pool.state().local.add_seat(&pool, 0, || {}).unwrap();
     assert_eq!(play_out(&lane, order).await.len(), 3);
     assert_eq!(pool.stats().reissued_pairs, 3);
     pool.close();

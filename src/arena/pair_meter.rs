@@ -26,7 +26,7 @@ impl<F: Fn() -> bool> Host for F {
 }
 
 /// Counts what one pair costs, and keeps its breaks.
-pub(super) struct Watch<'a> {
+pub(super) struct PairMeter<'a> {
     host: &'a dyn Host,
     thread_time_before: Duration,
     waited_for_engines: Cell<Duration>,
@@ -34,7 +34,7 @@ pub(super) struct Watch<'a> {
     next_break: Cell<Instant>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> PairMeter<'a> {
     pub fn start(host: &'a dyn Host) -> Self {
         Self {
             host,
