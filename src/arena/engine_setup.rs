@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::EngineSpec;
-use crate::formats::template::{self, FILE, MAX_TEMPLATE_BYTES, PARAMS, Params};
+use crate::formats::template::{self, FILE, PARAMS, Params};
 use crate::formats::text::{self, ReadError, excerpt};
 
 /// What `{file}` is called and holds when there is no template.
@@ -39,7 +39,7 @@ impl Template {
     /// Does nothing if it has been read.
     pub fn read(&mut self) -> Result<(), ReadError> {
         if self.text.is_none() {
-            self.text = Some(text::read(Path::new(&self.path), MAX_TEMPLATE_BYTES)?);
+            self.text = Some(template::read(Path::new(&self.path))?);
         }
         Ok(())
     }

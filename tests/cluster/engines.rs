@@ -168,12 +168,11 @@ fn a_job_starts_only_what_the_worker_lists_and_only_as_it_is_listed() {
 #[test]
 fn a_worker_with_other_weights_or_another_secret_is_not_used_and_the_broker_sees_no_secret() {
     let Some(rig) = Rig::new() else { return };
-    let weights =
-        |name: &str| json!({"format": 1, "features": "mzinga", "weights": {}, "name": name});
-    for (folder, name) in [("", "ours"), ("same", "ours"), ("other", "theirs")] {
+    let weights = |features: &str| json!({"format": 1, "features": features, "weights": {}});
+    for (folder, features) in [("", "mzinga"), ("same", "mzinga"), ("other", "rich")] {
         let folder = rig.folder.path().join(folder);
         fs::create_dir_all(&folder).unwrap();
-        fs::write(folder.join("w.json"), weights(name).to_string()).unwrap();
+        fs::write(folder.join("w.json"), weights(features).to_string()).unwrap();
     }
     let engine = format!("uhp:'{BINARY}' uhp --weights w.json @env.API_KEY=hunter2");
     let _broker = rig.broker("--jetstream");

@@ -157,8 +157,8 @@ fn an_engine_gets_fair_options_its_own_options_and_its_own_limit() {
     }
     assert_eq!(
         mock.pids().len(),
-        2,
-        "one start for the check, and one for all the games"
+        3,
+        "one start for the check, one for the record of its build, and one for all the games"
     );
     mock.wait_until_gone();
 }

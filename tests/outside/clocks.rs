@@ -133,4 +133,11 @@ fn a_saved_game_has_its_time_control() {
             folder.read("games.pgn")
         );
     }
+    let downloaded = folder
+        .serve("--data data")
+        .text("matches/1/games?format=pgn");
+    assert!(
+        downloaded.contains(r#"[TimeControl "0+0.05"]"#),
+        "{downloaded}"
+    );
 }

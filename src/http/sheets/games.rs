@@ -1,16 +1,20 @@
 //! Games as CSV, PGN or game strings.
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    sync::Arc,
+};
 
 use anyhow::Context;
 use futures_util::{StreamExt, stream};
 
 use super::sheet::{Column, ROWS_A_PAGE, Sheet, header, line};
 use crate::{
+    arena::{Limit, time_control_tags},
     formats::records::Record,
     hive::Board,
     store::{
-        Reader,
+        ContestId, Reader, StoreError,
         query::{GameFilter, GameRow, GameSource},
     },
 };
@@ -80,11 +84,15 @@ pub fn games(
                     left,
                 )
             });
+            let mut limits = Limits::new();
+            if format == GamesFormat::Pgn {
+                limits = limits_of(&reader, &found.games).await?;
+            }
             let text = tokio::task::spawn_blocking(move || {
                 let texts = found
                     .games
                     .into_iter()
-                    .map(|game| write_game(&source, game, format));
+                    .map(|game| write_game(&source, game, format, &limits));
                 texts.collect::<anyhow::Result<String>>()
             });
             let written = text.await?;
@@ -98,11 +106,28 @@ pub fn games(
     }
 }
 
+/// The limits of matches' players, by their places.
+type Limits = BTreeMap<(ContestId, u32), Option<Limit>>;
+
+async fn limits_of(reader: &Reader, games: &[GameRow]) -> Result<Limits, StoreError> {
+    let mut limits = Limits::new();
+    for game in games {
+        for place in game.places.into_iter().flatten() {
+            if let Entry::Vacant(entry) = limits.entry((game.contest, place)) {
+                let player = reader.match_player(game.contest, place).await?;
+                entry.insert(player.map(|player| player.search.limit));
+            }
+        }
+    }
+    Ok(limits)
+}
+
 /// A game whose moves were dropped is still a row of CSV, but nothing in the other formats.
 fn write_game(
     source: &GameSource,
     mut game: GameRow,
     format: GamesFormat,
+    limits: &Limits,
 ) -> anyhow::Result<String> {
     let of_match = game.of_match.take();
     let source = of_match.as_deref().unwrap_or(source);
@@ -132,6 +157,11 @@ fn write_game(
                 ("Black", game.black.name),
             ];
             record.tags = tags.map(|(name, value)| (name.to_owned(), value)).into();
+            let limit_at = |place| limits.get(&(game.contest, place)).copied().flatten();
+            if let Some([Some(white), Some(black)]) = game.places.map(|places| places.map(limit_at))
+            {
+                record.tags.extend(time_control_tags([white, black]));
+            }
             record.to_pgn()
         }
         (_, None) => String::new(),
