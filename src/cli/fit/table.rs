@@ -2,6 +2,7 @@
 
 use std::{
     borrow::Cow,
+    error::Error,
     fs::File,
     io::{self, Read},
     path::Path,
@@ -86,17 +87,17 @@ struct Counted<'a, S> {
     counter: Counter,
 }
 
-impl<S: RowSource> RowSource for Counted<'_, S> {
-    type Error = S::Error;
+impl<S: RowSource<Error: Error + Sync + 'static>> RowSource for Counted<'_, S> {
+    type Error = io::Error;
 
     fn parts(&self) -> usize {
         self.rows.parts()
     }
 
-    fn part(&self, index: usize) -> Result<Cow<'_, Rows>, S::Error> {
+    fn part(&self, index: usize) -> io::Result<Cow<'_, Rows>> {
         // Adding nothing still lets the counter speak during a long pass.
         self.counter.add(u64::from(index + 1 == self.parts()));
-        self.rows.part(index)
+        self.rows.part(index).map_err(io::Error::other)
     }
 }
 

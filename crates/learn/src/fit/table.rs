@@ -1,5 +1,7 @@
 //! Fits a user's own features to the results of games, and says how sure each weight is.
 
+use std::io;
+
 use super::games::scale_of;
 use super::linear::{Blend, Errors, Regression, RowSource, Split};
 use crate::eval::Weight;
@@ -15,8 +17,9 @@ const PRIOR_DEVIATION: f64 = 10.0;
 /// The most rows that the scale of the scores is found from.
 const ROWS_FOR_SCALE: u64 = 200_000;
 
-pub struct TableTask<'a, S> {
-    pub rows: &'a S,
+pub struct TableTask<'a> {
+    /// Not a type parameter, which would have the fit compiled in the caller's less optimised crate.
+    pub rows: &'a dyn RowSource<Error = io::Error>,
     pub features: usize,
     pub has_phase: bool,
     /// How much of a target is its game's result; the rest is its score. Left out, scores are
@@ -46,7 +49,7 @@ pub struct FittedWeight {
     pub middle_error: f64,
 }
 
-pub fn fit_table<S: RowSource>(task: &TableTask<S>) -> Result<TableFit, S::Error> {
+pub fn fit_table(task: &TableTask) -> io::Result<TableFit> {
     let survey = Survey::of(task)?;
     let prior = |&(squares, count): &(f64, u64)| match count {
         0 => [1.0; 2],
@@ -54,7 +57,7 @@ pub fn fit_table<S: RowSource>(task: &TableTask<S>) -> Result<TableFit, S::Error
     };
     let mut regression = Regression {
         rows: task.rows,
-        priors: &Vec::from_iter(survey.columns.iter().map(prior)),
+        priors: &survey.columns.iter().map(prior).collect::<Vec<_>>(),
         is_tapered: task.has_phase,
         blend: Blend::default(),
     };
@@ -109,7 +112,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of<S: RowSource>(task: &TableTask<S>) -> Result<Survey, S::Error> {
+    fn of(task: &TableTask) -> io::Result<Survey> {
         let mut survey = Survey {
             rows: 0,
             columns: vec![(0.0, 0); task.features],

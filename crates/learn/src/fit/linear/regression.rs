@@ -33,7 +33,7 @@ pub struct Blend {
     pub scale: f64,
 }
 
-pub struct Regression<'a, S> {
+pub struct Regression<'a, S: ?Sized> {
     pub rows: &'a S,
     /// For each feature, the precision of the prior that holds its weight near 0.
     pub priors: &'a [Tapered],
@@ -114,7 +114,7 @@ fn add_slopes(slopes: &mut [Tapered], error: f64, label: Label, values: &[(u16, 
     }
 }
 
-impl<S: RowSource> Regression<'_, S> {
+impl<S: RowSource + ?Sized> Regression<'_, S> {
     /// Works on as many parts at a time as there are threads, and hands over in order.
     fn each_part<T: Send>(
         &self,
