@@ -46,14 +46,6 @@ pub fn decode_and_warn(name: &str, bytes: &[u8]) -> String {
     text
 }
 
-pub fn ensure_text(text: &str) -> Result<(), &'static str> {
-    if text.contains('\0') {
-        Err("it has zero bytes")
-    } else {
-        Ok(())
-    }
-}
-
 pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, ReadError> {
     let path = path.to_owned();
     match read_at_most(&path, max_bytes) {

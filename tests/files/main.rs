@@ -9,6 +9,7 @@ mod records;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
+mod templates;
 mod training;
 
 use std::io::{Seek, Write};

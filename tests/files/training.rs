@@ -59,6 +59,23 @@ fn the_rows_of_an_npz_file_are_the_data_however_numpy_saved_them() {
         assert_ne!(stdout(&fit(name)), whole, "{name}");
     }
 
+    let column = |file: &str, name: &str| -> Vec<String> {
+        let words = format!("selfplay {file}.npz --game-type Base --no-search --out -");
+        let text = succeed(folder, &words).stdout;
+        let mut table = csv::Reader::from_reader(text.as_slice());
+        let place = table
+            .headers()
+            .unwrap()
+            .iter()
+            .position(|cell| cell == name);
+        let cells = table
+            .records()
+            .map(|row| row.unwrap()[place.unwrap()].to_owned());
+        cells.collect()
+    };
+    assert!(column("restated", "result") == ["1"; 500]);
+    assert_eq!(column("filtered", "ply").len().to_string(), kept);
+
     for (name, cause) in [
         ("two-scores", "the array score: it has the shape [500, 2]"),
         ("short", "the array score has 499 rows, but game has 500"),

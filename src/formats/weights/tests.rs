@@ -305,7 +305,10 @@ fn a_merge_replaces_one_game_type_and_keeps_every_other_byte() {
     let (head, _) = old.split_once("GameType=\"Base+LP\"").unwrap();
     let text = String::from_utf8(new.clone()).unwrap();
     assert!(
-        text.starts_with(head) && text.ends_with("Weights>\r\n  </GameAI>\r\n</MzingaEngine>\r\n")
+        text.starts_with(head)
+            && text.ends_with(
+                ">False</UseNullAspirationWindow>\r\n  </GameAI>\r\n</MzingaEngine>\r\n"
+            )
     );
     assert_eq!(text.matches("GameType=\"Base+LP\"").count(), 2);
     assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
