@@ -83,9 +83,9 @@ mod tests {
 
     #[test]
     fn the_file_means_the_defaults_with_or_without_its_comment_marks() {
-        let defaults = RunConfig::default().complete();
+        let defaults = RunConfig::from_toml("").unwrap();
         let text = text();
-        assert_eq!(RunConfig::from_toml(&text).unwrap().complete(), defaults);
+        assert_eq!(RunConfig::from_toml(&text).unwrap(), defaults);
 
         let set = text.lines().filter(|line| !line.ends_with('='));
         let set = Vec::from_iter(set.map(|line| line.strip_prefix("# ").unwrap_or(line)));

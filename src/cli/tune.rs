@@ -2,7 +2,6 @@ mod engine;
 mod files;
 mod ladder;
 mod progress;
-mod purpose;
 mod words;
 
 use std::{
@@ -15,6 +14,7 @@ use anyhow::{Context, bail};
 use files::{ChampionFiles, RunInputs};
 use progress::Progress;
 pub(super) use progress::clock;
+use serde_json::json;
 
 use super::{
     serve::{self, Host},
@@ -24,8 +24,9 @@ use crate::{
     formats::text,
     hive::GameType,
     run::{
-        Access, Change, EventKind, Limits, RunConfig, Service, ServiceError,
+        Access, Change, EventKind, Limits, RunConfig, RunFile, Service, ServiceError,
         config::{Plan, defaults::TUNE_GENERATIONS, keys},
+        identity::{self, EarlierRun},
     },
     store::{RunId, RunState, query::RunRow},
 };
@@ -38,8 +39,8 @@ use crate::{
   hivetune tune overnight.toml --generations 500 --out weights
 
 The same command goes on with its run after an interruption, and a larger
---generations or --minutes extends it. Another seed or any other setting starts
-a new run.")]
+--generations or --minutes extends it. Another seed, any other setting, or an edit
+of a file that the run reads starts a new run.")]
 pub struct Args {
     /// The run's settings, in TOML; `hivetune run-file` prints every key
     #[arg(value_name = "RUN.toml")]
@@ -78,20 +79,31 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(path) => error.context(path.display().to_string()),
         None => error,
     };
-    let mut config = match &args.run_file {
-        Some(path) => {
-            let folder = path.parent().unwrap_or(Path::new(""));
-            let config = RunConfig::from_toml_in(&text::read(path, 8 * text::MEGABYTE)?, folder);
-            let config = config.map_err(|error| in_run_file(error.into()))?;
-            config.relative_to(folder)
-        }
-        None => RunConfig::default(),
+    let folder = args
+        .run_file
+        .as_deref()
+        .and_then(Path::parent)
+        .unwrap_or(Path::new(""));
+    let mut file = match &args.run_file {
+        Some(path) => RunFile::from_toml_in(&text::read(path, 8 * text::MEGABYTE)?, folder)
+            .map_err(|error| in_run_file(error.into()))?,
+        None => RunFile::default(),
     };
-    config.features = SetChoice::open_if_any(&args.features)?.unwrap_or(config.features);
-    config.game_type = args.game_type.unwrap_or(config.game_type);
-    config.stop.minutes = args.minutes.or(config.stop.minutes);
-    config.seed = args.seed.unwrap_or(config.seed);
-    config.generations = args.generations.or(config.generations);
+    for (key, value) in [
+        ("features", json!(SetChoice::open_if_any(&args.features)?)),
+        ("game_type", json!(args.game_type)),
+        ("stop.minutes", json!(args.minutes)),
+        ("seed", json!(args.seed)),
+        ("generations", json!(args.generations)),
+    ] {
+        if !value.is_null() {
+            file.set(key, value);
+        }
+    }
+    let mut config = file
+        .resolve()
+        .map_err(|error| in_run_file(error.into()))?
+        .relative_to(folder);
     let values_file = config.engine.values_file.clone();
     let read = config.engine.read_files(&Access::Any);
     read.map_err(|error| in_run_file(error.into()))?;
@@ -102,10 +114,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut files = ChampionFiles::check(&args.out, &plan, inputs)?;
 
     let finished = args.host.serve_during(async |service, url| {
-        let run = start(service, config).await.map_err(|error| match error {
-            ServiceError::Invalid(_) => in_run_file(error.into()),
-            other => other.into(),
-        })?;
+        let run = start(service, &file, folder, config)
+            .await
+            .map_err(|error| match error {
+                ServiceError::Invalid(_) => in_run_file(error.into()),
+                other => other.into(),
+            })?;
         serve::say(&words::introduction(service.reader(), run, url).await?);
         let run = follow(service, run, &mut files).await?;
         files.write(service.reader(), &run).await?;
@@ -116,28 +130,39 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(std::io::stdout().write_all(summary.as_bytes())?)
 }
 
-/// Goes on with the run that these settings began earlier, or else starts one.
-async fn start(service: &Service, mut config: RunConfig) -> Result<RunId, ServiceError> {
-    let earlier = service.reader().runs_from_tune().await?;
-    let is_ours = |run: &&RunRow| {
-        let has_had_our_name =
-            run.name == config.name || run.first_name.as_ref() == Some(&config.name);
-        has_had_our_name && run.settings().is_ok_and(|old| old.plays_like(&config))
-    };
-    let ours = earlier.iter().find(is_ours);
-    let id = match ours {
-        Some(run) => {
-            go_on(service, run, config).await?;
+/// Goes on with the run that these settings and inputs began earlier, or else starts one.
+async fn start(
+    service: &Service,
+    file: &RunFile,
+    folder: &Path,
+    config: RunConfig,
+) -> Result<RunId, ServiceError> {
+    let id = match identity::find(service.reader(), file, folder, &config).await? {
+        EarlierRun::Same(run) => {
+            go_on(service, &run, config).await?;
             service.mark_tuned(run.id).await?;
             run.id
         }
-        None => {
+        earlier => {
+            if let EarlierRun::Changed { run, why } = earlier {
+                tracing::warn!(
+                    "this is a new run, because run {run} had other inputs: {why}. With the old \
+                     ones back, this command goes on with run {run}"
+                );
+            }
+            let mut config = config;
             if !config.has_an_end() {
-                config.generations = Some(TUNE_GENERATIONS);
+                let mut file = file.clone();
+                file.set("generations", TUNE_GENERATIONS);
+                config = RunConfig {
+                    engine: config.engine,
+                    ..file.resolve()?.relative_to(folder)
+                };
             }
             service.create_for_tune(config).await?
         }
     };
+    let earlier = service.reader().runs_from_tune().await?;
     // Someone who has moved on to other settings does not want to share the cores.
     for other in earlier.iter().filter(|run| run.id != id) {
         if other.state == RunState::Running {

@@ -18,8 +18,8 @@ mod weights;
 pub(crate) use weights::export::{LadderPlace, Provenance};
 pub(crate) use weights::feature_file;
 pub(crate) use weights::format::{FORMATS, Format};
-pub use weights::{Loaded, WeightsError, WeightsFile, load};
 pub(crate) use weights::{
-    OptionValues, Tuned, Values, check_xml, convert_model, is_built_in, load_starts,
-    weights_files_in,
+    ConvertModelError, OptionValues, Tuned, Values, check_xml, convert_model, is_built_in,
+    load_starts, weights_files_in,
 };
+pub use weights::{Loaded, WeightsError, WeightsFile, load};

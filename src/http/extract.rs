@@ -211,7 +211,7 @@ impl Body {
         Err(ApiError::new(StatusCode::BAD_REQUEST, cause))
     }
 
-    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub fn parse<T: DeserializeOwned + utoipa::ToSchema>(&self) -> Result<T> {
         Ok(parse_json(self.json()?.as_bytes())?)
     }
 }

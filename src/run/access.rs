@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use super::{
     ConfigError, RunConfig,
     config::{EngineConfig, PlayerSource, check_file_name},
-    genome::EngineOptions,
+    subject,
 };
 use crate::{
     arena::{AllowedEngines, EngineSpec, PlayerSpec, Source, hide_secrets},
@@ -147,7 +147,7 @@ fn engines_of_run_file(path: &Path) -> anyhow::Result<Vec<(String, EngineSpec)>>
     let mut config = config.relative_to(folder);
     config.engine.read_files(&Access::Any)?;
     let mut engines = Vec::new();
-    if let Some(EngineOptions { spec, .. }) = EngineOptions::new(&config.engine)? {
+    if let Some(spec) = subject::of(&config)?.engines().into_iter().next() {
         let without_values = EngineSpec {
             values: Vec::new(),
             ..spec.clone()

@@ -11,6 +11,7 @@ use crate::{
 impl EngineConfig {
     /// Does nothing the second time.
     pub fn read_files(&mut self, access: &Access) -> Result<(), ConfigError> {
+        access.reveal_variables(self)?;
         if let Some(path) = self.template_path() {
             let text = self.template_text.take();
             let mut template = Template { path, text };

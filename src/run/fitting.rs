@@ -1,4 +1,4 @@
-//! Runs the learner on stored games, on threads of its own, beside the games that go on.
+//! Runs the learner on stored games, on seats that it takes from the workers.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,6 +11,7 @@ use crate::{
     eval::Model,
     fit::{self, FitError},
     store::{StoreError, query::Recent},
+    worker::Reservation,
 };
 
 pub struct FitRequest {
@@ -40,14 +41,12 @@ impl Fitting {
         let theirs = stop.clone();
         let task = tokio::spawn(async move {
             let ready = async {
-                // One fit takes every core, and only one has its games in memory.
+                // Only one fit at a time has its games in memory.
                 let turn = context.learner.lock_owned().await;
-                (
-                    turn,
-                    context.store.reader().recent_games(request.games).await,
-                )
+                let games = context.store.reader().recent_games(request.games).await;
+                (turn, games, context.pool.reserve().await)
             };
-            let (turn, games) = theirs
+            let (turn, games, seats) = theirs
                 .run_until_cancelled(ready)
                 .await
                 .ok_or(Halt::Interrupted)?;
@@ -57,7 +56,7 @@ impl Fitting {
             }
             let fit = move || {
                 let _turn = turn;
-                fit_on_all_cores(&request, &games, &theirs)
+                fit_on(&seats, &request, &games, &theirs)
             };
             tokio::task::spawn_blocking(fit).await.map_err(failed)?
         });
@@ -73,7 +72,8 @@ impl Fitting {
 }
 
 /// The threads are new, so all of their CPU time is this fit's.
-fn fit_on_all_cores(
+fn fit_on(
+    seats: &Reservation,
     request: &FitRequest,
     games: &[fit::TrainingGame],
     stop: &CancellationToken,
@@ -87,7 +87,10 @@ fn fit_on_all_cores(
         new_games: request.new_games,
         seed: request.seed,
     };
-    let threads = rayon::ThreadPoolBuilder::new().thread_name(|number| format!("learner-{number}"));
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(seats.threads())
+        .start_handler(seats.thread_setup())
+        .thread_name(|number| format!("learner-{number}"));
     let threads = threads.build().map_err(|error| {
         Halt::Shortage(format!("the threads for a fit cannot be started ({error})"))
     })?;

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     arena::{Brain, GameRules, LoadedBrain, MarginChanges, OwnSearch, Player, PlayerSpec, Source},
-    eval::{FeatureSet, Model, Weights},
+    eval::Model,
     formats::{self, Loaded, WeightsFile},
     store::{
         Individual, IndividualId, NewIndividual, Reader, Role, RunId, StoredBook, query::RunRow,
@@ -19,7 +19,6 @@ use crate::{
 
 /// Enough for the largest population and its champion.
 const MAX_STARTS: usize = 1001;
-const UNTUNED: &str = "the untuned engine";
 
 #[derive(Default)]
 pub struct Lineup {
@@ -52,17 +51,14 @@ impl Lineup {
             access,
             reader,
             field: String::new(),
-            own_search: plan.genome.own_search(),
+            own_search: plan.subject.own_search(),
             given_name: None,
             margins: MarginChanges::default(),
             lineup: Self::default(),
         };
-        match &plan.genome.engine {
-            // An engine's author wants to know the gain over the engine as it was.
-            Some(engine) => gatherer.add(Role::Hand, UNTUNED, engine.start()),
-            None => gatherer.add(Role::Hand, "hand", Weights::hand(FeatureSet::Mzinga).into()),
-        }
-        gatherer.attempt(gatherer.preparation.try_tuned_engine())?;
+        let (name, hand) = plan.subject.hand();
+        gatherer.add(Role::Hand, name, hand);
+        gatherer.attempt(gatherer.preparation.try_subject())?;
         for (index, source) in plan.start.iter().enumerate() {
             gatherer.field = format!("start[{index}]");
             gatherer.source(Role::Start, source).await?;
@@ -110,7 +106,7 @@ fn without_parents(role: Role, name: String, brain: Brain, own_search: OwnSearch
 }
 
 /// A start has been converted to its run's set, and a yardstick has not.
-fn plays_alike(start: &Brain, yardstick: &Brain) -> bool {
+pub fn plays_alike(start: &Brain, yardstick: &Brain) -> bool {
     let Some((start, yardstick)) = start.model().zip(yardstick.model()) else {
         return start == yardstick;
     };
@@ -172,27 +168,24 @@ impl Gatherer<'_> {
 
     fn check_first_start(&mut self) -> Result<(), ServiceError> {
         self.field = "start[0]".to_owned();
-        if self.plan.genome.adjusts_a_fit() && self.plan.start.len() > 1 {
+        if !self.plan.subject.breeds_from_starts() && self.plan.start.len() > 1 {
             let warning = "a network goes on from the first start alone";
             self.lineup.warnings.push(warning.to_owned());
         }
-        match &self.lineup.individuals[1].brain {
-            Brain::Model(model) => {
-                let checked = self.plan.genome.check_start(&model.weights);
-                checked.map_err(|error| self.invalid(error))
-            }
-            _ => Ok(()),
-        }
+        let checked = self
+            .plan
+            .subject
+            .check_first_start(&self.lineup.individuals[1].brain);
+        checked.map_err(|error| self.invalid(error))
     }
 
     /// A start has to be in the run's feature set; a yardstick plays as it is.
     fn add_weights(&mut self, role: Role, loaded: Loaded) -> Result<(), ServiceError> {
         let model = match role {
-            Role::Start if self.plan.genome.engine.is_some() => {
-                let cause = "is weights, but this run tunes an engine's options";
-                return Err(self.invalid(format!("{} {cause}", loaded.name)));
-            }
-            Role::Start => formats::convert_model(&loaded.model, self.plan.features.clone())
+            Role::Start => self
+                .plan
+                .subject
+                .start_from(&loaded.model)
                 .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
             _ => loaded.model,
         };
@@ -209,14 +202,12 @@ impl Gatherer<'_> {
             Role::Start if spec.own_search != OwnSearch::default() => {
                 return Err(self.invalid("a start plays with the run's search, not its own"));
             }
-            Role::Start => self.plan.genome.own_search(),
+            Role::Start => self.plan.subject.own_search(),
             _ => spec.own_search,
         };
-        if let Some(engine) = &self.plan.genome.engine
-            && role == Role::Start
-            && source.is_hand()
-        {
-            self.add(role, UNTUNED, engine.start());
+        if role == Role::Start && source.is_hand() {
+            let (name, start) = self.plan.subject.default_start();
+            self.add(role, &name, start);
             return Ok(());
         }
         match (source, &spec.source) {
@@ -282,8 +273,10 @@ impl Gatherer<'_> {
     fn add_yardstick(
         &mut self,
         spec: &PlayerSpec,
-        loaded: LoadedBrain,
+        mut loaded: LoadedBrain,
     ) -> Result<(), ServiceError> {
+        let revealed = self.access.engines().reveal(&mut loaded.brain);
+        revealed.map_err(|why| self.invalid(why))?;
         self.own_search = spec.own_search.over(loaded.own_search);
         let player = Player {
             name: spec.name().into(),
@@ -302,14 +295,14 @@ impl Gatherer<'_> {
 
     /// Only an engine's values carry over: this run's command is the one that was allowed.
     fn add_values(&mut self, role: Role, name: &str, brain: &Brain) -> Result<(), ServiceError> {
-        let genome = &self.plan.genome;
-        let genes = genome.read(brain).ok_or_else(|| {
+        let subject = &self.plan.subject;
+        let genes = subject.values_of(brain).ok_or_else(|| {
             self.invalid(format!(
                 "{name} has no weights, nor the options that this run tunes"
             ))
         })?;
-        self.own_search = self.own_search.over(genome.own_search());
-        self.add(role, name, genome.brain(&genes, None));
+        self.own_search = self.own_search.over(subject.own_search());
+        self.add(role, name, subject.player(&genes, None));
         Ok(())
     }
 

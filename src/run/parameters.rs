@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::genome::{Genome, TunedOption};
+use super::subject::TunedOption;
 use crate::{
     evolve::{Evidence, Measure, Strategy},
     store::{Reader, RunState, StoreError, query::RunRow},
@@ -95,13 +95,12 @@ struct Saved {
 impl ParameterReport {
     /// There is none for a run that tunes weights.
     pub async fn of(reader: &Reader, run: &RunRow) -> Result<Option<Self>, StoreError> {
-        let genome = Genome::new(&run.settings()?);
-        let genome = genome.map_err(|_| StoreError::Unreadable("a run's settings"))?;
-        let Some(table) = genome.option_table() else {
+        let subject = run.subject()?;
+        let Some(table) = subject.parameters() else {
             return Ok(None);
         };
         let champion = reader.load_individual(run.champion_id).await?;
-        let values = champion.and_then(|(champion, _)| genome.read(&champion.brain));
+        let values = champion.and_then(|(champion, _)| subject.values_of(&champion.brain));
         let values = values.ok_or(StoreError::Unreadable("a champion"))?;
         let Saved { evidence, strategy } = match reader.checkpoint(run.id).await? {
             Some((_, json)) => {

@@ -10,7 +10,7 @@ use super::{
     session::{Halt, Session},
 };
 use crate::{
-    arena::{Brain, GameRules, PlayError, Player, Search},
+    arena::{GameRules, PlayError, Player},
     formats::book,
     openings::{self, BuildError},
     store::{LogKind, Role, StoredBook},
@@ -29,30 +29,16 @@ pub enum Unprepared {
 }
 
 impl Preparation<'_> {
-    /// Fails at once if the engine to be tuned would refuse a value later.
-    pub fn try_tuned_engine(&self) -> Result<(), Unprepared> {
-        let Some(engine) = &self.plan.genome.engine else {
-            return Ok(());
-        };
-        let allowed = self.rules.engines.check(&engine.spec);
-        allowed.map_err(|why| Unprepared::Invalid(ConfigError::new("engine.command", why)))?;
-        let player = |brain: Brain, search| Player {
-            name: "".into(),
-            brain,
-            search: engine.own_search.or(search),
-        };
+    /// Fails at once if the subject has a player that would fail later.
+    pub fn try_subject(&self) -> Result<(), Unprepared> {
+        if let Some(engine) = self.plan.subject.engines().first() {
+            let allowed = self.rules.engines.check(engine);
+            allowed.map_err(|why| Unprepared::Invalid(ConfigError::new("engine.command", why)))?;
+        }
         let mut searches = self.plan.searches().to_vec();
         searches.dedup();
-        for search in searches {
-            self.try_player(&player(engine.start(), search), "engine", "")?;
-        }
-        let hints = [
-            "; it was tried with every option at its `low`",
-            "; it was tried with every option at its `high`",
-            "; give `step = 1` to an option that takes whole numbers",
-        ];
-        for (brain, hint) in engine.extremes().into_iter().zip(hints) {
-            self.try_player(&player(brain, Search::STANDARD), "engine.options", hint)?;
+        for probe in self.plan.subject.probes(&searches) {
+            self.try_player(&probe.player, probe.field, probe.hint)?;
         }
         Ok(())
     }
@@ -105,7 +91,7 @@ pub async fn finish(session: &mut Session<'_>, plan: &Plan, rules: GameRules) ->
             rules,
             stop: &|| session.is_interrupted(),
         };
-        preparation.try_tuned_engine()?;
+        preparation.try_subject()?;
         for yardstick in &yardsticks {
             let player = yardstick.player(plan.proof_search);
             preparation.try_player(&player, "proof.yardsticks", "")?;

@@ -3,18 +3,22 @@
 //! The module is pure. Everything here follows from the games that the run has played, and
 //! nothing from a clock, so the seed still decides the run. A key that the user has set holds.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
-use super::config::{AutoKey, Plan, TournamentConfig, TournamentFormat};
+use super::{
+    config::{AutoKey, Plan, TournamentConfig, TournamentFormat},
+    subject::Challenger,
+};
 use crate::{
     arena::{Limit, Search},
     fit,
     stats::Sprt,
 };
 
-/// The searches that a run goes through. A network learns the most from many cheap games.
-/// Linear weights begin with the second, since they would adapt to the faults of the first.
-const SEARCHES: [Search; 3] = [Search::depth(1, 2), Search::STANDARD, Search::depth(3, 2)];
+/// A run searches a ply deeper each time that it stalls, up to this depth.
+const MOST_DEPTH: usize = 3;
 /// Each ply makes a game about this many times as dear.
 const COST_OF_A_PLY: u64 = 8;
 
@@ -24,16 +28,32 @@ const STEPS_IN_THE_WORK: u64 = 4;
 const MOST_GAMES_IN_A_STEP: u64 = 200_000;
 /// From this much work on, a fit is given its whole step. Players are then one fit behind,
 /// but many workers need not wait for it.
-const WORK_FOR_PATIENCE: u64 = 400_000;
+const WORK_FOR_WHOLE_STEP_FITS: u64 = 400_000;
+/// Before that, a fit is given a tenth of the work so far.
+const EARLY_FIT_PARTS: u64 = 10;
 /// A generation is about a sixtieth of it, so that a run can end near its limit.
 const GENERATIONS_IN_THE_WORK: u64 = 60;
-const MOST_TOURNAMENT_PAIRS: u64 = 64;
+const TOURNAMENT_PAIRS: RangeInclusive<u64> = 2..=64;
 
 const GAMES_BEFORE_A_GUESS: u64 = 4000;
 
 /// Before so many games and so much work, a run cannot show that it has stalled.
 const GAMES_BEFORE_A_STALL: u64 = 25_000;
 const WORK_BEFORE_A_STALL: u64 = 200_000;
+
+/// A game at depth 1 searches about so many nodes for each move, in about as many microseconds.
+const NODES_AT_DEPTH_1: u64 = 120;
+/// The ladder measures the champions, so the population needs only a rough rating.
+const ANCHOR_SHARE: f64 = 0.03;
+const CHALLENGE_PAIRS: RangeInclusive<u64> = 16..=1000;
+/// The two leads of a test that an even result passes half of the time.
+const EVEN_TEST: [f64; 2] = [-10.0, 10.0];
+/// A rung of the ladder gets one in so many parts of the work so far.
+const LADDER_PARTS: u64 = 70;
+const LADDER_PAIRS: RangeInclusive<u64> = 4..=1000;
+/// A new champion meets the one before it, and the one of half the work ago.
+const RUNGS_OF_A_CHAMPION: u64 = 2;
+const MOST_PAIRS_FOR_AN_OLD_RUNG: u32 = 100;
 
 /// What a run has played in its tournaments and challenges. This is a stored format.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -65,9 +85,10 @@ impl Progress {
 
     /// The work at which the model of a fit that begins with this step arrives.
     pub fn end_of_fit(&self) -> u64 {
-        match self.work < WORK_FOR_PATIENCE {
-            true => self.work + self.work / 10,
-            false => self.next_step,
+        if self.work < WORK_FOR_WHOLE_STEP_FITS {
+            self.work + self.work / EARLY_FIT_PARTS
+        } else {
+            self.next_step
         }
     }
 
@@ -80,9 +101,11 @@ impl Progress {
 fn cost(search: Search) -> u64 {
     match search.limit {
         Limit::Depth(depth) => COST_OF_A_PLY.pow(u32::from(depth) - 1),
-        Limit::Nodes(nodes) => nodes.div_ceil(120),
-        Limit::Time(time) => (time.as_micros() as u64).div_ceil(120),
-        Limit::Clock(control) => (control.first_move().as_micros() as u64).div_ceil(120),
+        Limit::Nodes(nodes) => nodes.div_ceil(NODES_AT_DEPTH_1),
+        Limit::Time(time) => (time.as_micros() as u64).div_ceil(NODES_AT_DEPTH_1),
+        Limit::Clock(control) => {
+            (control.first_move().as_micros() as u64).div_ceil(NODES_AT_DEPTH_1)
+        }
     }
 }
 
@@ -101,22 +124,31 @@ impl Schedule<'_> {
         }
     }
 
-    /// The pairs at `search` that make up one `part` of the work so far.
-    fn pairs(&self, part: u64, search: Search, least: u64, most: u64) -> u32 {
-        (self.progress.work / part / (2 * cost(search))).clamp(least, most) as u32
+    /// The pairs at `search` that make up one of so many `parts` of the work so far.
+    fn pairs(&self, parts: u64, search: Search, range: RangeInclusive<u64>) -> u32 {
+        let pairs = self.progress.work / parts / (2 * cost(search));
+        pairs.clamp(*range.start(), *range.end()) as u32
     }
 
-    fn stage(&self) -> usize {
-        self.progress.deepenings + usize::from(!self.plan.features.has_network())
+    fn depth(&self) -> usize {
+        let first = usize::from(self.plan.subject.pacing().first_depth);
+        (first + self.progress.deepenings).min(MOST_DEPTH)
+    }
+
+    fn fits_a_network(&self) -> bool {
+        self.plan
+            .subject
+            .learner()
+            .is_some_and(|learner| learner.fits_a_network())
     }
 
     pub fn search(&self) -> Search {
-        let scheduled = SEARCHES[self.stage().min(SEARCHES.len() - 1)];
+        let scheduled = Search::depth(self.depth() as u8, Search::STANDARD.quiescence);
         self.choose(AutoKey::Search, scheduled, self.plan.selection_search)
     }
 
     pub fn can_deepen(&self) -> bool {
-        self.plan.is_auto(AutoKey::Search) && self.stage() + 1 < SEARCHES.len()
+        self.plan.is_auto(AutoKey::Search) && self.depth() < MOST_DEPTH
     }
 
     /// Whether the present search has had enough games for a lack of gain to mean something.
@@ -138,14 +170,13 @@ impl Schedule<'_> {
         let part = GENERATIONS_IN_THE_WORK * population.div_ceil(2);
         let pairs = match set.format {
             TournamentFormat::Sampled | TournamentFormat::Twins => {
-                self.pairs(part, self.search(), 2, MOST_TOURNAMENT_PAIRS)
+                self.pairs(part, self.search(), TOURNAMENT_PAIRS)
             }
             TournamentFormat::RoundRobin => set.pairs,
         };
         TournamentConfig {
             pairs: self.choose(AutoKey::TournamentPairs, pairs, set.pairs),
-            // The ladder measures the champions, so the population needs only a rough rating.
-            anchor_share: self.choose(AutoKey::AnchorShare, 0.03, set.anchor_share),
+            anchor_share: self.choose(AutoKey::AnchorShare, ANCHOR_SHARE, set.anchor_share),
             ..set
         }
     }
@@ -157,27 +188,30 @@ impl Schedule<'_> {
     }
 
     pub fn lambda(&self) -> f64 {
-        let set = self.plan.fit.lambda;
-        match self.plan.features.has_network() {
-            true => self.choose(AutoKey::Lambda, fit::LAMBDA_WITH_SCORES, set),
-            false => set,
+        if !self.fits_a_network() {
+            return self.plan.fit.lambda;
         }
+        self.choose(
+            AutoKey::Lambda,
+            fit::LAMBDA_WITH_SCORES,
+            self.plan.fit.lambda,
+        )
     }
 
     /// Of the network that is fitted next, which is never smaller than the one before it.
     pub fn units(&self, before: usize) -> usize {
-        let scheduled = fit::units_for(self.progress.games);
-        match self.plan.features.has_network() {
-            true => self
-                .choose(AutoKey::Units, scheduled, self.plan.network.units)
-                .max(before),
-            false => 0,
+        if !self.fits_a_network() {
+            return 0;
         }
+        let scheduled = fit::units_for(self.progress.games);
+        self.choose(AutoKey::Units, scheduled, self.plan.network.units)
+            .max(before)
     }
 
     /// While a run is young, fits gain so fast that the strategy's guess is always behind.
     pub fn is_time_for_a_guess(&self) -> bool {
-        let is_young = self.plan.learns() && self.progress.games < GAMES_BEFORE_A_GUESS;
+        let is_young =
+            self.plan.subject.learner().is_some() && self.progress.games < GAMES_BEFORE_A_GUESS;
         self.progress.is_step_over() && !is_young
     }
 
@@ -190,14 +224,8 @@ impl Schedule<'_> {
     }
 
     pub fn challenge_pairs(&self) -> u32 {
-        // A network learns as much from a challenge's games as from a tournament's. Linear
-        // weights owe more to the strategy, which learns nothing from them.
-        let part = if self.plan.features.has_network() {
-            25
-        } else {
-            60
-        };
-        let scheduled = self.pairs(part, self.challenge_search(), 16, 1000);
+        let parts = self.plan.subject.pacing().challenge_parts;
+        let scheduled = self.pairs(parts, self.challenge_search(), CHALLENGE_PAIRS);
         self.choose(
             AutoKey::ChallengePairs,
             scheduled,
@@ -205,26 +233,53 @@ impl Schedule<'_> {
         )
     }
 
-    /// A network's fits gain steadily, and so does the strategy's guess at linear weights. An
-    /// even result goes their way. The other challenger has to show a lead.
-    pub fn sprt(&self, is_fit: bool) -> Sprt {
-        let is_favoured = is_fit == self.plan.features.has_network();
-        let even = Sprt::new(-10.0, 10.0).expect("the bounds are in order");
-        match is_favoured {
-            true => self.choose(AutoKey::Sprt, even, self.plan.sprt),
-            false => self.plan.sprt,
+    pub fn sprt(&self, challenger: Challenger) -> Sprt {
+        if challenger != self.plan.subject.pacing().favoured {
+            return self.plan.sprt;
         }
+        let even = Sprt::new(EVEN_TEST[0], EVEN_TEST[1]).expect("the bounds are in order");
+        self.choose(AutoKey::Sprt, even, self.plan.sprt)
+    }
+
+    /// The work of a tournament, but for the few pairs between anchors.
+    pub fn work_of_a_tournament(&self) -> u64 {
+        let (tournament, members) = (self.tournament(), u64::from(self.plan.evolution.population));
+        let games_in_a_round = match tournament.format {
+            TournamentFormat::Sampled | TournamentFormat::Twins => members,
+            TournamentFormat::RoundRobin => members * members,
+        };
+        u64::from(tournament.pairs) * games_in_a_round * cost(self.search())
+    }
+
+    /// About the work of a last generation's challenges, its ladder and its final proof.
+    pub fn work_of_the_ending(&self) -> u64 {
+        let challenges = 1 + u64::from(self.plan.subject.learner().is_some());
+        let challenge_pairs = challenges * u64::from(self.challenge_pairs());
+        let yardsticks = self.plan.proof.yardsticks.len() as u64;
+        let proof_pairs = yardsticks * u64::from(self.plan.proof.final_pairs)
+            + RUNGS_OF_A_CHAMPION * u64::from(self.final_ladder_pairs());
+        2 * (challenge_pairs * cost(self.challenge_search())
+            + proof_pairs * cost(self.plan.proof_search))
     }
 
     /// Against each earlier champion that a new one is rated by.
     pub fn ladder_pairs(&self) -> u32 {
-        let scheduled = self.pairs(70, self.plan.proof_search, 4, 1000);
+        let scheduled = self.pairs(LADDER_PARTS, self.plan.proof_search, LADDER_PAIRS);
         self.choose(AutoKey::ProofPairs, scheduled, self.plan.proof.pairs)
+    }
+
+    /// The same for the last champion.
+    pub fn final_ladder_pairs(&self) -> u32 {
+        2 * self.ladder_pairs()
     }
 
     /// A run whose ladder has had the same games throughout needs none.
     pub fn pairs_for_an_old_rung(&self) -> u32 {
-        self.choose(AutoKey::ProofPairs, self.ladder_pairs().min(100), 0)
+        self.choose(
+            AutoKey::ProofPairs,
+            self.ladder_pairs().min(MOST_PAIRS_FOR_AN_OLD_RUNG),
+            0,
+        )
     }
 
     pub fn proof_pairs(&self) -> u32 {
@@ -250,14 +305,14 @@ mod tests {
             deepenings,
             ..Progress::default()
         };
-        let it = Schedule { plan, progress };
+        let schedule = Schedule { plan, progress };
         (
-            it.tournament().pairs,
-            it.challenge_pairs(),
-            it.ladder_pairs(),
-            it.fit_games(),
-            it.units(0),
-            it.search(),
+            schedule.tournament().pairs,
+            schedule.challenge_pairs(),
+            schedule.ladder_pairs(),
+            schedule.fit_games(),
+            schedule.units(0),
+            schedule.search(),
         )
     }
 

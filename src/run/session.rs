@@ -8,16 +8,15 @@ mod recording;
 
 use std::{collections::BTreeSet, time::Duration};
 
-use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 pub use recording::Recording;
 
 use super::{Activity, EventKind, builds::Builds, context::Context, entry::Entry};
 use crate::{
-    arena::PairResult,
+    arena::{PairResult, Stopwatch},
     contest::{Contest, Scoreboard},
-    store::{ContestId, ContestRow, LogKind, Reader, RunId, Started, StoreError, Write},
+    store::{ContestId, ContestRow, JobId, LogKind, Reader, RunId, StoreError, Write},
     worker::{Lane, Order, Urgency},
 };
 
@@ -29,6 +28,21 @@ pub const NEEDS_LOCAL_WORKERS: &str = "timed games between built-in players are 
 const MOST_FRUITLESS_STARTS: u32 = 5;
 
 const SAVE_EVERY: Duration = Duration::from_millis(500);
+
+/// A moment by a session's own clock.
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    seconds: f64,
+}
+
+impl Deadline {
+    pub const NEVER: Self = Self::after(f64::INFINITY);
+
+    /// So many seconds after the session began.
+    pub const fn after(seconds: f64) -> Self {
+        Self { seconds }
+    }
+}
 
 /// Why a session ends early.
 pub enum Halt {
@@ -61,8 +75,9 @@ pub struct Session<'a> {
     /// Contests that are played and stored whenever the session waits for anything.
     background: Vec<Recording>,
     unsaved: Vec<Entry>,
-    started: Instant,
-    saved_at: Instant,
+    /// It stands still while the process is suspended.
+    clock: Stopwatch,
+    saved_at: Duration,
     games: u64,
     /// Whether the store still counts this start as one that has come to nothing.
     is_fruitless: bool,
@@ -85,8 +100,8 @@ impl<'a> Session<'a> {
             match_id,
             background: Vec::new(),
             unsaved: Vec::new(),
-            started: Instant::now(),
-            saved_at: Instant::now(),
+            clock: Stopwatch::start(),
+            saved_at: Duration::ZERO,
             games: 0,
             is_fruitless: false,
         }
@@ -128,8 +143,8 @@ impl<'a> Session<'a> {
             .await
     }
 
-    fn started_task(&self) -> Started {
-        self.match_id.map_or(Started::Run(self.run), Started::Match)
+    fn started_task(&self) -> JobId {
+        self.match_id.map_or(JobId::Run(self.run), JobId::Match)
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -138,7 +153,11 @@ impl<'a> Session<'a> {
 
     /// The games and seconds of this session so far.
     pub fn totals(&self) -> (u64, f64) {
-        (self.games, self.started.elapsed().as_secs_f64())
+        (self.games, self.clock.elapsed().as_secs_f64())
+    }
+
+    pub fn has_passed(&self, deadline: Deadline) -> bool {
+        self.totals().1 >= deadline.seconds
     }
 
     /// Hands the workers the pairs that the scoreboard lacks.
@@ -168,14 +187,24 @@ impl<'a> Session<'a> {
         &mut self,
         recording: &mut Recording,
     ) -> Result<Vec<(u32, PairResult)>, Halt> {
+        self.counted_before(recording, Deadline::NEVER).await
+    }
+
+    /// The same, but there are none once the deadline has passed.
+    pub async fn counted_before(
+        &mut self,
+        recording: &mut Recording,
+        deadline: Deadline,
+    ) -> Result<Vec<(u32, PairResult)>, Halt> {
         self.show_activity(Activity::Playing(recording.row.kind));
-        loop {
+        while !self.has_passed(deadline) {
             self.wait().await?;
             let counted = recording.order.counted().map_err(Halt::Failed)?;
             if !counted.is_empty() {
                 return Ok(counted);
             }
         }
+        Ok(Vec::new())
     }
 
     pub fn play_in_background(&mut self, recording: Recording) {
@@ -193,26 +222,33 @@ impl<'a> Session<'a> {
         2 * pairs.sum::<u64>()
     }
 
-    /// Waits until a contest in the background is settled, and takes it out.
-    pub async fn finish(&mut self, id: ContestId) -> Result<Recording, Halt> {
+    /// Waits until a contest in the background is settled or the deadline has passed, and takes it out.
+    pub async fn finish(&mut self, id: ContestId, deadline: Deadline) -> Result<Recording, Halt> {
         let place = self.background().position(|row| row.id == id);
         let place = place.ok_or(StoreError::Unreadable("a contest"))?;
         self.record_background()?;
-        while !self.background[place].order.is_settled() {
+        while !self.background[place].order.is_settled() && !self.has_passed(deadline) {
             self.show_activity(Activity::Playing(self.background[place].row.kind));
             self.wait().await?;
         }
         Ok(self.background.remove(place))
     }
 
-    /// Waits for other work than games.
-    pub async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Halt> {
+    /// Waits for other work than games, and drops it at the deadline.
+    pub async fn wait_for<T>(
+        &mut self,
+        work: impl Future<Output = T>,
+        deadline: Deadline,
+    ) -> Result<Option<T>, Halt> {
         let mut work = std::pin::pin!(work);
         loop {
             self.save_if_due().await?;
             tokio::select! {
-                done = &mut work => return Ok(done),
+                done = &mut work => return Ok(Some(done)),
                 () = self.news() => self.record_background()?,
+            }
+            if self.has_passed(deadline) {
+                return Ok(None);
             }
         }
     }
@@ -227,14 +263,14 @@ impl<'a> Session<'a> {
     async fn save_if_due(&mut self) -> Result<(), Halt> {
         self.check_interrupt()?;
         let has_first_games = self.is_fruitless && self.games > 0;
-        if has_first_games || self.saved_at.elapsed() >= SAVE_EVERY && !self.unsaved.is_empty() {
+        if has_first_games || self.since_saving() >= SAVE_EVERY && !self.unsaved.is_empty() {
             self.save().await?;
         }
         Ok(())
     }
 
     async fn news(&self) {
-        let until_save = SAVE_EVERY.checked_sub(self.saved_at.elapsed());
+        let until_save = SAVE_EVERY.checked_sub(self.since_saving());
         tokio::select! {
             () = self.lane.news() => {}
             () = tokio::time::sleep(until_save.unwrap_or(SAVE_EVERY)) => {}
@@ -242,11 +278,15 @@ impl<'a> Session<'a> {
         }
     }
 
+    fn since_saving(&self) -> Duration {
+        self.clock.elapsed().saturating_sub(self.saved_at)
+    }
+
     fn check_interrupt(&self) -> Result<(), Halt> {
-        match self.is_interrupted() {
-            true => Err(Halt::Interrupted),
-            false => Ok(()),
+        if self.is_interrupted() {
+            return Err(Halt::Interrupted);
         }
+        Ok(())
     }
 
     fn record_background(&mut self) -> Result<(), Halt> {
@@ -291,9 +331,9 @@ impl<'a> Session<'a> {
         more: impl AsyncFnOnce(&mut Write) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
         let mut write = self.context.store.write().await?;
-        let saved_before = std::mem::replace(&mut self.saved_at, Instant::now());
+        let saved_before = std::mem::replace(&mut self.saved_at, self.clock.elapsed());
         if self.match_id.is_none() {
-            let elapsed = self.saved_at - saved_before;
+            let elapsed = self.saved_at.saturating_sub(saved_before);
             write.add_elapsed(self.run, elapsed.as_secs_f64()).await?;
         }
         let entries = std::mem::take(&mut self.unsaved);

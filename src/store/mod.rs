@@ -36,7 +36,6 @@ pub use contests::NewContest;
 pub use error::StoreError;
 pub use games::{PlayedPair, StoredPair};
 pub use generations::{Generation, OpeningResult, Rating, Spread};
-pub use ids::JobId as Started;
 pub use ids::{
     ContestId, ContestKind, IndividualId, JobId, JobKind, LogKind, MAX_PAIRS, Role, RunId, RunState,
 };

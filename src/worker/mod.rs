@@ -19,5 +19,6 @@ pub use job::{Job, JobKey, panic_message, play};
 pub use lane::{Lane, Order};
 pub use pool::{Pool, Priority};
 pub use queue::Urgency;
+pub use reservation::Reservation;
 pub use signature::signature;
 pub use status::{PoolStats, Speed, WorkerState, WorkerStatus};

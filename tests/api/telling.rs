@@ -22,7 +22,7 @@ fn every_fault_of_the_settings_is_named_at_once_and_in_plain_words() {
     });
     for path in ["/api/runs", "/api/settings/check"] {
         let reply = server.post(path, config.clone());
-        let words = "must be a whole number from 0 to 4294967295, not 2.5";
+        let words = "must be a whole number from 1 to 1000000, not 2.5";
         reply.refused(422, Some("generations"), words);
         let error = reply.json();
         let fields = Vec::from_iter(rows(&error["others"]).iter().map(|it| &it["field"]));

@@ -142,16 +142,19 @@ fn a_scaffold_is_a_run_file_and_an_option_with_two_values_is_varied() {
 }
 
 #[test]
-fn an_engine_that_is_replaced_pauses_its_run_until_it_is_put_back() {
+fn a_run_goes_on_only_with_the_build_of_its_engine_that_it_began_with() {
     let Some(folder) = folder() else { return };
     folder.succeed("tune flag.toml --generations 1");
     let games = folder.number("SELECT games FROM runs");
     let script = fs::read_to_string(folder.path("peak.py")).unwrap();
     folder.write("peak.py", script.clone() + "# built again\n");
-    let refusal = folder.refusal("tune flag.toml --generations 2");
-    assert!(refusal.contains("has changed"), "{refusal}");
-    assert_eq!(folder.sql("SELECT state FROM runs"), ["paused"]);
-    assert_eq!(folder.number("SELECT games FROM runs"), games);
+    let said = stderr(&folder.succeed("tune flag.toml --generations 1"));
+    assert!(
+        said.contains("has changed") && !said.contains("already finished"),
+        "{said}"
+    );
+    assert_eq!(folder.sql("SELECT state FROM runs"), ["finished"; 2]);
+    assert_eq!(folder.number("SELECT games FROM runs WHERE id = 1"), games);
 
     folder.write("peak.py", &script);
     let mut server = folder.start(&mut folder.command("tune flag.toml --generations 1000"));
@@ -160,7 +163,22 @@ fn an_engine_that_is_replaced_pauses_its_run_until_it_is_put_back() {
     folder.write("new.py", script + "# and again\n");
     fs::rename(folder.path("new.py"), folder.path("peak.py")).unwrap();
     assert_eq!(server.exit().code(), Some(1));
-    assert_eq!(folder.sql("SELECT state FROM runs"), ["paused"]);
+    assert_eq!(folder.sql("SELECT state FROM runs"), ["paused", "finished"]);
+}
+
+#[test]
+fn values_that_the_run_itself_rewrites_are_no_edit() {
+    let Some(folder) = folder() else { return };
+    let engine = json!({
+        "command": format!("python3 peak.py {BINARY} flag {{params}} {{file}}"), "values_file": "champion-params.txt",
+        "options": [{"name": "A", "low": 0, "high": 4}, {"name": "B", "low": 0, "high": 4}],
+    });
+    folder.configure(json!({"generations": 4, "engine": engine}));
+    folder.write("champion-params.txt", "A:0,B:4");
+    folder.succeed("tune run.toml");
+    let tuned = fs::read_to_string(folder.path("champion-params.txt")).unwrap();
+    assert_ne!(tuned.trim(), "A:0,B:4");
+    assert!(stderr(&folder.succeed("tune run.toml")).contains("already finished"));
 }
 
 #[test]

@@ -19,8 +19,10 @@ mod players;
 mod progress;
 mod released;
 mod rig;
+mod same_run;
 mod selfplay;
 #[path = "../support/mod.rs"]
 mod support;
+mod time_limit;
 mod tune;
 mod unattended;

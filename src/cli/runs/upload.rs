@@ -41,9 +41,8 @@ pub fn run_file(path: &Path) -> anyhow::Result<Value> {
     }
     attach_book(&mut config.openings.book, folder)?;
     add_engine_files(&mut config.engine, folder).with_context(|| path.display().to_string())?;
-    // The request has every key, so the server could not tell which ones the file leaves out.
     request(
-        &config.with_engine_defaults(),
+        &config,
         &format!("{} and the files that it names", path.display()),
     )
 }

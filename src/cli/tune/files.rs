@@ -13,9 +13,12 @@ use anyhow::Context;
 use crate::{
     arena::{EngineSpec, PlayerSpec, Source},
     cli::output::{self, Inputs},
-    formats::{Format, Tuned, atomic},
+    formats::{Format, Tuned, atomic, command_line::quote},
     openings::BookSource,
-    run::config::{Plan, PlayerSource},
+    run::{
+        ChampionNames,
+        config::{Plan, PlayerSource},
+    },
     store::{IndividualId, Reader, query::RunRow},
 };
 
@@ -35,7 +38,7 @@ pub struct RunInputs {
 impl RunInputs {
     pub fn of(plan: &Plan) -> Self {
         let (mut in_use, mut copied) = (Inputs::default(), Inputs::default());
-        if let Some(engine) = tuned_engine(plan) {
+        if let Some(engine) = plan.subject.engines().first() {
             in_use = in_use.engine(engine);
         }
         let sources = plan.start.iter().chain(&plan.proof.yardsticks);
@@ -56,10 +59,6 @@ impl RunInputs {
     }
 }
 
-fn tuned_engine(plan: &Plan) -> Option<&EngineSpec> {
-    plan.genome.engine.as_ref().map(|engine| &engine.spec)
-}
-
 pub struct ChampionFiles {
     folder: PathBuf,
     json: PathBuf,
@@ -75,13 +74,13 @@ pub struct ChampionFiles {
 impl ChampionFiles {
     /// Fails unless each file that the run will leave can be written.
     pub fn check(folder: &Path, plan: &Plan, inputs: RunInputs) -> anyhow::Result<Self> {
-        let engine = tuned_engine(plan);
-        let has_xml = engine.is_none() && Format::for_set(plan.features.clone()).contains(&MZINGA);
+        let engines = plan.subject.engines();
+        let has_xml = plan.subject.formats().contains(&MZINGA);
         let files = Self {
             folder: folder.to_owned(),
             json: folder.join(JSON),
             xml: has_xml.then(|| folder.join(XML)),
-            engine_file: engine.and_then(|engine| file_of(engine, folder)),
+            engine_file: engines.first().and_then(|engine| file_of(engine, folder)),
             inputs,
             remarks: Vec::new(),
         };
@@ -92,12 +91,12 @@ impl ChampionFiles {
         Ok(files)
     }
 
-    pub fn json(&self) -> &Path {
-        &self.json
-    }
-
-    pub fn xml(&self) -> Option<&Path> {
-        self.xml.as_deref()
+    pub fn names(&self) -> ChampionNames {
+        let quoted = |path: &PathBuf| quote(&path.to_string_lossy()).to_string();
+        ChampionNames {
+            json: quoted(&self.json),
+            xml: self.xml.as_ref().map(quoted),
+        }
     }
 
     fn paths(&self) -> impl Iterator<Item = &PathBuf> {

@@ -2,17 +2,17 @@
 
 use anyhow::Context;
 
-use super::{files::ChampionFiles, ladder, progress::clock, purpose};
+use super::{files::ChampionFiles, ladder, progress::clock};
 use crate::store::{Reader, RunId, query::RunRow};
 
 /// Where to watch the run, and what the names in its messages mean.
 pub async fn introduction(reader: &Reader, id: RunId, url: &str) -> anyhow::Result<String> {
     let run = reader.run_row(id).await?;
     let run = run.with_context(|| format!("run {id} has been deleted"))?;
-    let config = run.settings()?;
-    let (job, zero) = purpose::introduction(&config);
+    let subject = run.subject()?;
+    let (job, zero) = (subject.in_words(), subject.hand_in_words());
     Ok(format!(
-        "Run {id} \"{name}\" {job} for {game_type}.\n\
+        "Run {id} \"{name}\" tunes {job} for {game_type}.\n\
          Dashboard: {url}/runs/{id}\n\n\
          {zero}\n\
          The champion is the best player so far. A challenger has to beat it to take its place.\n\
@@ -20,10 +20,9 @@ pub async fn introduction(reader: &Reader, id: RunId, url: &str) -> anyhow::Resu
          Elo figures come from fresh games, with their 95% intervals in brackets.\n\n",
         name = run.name,
         game_type = run.game_type,
-        fit = if config.learns() {
-            ", and \"g25.fit\" one fitted to the games"
-        } else {
-            ""
+        fit = match subject.learner() {
+            Some(_) => ", and \"g25.fit\" one fitted to the games",
+            None => "",
         },
     ))
 }
@@ -59,6 +58,6 @@ pub async fn summary(
     }
     lines.extend(run.advice.iter().map(|advice| format!("Next: {advice}")));
     lines.extend(files.report());
-    lines.push(purpose::of_champion(&run.settings()?, files));
+    lines.push(run.subject()?.use_of_champion(&files.names()));
     Ok(lines.join("\n") + "\n")
 }

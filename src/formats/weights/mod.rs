@@ -24,7 +24,7 @@ mod tests;
 mod tuned;
 mod xml;
 
-pub(crate) use convert::convert_model;
+pub(crate) use convert::{ConvertModelError, convert_model};
 pub use file::{Loaded, WeightsError, WeightsFile};
 pub use load::load;
 pub(crate) use load::{is_built_in, load_starts, weights_files_in};

@@ -6,9 +6,9 @@ use utoipa::ToSchema;
 use super::ladder::Trend;
 use crate::{
     arena::without_secrets,
-    formats::{Format, OptionValues, Values},
+    eval::FeatureSet,
     http::{App, error::Result},
-    run::{Limits, RunConfig},
+    run::{Limits, RunConfig, SubjectKind},
     store::{
         IndividualId, Reader, RunId, RunState,
         query::{ContestSummary, MaybeElo, Reign, RunRow, Time},
@@ -21,6 +21,7 @@ const SPARKLINE_POINTS: u32 = 31;
 pub struct Run {
     pub id: RunId,
     pub name: String,
+    pub kind: SubjectKind,
     pub state: RunState,
     /// Why it ended, failed or stalled.
     pub message: Option<String>,
@@ -29,7 +30,7 @@ pub struct Run {
     pub activity: Option<String>,
     pub game_type: String,
     /// A feature file has a short name here, and is whole in `config`. It means nothing in an
-    /// engine run, whose `config.engine.command` is set.
+    /// engine run.
     pub features: String,
     /// Whether its models may have a network beside their weights.
     pub has_network: bool,
@@ -91,6 +92,7 @@ pub struct Champion {
 impl Run {
     pub async fn of(app: &App, row: RunRow) -> Result<Self> {
         let (reader, config) = (app.reader(), row.settings()?);
+        let subject = row.subject()?;
         let live = app.service.live(row.id);
         let state = row.shown_state(&live);
         let champion = champions(reader, row.id, 1).await?.pop();
@@ -103,11 +105,12 @@ impl Run {
         let proof_search = config.proof.search.check("proof.search")?;
         Ok(Self {
             id: row.id,
+            kind: subject.kind(),
             state,
             activity: live.activity.map(|activity| activity.to_string()),
             game_type: row.game_type.to_string(),
             features: row.features.to_string(),
-            has_network: row.features.has_network(),
+            has_network: subject.features().is_some_and(FeatureSet::has_network),
             seed: config.seed,
             share: config.share,
             generation: row.generation,
@@ -120,7 +123,7 @@ impl Run {
             limits,
             warnings,
             search: reader.tournament_search(row.id).await?,
-            proof_search: proof_search.to_string(),
+            proof_search: subject.search_in_words(proof_search),
             challenges: reader.decided_challenges(row.id).await?,
             games: row.games,
             games_per_second: live.games_per_second,
@@ -132,20 +135,11 @@ impl Run {
             sparkline: reader.sparkline(&row, SPARKLINE_POINTS).await?,
             trend: Trend::of(reader, &row).await?,
             champion,
-            formats: formats(&config).into_iter().map(str::to_owned).collect(),
+            formats: subject.formats().into_iter().map(str::to_owned).collect(),
             config: without_secrets(&config),
             message: live.stalled.or(row.message),
             name: row.name,
         })
-    }
-}
-
-fn formats(config: &RunConfig) -> Vec<&'static str> {
-    match config.engine.command {
-        Some(_) => Values::Options(OptionValues::default()).formats(),
-        // The others would leave out all that the run has changed.
-        None if !config.margins.is_empty() => vec![Format::json().name],
-        None => Format::for_set(config.features.clone()),
     }
 }
 

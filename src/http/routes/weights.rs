@@ -48,10 +48,9 @@ impl From<&Feature> for FeatureInfo {
 #[utoipa::path(get, path = "/api/runs/{id}/features", params(("id" = i64, Path)),
     responses((status = OK, body = [FeatureInfo])))]
 pub async fn list_features(run: RunRow) -> Result<Json<Vec<FeatureInfo>>> {
-    if run.settings()?.engine.command.is_some() {
-        return Ok(Json(Vec::new()));
-    }
-    let features = run.features.features_of(run.game_type);
+    let subject = run.subject()?;
+    let sets = subject.features().into_iter();
+    let features = sets.flat_map(|set| set.features_of(run.game_type));
     Ok(Json(features.map(Into::into).collect()))
 }
 

@@ -1,7 +1,7 @@
 //! The keys that a run chooses by itself as it goes, unless the user has set them.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use utoipa::{
     PartialSchema, ToSchema,
     openapi::{ObjectBuilder, RefOr, Schema, Type},
@@ -19,7 +19,7 @@ macro_rules! auto_keys {
         impl AutoKey {
             pub const ALL: &[AutoKey] = &[$(AutoKey::$variant,)+];
 
-            fn name(self) -> &'static str {
+            pub(super) fn name(self) -> &'static str {
                 match self {
                     $(AutoKey::$variant => $key,)+
                 }
@@ -56,48 +56,19 @@ impl PartialSchema for AutoKey {
 
 impl ToSchema for AutoKey {}
 
-impl AutoKey {
-    fn value_in(self, settings: &Value) -> &Value {
-        value_of(self.name(), settings)
-    }
-}
-
-fn value_of<'a>(key: &str, settings: &'a Value) -> &'a Value {
-    key.split('.').fold(settings, |table, part| &table[part])
-}
-
-pub(super) fn is_set(key: &str, written: &Value) -> bool {
-    match value_of(key, written) {
-        Value::Object(table) => !table.values().all(Value::is_null),
-        value => !value.is_null(),
-    }
-}
-
 impl RunConfig {
     pub fn is_auto(&self, key: AutoKey) -> bool {
-        self.auto.as_ref().is_some_and(|keys| keys.contains(&key))
-    }
-
-    /// Settings with no `auto` list leave to the run what is not `written` in them.
-    pub(super) fn leave_unset_to_the_run(&mut self, written: &Value) {
-        let unset = AutoKey::ALL
-            .iter()
-            .filter(|key| !is_set(key.name(), written));
-        self.auto.get_or_insert_with(|| unset.copied().collect());
-        self.note_unset_for_an_engine(written);
+        self.auto.contains(&key)
     }
 
     /// A key that differs from its default holds even if it is listed, as it is when someone
-    /// edits a downloaded run file. An outside engine's games are too dear to be spent by a
-    /// schedule. The searches must have been filled in.
+    /// edits a downloaded run file.
     pub(super) fn keep_auto_only_for_defaults(&mut self, defaults: &RunConfig) {
         let (ours, defaults) = (json!(self), json!(defaults));
         let stays = |key: &AutoKey| {
-            self.is_auto(*key)
-                && self.engine.command.is_none()
-                && key.value_in(&ours) == key.value_in(&defaults)
+            let pointer = format!("/{}", key.name().replace('.', "/"));
+            self.is_auto(*key) && ours.pointer(&pointer) == defaults.pointer(&pointer)
         };
-        let keys = AutoKey::ALL.iter().copied().filter(stays).collect();
-        self.auto = self.auto.is_some().then_some(keys);
+        self.auto = AutoKey::ALL.iter().copied().filter(stays).collect();
     }
 }

@@ -1,4 +1,5 @@
-//! Every default of a run file, apart from those of `[evolution]`, `[openings]` and engine runs.
+//! The general defaults of a run file. `[evolution]` and `[openings]` bring theirs, and a subject
+//! may have its own.
 //!
 //! A run is stored with its defaults filled in, so a change here alters no existing run.
 
@@ -6,25 +7,10 @@ use super::{
     AutoKey, ChallengeConfig, FitConfig, NetworkConfig, PlayerSource, ProofConfig, RunConfig,
     SearchConfig, TournamentConfig, TournamentFormat, WeightsConfig,
 };
-use crate::{
-    arena::{DEFAULT_MAX_PLIES, Search},
-    eval::FeatureSet,
-    fit,
-    hive::GameType,
-};
+use crate::{arena::DEFAULT_MAX_PLIES, eval::FeatureSet, fit, hive::GameType};
 
 /// How long `tune` goes on when nothing says when to stop.
 pub const TUNE_GENERATIONS: u32 = 80;
-
-/// The search of tournament games, and of challenges unless they have their own.
-pub fn selection_search() -> Search {
-    Search::STANDARD
-}
-
-/// The same, in a run that tunes margins.
-pub fn search_for_margins() -> Search {
-    Search::selective(3000)
-}
 
 impl Default for RunConfig {
     fn default() -> Self {
@@ -38,7 +24,7 @@ impl Default for RunConfig {
             share: 1,
             max_plies: DEFAULT_MAX_PLIES,
             keep_moves: None,
-            auto: Some(AutoKey::ALL.into()),
+            auto: AutoKey::ALL.into(),
             margins: Vec::new(),
             network: Default::default(),
             stop: Default::default(),
@@ -51,7 +37,6 @@ impl Default for RunConfig {
             challenge: Default::default(),
             proof: Default::default(),
             openings: Default::default(),
-            unset: Default::default(),
         }
     }
 }

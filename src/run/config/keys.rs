@@ -4,10 +4,10 @@
 use std::{ops::RangeInclusive, sync::LazyLock};
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
-use utoipa::{PartialSchema, ToSchema};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
 
-use super::{ConfigError, RunConfig, within};
+use super::{ConfigError, RunConfig, RunFile, schemas::Schemas, within};
 use crate::{eval::FeatureSet, hive::GameType};
 
 /// One key of the run file.
@@ -33,7 +33,7 @@ impl Key {
         Some(self.minimum.unwrap_or(0.0)..=self.maximum?)
     }
 
-    fn value_in<'a>(&self, config: &'a Value) -> &'a Value {
+    pub fn value_in<'a>(&self, config: &'a Value) -> &'a Value {
         self.key.split('.').fold(config, |table, name| &table[name])
     }
 }
@@ -63,36 +63,25 @@ pub(super) fn check_ranges(config: &RunConfig) -> Result<(), ConfigError> {
     Ok(())
 }
 
-/// TOML can write `nan` and `inf`, which JSON would turn into a key that is not set.
-pub(super) fn check_finite(written: &toml::Value) -> Result<(), ConfigError> {
-    for key in all() {
-        let mut names = key.key.split('.');
-        let value = names.try_fold(written, |table, name| table.get(name));
-        let number = value.and_then(toml::Value::as_float);
-        if let Some(number) = number.filter(|number| !number.is_finite()) {
-            check(&key.key, number)?;
-        }
-    }
-    Ok(())
-}
-
 fn read_keys() -> Vec<Key> {
-    let mut named = Vec::new();
-    RunConfig::schemas(&mut named);
-    let schemas = Schemas(
-        named
-            .into_iter()
-            .map(|(name, schema)| (name, json!(schema)))
-            .collect(),
-    );
+    let schemas = Schemas::of::<RunConfig>();
     let mut keys = Vec::new();
-    schemas.collect(
+    collect(
+        &schemas,
         "",
-        &json!(RunConfig::schema()),
-        &json!(RunConfig::default().complete()),
+        &schemas.root(),
+        &resolved(RunFile::default()),
         &mut keys,
     );
-    let engine_runs = engine_runs();
+    // One with a small budget, and one with a large budget.
+    let engine_runs = [Some(1), None].map(|generations| {
+        let mut file = RunFile::default();
+        file.set("generations", generations);
+        file.set("engine.command", "any");
+        let mut run = resolved(file);
+        (run["generations"], run["engine"]["command"]) = (Value::Null, Value::Null);
+        run
+    });
     for key in &mut keys {
         let differs = |run: &Value| *key.value_in(run) != key.default;
         key.has_engine_default = engine_runs.iter().any(differs);
@@ -108,79 +97,41 @@ fn read_keys() -> Vec<Key> {
     keys
 }
 
-/// The defaults of an engine run with a small budget, and of one with a large budget.
-fn engine_runs() -> [Value; 2] {
-    [Some(1), None].map(|generations| {
-        let written = json!({"generations": generations, "engine": {"command": "any"}});
-        let written = RunConfig::from_json(written.to_string().as_bytes());
-        let mut config = written
-            .unwrap_or_default()
-            .with_engine_defaults()
-            .complete();
-        (config.generations, config.engine.command) = (None, None);
-        json!(config)
-    })
+fn resolved(file: RunFile) -> Value {
+    json!(file.resolve().expect("the defaults are valid"))
 }
 
-/// The JSON schemas that others refer to, by name.
-struct Schemas(Map<String, Value>);
-
-impl Schemas {
-    /// Adds each key under `schema` that is not itself a table of known keys.
-    fn collect(&self, key: &str, schema: &Value, default: &Value, keys: &mut Vec<Key>) {
-        let schema = self.resolve(schema);
-        if let Some(table) = schema["properties"]
-            .as_object()
-            .filter(|table| !table.is_empty())
-        {
-            // The schema is in alphabetical order, and the defaults in that of the run file.
-            let mut table: Vec<_> = table.iter().collect();
-            table.sort_by_key(|(name, _)| default.as_object()?.keys().position(|key| key == *name));
-            for (name, inner) in table {
-                self.collect(
-                    format!("{key}.{name}").trim_start_matches('.'),
-                    inner,
-                    &default[name],
-                    keys,
-                );
-            }
-            return;
+/// Adds each key under `schema` that is not itself a table of known keys.
+fn collect(schemas: &Schemas, key: &str, schema: &Value, default: &Value, keys: &mut Vec<Key>) {
+    let schema = schemas.resolve(schema);
+    if let Some(table) = schema["properties"]
+        .as_object()
+        .filter(|table| !table.is_empty())
+    {
+        // The schema is in alphabetical order, and the defaults in that of the run file.
+        let mut table: Vec<_> = table.iter().collect();
+        table.sort_by_key(|(name, _)| default.as_object()?.keys().position(|key| key == *name));
+        for (name, inner) in table {
+            let key = format!("{key}.{name}");
+            collect(
+                schemas,
+                key.trim_start_matches('.'),
+                inner,
+                &default[name],
+                keys,
+            );
         }
-        // An optional value's type is a list of its own and "null".
-        let kind = schema["type"].as_str().or(schema["type"][0].as_str());
-        keys.push(Key {
-            key: key.to_owned(),
-            r#type: kind.unwrap_or("object").to_owned(),
-            description: schema["description"]
-                .as_str()
-                .unwrap_or_default()
-                .replace('\n', " "),
-            default: default.clone(),
-            has_engine_default: false,
-            choices: schema["enum"].as_array().cloned(),
-            minimum: schema["minimum"].as_f64(),
-            maximum: schema["maximum"].as_f64(),
-        });
+        return;
     }
-
-    /// Looks through references and optional references. The outermost description wins.
-    fn resolve(&self, schema: &Value) -> Value {
-        let referred = schema["$ref"]
-            .as_str()
-            .and_then(|path| self.0.get(path.rsplit('/').next()?));
-        let not_null = || {
-            schema["oneOf"]
-                .as_array()?
-                .iter()
-                .find(|choice| choice["type"] != "null")
-        };
-        let Some(inner) = referred.or_else(not_null) else {
-            return schema.clone();
-        };
-        let mut inner = self.resolve(inner);
-        if let Some(description) = schema.get("description") {
-            inner["description"] = description.clone();
-        }
-        inner
-    }
+    let description = schema["description"].as_str().unwrap_or_default();
+    keys.push(Key {
+        key: key.to_owned(),
+        r#type: Schemas::type_of(&schema).unwrap_or("object").to_owned(),
+        description: description.replace('\n', " "),
+        default: default.clone(),
+        has_engine_default: false,
+        choices: schema["enum"].as_array().cloned(),
+        minimum: schema["minimum"].as_f64(),
+        maximum: schema["maximum"].as_f64(),
+    });
 }

@@ -1,17 +1,21 @@
-//! The run file. The doc comments on its keys are shown by the API and the dashboard.
+//! A run's settings. What the user wrote is a [`RunFile`], which resolves to a [`RunConfig`] with a
+//! value for every key. A [`Plan`] is that, checked, with its subject.
+//!
+//! The doc comments on the keys are shown by the API and the dashboard.
 
 mod auto;
 pub mod defaults;
-mod frugal;
 pub mod keys;
-mod parse;
 mod plan;
+mod run_file;
+mod schemas;
 mod search;
 mod source;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod tuned;
+mod typed;
 
 use std::path::Path;
 
@@ -19,8 +23,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use auto::AutoKey;
-pub use parse::parse_json;
 pub use plan::{MAX_NAME_CHARS, MAX_YARDSTICKS, Plan, check_file_name, check_name, within};
+pub use run_file::RunFile;
 pub use search::SearchConfig;
 pub use source::PlayerSource;
 pub use tables::{
@@ -28,14 +32,14 @@ pub use tables::{
     TournamentFormat,
 };
 pub use tuned::{Bounds, EngineConfig, OptionConfig, WeightsConfig};
+pub use typed::parse_json;
 
 use crate::{
-    arena::{PlayerSpec, Search, Source},
+    arena::{PlayerSpec, Source},
     eval::FeatureSet,
     evolve,
     hive::GameType,
     openings,
-    search::SearchKind,
 };
 
 /// A run's settings. Every key has a default, and an unknown key is an error.
@@ -70,9 +74,7 @@ pub struct RunConfig {
     pub keep_moves: Option<u32>,
     /// The keys that the run chooses by itself as it goes, whatever value is shown for them.
     /// Left out, it is those of the default list that the run file does not set.
-    // Only a run that was stored before there was a schedule has none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub auto: Option<Vec<AutoKey>>,
+    pub auto: Vec<AutoKey>,
     /// Patterns for the selective search's margins to tune, such as `["*"]`. If there are any,
     /// the weights stay those of the first start.
     pub margins: Vec<String>,
@@ -87,8 +89,6 @@ pub struct RunConfig {
     pub challenge: ChallengeConfig,
     pub proof: ProofConfig,
     pub openings: openings::Settings,
-    #[serde(skip)]
-    pub unset: frugal::Unset,
 }
 
 /// What is wrong with one setting.
@@ -110,23 +110,17 @@ impl ConfigError {
 }
 
 impl RunConfig {
-    /// Fills in an engine run's own defaults, and the search limits, whose defaults depend on the
-    /// table that they are in.
-    pub fn complete(self) -> Self {
-        let mut config = self.with_engine_defaults().with_searches();
-        config.keep_auto_only_for_defaults(&Self::default().with_searches());
-        config
+    /// The settings that a run file in TOML means, which may name no feature file.
+    pub fn from_toml(text: &str) -> Result<Self, ConfigError> {
+        RunFile::from_toml(text)?.resolve()
     }
 
-    fn with_searches(mut self) -> Self {
-        if !self.margins.is_empty() {
-            self.search = self.search.or(defaults::search_for_margins().into());
-            self.proof.search = self.proof.search.or(self.search);
-        }
-        self.search = self.search.or(defaults::selection_search().into());
-        self.challenge.search = self.challenge.search.or(self.search);
-        self.proof.search = self.proof.search.or(Search::STANDARD.into());
-        self
+    pub fn from_toml_in(text: &str, folder: &Path) -> Result<Self, ConfigError> {
+        RunFile::from_toml_in(text, folder)?.resolve()
+    }
+
+    pub fn from_json(bytes: &[u8]) -> Result<Self, ConfigError> {
+        RunFile::from_json(bytes)?.resolve()
     }
 
     /// Takes the files that the settings name to be relative to `folder`.
@@ -136,7 +130,7 @@ impl RunConfig {
             if let PlayerSource::Name(name) = source
                 && name
                     .parse()
-                    .is_ok_and(|it: PlayerSpec| matches!(it.source, Source::Path(_)))
+                    .is_ok_and(|spec: PlayerSpec| matches!(spec.source, Source::Path(_)))
             {
                 rebase(name);
             }
@@ -148,56 +142,9 @@ impl RunConfig {
         self
     }
 
-    /// Whether the run fits a model to its games. Linear fits suit only the genetic algorithm.
-    pub fn learns(&self) -> bool {
-        let has_a_use = self.features.has_network() || self.evolution.takes_immigrants();
-        let tunes_weights = self.engine.command.is_none() && self.margins.is_empty();
-        self.fit.every > 0 && tunes_weights && has_a_use
-    }
-
     /// Whether anything but a command would end the run.
     pub fn has_an_end(&self) -> bool {
         self.generations.is_some() || self.stop != StopConfig::default()
-    }
-
-    /// Whether the two differ only in what can be changed while a run goes on.
-    /// A run from before there was a schedule is like any that differs only in `auto`.
-    /// An engine run keeps the defaults that it began with, whatever its budget has become.
-    pub fn plays_like(&self, other: &Self) -> bool {
-        let budgets = [None, Some(frugal::Budget::Few), Some(frugal::Budget::Many)];
-        let mut others = budgets
-            .into_iter()
-            .map(|it| other.clone().with_defaults_for(it));
-        others.any(|other| self.has_the_games_of(&other))
-    }
-
-    fn has_the_games_of(&self, other: &Self) -> bool {
-        let fixed = |config: &Self| Self {
-            name: String::new(),
-            generations: None,
-            stop: StopConfig::default(),
-            share: 1,
-            keep_moves: None,
-            ..config.clone().complete()
-        };
-        let (ours, mut theirs) = (fixed(self), fixed(other));
-        theirs.auto = theirs.auto.filter(|_| ours.auto.is_some());
-        ours.with_searches_of_its_version() == theirs.with_searches_of_its_version()
-    }
-
-    /// A run from before there was a schedule had only the exact search, also on a clock.
-    pub fn with_searches_of_its_version(mut self) -> Self {
-        let mut searches = [
-            &mut self.search,
-            &mut self.challenge.search,
-            &mut self.proof.search,
-        ];
-        if self.auto.is_none() && searches.iter().any(|it| it.time.is_some()) {
-            for search in &mut searches {
-                search.kind.get_or_insert(SearchKind::Exact);
-            }
-        }
-        self
     }
 
     pub fn to_json(&self) -> String {

@@ -3,10 +3,17 @@
 use std::{
     fmt::Display,
     ops::{Deref, RangeInclusive},
+    sync::Arc,
 };
 
 use super::{ConfigError, PlayerSource, RunConfig, TournamentFormat, keys};
-use crate::{arena::Search, eval::Network, run::genome::Genome, stats::Sprt, store::MAX_PAIRS};
+use crate::{
+    arena::Search,
+    eval::Network,
+    run::subject::{self, Subject},
+    stats::Sprt,
+    store::MAX_PAIRS,
+};
 
 pub const MAX_YARDSTICKS: usize = 10;
 pub const MAX_NAME_CHARS: usize = 100;
@@ -20,7 +27,7 @@ pub struct Plan {
     pub challenge_search: Search,
     pub proof_search: Search,
     pub sprt: Sprt,
-    pub genome: Genome,
+    pub subject: Arc<dyn Subject>,
 }
 
 impl Deref for Plan {
@@ -38,7 +45,6 @@ impl Plan {
     }
 
     pub fn new(config: RunConfig) -> Result<Self, ConfigError> {
-        let config = config.complete();
         check_name("name", &config.name)?;
         within("seed", config.seed, 0..=i64::MAX as u64)?;
         keys::check_ranges(&config)?;
@@ -75,7 +81,7 @@ impl Plan {
             proof_search: proof.search.check("proof.search")?,
             sprt: Sprt::new(challenge.sprt[0], challenge.sprt[1])
                 .map_err(|error| ConfigError::new("challenge.sprt", error))?,
-            genome: Genome::new(&config)?,
+            subject: subject::of(&config)?,
             config,
         })
     }

@@ -1,7 +1,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::seed;
+use crate::{arena::Search, seed};
 
 fn plan(toml: &str) -> Result<Plan, ConfigError> {
     Plan::new(RunConfig::from_toml(toml)?)
@@ -59,7 +59,7 @@ fn a_bad_setting_is_refused_by_its_name() {
         ),
         (
             "weights.bounds = {'*' = {low = nan}}",
-            "weights.bounds",
+            "weights.bounds.*.low",
             "finite",
         ),
         ("engine.command = 'x'", "engine.options", "from 1"),
@@ -84,6 +84,18 @@ fn a_bad_setting_is_refused_by_its_name() {
             "twice",
         ),
         ("name = ", "", "not TOML"),
+        ("name = 2026-01-02", "name", "in quotes"),
+        (
+            "\nshare = 'all'",
+            "share",
+            "must be a whole number from 1 to 1000, not \"all\" (line 2)",
+        ),
+        ("search = 2", "search", "must be a table, not 2"),
+        (
+            "engine.options = [{name = 'A', step = true}]",
+            "engine.options[0].step",
+            "must be a number, not true",
+        ),
     ] {
         let Err(error) = plan(toml) else {
             panic!("{toml} was accepted")
@@ -185,25 +197,10 @@ fn random_run_files_read_back_from_toml_and_from_json() {
             };
             text += &format!("{} = {value}\n", key.key);
         }
-        let config = RunConfig::from_toml(&text).unwrap().complete();
+        let config = RunConfig::from_toml(&text).unwrap();
         let from_toml = RunConfig::from_toml(&toml::to_string(&config).unwrap());
         assert_eq!(from_toml.unwrap(), config, "{text}");
         let from_json = RunConfig::from_json(config.to_json().as_bytes());
         assert_eq!(from_json.unwrap(), config, "{text}");
     }
-}
-
-#[test]
-fn a_timed_run_from_before_the_selective_search_stays_exact_and_is_found_again() {
-    let written = RunConfig::from_toml("search.time = 0.1").unwrap();
-    let kind = |config: &RunConfig| Plan::new(config.clone()).unwrap().selection_search.kind();
-    let mut stored = written.clone().complete();
-    assert_eq!(
-        kind(&stored.clone().with_searches_of_its_version()),
-        SearchKind::Selective
-    );
-    stored.auto = None;
-    let stored = stored.with_searches_of_its_version();
-    assert_eq!(kind(&stored), SearchKind::Exact);
-    assert!(stored.plays_like(&written));
 }

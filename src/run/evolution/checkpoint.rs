@@ -18,34 +18,27 @@ pub struct Checkpoint {
     pub hall: Hall,
     /// Generations up to this one have had their moves dropped.
     pub moves_dropped: u32,
-    /// The rest is as it is before this generation's tournament. Older checkpoints lack it.
-    #[serde(default)]
+    /// The rest is as it is before this generation's tournament.
     pub progress: Progress,
-    #[serde(default)]
     pub learning: Learning,
-    #[serde(default)]
     pub reigns: Reigns,
     /// Whether the run has said that it has nothing more to give.
-    #[serde(default)]
     pub is_exhausted: bool,
     /// The challenge that is open.
-    #[serde(default)]
     pub challenge: Option<ContestId>,
     /// What the tournaments so far say about each option.
-    #[serde(default)]
     pub evidence: Evidence,
 }
 
 impl Checkpoint {
     pub fn first(plan: &Plan, lineup: &[Individual]) -> Self {
-        let genome = &plan.genome;
-        let mut starts: Vec<_> = (lineup.iter().filter(|it| it.role == Role::Start))
-            .filter_map(|start| genome.read(&start.brain))
+        let subject = &plan.subject;
+        let starts: Vec<_> = lineup
+            .iter()
+            .filter(|individual| individual.role == Role::Start && subject.breeds_from_starts())
+            .filter_map(|start| subject.values_of(&start.brain))
             .collect();
-        if genome.adjusts_a_fit() {
-            starts.clear();
-        }
-        let (genes, meaning) = (genome.genes.clone(), genome.meaning());
+        let (genes, meaning) = (subject.genome().genes.clone(), subject.genome().meaning);
         Self {
             strategy: Strategy::new(&plan.evolution, genes, meaning, &starts),
             hall: Hall::default(),

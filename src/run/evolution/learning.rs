@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Evolution;
+use super::{Evolution, time_limit::SHARE_OF_THE_LAST_FIT};
 use crate::{
     eval::{Model, ModelRef},
     run::{
@@ -15,8 +15,9 @@ use crate::{
         entry::Entry,
         fitting::{FitRequest, Fitting},
         session::Halt,
+        subject::Challenger,
     },
-    store::{ContestId, Role, StoreError, query::Recent},
+    store::{ContestId, StoreError, query::Recent},
 };
 
 /// This is a stored format.
@@ -57,17 +58,19 @@ impl Learning {
 impl Evolution<'_, '_> {
     /// The latest fit, or before there is one the first start. An engine has no model.
     pub(super) async fn load_fitted(&self) -> Result<Option<Arc<Model>>, StoreError> {
-        let start = self.in_cast(Role::Start).next();
         Ok(match self.checkpoint.learning.latest.clone() {
             Some(model) => Some(self.session.reader().load_model(model).await?.into()),
-            None => start.and_then(|start| start.brain.model().cloned()),
+            None => self.first_start().brain.model().cloned(),
         })
     }
 
     /// Decides, as a generation begins, whether a fit to those before it begins too.
     pub(super) fn plan_fit(&mut self, begins_step: bool) {
         let (played, work) = (self.generation - 1, self.checkpoint.progress.work);
-        if !self.plan.learns() || played == 0 || self.checkpoint.learning.underway.is_some() {
+        if self.plan.subject.learner().is_none()
+            || played == 0
+            || self.checkpoint.learning.underway.is_some()
+        {
             return;
         }
         if self.plan.is_auto(AutoKey::FitEvery) {
@@ -82,7 +85,10 @@ impl Evolution<'_, '_> {
 
     fn plan_fit_to(&mut self, last: u32, due: u64) {
         let (schedule, total_games) = (self.schedule(), self.checkpoint.progress.games);
-        let network = self.fitted.as_ref().and_then(|it| it.network.as_ref());
+        let network = self
+            .fitted
+            .as_ref()
+            .and_then(|model| model.network.as_ref());
         let units = schedule.units(network.map_or(0, |network| network.units()));
         let most_games = schedule.fit_games();
         let learning = &mut self.checkpoint.learning;
@@ -133,78 +139,93 @@ impl Evolution<'_, '_> {
         Ok(())
     }
 
-    /// Takes in the fit that is due. A run's last generation has one of its own, to all games.
-    pub(super) async fn finish_fit(&mut self, is_last: bool) -> Result<(), Halt> {
-        let stored = self.stored_challenger(super::FIT);
-        let stored = stored.and_then(|challenger| challenger.brain.model().cloned());
-        let work = self.checkpoint.progress.work;
-        let is_due = |fit: &PlannedFit| fit.due <= work;
+    /// Takes in the fit that is due, if one is.
+    pub(super) async fn take_fit(&mut self) -> Result<(), Halt> {
+        self.settle_challenge_if_due().await?;
         // A challenger that no fit accounts for was the last fit of a run that has been extended.
-        let is_expected = stored.is_none()
-            || stored == self.fitted
-            || self
-                .checkpoint
-                .learning
-                .underway
-                .as_ref()
-                .is_some_and(is_due);
-        let is_last = is_last || !is_expected;
-        if is_last && self.plan.learns() {
+        let stored = self.stored_fit();
+        if stored.is_some() && stored != self.fitted && self.due_fit().is_none() {
+            self.plan_last_fit();
+        }
+        self.finish_due_fit().await
+    }
+
+    /// A run's last generation has a fit of its own, which reads the games of every challenge.
+    pub(super) async fn take_last_fit(&mut self) -> Result<(), Halt> {
+        self.begin_ending();
+        self.settle_challenge().await?;
+        self.plan_last_fit();
+        self.finish_due_fit().await
+    }
+
+    fn plan_last_fit(&mut self) {
+        if self.plan.subject.learner().is_some() {
             self.fitting = None;
             self.plan_fit_to(self.generation, 0);
         }
-        let Some(fit) = self.checkpoint.learning.underway.filter(is_due) else {
+    }
+
+    fn due_fit(&self) -> Option<PlannedFit> {
+        let underway = self.checkpoint.learning.underway;
+        underway.filter(|fit| fit.due <= self.checkpoint.progress.work)
+    }
+
+    /// The fit that this generation had taken in when the session began.
+    fn stored_fit(&self) -> Option<Arc<Model>> {
+        self.stored_challenger(Challenger::Fit)?
+            .brain
+            .model()
+            .cloned()
+    }
+
+    async fn finish_due_fit(&mut self) -> Result<(), Halt> {
+        let Some(fit) = self.due_fit() else {
             return Ok(());
         };
-        let model = match stored {
+        let model = match self.stored_fit() {
             Some(model) => Some(model),
             None => self.wait_for_fit().await?,
         };
         self.fitting = None;
-        self.checkpoint.learning.underway = None;
-        if let Some(model) = model {
-            self.checkpoint.learning.games_learnt = fit.total_games;
-            self.take_in(model);
+        let learning = &mut self.checkpoint.learning;
+        learning.underway = None;
+        if let (Some(model), Some(learner)) = (model, self.plan.subject.learner()) {
+            learning.games_learnt = fit.total_games;
+            learning.latest = Some(model.to_ref());
+            learning.is_untried = true;
+            self.checkpoint
+                .strategy
+                .add_immigrant(&learner.genes_of(&model));
+            self.fitted = Some(model);
         }
         Ok(())
     }
 
-    /// The fit as it is to play. There is none if no game was won.
+    /// The fit as it is to play. There is none if no game was won, or the run's time is up.
     async fn wait_for_fit(&mut self) -> Result<Option<Arc<Model>>, Halt> {
         self.session.save().await?;
         self.start_fit().await?;
         let Some(fitting) = self.fitting.take() else {
             return Ok(None);
         };
-        let finished = self.session.wait_for(fitting.finish()).await?;
+        let deadline = self.deadline(SHARE_OF_THE_LAST_FIT);
+        let Some(finished) = self.session.wait_for(fitting.finish(), deadline).await? else {
+            return Ok(None);
+        };
         let fitted = finished?;
         self.session.note(Entry::Cpu(fitted.cpu));
-        let Some(model) = fitted.model else {
+        let (Some(model), Some(learner)) = (fitted.model, self.plan.subject.learner()) else {
             return Ok(None);
         };
         if let Some(network) = &model.network {
             self.session.note(Entry::Network(network.clone()));
         }
         // A fit knows nothing of the search, so the margins of the run's start carry on.
-        let margins = self.fitted.as_ref().map_or(model.margins, |it| it.margins);
-        if self.plan.features.has_network() {
-            return Ok(Some(Model { margins, ..model }.into()));
-        }
-        let genes = model.weights.genes(self.plan.game_type);
-        Ok(self.checkpoint.strategy.adopt(&genes).map(|mut genes| {
-            self.plan.genome.shorten(&mut genes);
-            Arc::new(Model {
-                margins,
-                ..self.plan.genome.weights(&genes).into()
-            })
-        }))
-    }
-
-    fn take_in(&mut self, model: Arc<Model>) {
-        let genes = self.plan.genome.genes_of_fit(&model);
-        self.checkpoint.strategy.add_immigrant(&genes);
-        self.checkpoint.learning.latest = Some(model.to_ref());
-        self.checkpoint.learning.is_untried = true;
-        self.fitted = Some(model);
+        let margins = self
+            .fitted
+            .as_ref()
+            .map_or(model.margins, |start| start.margins);
+        let adopted = learner.adopt(Model { margins, ..model }, &self.checkpoint.strategy);
+        Ok(adopted.map(Arc::new))
     }
 }

@@ -7,12 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Evolution,
+    limits::Reached,
     trials::{TrialSettings, round_of_proofs},
 };
 use crate::{
-    run::{config::PlayerSource, entry::Entry, session::Halt},
+    run::{config::PlayerSource, entry::Entry, lineup::plays_alike, session::Halt, subject},
     store::{ContestKind, ContestRow, Individual, IndividualId, LogKind, Role},
 };
+
+/// The number of the ladder's extra rung, after those of the new champion.
+const OLD_RUNG: u64 = 3;
 
 /// The champions of the latter half of a run's work, oldest first, each with the work at
 /// which it was crowned. This is a stored format.
@@ -49,17 +53,65 @@ impl Reigns {
     }
 }
 
+/// A start has been put in the run's feature set, so it may differ from its twin in form.
+fn are_the_same_player(start: &Individual, other: &Individual) -> bool {
+    let is_hand = |individual: &Individual| {
+        individual
+            .brain
+            .model()
+            .is_some_and(|model| subject::is_hand(model))
+    };
+    let is_alike = plays_alike(&start.brain, &other.brain) || is_hand(start) && is_hand(other);
+    is_alike && start.own_search == other.own_search
+}
+
 impl Evolution<'_, '_> {
-    pub(super) async fn prove_finally(&mut self) -> Result<(), Halt> {
+    /// Ends a generation, and gives the limit that ends the run with it, if one does.
+    pub(super) async fn prove(&mut self, limit: Option<Reached>) -> Result<Option<Reached>, Halt> {
+        if limit.is_none() {
+            if self.has_final_proof(None) {
+                self.prove_finally().await?;
+            }
+            self.prove_new_champion().await?;
+            self.settle_proofs(self.last_due()).await?;
+        }
+        let limit = limit.or_else(|| self.time_is_up());
+        if limit.is_some() {
+            self.begin_ending();
+            self.prove_finally().await?;
+        }
+        Ok(limit)
+    }
+
+    /// The final proof of a run that is not running, which takes as long as it needs.
+    pub(super) async fn measure(&mut self) -> Result<(), Halt> {
+        self.time_limit = None;
+        self.prove_finally().await
+    }
+
+    /// A run that has been extended goes on with the final proof that it had begun.
+    pub(super) fn has_final_proof(&self, limit: Option<Reached>) -> bool {
+        limit.is_some() || self.has_earlier(ContestKind::Final)
+    }
+
+    pub(super) async fn prove_new_champion(&mut self) -> Result<(), Halt> {
+        if self.has_new_champion {
+            self.begin_proofs(ContestKind::Proof).await?;
+        }
+        Ok(())
+    }
+
+    async fn prove_finally(&mut self) -> Result<(), Halt> {
         self.begin_proofs(ContestKind::Final).await?;
         self.settle_proofs(Some(self.generation)).await
     }
 
     /// `kind` is `Proof` or `Final`.
     pub(super) async fn begin_proofs(&mut self, kind: ContestKind) -> Result<(), Halt> {
+        self.has_new_champion = false;
         let schedule = self.schedule();
         let (proof_pairs, ladder_pairs) = match kind {
-            ContestKind::Final => (self.plan.proof.final_pairs, 2 * schedule.ladder_pairs()),
+            ContestKind::Final => (self.plan.proof.final_pairs, schedule.final_ladder_pairs()),
             _ => (schedule.proof_pairs(), schedule.ladder_pairs()),
         };
         // Each rung of the ladder has other openings, so that their luck is independent.
@@ -76,12 +128,19 @@ impl Evolution<'_, '_> {
             self.begin_proof(sides, ContestKind::Ladder, ladder_pairs, round | rung << 32)
                 .await?;
         }
-        self.strengthen_ladder(round | 3 << 32).await?;
+        self.strengthen_ladder(round | OLD_RUNG << 32).await?;
         let hand_counts = self.plan.proof.yardsticks.iter().any(PlayerSource::is_hand);
         let hand = hand_counts.then(|| self.hand());
-        let yardsticks = hand.into_iter().chain(self.in_cast(Role::Yardstick));
-        for yardstick in yardsticks.cloned().collect::<Vec<_>>() {
-            self.begin_proof([&champion, &yardstick], kind, proof_pairs, round)
+        let yardsticks = hand.into_iter().chain(self.with_role(Role::Yardstick));
+        let mut opponents: Vec<_> = yardsticks.cloned().collect();
+        // The gain over the start heads a run's results, so it must rest on games of its own.
+        let start = self.first_start();
+        let is_the_start = |opponent| are_the_same_player(start, opponent);
+        if kind == ContestKind::Final && !opponents.iter().any(is_the_start) {
+            opponents.push(start.clone());
+        }
+        for opponent in opponents {
+            self.begin_proof([&champion, &opponent], kind, proof_pairs, round)
                 .await?;
         }
         Ok(())
@@ -118,11 +177,11 @@ impl Evolution<'_, '_> {
         round: u64,
     ) -> Result<(), Halt> {
         let sides = [champion.id, opponent.id];
-        let is_it = |it: &&ContestRow| it.kind == kind && [it.a_id, it.b_id] == sides.map(Some);
+        let is_it = |row: &&ContestRow| row.kind == kind && [row.a_id, row.b_id] == sides.map(Some);
         if let Some(earlier) = self.earlier.iter().find(is_it).cloned() {
             return self.play_trial(&earlier, [champion, opponent]);
         }
-        if pairs == 0 || self.generation == 0 && self.is_the_same_player(champion, opponent) {
+        if pairs == 0 || are_the_same_player(champion, opponent) {
             return Ok(());
         }
         let settings = TrialSettings {
@@ -144,10 +203,27 @@ impl Evolution<'_, '_> {
     /// Waits for the proofs that began in generation `last` or before, and publishes them.
     pub(super) async fn settle_proofs(&mut self, last: Option<u32>) -> Result<(), Halt> {
         let is_due =
-            |it: &&ContestRow| it.kind != ContestKind::Challenge && Some(it.generation) <= last;
-        let due = Vec::from_iter(self.session.background().filter(is_due).map(|it| it.id));
-        for id in due {
-            let proof = self.session.finish(id).await?;
+            |row: &&ContestRow| row.kind != ContestKind::Challenge && Some(row.generation) <= last;
+        let due = self.session.background().filter(is_due);
+        let due: Vec<_> = due
+            .map(|row| (row.id, f64::from(row.planned_pairs)))
+            .collect();
+        let pairs_in_background = self
+            .session
+            .background()
+            .map(|row| f64::from(row.planned_pairs));
+        let mut pairs_left: f64 = pairs_in_background.sum();
+        for (id, pairs) in due {
+            // The workers take them in this order, and each has its share of the time.
+            let proof = self
+                .session
+                .finish(id, self.deadline(pairs / pairs_left))
+                .await?;
+            pairs_left -= pairs;
+            if proof.order.score().pairs() == 0 {
+                // It stays open, for a run that is given more time.
+                continue;
+            }
             let ([champion, opponent], score) =
                 (proof.order.contest().sides(0), proof.order.score());
             let mut line = format!(

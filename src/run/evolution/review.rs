@@ -2,17 +2,15 @@
 
 use super::Evolution;
 use crate::{
-    eval::FeatureSet,
     run::{entry::Entry, session::Halt},
-    store::{LogKind, Role},
+    store::LogKind,
 };
 
 impl Evolution<'_, '_> {
     /// If the latter half of the run's work has gained next to nothing, searches deeper or,
     /// where that is not open to it, says what to try instead.
     pub(super) async fn review_progress(&mut self) -> Result<(), Halt> {
-        let start = self.in_cast(Role::Start).next();
-        let start = start.and_then(|start| start.brain.model());
+        let start = self.first_start().brain.model();
         let experience = start.map_or(0, |model| model.experience());
         if !self.schedule().may_have_stalled(experience) {
             return Ok(());
@@ -39,24 +37,8 @@ impl Evolution<'_, '_> {
     }
 
     fn advice(&self) -> String {
-        let (set, run) = (self.plan.features.clone(), self.session.run);
-        let next = match set {
-            _ if self.plan.genome.engine.is_some() => {
-                return "these options have nothing more to give; try wider ranges or other options".to_owned();
-            }
-            _ if !self.plan.margins.is_empty() => {
-                return "these margins have nothing more to give; try more nodes or other margins"
-                    .to_owned();
-            }
-            _ if !self.plan.learns() => {
-                "with the default [fit] and the genetic strategy".to_owned()
-            }
-            FeatureSet::Classic => "with features = \"network\"".to_owned(),
-            _ if set.has_network() => format!("with a deeper [search] and start = [\"run:{run}\"]"),
-            FeatureSet::File(_) => "with base = \"network\" in its feature file".to_owned(),
-            _ => format!("with features = \"network\" and start = [\"run:{run}\"]"),
-        };
-        let search = self.schedule().search();
-        format!("the {set} set has nothing more to give at {search}; try a run {next}")
+        self.plan
+            .subject
+            .advice(self.session.run.0, self.schedule().search())
     }
 }

@@ -70,7 +70,7 @@ fn play_pair(lead: f64, random: &mut Stream) -> f64 {
 fn gain(plan: &Plan, parameters: usize, games: usize, seed: u64) -> f64 {
     let engine = SimulatedEngine::new(parameters, &mut seed::stream(seed, "engine", [0, 0]));
     let random = &mut seed::stream(seed, "games", [0, 0]);
-    let genes = plan.genome.option_table().unwrap().genes();
+    let genes = plan.subject.genome().genes.clone();
     let mut strategy = Strategy::new(&plan.evolution, genes, Meaning::Options, &[]);
     let (members, mut played) = (plan.evolution.population, 0);
     while played < games {
@@ -121,25 +121,31 @@ fn the_defaults_gain_the_most_from_few_games() {
     }
 }
 
-/// `HIVETUNE_SIMULATE` replaces the usual rows. Each of its lines is run file keys between semicolons.
+/// It prints the table of the manual. These seeds played no part in choosing the defaults.
 #[test]
-#[ignore = "prints a table"]
-fn gains_by_strategy() {
-    let own = std::env::var("HIVETUNE_SIMULATE");
-    let (rows, seeds) = match &own {
-        Ok(own) => (Vec::from_iter(own.lines()), 0..20),
-        // These played no part in choosing the defaults.
-        Err(_) => ([&[""][..], &RIVALS].concat(), 100..140),
+#[ignore = "takes minutes"]
+fn no_rival_clearly_beats_the_defaults_at_any_size() {
+    let row = |keys: &str| {
+        let sizes = [2000, 20_000]
+            .into_iter()
+            .flat_map(|games| [3, 30, 100].map(|parameters| (parameters, games)));
+        let gains: Vec<_> = sizes
+            .map(|(parameters, games)| mean_gain(keys, parameters, games, 100..140))
+            .collect();
+        let cells: String = gains
+            .iter()
+            .map(|[gain, error]| format!(" {gain:.0} ± {error:.0} |"))
+            .collect();
+        println!("| `{keys}` |{cells}");
+        gains
     };
-    for keys in rows {
-        print!("| `{keys}` |");
-        for games in [2000, 20_000] {
-            for parameters in [3, 30, 100] {
-                let keys = keys.replace(';', "\n");
-                let [gain, error] = mean_gain(&keys, parameters, games, seeds.clone());
-                print!(" {gain:.0} ± {error:.0} |");
-            }
+    let by_default = row("");
+    for keys in RIVALS {
+        for ([gain, error], [ours, our_error]) in row(keys).into_iter().zip(&by_default) {
+            assert!(
+                gain - error < ours + our_error,
+                "{keys}: {gain} against {ours}"
+            );
         }
-        println!();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Evolution, pairings::pairings, standings};
+use super::{Evolution, limits::Totals, pairings::pairings, standings};
 use crate::{
     arena::{GameRules, Player},
     contest::{Contest, Deck, Pairing, Pairings, Scoreboard},
@@ -25,6 +25,9 @@ pub struct Tournament {
     ids: Vec<IndividualId>,
     /// The results so far, by the numbers of their pairs.
     results: BTreeMap<u32, StoredPair>,
+    /// The run's totals when it was rated, if that was before the session began. Later ones would
+    /// depend on whether the run has been interrupted since.
+    rated_at: Option<Totals>,
 }
 
 impl Evolution<'_, '_> {
@@ -47,7 +50,7 @@ impl Evolution<'_, '_> {
             generation,
             kind: ContestKind::Tournament,
             sides: None,
-            search: search.to_string(),
+            search: self.plan.subject.search_in_words(search),
             config: None,
             planned_pairs: order.contest().pairs(),
         };
@@ -65,9 +68,15 @@ impl Evolution<'_, '_> {
         let row = self
             .earlier
             .iter()
-            .find(|it| it.kind == ContestKind::Tournament);
+            .find(|row| row.kind == ContestKind::Tournament);
         let row = row.ok_or(StoreError::Unreadable("a tournament"))?.clone();
-        let results = BTreeMap::from_iter(self.session.reader().stored_pairs(row.id).await?);
+        let results: BTreeMap<_, _> = self
+            .session
+            .reader()
+            .stored_pairs(row.id)
+            .await?
+            .into_iter()
+            .collect();
         let search = self.schedule().search();
         let players = self.members().map(|member| member.player(search));
         let order = self.order_tournament(players.collect(), &results)?;
@@ -77,7 +86,15 @@ impl Evolution<'_, '_> {
         {
             return Err(StoreError::Unreadable("a tournament").into());
         }
-        Ok(self.tournament(row, order, results))
+        let rated_at = self
+            .session
+            .reader()
+            .totals_at(self.session.run, self.generation)
+            .await?;
+        Ok(Tournament {
+            rated_at: rated_at.map(|(games, seconds)| Totals { games, seconds }),
+            ..self.tournament(row, order, results)
+        })
     }
 
     fn tournament(
@@ -86,28 +103,36 @@ impl Evolution<'_, '_> {
         order: Order,
         results: BTreeMap<u32, StoredPair>,
     ) -> Tournament {
-        let ids = Vec::from_iter(self.members().chain(self.anchors()).map(|it| it.id));
+        let players = self.members().chain(self.anchors());
+        let ids: Vec<_> = players.map(|player| player.id).collect();
         Tournament {
             recording: Recording::new(row, order, ids.clone()),
             ids,
             results,
+            rated_at: None,
         }
     }
 
-    /// Waits for the missing pairs and tells the strategy the ratings. These are stored
-    /// unless the generation `is_rated` already.
-    pub(super) async fn finish_tournament(
-        &mut self,
-        tournament: Tournament,
-        is_rated: bool,
-    ) -> Result<(), Halt> {
+    /// Waits for the missing pairs, or for as many as the run has time for. Returns whether there
+    /// is any to rate.
+    pub(super) async fn play(&mut self, tournament: &mut Tournament) -> Result<bool, Halt> {
         let Tournament {
-            mut recording,
-            ids,
-            mut results,
+            recording,
+            results,
+            rated_at,
+            ..
         } = tournament;
-        while !recording.order.is_settled() {
-            let counted = self.session.counted(&mut recording).await?;
+        let end_of_tuning = self.deadline(1.0);
+        while rated_at.is_none() && !recording.order.is_settled() {
+            let deadline = if results.is_empty() {
+                self.last_deadline()
+            } else {
+                end_of_tuning
+            };
+            let counted = self.session.counted_before(recording, deadline).await?;
+            if counted.is_empty() {
+                break;
+            }
             results.extend(
                 counted
                     .iter()
@@ -115,22 +140,36 @@ impl Evolution<'_, '_> {
             );
             self.session.note(recording.entry(counted));
         }
+        Ok(!results.is_empty())
+    }
 
+    /// Tells the strategy the ratings, and stores them unless that has been done. Returns the
+    /// run's totals at that moment.
+    pub(super) fn rate(&mut self, tournament: Tournament) -> Totals {
+        let Tournament {
+            recording,
+            ids,
+            results,
+            rated_at,
+        } = tournament;
         let (contest, row) = (recording.order.contest(), &recording.row);
         let with_pairing = |(index, result)| (contest.pairing(index), result);
-        let results = Vec::from_iter(results.into_iter().map(with_pairing));
+        let results: Vec<_> = results.into_iter().map(with_pairing).collect();
         let (members, hand) = (self.members().count(), self.hand().id);
         let hall = &mut self.checkpoint.hall;
         let (ratings, elo) = standings::rate(&ids, members, hand, &results, hall);
-        let fitness: Vec<_> = ratings[..members].iter().map(|it| it.elo.elo).collect();
+        let fitness: Vec<_> = ratings[..members]
+            .iter()
+            .map(|rating| rating.elo.elo)
+            .collect();
         self.checkpoint.strategy.tell(&fitness);
         let search = self.schedule().search();
         self.checkpoint
             .progress
             .add(2 * results.len() as u64, search);
         self.add_evidence(&results);
-        if is_rated {
-            return Ok(());
+        if let Some(totals) = rated_at {
+            return totals;
         }
 
         for (pairing, pair) in &results {
@@ -142,10 +181,16 @@ impl Evolution<'_, '_> {
                     .add(pair.outcomes);
             }
         }
-        let genome = &self.plan.genome;
-        let genes = Vec::from_iter(self.members().filter_map(|it| genome.read(&it.brain)));
-        let (centre, diversity) = standings::centre_and_diversity(&genes, &genome.scales);
-        let mean_weights = genome.weights(&centre);
+        let subject = &self.plan.subject;
+        let values: Vec<_> = self
+            .members()
+            .filter_map(|member| subject.values_of(&member.brain))
+            .collect();
+        let (centre, spread) = standings::centre_and_diversity(&values, &subject.genome().scales);
+        let diversity = spread / subject.size_of(&centre);
+        let mean_weights = subject
+            .weights(&centre)
+            .unwrap_or_else(|| crate::eval::Weights::zero(self.plan.features.clone()));
         self.session.note(Entry::End(row.id, None));
         self.session.note(Entry::Rated(Generation {
             number: self.generation,
@@ -156,19 +201,23 @@ impl Evolution<'_, '_> {
             ratings,
             openings: standings::by_opening(&contest.openings, &results),
         }));
-        Ok(())
+        self.totals()
     }
 
     /// An anchor is far from the members in every option at once, so its pairs are left out.
     fn add_evidence(&mut self, results: &[(Pairing, StoredPair)]) {
-        let genome = &self.plan.genome;
-        let Some(table) = genome.option_table() else {
+        let subject = &self.plan.subject;
+        let Some(table) = subject.parameters() else {
             return;
         };
-        let values = self.members().filter_map(|it| genome.read(&it.brain));
-        let offsets = Vec::from_iter(values.map(|values| table.offsets(&values)));
+        let values = self
+            .members()
+            .filter_map(|member| subject.values_of(&member.brain));
+        let offsets: Vec<_> = values.map(|values| table.offsets(&values)).collect();
         for (pairing, pair) in results {
-            if let [Some(a), Some(b)] = [pairing.a, pairing.b].map(|it| offsets.get(it as usize)) {
+            if let [Some(a), Some(b)] =
+                [pairing.a, pairing.b].map(|place| offsets.get(place as usize))
+            {
                 let half_points = standings::half_points(pair).iter().sum();
                 self.checkpoint.evidence.add(a, b, half_points);
             }
@@ -176,7 +225,9 @@ impl Evolution<'_, '_> {
     }
 
     fn members(&self) -> impl Iterator<Item = &Individual> {
-        self.individuals.iter().filter(|it| it.role == Role::Member)
+        self.individuals
+            .iter()
+            .filter(|individual| individual.role == Role::Member)
     }
 
     fn anchors(&self) -> impl Iterator<Item = &Individual> {
@@ -197,9 +248,10 @@ impl Evolution<'_, '_> {
         players.extend(self.anchors().map(|anchor| anchor.player(search)));
         let anchors = players.len() as u32 - members;
         let (format, random) = (self.schedule().tournament(), &mut self.stream("pairings"));
-        let tallies = match self.plan.openings.adaptive {
-            true => &self.tallies,
-            false => &OpeningRecords::new(),
+        let tallies = if self.plan.openings.adaptive {
+            &self.tallies
+        } else {
+            &OpeningRecords::new()
         };
         let contest = Contest {
             rules: GameRules {

@@ -28,6 +28,16 @@ pub struct TrialSettings {
     pub sprt: Option<Sprt>,
 }
 
+impl TrialSettings {
+    pub fn of(trial: &ContestRow) -> Result<Self, StoreError> {
+        let settings = trial
+            .config
+            .as_deref()
+            .and_then(|json| serde_json::from_str(json).ok());
+        settings.ok_or(StoreError::Unreadable("a contest's settings"))
+    }
+}
+
 /// Each generation's proofs have openings of their own, and so has its final proof.
 pub fn round_of_proofs(generation: u32, kind: ContestKind) -> u64 {
     2 * u64::from(generation) + u64::from(kind == ContestKind::Final)
@@ -51,29 +61,10 @@ impl Evolution<'_, '_> {
             generation: self.generation,
             kind,
             sides: None,
-            search: settings.search.to_string(),
+            search: self.plan.subject.search_in_words(settings.search),
             config: Some(serde_json::json!(settings).to_string()),
             planned_pairs: pairs,
         }
-    }
-
-    pub(super) fn settings_of(&self, trial: &ContestRow) -> Result<TrialSettings, StoreError> {
-        // Earlier versions stored none, because the run file decided them all.
-        let Some(json) = &trial.config else {
-            return Ok(match trial.kind {
-                ContestKind::Challenge => TrialSettings {
-                    round: trial.generation.into(),
-                    search: self.schedule().challenge_search(),
-                    sprt: Some(self.plan.sprt),
-                },
-                kind => TrialSettings {
-                    round: round_of_proofs(trial.generation, kind),
-                    search: self.plan.proof_search,
-                    sprt: None,
-                },
-            });
-        };
-        serde_json::from_str(json).map_err(|_| StoreError::Unreadable("a contest's settings"))
     }
 
     /// Goes on with the trials that the last session left open.
@@ -94,11 +85,11 @@ impl Evolution<'_, '_> {
         trial: &ContestRow,
         sides: [&Individual; 2],
     ) -> Result<(), Halt> {
-        let is_playing = self.session.background().any(|it| it.id == trial.id);
+        let is_playing = self.session.background().any(|row| row.id == trial.id);
         if is_playing || trial.state != RunState::Running {
             return Ok(());
         }
-        let settings = self.settings_of(trial)?;
+        let settings = TrialSettings::of(trial)?;
         let purpose = match trial.kind {
             ContestKind::Challenge => Purpose::Challenge,
             _ => Purpose::Proof,
@@ -126,6 +117,7 @@ impl Evolution<'_, '_> {
         &self,
         id: Option<IndividualId>,
     ) -> Result<Individual, StoreError> {
-        super::load_individual(self.session.reader(), id.unwrap_or(IndividualId::NONE)).await
+        super::loading::load_individual(self.session.reader(), id.unwrap_or(IndividualId::NONE))
+            .await
     }
 }

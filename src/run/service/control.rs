@@ -3,7 +3,7 @@
 //! A command that changes a job halts it first, since it could be finishing by itself, then
 //! writes, and then starts whatever the store says is active.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use tokio_util::sync::CancellationToken;
 
@@ -13,6 +13,7 @@ use crate::{
         ConfigError, EventKind, Live, RunConfig,
         context::Context,
         session::NEEDS_LOCAL_WORKERS,
+        subject::{self, Subject},
         supervisor::{Supervisor, Task},
     },
     store::{JobId, JobRow, Reader, RunId, RunState, StoreError, query::RunRow},
@@ -29,6 +30,10 @@ pub struct Control {
 impl RunRow {
     pub fn settings(&self) -> Result<RunConfig, StoreError> {
         serde_json::from_str(&self.config).map_err(|_| StoreError::Unreadable("a run's settings"))
+    }
+
+    pub fn subject(&self) -> Result<Arc<dyn Subject>, StoreError> {
+        subject::of(&self.settings()?).map_err(|_| StoreError::Unreadable("a run's settings"))
     }
 
     /// A full disk pauses a run, and also keeps that from being written down.

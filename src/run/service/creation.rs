@@ -37,7 +37,7 @@ impl Control {
                 .individuals
                 .iter()
                 .any(|it| it.brain.model().is_some() && !it.player(plan.proof_search).is_pure());
-        if is_timed && plan.genome.engine.is_none() {
+        if is_timed && plan.subject.engines().is_empty() {
             self.check_local_workers()?;
         }
 

@@ -94,19 +94,30 @@ async fn used(reader: &Reader, run: &RunRow) -> Result<[f64; 4], StoreError> {
     ])
 }
 
+/// A run ends inside its time limit. So that is the one which a finished run has reached, if it
+/// has reached no other.
+fn reached(run: &RunRow, limits: PerLimit, used: [f64; 4]) -> [bool; 4] {
+    let is_used_up = |index: usize| limits[index].is_some_and(|limit| used[index] >= limit);
+    let is_out_of_time = run.state == RunState::Finished && !(0..KEYS.len()).any(is_used_up);
+    std::array::from_fn(|index| {
+        is_used_up(index) || is_out_of_time && KEYS[index].0 == LimitKey::Minutes
+    })
+}
+
 impl Limits {
     pub async fn of(reader: &Reader, run: &RunRow, config: &RunConfig) -> Result<Self, StoreError> {
         let (limits, used) = (
             per_limit(config.generations, config.stop),
             used(reader, run).await?,
         );
+        let reached = reached(run, limits, used);
         let limit = |index: usize| {
             let limit = limits[index]?;
             Some(RunLimit {
                 key: KEYS[index].0,
                 limit,
                 used: used[index],
-                reached: used[index] >= limit,
+                reached: reached[index],
             })
         };
         Ok(Self((0..KEYS.len()).filter_map(limit).collect()))
@@ -161,14 +172,12 @@ impl Control {
         let (run, more) = (self.run(id).await?, extension.checked()?);
         let (config, used) = (run.settings()?, used(self.reader(), &run).await?);
         let mut limits = per_limit(config.generations, config.stop);
-        let is_reached = |limit: &f64, index: usize| used[index] >= *limit;
+        let reached = reached(&run, limits, used);
         let is_finished = run.state == RunState::Finished;
-        let is_at_its_end = is_finished
-            || (0..KEYS.len())
-                .any(|index| limits[index].is_some_and(|limit| is_reached(&limit, index)));
+        let is_at_its_end = is_finished || reached.contains(&true);
         for (index, limit) in limits.iter_mut().enumerate() {
             *limit = match (*limit, more[index]) {
-                (limit, None) => limit.filter(|limit| !is_reached(limit, index)),
+                (limit, None) => limit.filter(|_| !reached[index]),
                 (Some(limit), Some(more)) if !is_finished => Some(limit.max(used[index]) + more),
                 (_, Some(more)) if is_at_its_end => Some(used[index] + more),
                 (_, Some(_)) => {

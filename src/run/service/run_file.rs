@@ -23,11 +23,10 @@ impl Service {
         let copies = |role| lineup.iter().filter(move |copy| copy.role == role);
 
         if !plan.start.iter().all(is_self_contained) {
-            // A network goes on from the first start alone.
-            let most = if plan.genome.adjusts_a_fit() {
-                1
-            } else {
+            let most = if plan.subject.breeds_from_starts() {
                 usize::MAX
+            } else {
+                1
             };
             let starts = copies(Role::Start).take(most);
             config.start = starts

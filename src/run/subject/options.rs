@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::Genome;
 use crate::{
-    evolve::Gene,
+    evolve::{Gene, Meaning},
     formats::text::excerpt,
     run::config::{ConfigError, OptionConfig, within},
 };
@@ -50,18 +51,18 @@ impl OptionTable {
         &self.0
     }
 
-    pub fn genes(&self) -> Vec<Gene> {
+    pub fn genome(&self) -> Genome {
         let gene = |option: &TunedOption| Gene {
             scale: if option.is_fixed { 0.0 } else { option.scale() },
             low: Some(option.low),
             high: Some(option.high),
             step: option.step.unwrap_or(0.0),
         };
-        self.0.iter().map(gene).collect()
-    }
-
-    pub fn scales(&self) -> Vec<f64> {
-        self.0.iter().map(TunedOption::scale).collect()
+        Genome {
+            genes: self.0.iter().map(gene).collect(),
+            meaning: Meaning::Options,
+            scales: self.0.iter().map(TunedOption::scale).collect(),
+        }
     }
 
     pub fn starts(&self) -> Vec<f64> {

@@ -1,11 +1,11 @@
-//! An outside engine's parameters as genes.
+//! From the `[engine]` table to an engine and the table of its parameters.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::OptionTable;
 use crate::{
-    arena::{Brain, EngineSpec, OwnSearch, PlayerSpec, SetupError, Template},
+    arena::{EngineSpec, OwnSearch, PlayerSpec, SetupError, Template},
     formats::{
         engine_values::{self, Value},
         template::{self, Params},
@@ -27,13 +27,10 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     /// The files that the settings name must have been read.
-    pub fn new(config: &EngineConfig) -> Result<Option<Self>, ConfigError> {
+    pub fn new(config: &EngineConfig) -> Result<Self, ConfigError> {
         let Some(command) = &config.command else {
             let message = "name the engine whose options are tuned";
-            return match *config == EngineConfig::default() {
-                true => Ok(None),
-                false => Err(ConfigError::new("engine.command", message)),
-            };
+            return Err(ConfigError::new("engine.command", message));
         };
         let (mut spec, own_search) = PlayerSpec::of_engine(command)
             .map_err(|error| ConfigError::new("engine.command", error))?;
@@ -63,11 +60,11 @@ impl EngineOptions {
             };
             ConfigError::new(format!("engine.{key}"), error)
         })?;
-        Ok(Some(Self {
+        Ok(Self {
             own_search,
             spec,
             table,
-        }))
+        })
     }
 
     /// The values that `spec` has for this run's parameters, and the start of any that it lacks.
@@ -77,7 +74,7 @@ impl EngineOptions {
             return Some(spec.values.clone());
         }
         let mut known = HashMap::new();
-        // Earlier versions stored the tuned values among the options.
+        // What one run tunes, another may have fixed in its command.
         for (name, value) in spec.options.iter().cloned().chain(spec.parameters()) {
             let value = value.parse().ok().filter(|value: &f64| value.is_finite());
             known.extend(value.map(|value| (name.to_ascii_lowercase(), value)));
@@ -89,27 +86,11 @@ impl EngineOptions {
         has_any.then(|| values.collect())
     }
 
-    pub(super) fn brain(&self, genes: &[f64]) -> Brain {
-        Brain::Engine(Arc::new(EngineSpec {
+    pub(super) fn with_genes(&self, genes: &[f64]) -> EngineSpec {
+        EngineSpec {
             values: self.table.values(genes),
             ..self.spec.clone()
-        }))
-    }
-
-    /// The engine with every option at its `start`.
-    pub fn start(&self) -> Brain {
-        self.brain(&self.spec.values)
-    }
-
-    /// An engine that takes the lowest values, the highest and some in between, with
-    /// their fractions, is unlikely to refuse others.
-    pub fn extremes(&self) -> [Brain; 3] {
-        [0.0, 1.0, std::f64::consts::FRAC_1_PI].map(|share| {
-            let options = self.table.options().iter();
-            self.brain(&Vec::from_iter(
-                options.map(|it| it.low + share * (it.high - it.low)),
-            ))
-        })
+        }
     }
 }
 
@@ -211,6 +192,8 @@ fn merge(values: Vec<Value>, options: &[OptionConfig]) -> Vec<OptionConfig> {
         merged.push(OptionConfig {
             name,
             start: given.start.or(Some(value.number)),
+            low: given.low.or(value.low),
+            high: given.high.or(value.high),
             step: given.step.or(stays_whole.then_some(1.0)),
             ..given
         });
