@@ -51,7 +51,7 @@ pub struct Args {
     /// Overrides the run file's game type [default: Base+MLP]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
-    /// Finish after running for this long; overrides the run file's stop.minutes
+    /// Finish within this long, the final proof included; overrides the run file's stop.minutes
     #[arg(long, value_name = "N", value_parser = minutes)]
     minutes: Option<f64>,
     /// Overrides the run file's seed

@@ -5,14 +5,14 @@ use utoipa::ToSchema;
 
 use super::{PlayerSource, SearchConfig};
 
-/// Ways to finish besides `generations`. Each is checked when a generation ends.
+/// Ways to finish besides `generations`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct StopConfig {
     /// Finish once this many games have been played.
     #[schema(minimum = 1, maximum = 1_000_000_000_000u64)]
     pub games: Option<u64>,
-    /// Finish after running for this long. Pauses do not count.
+    /// Finish within this long, the last fit and the final proof included. Pauses do not count.
     #[schema(minimum = 0.001, maximum = 1_000_000)]
     pub minutes: Option<f64>,
     /// Finish when a challenge fails this many generations after the last new champion.
