@@ -238,6 +238,8 @@ declare namespace Api {
 
   type TournamentFormat = "sampled" | "round_robin" | "twins";
 
+  type SubjectKind = "linear" | "network" | "margins" | "engine";
+
   type Trend = MaybeElo & {
     advice: string | null;
     games: number;
@@ -761,6 +763,7 @@ declare namespace Api {
     generations: number | null;
     has_network: boolean;
     id: RunId;
+    kind: SubjectKind;
     limits: Limits;
     message: string | null;
     name: string;
@@ -778,7 +781,7 @@ declare namespace Api {
   }
 
   interface RunConfig {
-    auto: AutoKey[] | null;
+    auto?: AutoKey[];
     challenge?: ChallengeConfig;
     engine?: EngineConfig;
     evolution?: EvolutionConfig;

@@ -103,7 +103,7 @@ test("the form sends only what the user set, and the rest is shown as automatic"
 async function haltedRun(server, action, final_pairs) {
   const { id } = await server.call("/api/runs", {
     ...ENDLESS,
-    proof: { ...TINY.proof, final_pairs },
+    proof: { ...TINY.proof, final_pairs, yardsticks: ["random"] },
   });
   await waitFor("a generation", async () => (await server.call(`/api/runs/${id}`)).generation > 0);
   await server.call(`/api/runs/${id}/${action}`, {});
@@ -128,7 +128,7 @@ test("measuring a paused run shows its games, until the run is resumed", async (
     await press(page, "Measure the champion");
     const notice = group(page, "Measuring");
     await notice
-      .getByText(/against hand: [1-9][\d,]* of 10,000 games. The run stays paused/)
+      .getByText(/against random: [1-9][\d,]* of 10,000 games. The run stays paused/)
       .waitFor();
     await press(page, "Resume");
     await shownState(page, "running");

@@ -30,7 +30,7 @@ const LINEAR = {
   takeAway: null,
 };
 
-/** @satisfies {Record<string, Kind>} */
+/** @type {Record<Api.SubjectKind, Kind>} */
 const KINDS = {
   linear: LINEAR,
   network: {
@@ -60,12 +60,8 @@ const KINDS = {
   },
 };
 
-/** @param {Api.Run} run @returns {Kind} */
-export function kindOf({ config, has_network }) {
-  if (config.engine?.command) return KINDS.engine;
-  if (config.margins?.length) return KINDS.margins;
-  return has_network ? KINDS.network : KINDS.linear;
-}
+/** @param {Api.Run} run */
+export const kindOf = (run) => KINDS[run.kind];
 
 /** Such as "rich features" or "engine run". @param {Api.Run} run */
 export const kindWords = (run) => kindOf(run).title(run);
