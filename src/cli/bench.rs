@@ -13,7 +13,7 @@ use crate::formats::{
     terminal::{self, Align},
 };
 use crate::hive::{Board, cpu};
-use crate::search::signature;
+use crate::worker::signature;
 use workloads::Timing;
 
 /// Time the engine on one core, and print the signature of its play
@@ -25,7 +25,7 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Print only the signature: a node count that changes only when play changes
+    /// Print only the signature: a number that changes only when play changes
     #[arg(long, conflicts_with_all = ["json", "positions"])]
     signature: bool,
     /// Time these positions, one game string a line, instead of the built-in ones

@@ -60,7 +60,8 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     args.gate.check_use(args.conditions.has_test())?;
     let stop = super::signals::watch()?;
-    let mut saved = args.save.as_deref().map(SavedGames::create).transpose()?;
+    let create = |path| SavedGames::create(path, &args.conditions.inputs());
+    let mut saved = args.save.as_deref().map(create).transpose()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
         .enable_all()
@@ -71,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if report.games == 0 {
         return ending;
     }
-    let finished = saved.map_or(Ok(()), SavedGames::finish);
+    let finished = saved.map_or(Ok(()), |saved| saved.finish(ending.is_ok()));
     let printed = print(&report, args.json);
     ending.and(finished)?;
     // A reader that has seen enough must not hide the verdict.

@@ -29,6 +29,7 @@ mod selfplay;
 mod serve;
 mod set_choice;
 mod signals;
+mod status;
 #[cfg(test)]
 mod tests;
 mod tune;

@@ -16,6 +16,11 @@ mod routes;
 mod server;
 pub mod sheets;
 
+/// The bodies of the replies that the command line reads.
+pub mod replies {
+    pub use super::routes::{Champion, Match, Run, Worker};
+}
+
 use app::App;
 pub use extract::MAX_BODY_BYTES;
 pub use guard::token_from_environment;

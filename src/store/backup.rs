@@ -5,7 +5,10 @@ use std::{fs, io, path::Path};
 use sqlx::{ConnectOptions, Connection};
 
 use super::{StoreError, database::options, inspect::check, read_only::ReadAccess};
-use crate::formats::data_folder::{self, DATABASE, LOCK};
+use crate::formats::{
+    atomic::Draft,
+    data_folder::{self, DATABASE, LOCK},
+};
 
 /// Copies the database of `folder` to `out` and returns the copy's size in bytes.
 /// `out` changes only once the copy is whole and has passed SQLite's integrity check.
@@ -20,7 +23,7 @@ pub async fn backup(folder: &Path, out: &Path) -> Result<u64, StoreError> {
     };
     fs::create_dir_all(out_folder).map_err(cannot_write())?;
     check_target(out, folder).map_err(cannot_write())?;
-    let draft = tempfile::NamedTempFile::new_in(out_folder).map_err(cannot_write())?;
+    let draft = Draft::new_in(out_folder).map_err(cannot_write())?;
     access
         .copy_to(draft.path())
         .await
@@ -35,12 +38,9 @@ pub async fn backup(folder: &Path, out: &Path) -> Result<u64, StoreError> {
     };
     checked.await.map_err(|error| error.about(&source))?;
 
-    // VACUUM INTO does not promise to sync what it writes.
-    draft.as_file().sync_all().map_err(cannot_write())?;
-    let file = draft
-        .persist(out)
-        .map_err(|error| cannot_write()(error.error))?;
-    Ok(file.metadata().map_err(cannot_write())?.len())
+    let bytes = draft.file().metadata().map_err(cannot_write())?.len();
+    draft.persist(out).map_err(cannot_write())?;
+    Ok(bytes)
 }
 
 /// An earlier backup may be replaced, even under the database's own name. The files of a folder

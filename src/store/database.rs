@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use sqlx::{
-    ConnectOptions, SqlitePool,
+    ConnectOptions, SqliteConnection, SqlitePool,
     migrate::Migrator,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 
-use super::StoreError;
+use super::{RunId, StoreError};
+use crate::formats::engine_values;
+
+const LAST_SCHEMA_OF_0_3: i64 = 8;
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -34,11 +37,52 @@ pub(super) async fn migrate_draft(draft: &Path, path: &Path) -> Result<(), Store
     Ok(())
 }
 
+/// All in one transaction, so that after a failure the older version can still open the database.
 pub(super) async fn migrate(pool: &SqlitePool, path: &Path) -> Result<(), StoreError> {
-    MIGRATOR.run(pool).await.map_err(|error| StoreError::Open {
-        path: path.to_owned(),
-        cause: error.to_string(),
-    })
+    let migration = async {
+        let mut tx = pool.begin().await?;
+        let has_tables: bool = sqlx::query_scalar("SELECT count(*) > 0 FROM sqlite_schema")
+            .fetch_one(&mut *tx)
+            .await?;
+        let needs_respelling = has_tables && schema(&mut tx).await? <= LAST_SCHEMA_OF_0_3;
+        MIGRATOR.run(&mut *tx).await?;
+        if needs_respelling {
+            respell_engine_values(&mut tx).await?;
+        }
+        tx.commit().await
+    };
+    migration
+        .await
+        .map_err(|error| StoreError::from(error).about(path))
+}
+
+pub(super) async fn schema(connection: &mut SqliteConnection) -> sqlx::Result<i64> {
+    let query = sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations");
+    query.fetch_one(connection).await
+}
+
+/// A run reads its `engine.values` at every start, and version 0.3.0 read some texts otherwise.
+/// Those are rewritten, so that the run keeps its parameters.
+async fn respell_engine_values(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    let runs: Vec<(RunId, String, Option<String>)> = sqlx::query_as(
+        "SELECT id, config ->> '$.engine.values', config ->> '$.engine.template_text' FROM runs
+         WHERE iif(json_valid(config), json_type(config, '$.engine.values'), NULL) = 'text'",
+    )
+    .fetch_all(&mut *connection)
+    .await?;
+    for (run, values, template) in runs {
+        if let Some(values) = engine_values::respell(&values, template.as_deref()) {
+            let query = sqlx::query(
+                "UPDATE runs SET config = json_set(config, '$.engine.values', ?) WHERE id = ?",
+            );
+            query
+                .bind(values)
+                .bind(run)
+                .execute(&mut *connection)
+                .await?;
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn options(path: &Path) -> SqliteConnectOptions {

@@ -6,7 +6,10 @@ use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, sqlite::SqliteConnectOptions,
 };
 
-use super::{StoreError, database::newest_schema};
+use super::{
+    StoreError,
+    database::{newest_schema, schema},
+};
 
 /// A larger database has only its small tables checked at start-up, which has to be quick.
 const CHECKED_WHOLE_UP_TO_BYTES: u64 = 64 << 20;
@@ -49,9 +52,7 @@ async fn check_version(connection: &mut SqliteConnection, path: &Path) -> Result
             cause: "it lacks hivetune's tables".to_owned(),
         });
     }
-    let found = sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations")
-        .fetch_one(connection)
-        .await?;
+    let found = schema(connection).await?;
     let known = newest_schema();
     if found > known {
         let path = path.to_owned();

@@ -60,9 +60,12 @@ impl TryFrom<String> for MatchSettings {
 
 impl Reader {
     /// The newest match that this `match` command has begun.
-    pub async fn match_of_command(&self, command: &str) -> Result<Option<ContestId>, StoreError> {
+    pub async fn match_of_command(&self, command: &str) -> Result<Option<MatchRow>, StoreError> {
         let query = sqlx::query_scalar("SELECT max(id) FROM matches WHERE command = ?");
-        Ok(query.bind(command).fetch_one(&self.pool).await?)
+        match query.bind(command).fetch_one(&self.pool).await? {
+            Some(id) => self.match_row(id).await,
+            None => Ok(None),
+        }
     }
 
     pub async fn entrants(&self, id: ContestId) -> Result<Vec<Entrant>, StoreError> {

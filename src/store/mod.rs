@@ -29,6 +29,7 @@ mod read_only;
 mod reader;
 mod rows;
 mod runs;
+mod scratch;
 mod write;
 
 pub use backup::backup;
@@ -46,4 +47,5 @@ pub use open::Store;
 pub use reader::Reader;
 pub use rows::ContestRow;
 pub use runs::{NewRun, StoredBook};
+pub use scratch::scratch_folder;
 pub use write::{Write, now};

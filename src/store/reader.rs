@@ -1,6 +1,6 @@
 //! Read-only connections, which work beside a live server. The other modules add the queries.
 
-use std::{env, fs::File, path::Path, sync::Arc};
+use std::{fs::File, path::Path, sync::Arc};
 
 use sqlx::{
     SqlitePool,
@@ -13,6 +13,7 @@ use super::{
     caches::{LoadedFeatureFiles, LoadedNetworks, SolvedLadders},
     database::{migrate_draft, newest_schema, options},
     read_only::ReadAccess,
+    scratch_folder,
 };
 use crate::formats::data_folder::DATABASE;
 
@@ -50,8 +51,7 @@ impl Reader {
             "{} is from an older hivetune, so a temporary copy of it is migrated and read",
             folder.display()
         );
-        let scratch = TempDir::with_prefix("hivetune-");
-        let scratch = scratch.map_err(StoreError::file("make a folder in", &env::temp_dir()))?;
+        let scratch = scratch_folder()?;
         let copy = scratch.path().join(DATABASE);
         access.copy_to(&copy).await?;
         migrate_draft(&copy, &folder.join(DATABASE)).await?;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     rig::{Folder, Server, tiny},
-    support::{stderr, stdout, wait_for},
+    support::{BINARY, stderr, stdout, wait_for},
 };
 
 const QUICK: &str = "--game-type Base --depth 1 --max-plies 100";
@@ -180,4 +180,60 @@ fn a_match_without_a_data_folder_leaves_nothing_behind() {
     );
     assert_eq!(fs::read_dir(folder.path("scratch")).unwrap().count(), 0);
     assert!(!folder.path("hivetune-data").exists());
+}
+
+#[test]
+fn a_stored_match_is_about_the_files_that_its_engine_reads_now() {
+    let folder = Folder::new(json!({}));
+    let weights =
+        |value: i32| json!({"weights": {"QueenBee.EnemyNeighborWeight": value}}).to_string();
+    let play = |flags: &str| -> Value {
+        let mut command = folder.command(&format!("match {QUICK} --json {flags}"));
+        let engine = format!("uhp:'{BINARY}' uhp --weights w.json");
+        let output = command.args([&engine, "hand"]).output().unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()["pentanomial"].clone()
+    };
+    let stored = |pairs: u32| play(&format!("--pairs {pairs} --data hivetune-data"));
+    let games = || folder.sql("SELECT concat(games) FROM contests ORDER BY id");
+
+    folder.write(
+        "w.json",
+        stdout(&folder.succeed("export --from champion --game-type Base")),
+    );
+    let (first_file, first) = (fs::read(folder.path("w.json")).unwrap(), stored(2));
+    folder.write("w.json", weights(1));
+    assert_ne!(stored(2), first);
+    assert_eq!(stored(3), play("--pairs 3"));
+    assert_eq!(games(), ["4", "6"]);
+    folder.write("w.json", first_file);
+    assert_eq!(stored(2), first);
+    assert_eq!(games(), ["4", "6"]);
+}
+
+#[test]
+fn a_match_does_not_save_its_games_over_what_it_reads() {
+    let folder = Folder::new(json!({}));
+    let weights = json!({"weights": {"QueenBee.EnemyNeighborWeight": -1}}).to_string();
+    let book = "Base;InProgress;White[2];wS1;bG1 wS1-\n";
+    folder.write("players/w.json", &weights);
+    folder.write("book.txt", book);
+    let engine = format!("uhp:'{BINARY}' uhp --weights players/w.json");
+    for (player, save) in [
+        ("players/w.json @depth=1", "players/../players/w.json"),
+        ("players", "players/w.json"),
+        (&engine, "./players/w.json"),
+        ("random", "book.txt"),
+    ] {
+        let mut command = folder.command(&format!("match {QUICK} --book book.txt --save {save}"));
+        let output = command.args([player, "hand"]).output().unwrap();
+        assert!(
+            stderr(&output).contains("which this command reads"),
+            "{}",
+            stderr(&output)
+        );
+        assert_eq!(output.status.code(), Some(1));
+    }
+    let read = |name| fs::read_to_string(folder.path(name)).unwrap();
+    assert_eq!([read("players/w.json"), read("book.txt")], [&weights, book]);
 }

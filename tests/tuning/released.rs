@@ -203,6 +203,22 @@ fn a_command_that_only_reads_migrates_a_copy_and_removes_it() {
     );
 }
 
+#[test]
+fn an_engine_run_keeps_the_parameters_that_its_values_were_read_as() {
+    let folder = schema_8();
+    // Version 0.3.0 took the last word before a number for its name.
+    folder.sql(
+        "UPDATE runs SET config = json_set(config, '$.engine.values', 'name,value\nfirst A,1\nthen B,3')
+         WHERE id = 5",
+    );
+    let report = folder.serve().get("runs/5/parameters");
+    let parameters = report["parameters"].as_array().unwrap().iter();
+    let starts: Vec<_> = parameters
+        .map(|one| format!("{}={}", one["name"], one["start"]))
+        .collect();
+    assert_eq!(starts, [r#""A"=1.0"#, r#""B"=3.0"#]);
+}
+
 /// As if version 0.1.0 had been paused in the last challenge and the final proof of a longer run.
 const REOPEN: &str = "
     UPDATE runs SET state = 'paused', config = json_set(config, '$.generations', 8);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::value_parser;
 
 use crate::arena::{Adjudication, DEFAULT_MAX_PLIES, Search, TimeControl, parse_seconds};
+use crate::cli::output::Inputs;
 use crate::hive::{GameType, MAX_PLIES};
 use crate::openings::BookSource;
 use crate::run::config::{PlayerSource, SearchConfig};
@@ -86,6 +87,15 @@ impl Conditions {
     /// Whether the number of pairs was asked for, and is not the default.
     pub fn has_pairs(&self) -> bool {
         self.pairs.is_some()
+    }
+
+    /// As they were written.
+    pub fn players(&self) -> &[String] {
+        &self.players
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        Inputs::default().players(&self.players).files(&self.book)
     }
 
     pub fn has_test(&self) -> bool {

@@ -4,14 +4,13 @@
 use std::{path::Path, time::Duration};
 
 use anyhow::{Context, anyhow};
-use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
-use super::{Args, Progress, SavedGames, identity::fingerprint, in_terms_of_flags};
+use super::{Args, Progress, SavedGames, identity::Identity, in_terms_of_flags};
 use crate::{
     contest::Report,
     run::{Access, MatchChange, MatchConfig, PreparedMatch, Service, ServiceError},
-    store::{ContestId, JobId, MatchRow, Reader, RunState, StoreError},
+    store::{ContestId, JobId, MatchRow, Reader, RunState, StoreError, scratch_folder},
     worker::Priority,
 };
 
@@ -30,12 +29,14 @@ pub async fn play(
 ) -> anyhow::Result<Played> {
     // A mistake in the command leaves no data folder behind.
     let prepared = prepare(args).await?;
+    if let Some(saved) = &mut saved {
+        saved.note_players(&prepared.contents.players);
+    }
     let scratch;
     let folder = match &args.data {
         Some(data) => data,
         None => {
-            scratch = TempDir::with_prefix("hivetune-")
-                .context("cannot make a temporary folder for the games; pass --data")?;
+            scratch = scratch_folder().context("a match without --data needs TMPDIR")?;
             scratch.path()
         }
     };
@@ -92,14 +93,13 @@ async fn start(
     prepared: PreparedMatch,
     args: &Args,
 ) -> Result<ContestId, ServiceError> {
-    let command = fingerprint(&prepared.contents, args.name.as_deref());
-    let reader = service.reader();
-    let earlier = match reader.match_of_command(&command).await? {
-        Some(id) => reader.match_row(id).await?,
-        None => None,
-    };
-    let Some(row) = earlier else {
-        let id = service.start_match(prepared, Some(command)).await?;
+    let identity = Identity::new(
+        &prepared.contents,
+        args.name.as_deref(),
+        args.conditions.players(),
+    );
+    let Some(row) = identity.find(service.reader()).await? else {
+        let id = service.start_match(prepared, Some(identity.key())).await?;
         if args.data.is_some() {
             tracing::info!("started match {id}");
         }

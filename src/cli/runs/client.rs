@@ -3,11 +3,16 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 use ureq::{Agent, http::Request};
 
-use crate::{cli::run_choice::RunChoice, formats::text::excerpt, http::token_from_environment};
+use crate::{
+    cli::run_choice::RunChoice,
+    formats::text::excerpt,
+    http::{replies::Run, token_from_environment},
+    store::RunId,
+};
 
 /// Creating a run may build its book first.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -20,6 +25,16 @@ pub struct Reply<T> {
 }
 
 impl<T> Reply<T> {
+    pub fn of(body: T) -> Self
+    where
+        T: Serialize,
+    {
+        Self {
+            json: json!(body),
+            body,
+        }
+    }
+
     pub fn shown(&self, as_json: bool, as_text: impl FnOnce(&T) -> String) -> String {
         if as_json {
             format!("{:#}\n", self.json)
@@ -65,26 +80,18 @@ impl Client {
         self.call("GET", path, None)
     }
 
-    pub fn json(&self, path: &str) -> anyhow::Result<Value> {
-        self.parse(&self.text(path)?)
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<Reply<T>> {
+        self.typed(self.parse(&self.text(path)?)?)
     }
 
-    pub fn typed<T: DeserializeOwned>(&self, json: Value) -> anyhow::Result<Reply<T>> {
-        let body = T::deserialize(&json).with_context(|| {
-            format!(
-                "the answer of {} cannot be read; it may run another version of hivetune",
-                self.url
-            )
-        })?;
-        Ok(Reply { body, json })
-    }
-
-    pub fn run_id(&self, run: RunChoice) -> anyhow::Result<i64> {
+    pub fn run_id(&self, run: RunChoice) -> anyhow::Result<RunId> {
         match run {
-            RunChoice::Id(id) => Ok(id.0),
+            RunChoice::Id(id) => Ok(id),
             RunChoice::Latest => {
-                let newest = self.json("/api/runs?limit=1")?[0]["id"].as_i64();
-                newest.with_context(|| format!("{} has no runs", self.url))
+                let newest = self.get::<Vec<Run>>("/api/runs?limit=1")?.body.pop();
+                Ok(newest
+                    .with_context(|| format!("{} has no runs", self.url))?
+                    .id)
             }
         }
     }
@@ -94,30 +101,41 @@ impl Client {
     }
 
     /// Every page of a list, as one array. The path may have a query.
-    pub fn list(&self, path: &str) -> anyhow::Result<Value> {
+    pub fn list<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<Reply<Vec<T>>> {
         let joint = if path.contains('?') { '&' } else { '?' };
         let mut rows = Vec::new();
         loop {
-            let Value::Array(page) = self.json(&format!(
-                "{path}{joint}limit={ROWS_A_PAGE}&offset={}",
-                rows.len()
-            ))?
-            else {
-                bail!("{} is no hivetune server: {path} is not a list", self.url);
-            };
+            let page = format!("{path}{joint}limit={ROWS_A_PAGE}&offset={}", rows.len());
+            let page: Vec<Value> = self.get(&page)?.body;
             let is_last = page.len() < ROWS_A_PAGE;
             rows.extend(page);
             if is_last {
-                return Ok(rows.into());
+                return self.typed(rows.into());
             }
         }
     }
 
-    pub fn send(&self, method: &str, path: &str, body: &Value) -> anyhow::Result<Value> {
-        match self.call(method, path, Some(body))? {
-            reply if reply.is_empty() => Ok(Value::Null),
-            reply => self.parse(&reply),
-        }
+    pub fn send<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        path: &str,
+        body: &Value,
+    ) -> anyhow::Result<Reply<T>> {
+        self.typed(self.parse(&self.call(method, path, Some(body))?)?)
+    }
+
+    pub fn delete(&self, path: &str) -> anyhow::Result<()> {
+        self.call("DELETE", path, Some(&json!({}))).map(drop)
+    }
+
+    fn typed<T: DeserializeOwned>(&self, json: Value) -> anyhow::Result<Reply<T>> {
+        let body = T::deserialize(&json).with_context(|| {
+            format!(
+                "the answer of {} cannot be read; it may run another version of hivetune",
+                self.url
+            )
+        })?;
+        Ok(Reply { body, json })
     }
 
     fn parse(&self, reply: &str) -> anyhow::Result<Value> {
@@ -134,13 +152,13 @@ impl Client {
         let mut request = Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.url));
+        if let Some(token) = &self.token {
+            request = request.header("authorization", format!("Bearer {token}"));
+        }
         let bad_url = || format!("--server {}", self.url);
         let reply = match body {
             None => self.agent.run(request.body(()).with_context(bad_url)?),
             Some(body) => {
-                if let Some(token) = &self.token {
-                    request = request.header("authorization", format!("Bearer {token}"));
-                }
                 let request = request
                     .header("content-type", "application/json")
                     .body(body.to_string());
@@ -160,9 +178,14 @@ impl Client {
         if reply.status().is_success() {
             return Ok(text);
         }
-        match serde_json::from_str::<Value>(&text).unwrap_or_default()["error"].as_str() {
-            Some(cause) => bail!("{cause}"),
-            None => bail!("{} answered {}", self.url, reply.status()),
+        match serde_json::from_str(&text) {
+            Ok(Refusal { error }) => bail!("{error}"),
+            Err(_) => bail!("{} answered {}", self.url, reply.status()),
         }
     }
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    error: String,
 }

@@ -2,21 +2,25 @@
 
 use std::{
     io::{self, Write},
-    thread,
-    time::Duration,
+    slice,
 };
 
-use anyhow::{Context, bail};
-use serde_json::{Value, json};
+use anyhow::ensure;
+use serde_json::json;
 
-use super::{client::Client, print, upload};
+use super::{
+    client::{Client, Reply},
+    print, upload, watch,
+};
 use crate::{
-    cli::matches::{self, Conditions, Progress},
-    contest::Report,
+    cli::{
+        matches::{self, Conditions, Gate, Progress},
+        usage,
+    },
+    http::replies::Match,
     run::MatchConfig,
+    store::{RunState, query::MatchSummary},
 };
-
-const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
 pub struct NewMatch {
@@ -31,6 +35,8 @@ pub struct NewMatch {
     /// Wait for the result, and print it. The match goes on if the wait is interrupted
     #[arg(long)]
     wait: bool,
+    #[command(flatten)]
+    gate: Gate,
 }
 
 #[derive(clap::Subcommand)]
@@ -43,7 +49,11 @@ pub enum Action {
     Show { id: u64 },
     /// Wait until a match has ended, and show its result
     #[command(after_help = "Example:\n  hivetune runs matches wait 7")]
-    Wait { id: u64 },
+    Wait {
+        id: u64,
+        #[command(flatten)]
+        gate: Gate,
+    },
     /// Pause a match
     #[command(after_help = "Example:\n  hivetune runs matches pause 7")]
     Pause { id: u64 },
@@ -68,23 +78,35 @@ pub enum Action {
 }
 
 pub fn start(client: &Client, new: NewMatch, as_json: bool) -> anyhow::Result<()> {
+    new.gate.check_use(new.conditions.has_test())?;
+    if new.gate.must_pass && !new.wait {
+        return Err(usage("--must-pass needs --wait"));
+    }
     let config = upload::match_config(MatchConfig {
         name: new.name,
         share: new.share,
         ..new.conditions.config()
     })?;
-    let started = client.send("POST", "/api/matches", &config)?;
-    match started["id"].as_u64().filter(|_| new.wait) {
-        Some(id) => wait(client, id, as_json),
-        None => print_rows(&started, as_json),
+    let started: Reply<MatchSummary> = client.send("POST", "/api/matches", &config)?;
+    if new.wait {
+        return wait(
+            client,
+            &path_of(started.body.contest.id),
+            &new.gate,
+            as_json,
+        );
     }
+    print_row(&started, as_json)
 }
 
 pub fn act(client: &Client, action: Action, as_json: bool) -> anyhow::Result<()> {
     let (method, id, verb, body) = match action {
-        Action::List => return print_rows(&client.list("/api/matches")?, as_json),
-        Action::Show { id } => return show(&client.json(&format!("/api/matches/{id}"))?, as_json),
-        Action::Wait { id } => return wait(client, id, as_json),
+        Action::List => {
+            let listed = client.list("/api/matches")?;
+            return write(&listed.shown(as_json, |rows| print::matches(rows)));
+        }
+        Action::Show { id } => return show(&client.get(&path_of(id))?, as_json),
+        Action::Wait { id, gate } => return wait(client, &path_of(id), &gate, as_json),
         Action::Pause { id } => ("POST", id, "/pause", json!({})),
         Action::Resume { id } => ("POST", id, "/resume", json!({})),
         Action::Stop { id } => ("POST", id, "/stop", json!({})),
@@ -92,48 +114,53 @@ pub fn act(client: &Client, action: Action, as_json: bool) -> anyhow::Result<()>
         Action::Share { id, share } => ("PATCH", id, "", json!({"share": share})),
         Action::Rename { id, name } => ("PATCH", id, "", json!({"name": name})),
         Action::Delete { id } => {
-            client.send("DELETE", &format!("/api/matches/{id}"), &json!({}))?;
+            client.delete(&path_of(id))?;
             tracing::info!("deleted match {id}");
             return Ok(());
         }
     };
-    let changed = client.send(method, &format!("/api/matches/{id}{verb}"), &body)?;
-    print_rows(&changed, as_json)
+    print_row(&client.send(method, &(path_of(id) + verb), &body)?, as_json)
 }
 
-/// `reply` is one match or a list of them.
-fn print_rows(reply: &Value, as_json: bool) -> anyhow::Result<()> {
-    let text = print::reply(reply, as_json, |reply| match reply {
-        Value::Array(rows) => print::matches(rows),
-        row => print::matches(std::slice::from_ref(row)),
-    });
+fn path_of(id: impl std::fmt::Display) -> String {
+    format!("/api/matches/{id}")
+}
+
+fn write(text: &str) -> anyhow::Result<()> {
     Ok(io::stdout().write_all(text.as_bytes())?)
 }
 
-fn show(reply: &Value, as_json: bool) -> anyhow::Result<()> {
-    if as_json {
-        return print_rows(reply, true);
+fn print_row(reply: &Reply<MatchSummary>, as_json: bool) -> anyhow::Result<()> {
+    write(&reply.shown(as_json, |row| print::matches(slice::from_ref(row))))
+}
+
+fn show(reply: &Reply<Match>, as_json: bool) -> anyhow::Result<()> {
+    write(&reply.shown(as_json, |shown| {
+        print::match_heading(&shown.summary) + "\n\n"
+    }))?;
+    if !as_json {
+        matches::print(&reply.body.report, false)?;
     }
-    writeln!(io::stdout(), "{}\n", print::match_heading(reply))?;
-    let report: Report = serde_json::from_value(reply["report"].clone())
-        .context("the server's report cannot be read; it may be another version of hivetune")?;
-    Ok(matches::print(&report, false)?)
+    Ok(())
 }
 
 /// It is an error if the match ends before it is complete.
-fn wait(client: &Client, id: u64, as_json: bool) -> anyhow::Result<()> {
-    let path = format!("/api/matches/{id}");
-    let mut reply = client.json(&path)?;
-    let mut progress = Progress::of(&client.typed(reply.clone())?.body);
-    while reply["state"] == "running" || reply["state"] == "paused" {
-        progress.show_match(&client.typed(reply.clone())?.body);
-        thread::sleep(LOOK_EVERY);
-        reply = client.json(&path)?;
-    }
-    drop(progress);
-    show(&reply, as_json)?;
-    if reply["state"] != "finished" {
-        bail!("{}", print::match_heading(&reply));
-    }
-    Ok(())
+fn wait(client: &Client, path: &str, gate: &Gate, as_json: bool) -> anyhow::Result<()> {
+    let at_first: MatchSummary = client.get(path)?.body;
+    gate.check_use(at_first.sprt.is_some())?;
+    let mut progress = Progress::of(&at_first);
+    let ended = watch::until_ended(client, path, move |now: &Match| {
+        progress.show_match(&now.summary);
+        now.summary.contest.state
+    })?;
+    let printed = show(&ended, as_json);
+    let Match {
+        summary, report, ..
+    } = &ended.body;
+    ensure!(
+        summary.contest.state == RunState::Finished,
+        print::match_heading(summary)
+    );
+    gate.judge(report)?;
+    printed
 }

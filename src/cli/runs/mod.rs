@@ -11,11 +11,14 @@ use std::{
     path::PathBuf,
 };
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::run_choice::RunChoice;
-use crate::run::Extension;
-use client::Client;
+use crate::{
+    http::replies::{Run, Worker},
+    run::Extension,
+};
+use client::{Client, Reply};
 
 /// List and steer the runs and matches of a running server
 ///
@@ -146,19 +149,23 @@ enum Action {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let client = Client::new(&args.server)?;
-    let shown = |reply: Value, as_text| print::reply(&reply, args.json, as_text);
+    let shown = |run: Reply<Run>| run.shown(args.json, print::run);
     let steer = |method, id, verb: &str, body| {
         let run = client.send(method, &(client.run_path(id)? + verb), &body)?;
-        anyhow::Ok(shown(run, print::run))
+        anyhow::Ok(shown(run))
     };
     let text = match args.action.unwrap_or(Action::List) {
-        Action::List => shown(client.list("/api/runs")?, print::runs),
-        Action::Show { id } => shown(client.json(&client.run_path(id)?)?, print::run),
-        Action::Log { id, kind } => shown(watch::log(&client, id, kind)?, print::log),
+        Action::List => client
+            .list("/api/runs")?
+            .shown(args.json, |runs| print::runs(runs)),
+        Action::Show { id } => shown(client.get(&client.run_path(id)?)?),
+        Action::Log { id, kind } => {
+            watch::log(&client, id, kind)?.shown(args.json, |entries| print::log(entries))
+        }
         Action::Wait { id } => return watch::wait(&client, id, args.json),
         Action::Create { file } => {
             let config = file.map_or(Ok(json!({})), |file| upload::run_file(&file))?;
-            shown(client.send("POST", "/api/runs", &config)?, print::run)
+            shown(client.send("POST", "/api/runs", &config)?)
         }
         Action::Pause { id } => steer("POST", id, "/pause", json!({}))?,
         Action::Resume { id } => steer("POST", id, "/resume", json!({}))?,
@@ -177,7 +184,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 minutes,
                 plateau,
             };
-            shown(extend(&client, id, more)?, print::run)
+            shown(extend(&client, id, more)?)
         }
         Action::Share { id, share } => steer("PATCH", id, "", json!({"share": share}))?,
         Action::Rename { id, name } => steer("PATCH", id, "", json!({"name": name}))?,
@@ -186,7 +193,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         Action::Delete { id } => {
             let id = client.run_id(id)?;
-            client.send("DELETE", &format!("/api/runs/{id}"), &json!({}))?;
+            client.delete(&format!("/api/runs/{id}"))?;
             tracing::info!("deleted run {id}");
             String::new()
         }
@@ -194,7 +201,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Action::Matches { action } => {
             return matches::act(&client, action.unwrap_or(matches::Action::List), args.json);
         }
-        Action::Workers => shown(client.json("/api/workers")?, print::workers),
+        Action::Workers => {
+            let workers: Reply<Vec<Worker>> = client.get("/api/workers")?;
+            workers.shown(args.json, |workers| print::workers(workers))
+        }
         Action::Trace => client.text("/api/scheduler/trace")?,
         Action::Health => client.text("/healthz")?,
     };
@@ -202,13 +212,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Says which limits the extension has lifted.
-fn extend(client: &Client, id: RunChoice, more: Extension) -> anyhow::Result<Value> {
+fn extend(client: &Client, id: RunChoice, more: Extension) -> anyhow::Result<Reply<Run>> {
     let path = client.run_path(id)?;
-    let before = client.json(&path)?;
-    let after = client.send("POST", &format!("{path}/extend"), &json!(more))?;
-    for limit in print::items(&before["limits"]) {
-        if print::items(&after["limits"]).all(|kept| kept["key"] != limit["key"]) {
-            let limit = print::limit(limit);
+    let before: Run = client.get(&path)?.body;
+    let after: Reply<Run> = client.send("POST", &format!("{path}/extend"), &json!(more))?;
+    for limit in before.limits.0 {
+        if after.body.limits.0.iter().all(|kept| kept.key != limit.key) {
             tracing::warn!("the run had reached its limit of {limit}, so that limit is lifted");
         }
     }

@@ -1,19 +1,33 @@
 //! The API's replies as text for a terminal.
 
-use serde_json::Value;
+use crate::{
+    cli::status::RunStatus,
+    formats::terminal::{self, plain},
+    http::replies::{Champion, Run, Worker},
+    stats::Estimate,
+    store::{
+        RunState,
+        query::{ContestSummary, Elo, LeadBasis, LogEntry, MatchSummary},
+    },
+};
 
-use crate::{cli::tune::clock, stats::Estimate};
+/// Stands for what there is none of.
+const NONE: &str = "-";
 
-pub fn reply(reply: &Value, as_json: bool, as_text: fn(&Value) -> String) -> String {
-    if as_json {
-        format!("{reply:#}\n")
-    } else {
-        as_text(reply)
+pub fn status(run: &Run) -> RunStatus {
+    RunStatus {
+        state: run.state,
+        activity: run.activity.clone(),
+        generation: run.generation,
+        generations: run.generations,
+        games: run.games,
+        games_per_second: run.games_per_second,
+        seconds_left: run.seconds_left,
     }
 }
 
-pub fn runs(runs: &Value) -> String {
-    let header = [
+pub fn runs(runs: &[Run]) -> String {
+    let heading = [
         "ID",
         "STATE",
         "GENERATION",
@@ -23,148 +37,139 @@ pub fn runs(runs: &Value) -> String {
         "CHAMPION'S ELO",
         "NAME",
     ];
-    table(
-        header,
-        items(runs).map(|run| {
-            [
-                plain(&run["id"]),
-                plain(&run["state"]),
-                generation(run),
-                plain(&run["games"]),
-                rounded(&run["games_per_second"]),
-                plain(&run["share"]),
-                first_proof(run),
-                plain(&run["name"]),
-            ]
-        }),
-    )
+    let row = |run: &Run| {
+        [
+            run.id.to_string(),
+            run.state.to_string(),
+            status(run).generation(),
+            run.games.to_string(),
+            format!("{:.0}", run.games_per_second),
+            run.share.to_string(),
+            or_none(run.champion.as_ref().and_then(first_proof)),
+            run.name.clone(),
+        ]
+    };
+    table(heading, runs.iter().map(row))
 }
 
-/// Whether its start is still its champion.
-fn is_unbeaten(run: &Value) -> bool {
-    run["champion"]["generation"] == 0
+fn is_the_start(champion: &Champion) -> bool {
+    champion.generation == 0
 }
 
-fn first_proof(run: &Value) -> String {
-    match items(&run["champion"]["yardsticks"]).next() {
-        Some(proof) => {
-            let remark = if is_unbeaten(run) { " (its start)" } else { "" };
-            format!(
-                "{} against {}{remark}",
-                elo(proof),
-                plain(&proof["b"]["name"])
-            )
-        }
-        None => "-".into(),
-    }
-}
-
-pub fn run(run: &Value) -> String {
-    let mut lines = Vec::new();
-    let mut add = |label: &str, text: String| lines.push([label.to_owned(), text]);
-    add("name", plain(&run["name"]));
-    add("state", plain(&run["state"]));
-    if !run["message"].is_null() {
-        add("because", plain(&run["message"]));
-    }
-    let game_type = plain(&run["game_type"]);
-    let has_margins = items(&run["config"]["margins"]).next().is_some();
-    match &run["config"]["engine"]["command"] {
-        Value::Null if has_margins => add("tunes", format!("search margins for {game_type}")),
-        Value::Null => add(
-            "tunes",
-            format!("{} weights for {game_type}", plain(&run["features"])),
-        ),
-        command => add(
-            "engine run",
-            format!("tunes {} for {game_type}", plain(command)),
-        ),
-    }
-    add("generation", generation(run));
-    add("games", plain(&run["games"]));
-    if run["state"] == "running" {
-        let speed = rounded(&run["games_per_second"]);
-        add("speed", format!("{speed} games a second"));
-    }
-    if let Some(seconds) = run["seconds_left"].as_f64() {
-        add("time left", clock(seconds));
-    }
-    let limits = Vec::from_iter(items(&run["limits"]).map(limit));
-    if !limits.is_empty() {
-        add("ends after", limits.join(", or "));
-    }
-    add("share", plain(&run["share"]));
-    add("champion", champion(run));
-    for figure in figures(run) {
-        add("", figure);
-    }
-    for warning in items(&run["warnings"]) {
-        add("warning", plain(warning));
-    }
-    if !run["trend"]["advice"].is_null() {
-        add("advice", plain(&run["trend"]["advice"]));
-    }
-    table(["run", &plain(&run["id"])], lines.into_iter())
-}
-
-fn champion(run: &Value) -> String {
-    let champion = &run["champion"];
-    let remark = if is_unbeaten(run) {
-        ", which the run started from"
+fn first_proof(champion: &Champion) -> Option<String> {
+    let proof = champion.yardsticks.first()?;
+    let remark = if is_the_start(champion) {
+        " (its start)"
     } else {
         ""
     };
-    let (name, id) = (plain(&champion["name"]), plain(&champion["id"]));
-    format!("{name} (individual {id}){remark}")
+    Some(format!(
+        "{} against {}{remark}",
+        elo(proof.elo),
+        proof.b.name
+    ))
+}
+
+pub fn run(run: &Run) -> String {
+    let (status, mut lines) = (status(run), Vec::new());
+    let mut add = |label: &str, text: String| lines.push([label.to_owned(), text]);
+    add("name", run.name.clone());
+    add("state", status.state());
+    if let Some(message) = &run.message {
+        add("because", message.clone());
+    }
+    let game_type = &run.game_type;
+    match &run.config.engine.command {
+        Some(command) => add("engine run", format!("tunes {command} for {game_type}")),
+        None if run.config.margins.is_empty() => {
+            add("tunes", format!("{} weights for {game_type}", run.features));
+        }
+        None => add("tunes", format!("search margins for {game_type}")),
+    }
+    add("generation", status.generation());
+    add("games", run.games.to_string());
+    if run.state == RunState::Running {
+        add(
+            "speed",
+            format!("{:.0} games a second", run.games_per_second),
+        );
+    }
+    if let Some(left) = status.time_left() {
+        add("time left", left);
+    }
+    let limits: Vec<String> = run.limits.0.iter().map(ToString::to_string).collect();
+    if !limits.is_empty() {
+        add("ends after", limits.join(", or "));
+    }
+    add("share", run.share.to_string());
+    if let Some(champion) = &run.champion {
+        let mut who = format!("{} (individual {})", champion.name, champion.id);
+        if is_the_start(champion) {
+            who += ", which the run started from";
+        }
+        add("champion", who);
+        for figure in figures(run, champion) {
+            add("", figure);
+        }
+    }
+    for warning in &run.warnings {
+        add("warning", warning.clone());
+    }
+    if let Some(advice) = &run.trend.advice {
+        add("advice", advice.clone());
+    }
+    table(["run", &run.id.to_string()], lines.into_iter())
 }
 
 /// The champion's Elo on the ladder, and against each yardstick.
-fn figures(run: &Value) -> Vec<String> {
-    let (trend, mut lines) = (&run["trend"], Vec::new());
-    let games = |of: &Value| format!("{} games at {}", of["games"], plain(&of["search"]));
-    if !is_unbeaten(run) && !trend["search"].is_null() && !trend["over_start"].is_null() {
-        let (gain, games) = (elo(&trend["over_start"]), games(trend));
-        lines.push(format!("{gain} Elo over the start, on a ladder of {games}"));
+fn figures(run: &Run, champion: &Champion) -> Vec<String> {
+    let (trend, mut lines) = (&run.trend, Vec::new());
+    if !is_the_start(champion) {
+        if let Some(lead) = &trend.over_start {
+            let (figure, games, search) = (elo(lead.elo), lead.games, &lead.search);
+            let basis = match lead.basis {
+                LeadBasis::Games => "in",
+                LeadBasis::Steps => "as a sum of steps, on a ladder of",
+            };
+            let mut line = format!("{figure} Elo over the start {basis} {games} games at {search}");
+            if lead.champion.id != champion.id {
+                line += &format!(", for the earlier champion {}", lead.champion.name);
+            }
+            lines.push(line);
+        }
+        if let Some(gain) = trend.elo.measured() {
+            let (gain, state) = (elo(gain), word(trend.state));
+            lines.push(format!(
+                "{gain} Elo over the last doubling of CPU time ({state})"
+            ));
+        }
     }
-    if !is_unbeaten(run) && !trend["elo"].is_null() {
-        let (gain, state) = (elo(trend), plain(&trend["state"]));
+    for proof in &champion.yardsticks {
+        let ContestSummary {
+            b, games, search, ..
+        } = proof;
         lines.push(format!(
-            "{gain} Elo over the last doubling of CPU time ({state})"
+            "{} Elo against {}, {games} games at {search}",
+            elo(proof.elo),
+            b.name
         ));
-    }
-    for proof in items(&run["champion"]["yardsticks"]) {
-        let (lead, opponent) = (elo(proof), plain(&proof["b"]["name"]));
-        lines.push(format!("{lead} Elo against {opponent}, {}", games(proof)));
     }
     lines
 }
 
-/// Such as `30 minutes`.
-pub fn limit(limit: &Value) -> String {
-    let amount = (limit["limit"].as_f64().unwrap_or_default() * 1000.0).round() / 1000.0;
-    match limit["key"].as_str() {
-        Some("plateau") => format!("{amount} generations without a new champion"),
-        _ => format!("{amount} {}", plain(&limit["key"])),
-    }
+pub fn log(entries: &[LogEntry]) -> String {
+    let row = |entry: &LogEntry| {
+        [
+            entry.at.to_string(),
+            entry.kind.to_string(),
+            entry.message.clone(),
+        ]
+    };
+    table(["TIME", "KIND", "MESSAGE"], entries.iter().map(row))
 }
 
-/// One line on a run that is being waited for.
-pub fn progress(run: &Value) -> String {
-    let (state, generation) = (plain(&run["state"]), generation(run));
-    let line = format!("{state}, generation {generation}, {} games", run["games"]);
-    match run["seconds_left"].as_f64() {
-        Some(seconds) => format!("{line}, {} left", clock(seconds)),
-        None => line,
-    }
-}
-
-pub fn log(entries: &Value) -> String {
-    let row = |entry: &Value| ["at", "kind", "message"].map(|key| plain(&entry[key]));
-    table(["TIME", "KIND", "MESSAGE"], items(entries).map(row))
-}
-
-pub fn matches(rows: &[Value]) -> String {
-    let header = [
+pub fn matches(summaries: &[MatchSummary]) -> String {
+    let heading = [
         "ID",
         "STATE",
         "GAMES",
@@ -173,40 +178,42 @@ pub fn matches(rows: &[Value]) -> String {
         "SPRT",
         "NAME",
     ];
-    let row = |row: &Value| {
-        let test = &row["sprt"];
-        let llr = test["llr"].as_f64().filter(|_| test["verdict"].is_null());
+    let row = |summary: &MatchSummary| {
+        let contest = &summary.contest;
+        let test = summary.sprt.as_ref().map(|test| match test.verdict {
+            Some(verdict) => word(verdict),
+            None => format!("LLR {:.2}", test.llr),
+        });
         [
-            plain(&row["id"]),
-            plain(&row["state"]),
-            format!("{}/{}", row["games"], row["planned_games"]),
-            plain(&row["share"]),
-            if row["games"] == 0 {
-                "-".into()
-            } else {
-                elo(row)
-            },
-            llr.map_or(plain(&test["verdict"]), |llr| format!("LLR {llr:.2}")),
-            plain(&row["name"]),
+            contest.id.to_string(),
+            contest.state.to_string(),
+            format!("{}/{}", contest.games, contest.planned_games),
+            summary.share.to_string(),
+            or_none((contest.games > 0).then(|| elo(contest.elo))),
+            or_none(test),
+            summary.name.clone(),
         ]
     };
-    table(header, rows.iter().map(row))
+    table(heading, summaries.iter().map(row))
 }
 
-pub fn match_heading(row: &Value) -> String {
-    let [id, name, state] = ["id", "name", "state"].map(|key| plain(&row[key]));
-    let heading = format!(
-        "Match {id} \"{name}\": {state}, {} of {} games",
-        row["games"], row["planned_games"]
-    );
-    match row["verdict"] {
-        Value::Null => heading,
-        ref cause => format!("{heading}: {}", plain(cause)),
-    }
+pub fn match_heading(summary: &MatchSummary) -> String {
+    let ContestSummary {
+        id,
+        state,
+        games,
+        planned_games,
+        verdict,
+        ..
+    } = &summary.contest;
+    let name = &summary.name;
+    let mut heading = format!("Match {id} \"{name}\": {state}, {games} of {planned_games} games");
+    heading.extend(verdict.iter().map(|cause| format!(": {cause}")));
+    plain(&heading)
 }
 
-pub fn workers(workers: &Value) -> String {
-    let header = [
+pub fn workers(workers: &[Worker]) -> String {
+    let heading = [
         "NAME",
         "HOST",
         "STATE",
@@ -216,69 +223,37 @@ pub fn workers(workers: &Value) -> String {
         "LAST CONTACT",
         "MESSAGE",
     ];
-    table(
-        header,
-        items(workers).map(|worker| {
-            [
-                plain(&worker["name"]),
-                plain(&worker["host"]),
-                plain(&worker["state"]),
-                plain(&worker["threads"]),
-                rounded(&worker["games_per_second"]),
-                plain(&worker["faults"]),
-                plain(&worker["last_contact"]),
-                plain(&worker["message"]),
-            ]
-        }),
-    )
-}
-
-pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-/// Control characters in other people's text would drive the terminal.
-pub fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => "-".into(),
-        Value::String(text) => text.replace(char::is_control, " "),
-        other => other.to_string(),
-    }
-}
-
-fn rounded(value: &Value) -> String {
-    format!("{:.0}", value.as_f64().unwrap_or_default())
-}
-
-fn generation(run: &Value) -> String {
-    match run["generations"].as_u64() {
-        Some(limit) => format!("{}/{limit}", run["generation"]),
-        None => plain(&run["generation"]),
-    }
-}
-
-fn elo(rated: &Value) -> String {
-    match ["elo", "elo_low", "elo_high"].map(|key| rated[key].as_f64()) {
-        [Some(elo), Some(low), Some(high)] => Estimate { elo, low, high }.to_string(),
-        _ => "-".into(),
-    }
-}
-
-fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let rows: Vec<[String; N]> = [header.map(String::from)].into_iter().chain(rows).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    });
-    let line = |row: &[String; N]| {
-        let cells: Vec<String> = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell:width$}"))
-            .collect();
-        format!("{}\n", cells.join("  ").trim_end())
+    let row = |worker: &Worker| {
+        [
+            worker.name.clone(),
+            worker.host.clone(),
+            word(worker.state),
+            worker.threads.to_string(),
+            format!("{:.0}", worker.games_per_second),
+            worker.faults.to_string(),
+            worker.last_contact.to_string(),
+            or_none(worker.message.clone()),
+        ]
     };
-    rows.iter().map(line).collect()
+    table(heading, workers.iter().map(row))
+}
+
+/// What the API calls a variant.
+fn word(variant: impl serde::Serialize) -> String {
+    serde_json::json!(variant)
+        .as_str()
+        .unwrap_or(NONE)
+        .to_owned()
+}
+
+fn or_none(text: Option<String>) -> String {
+    text.unwrap_or_else(|| NONE.to_owned())
+}
+
+fn elo(figure: Elo) -> String {
+    Estimate::from(figure).to_string()
+}
+
+fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    terminal::table(&[], [heading.map(String::from)].into_iter().chain(rows))
 }

@@ -1,4 +1,4 @@
-//! `hivetune runs log` and `hivetune runs wait`
+//! `hivetune runs log`, and waiting for a run or a match.
 
 use std::{
     io::{self, Write},
@@ -8,44 +8,68 @@ use std::{
 
 use anyhow::ensure;
 use indicatif::ProgressBar;
-use serde_json::Value;
+use serde::de::DeserializeOwned;
 
-use super::{client::Client, print};
-use crate::cli::{logs::BARS, run_choice::RunChoice};
+use super::{
+    client::{Client, Reply},
+    print,
+};
+use crate::{
+    cli::{logs::BARS, run_choice::RunChoice},
+    formats::terminal::plain,
+    http::replies::Run,
+    store::{RunState, query::LogEntry},
+};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
 /// Oldest first.
-pub fn log(client: &Client, id: RunChoice, kind: Option<String>) -> anyhow::Result<Value> {
+pub fn log(
+    client: &Client,
+    id: RunChoice,
+    kind: Option<String>,
+) -> anyhow::Result<Reply<Vec<LogEntry>>> {
     let (path, kind) = (client.run_path(id)?, kind.unwrap_or_default());
-    let newest_first = client.list(&format!("{path}/log?kind={kind}"))?;
-    let mut entries = Vec::from_iter(print::items(&newest_first).cloned());
+    let mut entries: Vec<LogEntry> = client.list(&format!("{path}/log?kind={kind}"))?.body;
     // A new entry moves the others on, so a page may repeat the end of the one before.
-    entries.sort_by_key(|entry| entry["id"].as_i64());
-    entries.dedup();
-    Ok(entries.into())
+    entries.sort_by_key(|entry| entry.id);
+    entries.dedup_by_key(|entry| entry.id);
+    Ok(Reply::of(entries))
 }
 
-/// A paused run may be resumed, so it is waited for too.
+/// Asks for the job at `path` until it has ended. `look` shows each reply and gives its state.
+/// A paused job may be resumed, so it is waited for too.
+pub fn until_ended<T: DeserializeOwned>(
+    client: &Client,
+    path: &str,
+    mut look: impl FnMut(&T) -> RunState,
+) -> anyhow::Result<Reply<T>> {
+    loop {
+        let reply = client.get(path)?;
+        if !matches!(look(&reply.body), RunState::Running | RunState::Paused) {
+            return Ok(reply);
+        }
+        thread::sleep(LOOK_EVERY);
+    }
+}
+
 pub fn wait(client: &Client, id: RunChoice, as_json: bool) -> anyhow::Result<()> {
     let path = client.run_path(id)?;
-    let mut run = client.json(&path)?;
+    for warning in client.get::<Run>(&path)?.body.warnings {
+        tracing::warn!("{}", plain(&warning));
+    }
     let spinner = BARS.add(ProgressBar::new_spinner());
-    for warning in print::items(&run["warnings"]) {
-        tracing::warn!("{}", print::plain(warning));
-    }
-    while run["state"] == "running" || run["state"] == "paused" {
-        spinner.set_message(print::progress(&run));
-        thread::sleep(LOOK_EVERY);
-        run = client.json(&path)?;
-    }
+    let ended = until_ended(client, &path, |run: &Run| {
+        spinner.set_message(print::status(run).to_string());
+        run.state
+    });
     spinner.finish_and_clear();
-    io::stdout().write_all(print::reply(&run, as_json, print::run).as_bytes())?;
-    let state = print::plain(&run["state"]);
+    let ended = ended?;
+    io::stdout().write_all(ended.shown(as_json, print::run).as_bytes())?;
+    let Run { id, state, .. } = ended.body;
     ensure!(
-        state == "finished",
-        "run {} did not finish: its state is {state}",
-        run["id"]
+        state == RunState::Finished,
+        "run {id} did not finish: its state is {state}"
     );
     Ok(())
 }

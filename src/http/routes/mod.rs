@@ -24,6 +24,11 @@ mod trajectories;
 mod weights;
 mod worth;
 
+pub use self::{
+    matches::Match,
+    status::Worker,
+    summary::{Champion, Run},
+};
 use axum::{
     Router,
     body::Bytes,

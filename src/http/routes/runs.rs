@@ -11,6 +11,7 @@ use utoipa::IntoParams;
 
 use super::{settings::with_all_faults, summary::Run};
 use crate::{
+    arena::without_secrets,
     http::{
         App, download,
         error::{ApiError, Result},
@@ -140,7 +141,8 @@ pub async fn clone_run(State(app): State<App>, run: RunRow, body: Body) -> Resul
 #[utoipa::path(get, path = "/api/runs/{id}/config", params(("id" = i64, Path)),
     responses((status = OK, body = String, content_type = "text/plain")))]
 pub async fn get_run_file(State(app): State<App>, run: RunRow) -> Result<Response> {
-    let text = toml::to_string(&app.service.portable_settings(&run).await?)
+    let settings = app.service.portable_settings(&run).await?;
+    let text = toml::to_string(&without_secrets(&settings))
         .map_err(|error| ApiError::conflict(format!("TOML cannot hold these settings: {error}")))?;
     Ok(download::file(
         &format!("{} run", run.name),

@@ -1,7 +1,7 @@
 //! The state of the server and its workers.
 
 use axum::{Json, extract::State, http::StatusCode, response::Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
@@ -54,23 +54,23 @@ pub async fn get_status(State(app): State<App>) -> Json<Status> {
     })
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
 pub struct Worker {
-    name: String,
-    host: String,
-    remote: bool,
-    threads: u32,
-    state: WorkerState,
+    pub name: String,
+    pub host: String,
+    pub remote: bool,
+    pub threads: u32,
+    pub state: WorkerState,
     /// Why it was refused or set aside, or why an engine that it lists is not used.
-    message: Option<String>,
+    pub message: Option<String>,
     /// The outside engines that a remote worker's operator has listed.
-    engines: Vec<String>,
-    games: u64,
-    games_per_second: f64,
-    faults: u64,
-    last_contact: Time,
+    pub engines: Vec<String>,
+    pub games: u64,
+    pub games_per_second: f64,
+    pub faults: u64,
+    pub last_contact: Time,
     /// The share of its time that it spends playing; null for a remote worker.
-    load: Option<f64>,
+    pub load: Option<f64>,
 }
 
 impl From<WorkerStatus> for Worker {

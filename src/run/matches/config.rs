@@ -7,7 +7,7 @@ use super::entry_list::EntryList;
 use crate::{
     arena::{Adjudication, DEFAULT_MAX_PLIES, Limit, Search, Source},
     contest::{self, Format, Match, MatchSettings},
-    formats::{book, text::abridged},
+    formats::book,
     hive::{GameType, MAX_PLIES},
     openings::{self, Book, BookSource, Purpose},
     run::{
@@ -267,7 +267,7 @@ fn check_openings(contents: &Match) -> Result<(), ConfigError> {
 
 fn name_of(contents: &Match) -> String {
     let (entrants, others) = (&contents.entrants, contents.entrants.len() - 1);
-    let short = |place: usize| abridged(&entrants[place].name, MAX_NAME_CHARS * 2 / 5);
+    let short = |place: usize| contest::label(&entrants[place].name, MAX_NAME_CHARS * 2 / 5);
     let name = match contents.settings.format {
         _ if others == 1 => format!("{} against {}", short(0), short(1)),
         Format::Gauntlet => format!("{} against {others} others", short(0)),

@@ -7,7 +7,7 @@ use crate::run::{
     config::{PlayerSource, check_file_name},
 };
 use crate::{
-    arena::{Brain, LoadedBrain, OwnSearch, PlayerSpec, Source},
+    arena::{AllowedEngines, Brain, LoadedBrain, OwnSearch, PlayerSpec, Source},
     hive::GameType,
     store::{Individual, IndividualId, Reader, RunId, query::RunRow},
 };
@@ -18,6 +18,8 @@ pub struct FoundPlayer {
     pub field: String,
     pub spec: PlayerSpec,
     origin: Origin,
+    /// Knows the secret values that an engine is named without.
+    engines: AllowedEngines,
 }
 
 enum Origin {
@@ -55,6 +57,7 @@ impl FoundPlayer {
             field: field.to_owned(),
             spec,
             origin,
+            engines: access.engines(),
         };
         let origin = match (source, &spec.source, reader) {
             (PlayerSource::Upload { content, .. }, ..) => {
@@ -109,7 +112,9 @@ impl FoundPlayer {
             Origin::Upload(content) => LoadedBrain::parse(head, content, game_type).map(of_file),
             Origin::Stored(stored) => Ok(copy_of(&stored.0, &stored.1, game_type)),
         };
-        let loaded = loaded.map_err(|error| ConfigError::new(&self.field, error))?;
+        let mut loaded = loaded.map_err(|error| ConfigError::new(&self.field, error))?;
+        let revealed = self.engines.reveal(&mut loaded.brain);
+        revealed.map_err(|why| ConfigError::new(&self.field, why))?;
         Ok(LoadedPlayer {
             brain: self.spec.margins.applied_to(loaded.brain),
             own_search: self.spec.own_search.over(loaded.own_search),

@@ -30,12 +30,32 @@ impl From<Estimate> for Elo {
     }
 }
 
+impl From<Elo> for Estimate {
+    fn from(figure: Elo) -> Self {
+        Self {
+            elo: figure.elo,
+            low: figure.elo_low,
+            high: figure.elo_high,
+        }
+    }
+}
+
 /// An Elo figure with its 95% interval, or nulls if it has not been measured.
 #[derive(Clone, Copy, FromRow, Serialize, Deserialize, ToSchema)]
 pub struct MaybeElo {
     pub elo: Option<f64>,
     pub elo_low: Option<f64>,
     pub elo_high: Option<f64>,
+}
+
+impl MaybeElo {
+    pub fn measured(self) -> Option<Elo> {
+        Some(Elo {
+            elo: self.elo?,
+            elo_low: self.elo_low?,
+            elo_high: self.elo_high?,
+        })
+    }
 }
 
 impl From<Option<Elo>> for MaybeElo {
