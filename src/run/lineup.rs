@@ -6,15 +6,13 @@
 use super::{
     Access, ConfigError, ServiceError,
     config::{MAX_YARDSTICKS, Plan, PlayerSource},
+    players::{FoundPlayer, LoadedPlayer},
     preparation::{Preparation, Unprepared},
 };
 use crate::{
-    arena::{Brain, GameRules, LoadedBrain, MarginChanges, OwnSearch, Player, PlayerSpec, Source},
-    eval::Model,
-    formats::{self, Loaded, WeightsFile},
-    store::{
-        Individual, IndividualId, NewIndividual, Reader, Role, RunId, StoredBook, query::RunRow,
-    },
+    arena::{Brain, GameRules, OwnSearch, Player, PlayerSpec, Source},
+    formats,
+    store::{NewIndividual, Reader, Role, StoredBook, query::RunRow},
 };
 
 /// Enough for the largest population and its champion.
@@ -51,17 +49,14 @@ impl Lineup {
             access,
             reader,
             field: String::new(),
-            own_search: plan.subject.own_search(),
-            given_name: None,
-            margins: MarginChanges::default(),
             lineup: Self::default(),
         };
         let (name, hand) = plan.subject.hand();
-        gatherer.add(Role::Hand, name, hand);
+        gatherer.add(Role::Hand, name, hand, plan.subject.own_search());
         gatherer.attempt(gatherer.preparation.try_subject())?;
         for (index, source) in plan.start.iter().enumerate() {
             gatherer.field = format!("start[{index}]");
-            gatherer.source(Role::Start, source).await?;
+            gatherer.add_starts(source).await?;
             if gatherer.lineup.individuals.len() - 1 > MAX_STARTS {
                 return Err(gatherer.invalid(format!("that makes more than {MAX_STARTS} starts")));
             }
@@ -70,7 +65,7 @@ impl Lineup {
         for (index, source) in plan.proof.yardsticks.iter().enumerate() {
             gatherer.field = format!("proof.yardsticks[{index}]");
             if !source.is_hand() {
-                gatherer.source(Role::Yardstick, source).await?;
+                gatherer.add_yardsticks(source).await?;
             }
         }
         gatherer.tell_yardsticks_from_starts();
@@ -84,7 +79,7 @@ impl Lineup {
         let individuals = reader.load_generation(run.id, 0).await?.into_iter();
         Ok(Self {
             individuals: individuals
-                .map(|it| without_parents(it.role, it.name, it.brain, it.own_search))
+                .map(|old| without_parents(old.role, old.name, old.brain, old.own_search))
                 .collect(),
             book: reader.stored_book(run.id).await?,
             is_unprepared: run.is_unprepared,
@@ -110,7 +105,17 @@ pub fn plays_alike(start: &Brain, yardstick: &Brain) -> bool {
     let Some((start, yardstick)) = start.model().zip(yardstick.model()) else {
         return start == yardstick;
     };
-    formats::convert_model(yardstick, start.set()).is_ok_and(|it| it == **start)
+    formats::convert_model(yardstick, start.set()).is_ok_and(|converted| converted == **start)
+}
+
+/// A run calls a file by the name inside it, since the run outlasts the path.
+fn name_in_run(found: &FoundPlayer, loaded: &LoadedPlayer) -> String {
+    match (&found.spec.source, &loaded.own_name) {
+        (Source::Path(_) | Source::Individual(_) | Source::Run(_), Some(name)) => {
+            found.spec.name_or(name)
+        }
+        _ => found.spec.name(),
+    }
 }
 
 struct Gatherer<'a> {
@@ -120,10 +125,6 @@ struct Gatherer<'a> {
     reader: &'a Reader,
     /// The setting that is being followed, for errors.
     field: String,
-    /// What that setting gives its players after `@`.
-    own_search: OwnSearch,
-    given_name: Option<String>,
-    margins: MarginChanges,
     lineup: Lineup,
 }
 
@@ -132,10 +133,8 @@ impl Gatherer<'_> {
         ConfigError::new(&self.field, cause).into()
     }
 
-    fn add(&mut self, role: Role, name: &str, brain: Brain) {
-        let name = self.given_name.as_deref().unwrap_or(name).to_owned();
-        let individual =
-            without_parents(role, name, self.margins.applied_to(brain), self.own_search);
+    fn add(&mut self, role: Role, name: &str, brain: Brain, own_search: OwnSearch) {
+        let individual = without_parents(role, name.to_owned(), brain, own_search);
         self.lineup.individuals.push(individual);
     }
 
@@ -158,8 +157,8 @@ impl Gatherer<'_> {
             .lineup
             .individuals
             .iter()
-            .filter(|it| it.role != Role::Start);
-        for engine in others.filter_map(|it| it.brain.engine()) {
+            .filter(|individual| individual.role != Role::Start);
+        for engine in others.filter_map(|individual| individual.brain.engine()) {
             if allowed.check(engine).is_ok() {
                 self.lineup.warnings.extend(engine.warnings());
             }
@@ -179,178 +178,137 @@ impl Gatherer<'_> {
         checked.map_err(|error| self.invalid(error))
     }
 
-    /// A start has to be in the run's feature set; a yardstick plays as it is.
-    fn add_weights(&mut self, role: Role, loaded: Loaded) -> Result<(), ServiceError> {
-        let model = match role {
-            Role::Start => self
-                .plan
-                .subject
-                .start_from(&loaded.model)
-                .map_err(|error| self.invalid(format!("{}: {error}", loaded.name)))?,
-            _ => loaded.model,
-        };
-        self.lineup.warnings.extend(loaded.warnings);
-        self.add(role, &loaded.name, model.into());
-        Ok(())
+    async fn find(&mut self, source: &PlayerSource) -> Result<Vec<FoundPlayer>, ServiceError> {
+        if matches!(source, PlayerSource::Upload { .. }) {
+            self.lineup.uploads.push(self.lineup.individuals.len());
+        }
+        FoundPlayer::find(&self.field, source, self.access, Some(self.reader)).await
     }
 
-    async fn source(&mut self, role: Role, source: &PlayerSource) -> Result<(), ServiceError> {
+    async fn add_starts(&mut self, source: &PlayerSource) -> Result<(), ServiceError> {
         let spec = source.spec().map_err(|error| self.invalid(error))?;
-        self.given_name = spec.given_name.clone();
-        self.margins = spec.margins.clone();
-        self.own_search = match role {
-            Role::Start if spec.own_search != OwnSearch::default() => {
-                return Err(self.invalid("a start plays with the run's search, not its own"));
-            }
-            Role::Start => self.plan.subject.own_search(),
-            _ => spec.own_search,
-        };
-        if role == Role::Start && source.is_hand() {
+        if spec.own_search != OwnSearch::default() {
+            return Err(self.invalid("a start plays with the run's search, not its own"));
+        }
+        if source.is_hand() {
             let (name, start) = self.plan.subject.default_start();
-            self.add(role, &name, start);
+            self.add(Role::Start, &name, start, self.plan.subject.own_search());
             return Ok(());
         }
-        match (source, &spec.source) {
-            (PlayerSource::Upload { content, .. }, _) => {
-                self.lineup.uploads.push(self.lineup.individuals.len());
-                if let Some(loaded) = LoadedBrain::of_engine_file(spec.head(), content) {
-                    let loaded = loaded.map_err(|error| self.invalid(error))?;
-                    return match role {
-                        Role::Start => self.add_values(role, &spec.name(), &loaded.brain),
-                        _ => self.add_yardstick(&spec, loaded),
-                    };
-                }
-                let file = WeightsFile::parse(spec.head(), content);
-                let loaded = file.and_then(|file| file.for_game(self.plan.game_type));
-                let loaded = loaded.map_err(|error| self.invalid(error))?;
-                let name = spec.name_or(&loaded.name);
-                self.add_weights(role, Loaded { name, ..loaded })
-            }
-            (_, &Source::Individual(id)) => self.stored(role, IndividualId(id)).await,
-            (_, &Source::Run(run)) => self.earlier_run(role, RunId(run)).await,
-            _ if role == Role::Start => self.add_starts(spec),
-            _ => self.add_yardsticks(spec),
+        let found = self.find(source).await?;
+        let is_upload = matches!(source, PlayerSource::Upload { .. });
+        // A folder is read as a whole, since it may be the Trainer's and have an order of its own.
+        if !is_upload && matches!(&spec.source, Source::Path(path) if path.is_dir()) {
+            return self.add_starts_in_files(&spec);
         }
-    }
-
-    /// A folder is read as a whole, since it may be the Trainer's and have an order of its own.
-    fn add_starts(&mut self, spec: PlayerSpec) -> Result<(), ServiceError> {
-        let specs = self.access.expand(spec.clone());
-        let mut specs = specs.map_err(|error| self.invalid(error))?;
-        if matches!(&spec.source, Source::Path(path) if path.is_dir()) {
-            specs = vec![spec];
-        }
-        for spec in specs.iter().take(MAX_STARTS + 1) {
-            if let Some(loaded) = spec.load_engine_file().map_err(|it| self.invalid(it))? {
-                self.add_values(Role::Start, &spec.name(), &loaded.brain)?;
+        for found in found.iter().take(MAX_STARTS + 1) {
+            if !is_upload && found.stored().is_none() {
+                self.add_starts_in_files(&found.spec)?;
                 continue;
             }
-            let starts =
-                formats::load_starts(spec.head(), self.plan.game_type, self.plan.features.clone());
-            for start in starts.map_err(|error| self.invalid(error))? {
-                self.add_weights(Role::Start, start)?;
+            let loaded = found.read(self.plan.game_type)?;
+            self.add_start(&spec, &name_in_run(found, &loaded), &loaded.brain)?;
+            self.lineup.warnings.extend(loaded.warnings);
+            // A run gives its last rated population after its champion.
+            if let (Source::Run(_), Some((_, run))) = (&spec.source, found.stored()) {
+                for member in self.reader.ranked_members(run.id, run.generation).await? {
+                    let name = format!("{} of run {}", member.name, run.id);
+                    self.add_start(&spec, &name, &member.brain)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn add_yardsticks(&mut self, spec: PlayerSpec) -> Result<(), ServiceError> {
-        let specs = self
-            .access
-            .expand(spec)
-            .map_err(|error| self.invalid(error))?;
-        if specs.len() > MAX_YARDSTICKS {
-            return Err(self.invalid(format!("that makes more than {MAX_YARDSTICKS} yardsticks")));
+    /// A file may hold many starts, and `champion` is the one of the run's own feature set.
+    fn add_starts_in_files(&mut self, spec: &PlayerSpec) -> Result<(), ServiceError> {
+        if let Some(loaded) = spec
+            .load_engine_file()
+            .map_err(|error| self.invalid(error))?
+        {
+            return self.add_start(spec, &spec.name(), &loaded.brain);
         }
-        for spec in specs {
-            let loaded = spec.load(self.plan.game_type);
-            let loaded = loaded.map_err(|error| self.invalid(error))?;
-            self.add_yardstick(&spec, loaded)?;
+        let starts =
+            formats::load_starts(spec.head(), self.plan.game_type, self.plan.features.clone());
+        for start in starts.map_err(|error| self.invalid(error))? {
+            self.add_start(spec, &start.name, &start.model.into())?;
+            self.lineup.warnings.extend(start.warnings);
         }
         Ok(())
     }
 
-    fn add_yardstick(
+    /// A start is put in the run's own terms. Of an engine only the values carry over, since this
+    /// run's command is the one that was allowed.
+    fn add_start(
         &mut self,
         spec: &PlayerSpec,
-        mut loaded: LoadedBrain,
+        name: &str,
+        brain: &Brain,
     ) -> Result<(), ServiceError> {
-        let revealed = self.access.engines().reveal(&mut loaded.brain);
-        revealed.map_err(|why| self.invalid(why))?;
-        self.own_search = spec.own_search.over(loaded.own_search);
-        let player = Player {
-            name: spec.name().into(),
-            brain: loaded.brain.clone(),
-            search: self.own_search.or(self.plan.proof_search),
-        };
-        self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
-        let name = match (&spec.source, &loaded.name_in_file) {
-            (Source::Path(_), Some(name)) => spec.name_or(name),
-            _ => spec.name(),
-        };
-        self.lineup.warnings.extend(loaded.warnings);
-        self.add(Role::Yardstick, &name, loaded.brain);
-        Ok(())
-    }
-
-    /// Only an engine's values carry over: this run's command is the one that was allowed.
-    fn add_values(&mut self, role: Role, name: &str, brain: &Brain) -> Result<(), ServiceError> {
         let subject = &self.plan.subject;
-        let genes = subject.values_of(brain).ok_or_else(|| {
-            self.invalid(format!(
-                "{name} has no weights, nor the options that this run tunes"
-            ))
-        })?;
-        self.own_search = self.own_search.over(subject.own_search());
-        self.add(role, name, subject.player(&genes, None));
-        Ok(())
-    }
-
-    /// Its champion; and, among starts, its last rated population after that.
-    async fn earlier_run(&mut self, role: Role, id: RunId) -> Result<(), ServiceError> {
-        let run = self.reader.run_row(id).await?;
-        let run = run.ok_or_else(|| self.invalid(format!("there is no run {id}")))?;
-        self.stored(role, run.champion_id).await?;
-        if role == Role::Start {
-            for member in self.reader.ranked_members(id, run.generation).await? {
-                self.add_stored(role, &member)?;
+        let start = match brain.model() {
+            Some(model) => {
+                let model = subject.start_from(model);
+                model
+                    .map_err(|error| self.invalid(format!("{name}: {error}")))?
+                    .into()
             }
-        }
+            None => self.with_values_of(brain).ok_or_else(|| {
+                self.invalid(format!(
+                    "{name} has no weights, nor the options that this run tunes"
+                ))
+            })?,
+        };
+        let name = spec.given_name.as_deref().unwrap_or(name);
+        self.add(
+            Role::Start,
+            name,
+            spec.margins.applied_to(start),
+            subject.own_search(),
+        );
         Ok(())
     }
 
-    async fn stored(&mut self, role: Role, id: IndividualId) -> Result<(), ServiceError> {
-        let found = self.reader.load_individual(id).await?;
-        let (individual, game_type) =
-            found.ok_or_else(|| self.invalid(format!("there is no individual {id}")))?;
-        if game_type != self.plan.game_type {
-            self.lineup.warnings.push(format!(
-                "run {} played {game_type}, not {}; bugs that it did not have weigh 0",
-                individual.run, self.plan.game_type
-            ));
-        }
-        self.add_stored(role, &individual)
+    /// The run's own engine with the values that another has for its parameters.
+    fn with_values_of(&self, brain: &Brain) -> Option<Brain> {
+        let subject = &self.plan.subject;
+        brain.engine()?;
+        Some(subject.player(&subject.values_of(brain)?, None))
     }
 
-    fn add_stored(&mut self, role: Role, individual: &Individual) -> Result<(), ServiceError> {
-        let name = format!("{} of run {}", individual.name, individual.run);
-        let Some(model) = individual.brain.model() else {
-            return self.add_values(role, &name, &individual.brain);
-        };
-        let loaded = Loaded {
-            name,
-            model: Model::clone(model),
-            origin: None,
-            warnings: Vec::new(),
-        };
-        self.add_weights(role, loaded)
+    /// A yardstick plays as it would in a match, unless it has values for the run's own engine.
+    async fn add_yardsticks(&mut self, source: &PlayerSource) -> Result<(), ServiceError> {
+        let found = self.find(source).await?;
+        if found.len() > MAX_YARDSTICKS {
+            return Err(self.invalid(format!("that makes more than {MAX_YARDSTICKS} yardsticks")));
+        }
+        for found in &found {
+            let mut loaded = found.load(self.plan.game_type)?;
+            if found.stored().is_some()
+                && let Some(brain) = self.with_values_of(&loaded.brain)
+            {
+                loaded.brain = brain;
+                loaded.own_search = found.spec.own_search.over(self.plan.subject.own_search());
+            }
+            let name = name_in_run(found, &loaded);
+            let player = Player {
+                name: name.as_str().into(),
+                brain: loaded.brain.clone(),
+                search: loaded.own_search.or(self.plan.proof_search),
+            };
+            self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
+            self.lineup.warnings.extend(loaded.warnings);
+            self.add(Role::Yardstick, &name, loaded.brain, loaded.own_search);
+        }
+        Ok(())
     }
 
     /// One name can stand for two players: `champion` as a start is of the run's own set, and
     /// as a yardstick it is the strongest of any set.
     fn tell_yardsticks_from_starts(&mut self) {
         let individuals = &mut self.lineup.individuals;
-        let first_yardstick = individuals.partition_point(|it| it.role != Role::Yardstick);
+        let first_yardstick =
+            individuals.partition_point(|individual| individual.role != Role::Yardstick);
         let (starts, yardsticks) = individuals[1..].split_at_mut(first_yardstick - 1);
         for yardstick in yardsticks {
             let is_namesake = |start: &&mut NewIndividual| {

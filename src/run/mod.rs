@@ -16,6 +16,7 @@ mod lineup;
 mod matches;
 mod news;
 mod parameters;
+mod players;
 mod preparation;
 mod schedule;
 mod service;

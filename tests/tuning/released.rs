@@ -18,13 +18,15 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tuning/fixtur
 const FINISHED_MATCH: u32 = 45;
 const PAUSED_MATCH: u32 = 46;
 
-/// The games and individuals of run `ID`, without ids, which depend on the other jobs.
+/// The games and individuals of run `ID`, without ids, which depend on the other jobs. Version
+/// 0.3.0 had no final proof against a start that is no yardstick.
 const ROWS_OF_RUN: &str = "
     SELECT concat_ws(' ', c.generation, c.kind, g.id % (1 << 21), w.name, b.name, outcome,
                      hex(moves), hex(scores))
     FROM games g JOIN moves ON game_id = g.id JOIN contests c ON c.id = g.id >> 21
     JOIN individuals w ON w.id = white_id JOIN individuals b ON b.id = black_id
     WHERE c.run_id = ID AND c.kind <> 'match'
+    AND NOT (c.kind = 'final' AND 'start' IN (w.role, b.role))
     UNION ALL SELECT concat_ws(' ', name, hex(weights), network,
                                iif(weights NOTNULL, player, player -> '$.engine.values'))
     FROM individuals WHERE run_id = ID ORDER BY 1";
@@ -57,10 +59,11 @@ fn assert_ends_as_released(folder: &Folder, server: &Server, fixture: &str, job:
         ("runs", id) => ROWS_OF_RUN.replace("ID", id),
         (_, id) => ROWS_OF_MATCH.replace("ID", id),
     };
+    let rows = folder.sql(&rows);
     let ending = json!({
-        "games": ended["games"],
+        "rows": rows.len(),
         "champion": ended["champion"]["name"],
-        "sha256": hex::encode(Sha256::digest(folder.sql(&rows).join("\n"))),
+        "sha256": hex::encode(Sha256::digest(rows.join("\n"))),
     });
     let endings: Value = serde_json::from_str(include_str!("fixtures/endings.json")).unwrap();
     assert_eq!(ending, endings[fixture][job], "{fixture} {job}");

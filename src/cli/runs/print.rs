@@ -4,6 +4,7 @@ use crate::{
     cli::status::RunStatus,
     formats::terminal::{self, plain},
     http::replies::{Champion, Run, Worker},
+    run::SubjectKind,
     stats::Estimate,
     store::{
         RunState,
@@ -78,14 +79,12 @@ pub fn run(run: &Run) -> String {
     if let Some(message) = &run.message {
         add("because", message.clone());
     }
-    let game_type = &run.game_type;
-    match &run.config.engine.command {
-        Some(command) => add("engine run", format!("tunes {command} for {game_type}")),
-        None if run.config.margins.is_empty() => {
-            add("tunes", format!("{} weights for {game_type}", run.features));
-        }
-        None => add("tunes", format!("search margins for {game_type}")),
-    }
+    let subject = match run.kind {
+        SubjectKind::Linear | SubjectKind::Network => format!("{} weights", run.features),
+        SubjectKind::Margins => "search margins".to_owned(),
+        SubjectKind::Engine => run.config.engine.command.clone().unwrap_or_default(),
+    };
+    add("tunes", format!("{subject} for {}", run.game_type));
     add("generation", status.generation());
     add("games", run.games.to_string());
     if run.state == RunState::Running {

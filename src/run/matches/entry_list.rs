@@ -1,11 +1,14 @@
 //! The players of a match, and what it calls them.
 
-use super::players::{FoundPlayer, LoadedPlayer};
 use crate::{
     arena::{GameRules, Player, Search},
     contest::{self, Entrant},
     hive::GameType,
-    run::{Access, ConfigError, ServiceError, config::PlayerSource},
+    run::{
+        Access, ConfigError, ServiceError,
+        config::PlayerSource,
+        players::{FoundPlayer, LoadedPlayer},
+    },
     store::{Reader, RunId},
 };
 

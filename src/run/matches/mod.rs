@@ -2,7 +2,6 @@
 
 mod config;
 mod entry_list;
-pub mod players;
 
 use std::collections::BTreeMap;
 

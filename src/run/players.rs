@@ -2,7 +2,7 @@
 //!
 //! Finding comes before loading, because the players that are found may decide the game type.
 
-use crate::run::{
+use super::{
     Access, ConfigError, ServiceError,
     config::{PlayerSource, check_file_name},
 };
@@ -96,6 +96,14 @@ impl FoundPlayer {
 
     /// Blocks while it reads files. It starts no engine.
     pub fn load(&self, game_type: GameType) -> Result<LoadedPlayer, ConfigError> {
+        let mut loaded = self.read(game_type)?;
+        let revealed = self.engines.reveal(&mut loaded.brain);
+        revealed.map_err(|why| ConfigError::new(&self.field, why))?;
+        Ok(loaded)
+    }
+
+    /// The same for a player that is not to play, so an engine's secrets may stay hidden.
+    pub fn read(&self, game_type: GameType) -> Result<LoadedPlayer, ConfigError> {
         let head = self.spec.head();
         let of_file = |loaded: LoadedBrain| LoadedPlayer {
             own_name: loaded.name_in_file,
@@ -112,9 +120,7 @@ impl FoundPlayer {
             Origin::Upload(content) => LoadedBrain::parse(head, content, game_type).map(of_file),
             Origin::Stored(stored) => Ok(copy_of(&stored.0, &stored.1, game_type)),
         };
-        let mut loaded = loaded.map_err(|error| ConfigError::new(&self.field, error))?;
-        let revealed = self.engines.reveal(&mut loaded.brain);
-        revealed.map_err(|why| ConfigError::new(&self.field, why))?;
+        let loaded = loaded.map_err(|error| ConfigError::new(&self.field, error))?;
         Ok(LoadedPlayer {
             brain: self.spec.margins.applied_to(loaded.brain),
             own_search: self.spec.own_search.over(loaded.own_search),
