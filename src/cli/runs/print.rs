@@ -79,12 +79,15 @@ pub fn run(run: &Run) -> String {
     if let Some(message) = &run.message {
         add("because", message.clone());
     }
-    let subject = match run.kind {
-        SubjectKind::Linear | SubjectKind::Network => format!("{} weights", run.features),
-        SubjectKind::Margins => "search margins".to_owned(),
-        SubjectKind::Engine => run.config.engine.command.clone().unwrap_or_default(),
+    let command = run.config.engine.command.as_deref().unwrap_or_default();
+    let (label, subject) = match run.kind {
+        SubjectKind::Linear | SubjectKind::Network => {
+            ("tunes", format!("{} weights", run.features))
+        }
+        SubjectKind::Margins => ("tunes", "search margins".to_owned()),
+        SubjectKind::Engine => ("engine run", format!("tunes {command}")),
     };
-    add("tunes", format!("{subject} for {}", run.game_type));
+    add(label, format!("{subject} for {}", run.game_type));
     add("generation", status.generation());
     add("games", run.games.to_string());
     if run.state == RunState::Running {
