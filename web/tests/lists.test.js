@@ -95,7 +95,7 @@ test("the openings say how much of the book they cover, and Compare why a run ha
     await page.getByText(`have played ${played.length} of the book's 24 openings`).waitFor();
     await page.getByText(`proofs keep ${24 - tournament_lines} for themselves`).waitFor();
     await page.goto("/compare?runs=1&whose=champion");
-    await page.getByText(/Run #1.*not been measured against hand, only against random/).waitFor();
+    await page.getByText(/Run #1.*hand is not one of its yardsticks/).waitFor();
   });
 });
 

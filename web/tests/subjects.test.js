@@ -100,7 +100,7 @@ test("a real engine starts with the command, the file and the options that the p
     const said = answers(command, [await copied(copyButton(page, "UHP options"))]);
     assert.match(said, new RegExp(`^QuiescentSearchMaxDepth;int;${plies};`, "m"));
 
-    for (const tab of ["", "/standings", "/weights", "/log"]) {
+    for (const tab of ["", "/standings", "/weights", "/log", "/config"]) {
       await page.goto(`/runs/${run.id}${tab}`);
       await page.getByText("· engine run").waitFor();
       assert.doesNotMatch(await page.locator("main").innerHTML(), /quiescence|hunter2/, tab);

@@ -13,6 +13,7 @@
  * @property {string | null} onlyJson what its files hold that the other formats cannot
  * @property {string | null} withoutNetwork what to say of a champion that has none
  * @property {string | null} takeAway the link to what starts its champion elsewhere
+ * @property {(run: Api.Run) => string[]} unusedKeys keys and tables of its run file that have no effect
  */
 
 /** @type {Kind} */
@@ -28,6 +29,7 @@ const LINEAR = {
   onlyJson: null,
   withoutNetwork: null,
   takeAway: null,
+  unusedKeys: () => [],
 };
 
 /** @type {Record<Api.SubjectKind, Kind>} */
@@ -57,6 +59,14 @@ const KINDS = {
     zeroRole: "untuned",
     hasModels: false,
     takeAway: "Its command",
+    unusedKeys: ({ config }) => [
+      ...["features", "margins", "weights", "network", "fit"],
+      ...["search.quiescence", "challenge.search.quiescence"],
+      // A yardstick may be one of hivetune's own models.
+      ...(config.proof?.yardsticks?.some((player) => player !== "hand")
+        ? []
+        : ["proof.search.quiescence"]),
+    ],
   },
 };
 

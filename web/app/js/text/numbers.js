@@ -48,9 +48,9 @@ export const signed = (value) => withSign(amount(value));
 /** @param {Maybe} value */
 export const elo = (value) => withSign(count(value));
 
-/** @param {Api.MaybeElo} rating */
+/** The player that a scale is anchored at has none. @param {Api.MaybeElo} rating */
 export const interval = ({ elo_low, elo_high }) =>
-  elo_low === null ? DASH : `${elo(elo_low)} to ${elo(elo_high)}`;
+  elo_low === elo_high ? DASH : `${elo(elo_low)} to ${elo(elo_high)}`;
 
 /** @param {number} number @param {string} noun @param {string} [plural] */
 export const counted = (number, noun, plural = `${noun}s`) =>

@@ -13,7 +13,6 @@ import {
   progressAxis,
 } from "../../charts/progress-axis.js";
 import { kindOf, kindWords } from "../../text/kinds.js";
-import { shortened } from "../../text/names.js";
 import { count, duration } from "../../text/numbers.js";
 import { gainColumns, proofColumns } from "../../ui/columns.js";
 import { paramChoice } from "../../ui/controls.js";
@@ -74,10 +73,10 @@ function absence(run, whose) {
   const { zero } = kindOf(run);
   const name = `Run #${run.id}, ${run.name}, has no line`;
   if (whose === "mean") return `${name}: none of its generations has finished.`;
-  if (whose === "ladder") return `${name}: none of its champions has been rated.`;
-  const others = run.champion?.yardsticks.map(({ b }) => shortened(b.name)) ?? [];
-  const only = others.length > 0 ? `, only against ${others.join(" and ")}` : "";
-  return `${name}: its champions have not been measured against ${zero}${only}. Its ladder needs no yardstick.`;
+  if (whose === "ladder") return `${name}: no new champion of it has been rated.`;
+  if (run.config.proof?.yardsticks?.includes("hand"))
+    return `${name}: no new champion has been measured against ${zero}.`;
+  return `${name}: ${zero} is not one of its yardsticks. Its ladder needs none.`;
 }
 
 /** @type {import("../../app/router.js").Page} */

@@ -2,6 +2,7 @@
 
 import * as api from "../../api/routes.js";
 import { autoEntry } from "../../text/automatic.js";
+import { kindOf } from "../../text/kinds.js";
 import { h, patch } from "../../ui/dom.js";
 import { download } from "../../ui/files.js";
 import { button, card } from "../../ui/parts.js";
@@ -26,18 +27,21 @@ function automaticKeys({ config }) {
   return auto.includes("search") && follows ? [...auto, "challenge.search"] : auto;
 }
 
-/** The file's lines, with a comment in place of each value that the run does not use. @param {string} file @param {string[]} auto */
-function lines(file, auto) {
+/**
+ * The file's lines without those that have no effect, and with a comment in place of each value
+ * that the run chooses by itself.
+ * @param {string} file @param {string[]} auto @param {string[]} unused
+ */
+function lines(file, auto, unused) {
   let table = "";
   return file.split(/(?<=\n)/).map((line) => {
     const heading = line.match(/^\[+(.*?)\]+\n$/);
-    if (heading) {
-      table = heading[1];
-      return h("b", {}, line);
-    }
+    table = heading?.[1] ?? table;
     const name = line.match(/^(\w+) = /)?.[1];
-    const isAutomatic = name && autoEntry(auto, `${table}.${name}`);
-    return isAutomatic ? h("i", {}, `# ${name} is automatic\n`) : line;
+    const key = [table, name].filter(Boolean).join(".");
+    if (autoEntry(unused, key)) return null;
+    if (heading) return h("b", {}, line);
+    return name && autoEntry(auto, key) ? h("i", {}, `# ${name} is automatic\n`) : line;
   });
 }
 
@@ -50,11 +54,14 @@ export async function configPage(view) {
   /** @param {[string, Api.Run]} loaded */
   function draw([file, run]) {
     const auto = automaticKeys(run);
+    const unused = kindOf(run).unusedKeys(run);
     shown = file;
-    patch(text, lines(abridged(file), auto));
+    patch(text, lines(abridged(file), auto, unused));
     patch(
       note,
       "Every setting, with the defaults filled in. It repeats the run on any machine.",
+      unused.length > 0 && " Those that do not apply to this run are only in a copy or a download.",
+      file.includes("***") && " A variable's value may be secret, so *** stands for it.",
       abridged(file) !== file &&
         " The files within it are cut short here, and whole in a copy or a download.",
       auto.length > 0 &&
