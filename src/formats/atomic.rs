@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-pub use draft::{Draft, end_without_drafts};
+pub use draft::{Draft, ScratchFolder, end_without_drafts};
 pub use keep::{is_champion, keep_copy, move_aside};
 
 use super::data_folder;

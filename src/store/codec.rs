@@ -62,14 +62,19 @@ pub fn decode_moves(bytes: &[u8]) -> Result<Vec<Move>, StoreError> {
 }
 
 pub(super) fn encode_scores(scores: &[SearchScore]) -> Vec<u8> {
-    scores.iter().flat_map(|it| it.0.to_le_bytes()).collect()
+    scores
+        .iter()
+        .flat_map(|score| score.0.to_le_bytes())
+        .collect()
 }
 
 pub fn decode_scores(bytes: &[u8]) -> Result<Vec<SearchScore>, StoreError> {
     let (scores, []) = bytes.as_chunks() else {
         return Err(StoreError::Unreadable("search scores"));
     };
-    let scores = scores.iter().map(|&it| SearchScore(u32::from_le_bytes(it)));
+    let scores = scores
+        .iter()
+        .map(|&bytes| SearchScore(u32::from_le_bytes(bytes)));
     Ok(scores.collect())
 }
 
@@ -79,7 +84,12 @@ const FILE: &str = "file:";
 /// The feature set's name or its file's id, a zero byte, the width of a number (4 or 8), then each
 /// feature's start and end as little-endian floats. Four bytes are used when exact.
 pub(super) fn encode_weights(weights: &Weights) -> Vec<u8> {
-    let numbers = || weights.values().iter().flat_map(|it| [it.start, it.end]);
+    let numbers = || {
+        weights
+            .values()
+            .iter()
+            .flat_map(|weight| [weight.start, weight.end])
+    };
     let mut bytes = match weights.set() {
         FeatureSet::File(file) => format!("{FILE}{}", file.id()).into_bytes(),
         built_in => built_in.to_string().into_bytes(),
@@ -134,7 +144,7 @@ fn read_weights(bytes: &[u8], file: Option<FeatureFile>) -> Option<Weights> {
     // Features that the set has gained since weigh 0.
     let fits = numbers.len() <= 2 * set.features().len()
         && (rest.len() - 2).is_multiple_of(2 * usize::from(rest[1]));
-    if !fits || !numbers.iter().all(|it| it.is_finite()) {
+    if !fits || !numbers.iter().all(|number| number.is_finite()) {
         return None;
     }
     let mut weights = Weights::zero(set);
@@ -161,9 +171,9 @@ mod tests {
                 let moves = board.legal_moves();
                 board.play_unchecked(moves[random.random_range(0..moves.len())]);
             }
-            let moves = Vec::from_iter(board.moves());
+            let moves: Vec<_> = board.moves().collect();
             assert_eq!(decode_moves(&encode_moves(&moves)).unwrap(), moves);
-            let scores = Vec::from_iter(moves.iter().map(|_| SearchScore(random.random())));
+            let scores: Vec<_> = moves.iter().map(|_| SearchScore(random.random())).collect();
             assert_eq!(decode_scores(&encode_scores(&scores)).unwrap(), scores);
         }
     }

@@ -29,7 +29,6 @@ mod read_only;
 mod reader;
 mod rows;
 mod runs;
-mod scratch;
 mod write;
 
 pub use backup::backup;
@@ -47,5 +46,4 @@ pub use open::Store;
 pub use reader::Reader;
 pub use rows::ContestRow;
 pub use runs::{NewRun, StoredBook};
-pub use scratch::scratch_folder;
 pub use write::{Write, now};

@@ -1,21 +1,19 @@
 //! Read-only connections, which work beside a live server. The other modules add the queries.
 
-use std::{fs::File, path::Path, sync::Arc};
+use std::{env, fs::File, path::Path, sync::Arc};
 
 use sqlx::{
     SqlitePool,
     sqlite::{SqliteConnectOptions, SqlitePoolOptions},
 };
-use tempfile::TempDir;
 
 use super::{
     StoreError,
     caches::{LoadedFeatureFiles, LoadedNetworks, SolvedLadders},
     database::{migrate_draft, newest_schema, options},
     read_only::ReadAccess,
-    scratch_folder,
 };
-use crate::formats::data_folder::DATABASE;
+use crate::formats::{atomic::ScratchFolder, data_folder::DATABASE};
 
 const READERS: u32 = 4;
 
@@ -32,7 +30,7 @@ pub struct Reader {
 #[derive(Default)]
 pub(super) struct Hold {
     _folder_lock: Option<File>,
-    _migrated_copy: Option<TempDir>,
+    _migrated_copy: Option<ScratchFolder>,
 }
 
 impl Reader {
@@ -51,7 +49,8 @@ impl Reader {
             "{} is from an older hivetune, so a temporary copy of it is migrated and read",
             folder.display()
         );
-        let scratch = scratch_folder()?;
+        let scratch =
+            ScratchFolder::new().map_err(StoreError::file("make a folder in", &env::temp_dir()))?;
         let copy = scratch.path().join(DATABASE);
         access.copy_to(&copy).await?;
         migrate_draft(&copy, &folder.join(DATABASE)).await?;

@@ -1,12 +1,12 @@
 //! What runs and matches have in common, and the commands that take either.
 
-use std::fs;
+use std::{fs, process::Stdio};
 
 use serde_json::{Value, json};
 
 use crate::{
-    rig::{Folder, Server, tiny},
-    support::{BINARY, stderr, stdout, wait_for},
+    rig::{DATABASE, Folder, Server, tiny},
+    support::{BINARY, Process, stderr, stdout, wait_for},
 };
 
 const QUICK: &str = "--game-type Base --depth 1 --max-plies 100";
@@ -180,6 +180,24 @@ fn a_match_without_a_data_folder_leaves_nothing_behind() {
     );
     assert_eq!(fs::read_dir(folder.path("scratch")).unwrap().count(), 0);
     assert!(!folder.path("hivetune-data").exists());
+}
+
+#[test]
+fn a_signal_removes_the_migrated_copy_that_a_command_reads() {
+    let folder = Folder::new(json!({}));
+    folder.write(DATABASE, include_bytes!("fixtures/schema-8/hivetune.db"));
+    fs::create_dir(folder.path("scratch")).unwrap();
+    // Nobody reads the pipe, and the network is too large for it.
+    let mut export = folder.command("export --run 2 --individual 57");
+    export
+        .env("TMPDIR", folder.path("scratch"))
+        .stdout(Stdio::piped());
+    let mut process = Process::spawn(&mut export);
+    let copies = || fs::read_dir(folder.path("scratch")).unwrap().count();
+    wait_for("the copy", || (copies() == 1).then_some(()));
+    process.signal("TERM");
+    assert!(!process.wait().unwrap().success());
+    assert_eq!(copies(), 0);
 }
 
 #[test]

@@ -9,8 +9,9 @@ use tokio_util::sync::CancellationToken;
 use super::{Args, Progress, SavedGames, identity::Identity, in_terms_of_flags};
 use crate::{
     contest::Report,
+    formats::atomic::ScratchFolder,
     run::{Access, MatchChange, MatchConfig, PreparedMatch, Service, ServiceError},
-    store::{ContestId, JobId, MatchRow, Reader, RunState, StoreError, scratch_folder},
+    store::{ContestId, JobId, MatchRow, Reader, RunState, StoreError},
     worker::Priority,
 };
 
@@ -36,7 +37,9 @@ pub async fn play(
     let folder = match &args.data {
         Some(data) => data,
         None => {
-            scratch = scratch_folder().context("a match without --data needs TMPDIR")?;
+            scratch = ScratchFolder::new().context(
+                "cannot make a temporary folder for the games; set TMPDIR, or pass --data",
+            )?;
             scratch.path()
         }
     };

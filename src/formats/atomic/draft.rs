@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::folder_of;
 
-/// Every draft on disk. One is made, renamed or removed only under this lock.
+/// Every draft and scratch folder on disk. One is made, renamed or removed only under this lock.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -18,9 +18,36 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 pub fn end_without_drafts(end: impl FnOnce()) {
     let drafts = drafts();
     for path in drafts.iter() {
-        let _ = fs::remove_file(path);
+        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
     end();
+}
+
+/// A temporary folder, which goes as a draft does. Only its owner can read it.
+pub struct ScratchFolder(PathBuf);
+
+impl ScratchFolder {
+    pub fn new() -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let mut drafts = drafts();
+        let path = builder.prefix("hivetune-").tempdir()?.keep();
+        drafts.push(path.clone());
+        Ok(Self(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for ScratchFolder {
+    fn drop(&mut self) {
+        let mut drafts = drafts();
+        drafts.retain(|path| *path != self.0);
+        let _ = fs::remove_dir_all(&self.0);
+    }
 }
 
 /// An empty hidden file, which is removed unless it is [persisted](Self::persist).

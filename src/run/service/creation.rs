@@ -12,7 +12,7 @@ use crate::{
         lineup::Lineup,
     },
     search,
-    store::{JobKind, LogKind, NewRun, Role, RunId},
+    store::{JobKind, LogKind, NewIndividual, NewRun, Role, RunId},
 };
 
 /// How a clone differs from the run that it copies.
@@ -32,11 +32,11 @@ impl Control {
         from_tune: bool,
     ) -> Result<RunId, ServiceError> {
         self.check_room(JobKind::Run).await?;
-        let is_timed = plan.searches().iter().any(|it| it.limit.is_timed())
-            || lineup
-                .individuals
-                .iter()
-                .any(|it| it.brain.model().is_some() && !it.player(plan.proof_search).is_pure());
+        let is_timed_model = |individual: &NewIndividual| {
+            individual.brain.model().is_some() && !individual.player(plan.proof_search).is_pure()
+        };
+        let is_timed = plan.searches().iter().any(|search| search.limit.is_timed())
+            || lineup.individuals.iter().any(is_timed_model);
         if is_timed && plan.subject.engines().is_empty() {
             self.check_local_workers()?;
         }
@@ -54,7 +54,10 @@ impl Control {
         };
         let run = write.add_run(run).await?;
         let individuals = write.add_individuals(run, 0, lineup.individuals).await?;
-        if let Some(first) = individuals.iter().find(|it| it.role == Role::Start) {
+        if let Some(first) = individuals
+            .iter()
+            .find(|individual| individual.role == Role::Start)
+        {
             write.crown(first).await?;
         }
         // The settings go out with every listing, so they should not carry whole files.
@@ -62,7 +65,7 @@ impl Control {
         if !from_tune {
             let mut config = RunConfig::clone(&plan);
             let sources = config.start.iter_mut().chain(&mut config.proof.yardsticks);
-            let uploads = sources.filter(|it| matches!(it, PlayerSource::Upload { .. }));
+            let uploads = sources.filter(|source| matches!(source, PlayerSource::Upload { .. }));
             for (source, index) in uploads.zip(lineup.uploads) {
                 let (id, settings) = (individuals[index].id, source.spec().ok());
                 let settings = settings.as_ref().map_or("", |spec| spec.settings());
@@ -93,7 +96,11 @@ impl Control {
         config.seed = with.seed.unwrap_or(config.seed);
         let lineup = Lineup::copy(&run, self.reader()).await?;
         // The clone is a client's, whoever began the original.
-        for engine in lineup.individuals.iter().filter_map(|it| it.brain.engine()) {
+        for engine in lineup
+            .individuals
+            .iter()
+            .filter_map(|individual| individual.brain.engine())
+        {
             let allowed = self.context.access.engines().check(engine);
             allowed.map_err(|why| ConfigError::new("", why))?;
         }
