@@ -140,18 +140,6 @@ impl EngineSpec {
         })
     }
 
-    /// Of its code, its settings, its values and the files that it reads, wherever those are.
-    pub(super) fn fingerprint(&self) -> Fingerprint {
-        let portable = self.with_hashes_for_paths();
-        let code = self.code_hash().unwrap_or_default();
-        let inputs = self.input_hashes().into_values();
-        let mut inputs: Vec<_> = inputs.collect();
-        inputs.sort();
-        let values = (&portable.options, self.parameters());
-        let times = (self.timeout, self.startup);
-        Fingerprint::of(&(code, portable.shape(), values, times, inputs))
-    }
-
     /// A hash of all the text that it is started with, but for its values and for where its
     /// code is on this machine. It is part of a stored key.
     pub(super) fn shape(&self) -> String {

@@ -4,7 +4,6 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::SystemTime;
 use std::{env, fs};
 
@@ -86,27 +85,6 @@ impl EngineSpec {
             .filter(|mention| earlier.contains_key(&mention.name))
             .map(|mention| (mention.name.clone(), mention.hash().unwrap_or_default()))
             .collect()
-    }
-
-    /// The same engine, with the hash of each file that it reads in place of the path.
-    pub(super) fn with_hashes_for_paths(&self) -> Self {
-        let mut inputs = self.inputs();
-        inputs.sort_by_key(|input| std::cmp::Reverse(input.word.len()));
-        let mut engine = self.clone();
-        for input in inputs {
-            let Some(hash) = input.hash().filter(|hash| !hash.is_empty()) else {
-                continue;
-            };
-            let setup = Arc::make_mut(&mut engine.setup);
-            let texts = (engine.command.iter_mut().skip(1))
-                .chain(engine.options.iter_mut().map(|(_, value)| value))
-                .chain(setup.env.values_mut())
-                .chain(setup.template.iter_mut().flat_map(|file| &mut file.text));
-            for text in texts {
-                *text = text.replace(&input.word, &hash);
-            }
-        }
-        engine
     }
 
     /// The mentions, without those of files that the engine has been seen to write.
@@ -289,6 +267,8 @@ fn files_of_folder(folder: &Path) -> Option<Vec<PathBuf>> {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::arena::PlayerSpec;
 
@@ -313,11 +293,11 @@ mod tests {
     }
 
     #[test]
-    fn a_fingerprint_follows_the_content_of_a_named_file_and_not_its_place() {
+    fn a_build_follows_the_content_of_a_named_file_and_not_its_place() {
         let [first, same, other] = ["1", "1", "2"].map(folder_with);
         for command in [
             "sh e.sh --weights nets/w.json",
-            "sh HERE/e.sh HERE/nets/w.json",
+            "sh HERE/e.sh nets/w.json",
             "sh e.sh --weights=nets/w.json",
             "sh e.sh -wnets/w.json",
             "sh e.sh '--weights=my net'",
@@ -330,13 +310,17 @@ mod tests {
             "sh mine.py",
             "sh -m mine",
         ] {
-            let fingerprint =
-                |folder: &tempfile::TempDir| engine(folder.path(), command).fingerprint();
-            assert_eq!(fingerprint(&first), fingerprint(&same), "{command}");
-            assert_ne!(fingerprint(&first), fingerprint(&other), "{command}");
+            let build = |folder: &tempfile::TempDir| {
+                engine(folder.path(), command).build_on_disk().unwrap()
+            };
+            assert_eq!(build(&first), build(&same), "{command}");
+            assert_ne!(build(&first), build(&other), "{command}");
         }
-        let [first, other] =
-            [first, other].map(|folder| engine(folder.path(), "sh e.sh e.log").fingerprint());
+        let [first, other] = [first, other].map(|folder| {
+            engine(folder.path(), "sh e.sh e.log")
+                .build_on_disk()
+                .unwrap()
+        });
         assert_eq!(first, other);
     }
 

@@ -11,8 +11,6 @@ use std::{fmt, path};
 use serde::{Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
-use super::{Brain, Player};
-
 const READ_BUFFER_BYTES: usize = 1 << 16;
 
 /// A SHA-256, which is the same on any machine for the same content. It is written in hexadecimal.
@@ -60,24 +58,6 @@ impl fmt::Display for Fingerprint {
 impl Serialize for Fingerprint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
-    }
-}
-
-impl Brain {
-    /// Of a model with its network and feature file, or of an engine with the files that it reads
-    /// as they are now. An engine's own logs are left out once it has been probed.
-    pub fn fingerprint(&self) -> Fingerprint {
-        match self.engine() {
-            Some(engine) => engine.fingerprint(),
-            None => Fingerprint::of(&self.to_ref()),
-        }
-    }
-}
-
-impl Player {
-    /// Of all that decides its moves. Its name is no part of that.
-    pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(&(self.brain.fingerprint(), self.search))
     }
 }
 
