@@ -31,6 +31,8 @@ fn findings() -> MutexGuard<'static, Findings> {
 #[derive(Default)]
 struct Trial {
     held_open: BTreeSet<String>,
+    /// Written to, perhaps with the same content.
+    touched: BTreeSet<String>,
     changed: BTreeSet<String>,
 }
 
@@ -57,15 +59,14 @@ impl EngineSpec {
         if files.is_empty() {
             return Ok(());
         }
-        let since_first = Stopwatch::start();
         let first = self.watch(&files, rules, abandon)?;
         let mut outputs = first.held_open;
         // A file that changes only once was edited by the user, or is a config that the engine
         // has made or tidied.
-        if !first.changed.is_subset(&outputs) {
-            thread::sleep(TIME_BETWEEN_TRIALS.saturating_sub(since_first.elapsed()));
+        if !first.touched.is_subset(&outputs) {
+            thread::sleep(TIME_BETWEEN_TRIALS);
             let second = self.watch(&files, rules, abandon)?;
-            outputs.extend(first.changed.intersection(&second.changed).cloned());
+            outputs.extend(first.touched.intersection(&second.changed).cloned());
         }
         let verdicts = files.into_iter().map(|file| {
             let is_written = outputs.contains(&file.name);
@@ -82,19 +83,26 @@ impl EngineSpec {
         rules: &GameRules,
         abandon: &dyn Fn() -> bool,
     ) -> Result<Trial, PlayError> {
-        let before: Vec<_> = files.iter().map(Mention::hash).collect();
+        let modified = |file: &Mention| file.path.metadata().ok()?.modified().ok();
+        let before: Vec<_> = files
+            .iter()
+            .map(|file| (modified(file), file.hash()))
+            .collect();
         let mut trial = Trial::default();
         let mut look = |engine: &Engine| {
             let open = engine.files_open_for_writing();
-            for (file, before) in files.iter().zip(&before) {
+            for (file, (time, hash)) in files.iter().zip(&before) {
                 if file
                     .path
                     .canonicalize()
                     .is_ok_and(|path| open.contains(&path))
                 {
                     trial.held_open.insert(file.name.clone());
-                } else if !trial.changed.contains(&file.name) && file.hash() != *before {
+                } else if !trial.changed.contains(&file.name) && file.hash() != *hash {
                     trial.changed.insert(file.name.clone());
+                }
+                if trial.changed.contains(&file.name) || modified(file) != *time {
+                    trial.touched.insert(file.name.clone());
                 }
             }
         };

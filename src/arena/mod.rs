@@ -51,6 +51,6 @@ pub use pair_meter::Host;
 pub use play::{Arena, PlayError};
 pub use player::{Brain, Player};
 pub use player_spec::{LoadedBrain, PlayerError, PlayerSpec, Source};
-pub use secrets::{hide_secrets, hide_secrets_in, without_secrets};
+pub use secrets::{hide_secrets, without_secrets};
 
 pub use crate::uhp::client::{Fault, FaultKind, ListedOption, Stopwatch};

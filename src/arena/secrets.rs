@@ -76,8 +76,7 @@ pub fn hide_secrets(player: &str) -> String {
     hide_behind(player, HIDDEN)
 }
 
-/// Hides the secrets of all the engines in the settings of a run or a match.
-pub fn hide_secrets_in(settings: &mut Value) {
+fn hide_secrets_in(settings: &mut Value) {
     match settings {
         Value::String(text) if text.contains(VARIABLE_PREFIX) => *text = hide_secrets(text),
         Value::Array(items) => items.iter_mut().for_each(hide_secrets_in),
@@ -104,7 +103,7 @@ pub fn hide_secrets_in(settings: &mut Value) {
     }
 }
 
-/// The same for settings of any type.
+/// The settings of a run or a match, with the secrets of all their engines hidden.
 pub fn without_secrets<T: Serialize + DeserializeOwned>(settings: &T) -> T {
     let mut json = serde_json::json!(settings);
     hide_secrets_in(&mut json);

@@ -15,7 +15,8 @@ pub fn label(name: &str, most_chars: usize) -> String {
         _ if whole.chars().count() <= most_chars => whole,
         Some(room) => {
             let end: String = rest.chars().skip(rest_chars - room).collect();
-            format!("{engine} …{end}")
+            let whole_words = end.find(' ').map_or(end.as_str(), |at| &end[at..]);
+            format!("{engine} …{whole_words}")
         }
         None => abridged(&engine, most_chars),
     }

@@ -21,8 +21,8 @@ fn both_processor_paths_play_the_games_of_the_pinned_signature() {
             .unwrap();
         stdout(&output).trim().parse::<u64>().unwrap()
     };
-    // A change to the rules, a feature or the search changes it, and a mere speed-up must not.
-    const SIGNATURE: u64 = 104_739;
+    // A change to the rules, a feature, a network or the search changes it. A mere speed-up must not.
+    const SIGNATURE: u64 = 8_830_045_804_477;
     assert_eq!(signature("1"), SIGNATURE);
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {

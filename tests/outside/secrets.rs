@@ -211,7 +211,7 @@ fn the_migration_cuts_values_from_the_names_that_were_stored_with_them() {
     assert!(python.status().unwrap().success());
     let stored = folder.serve("--data data").text("matches/1");
     assert!(
-        stored.contains("uhp:e @env.*** #2") && !stored.contains(MARK),
+        stored.contains("uhp:e @env.…=*** #2") && !stored.contains(MARK),
         "{stored}"
     );
 }
