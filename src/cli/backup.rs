@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
 use super::usage;
-use crate::{formats::atomic, store};
+use crate::{
+    formats::{atomic, data_folder},
+    store,
+};
 
 /// Make a checked, consistent copy of the database, also while a server is using it
 #[derive(clap::Args)]
@@ -24,7 +27,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if atomic::is_stdout(&args.out) {
         return Err(usage("--out: a backup is checked on disk, so name a file"));
     }
-    if atomic::is_champion(&args.out) {
+    // The store has its own rule for the files of a data folder.
+    if atomic::is_champion(&args.out) && data_folder::owner_of(&args.out).is_none() {
         let out = args.out.display();
         anyhow::bail!("cannot write {out}: it holds a run's champion; name another file");
     }

@@ -13,7 +13,6 @@ use std::{
 use anyhow::{Context, bail};
 use files::{ChampionFiles, RunInputs};
 use progress::Progress;
-pub(super) use progress::clock;
 use serde_json::json;
 
 use super::{

@@ -50,6 +50,7 @@ fn no_command_writes_to_its_own_input() {
     let folder = Folder::new(json!({}));
     folder.succeed("export --from hand --game-type Base --out w.json");
     folder.succeed("export --from hand --game-type Base --out many/w.json");
+    folder.succeed("export --from hand --out w.csv");
     folder.write("t.csv", "a,result\n1,1\n-1,0\n");
     folder.write("games/g.sgf", GAME);
     folder.write("f.toml", FEATURES);
@@ -69,7 +70,7 @@ fn no_command_writes_to_its_own_input() {
         ("match many/*.json hand --save", "many/w.json"),
         ("match hand random --book book.txt --save", "book.txt"),
         ("selfplay t.csv --out", "t.csv"),
-        ("selfplay --positions 5 --weights t.csv --out", "t.csv"),
+        ("selfplay --positions 5 --weights w.csv --out", "w.csv"),
         ("book build --rules rules.toml --out", "rules.toml"),
         ("book build --self-play w.json --out", "w.json"),
         ("book build --records games --out", "games/g.sgf"),
@@ -200,7 +201,7 @@ fn an_interrupted_command_puts_its_part_beside_a_whole_file() {
         });
         process.signal("TERM");
         assert!(!wait_for("the end", || process.try_wait().unwrap()).success());
-        assert_eq!(read(&folder, out), "whole");
+        assert!(read(&folder, out) == "whole", "{out} has been replaced");
         assert!(read(&folder, part).len() > 10_000);
         assert_eq!(names(&folder, "."), [""; 0]);
     }
@@ -223,7 +224,12 @@ fn stdout_may_be_a_socket() {
         ("export --from hand --out -", "weights"),
     ] {
         let (mut ours, theirs) = UnixStream::pair().unwrap();
-        let mut process = Process::spawn(folder.command(command).stdout(OwnedFd::from(theirs)));
+        let mut process = Process::spawn(
+            folder
+                .command(command)
+                .stdout(OwnedFd::from(theirs))
+                .stderr(Stdio::null()),
+        );
         let mut text = String::new();
         ours.read_to_string(&mut text).unwrap();
         assert!(process.wait().unwrap().success(), "{command}");

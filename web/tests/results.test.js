@@ -10,6 +10,7 @@ import {
   choose,
   column,
   download,
+  FEEBLE,
   figure,
   follow,
   input,
@@ -36,6 +37,7 @@ const classic = await server.finishRun({
   name: "second",
   features: "classic",
   game_type: "Base",
+  start: [FEEBLE],
 });
 const [{ id: gameId }] = await server.call("/api/runs/1/games?ending=surrounded&limit=1");
 const game = await server.call(`/api/games/${gameId}`);

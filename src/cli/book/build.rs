@@ -94,10 +94,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if found < size as usize {
         tracing::warn!("the candidates gave only {found} of the {size} openings wanted");
     }
+    let report = super::report_table(&book.report);
     if atomic::is_stdout(&args.out) {
-        return Ok(write!(io::stderr(), "{}", book.report)?);
+        return Ok(write!(io::stderr(), "{report}")?);
     }
-    Ok(write!(io::stdout(), "{}", book.report)?)
+    Ok(write!(io::stdout(), "{report}")?)
 }
 
 fn candidates(args: &Args) -> anyhow::Result<Candidates> {

@@ -50,7 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     formats::book::log_warnings(&book);
     let mut out = BufWriter::new(io::stdout().lock());
     if args.report {
-        write!(out, "{}", book.report)?;
+        write!(out, "{}", super::report_table(&book.report))?;
     } else if args.csv {
         write_features(&book, &mut out)?;
     } else {

@@ -1,6 +1,7 @@
 //! A run's ladder in words, and as a curve for a terminal.
 
-use super::progress::clock;
+use crate::cli::status::clock;
+use crate::formats::terminal::{self, Align};
 use crate::store::{
     Reader, StoreError,
     query::{LeadBasis, RunLadder, RunRow, Trend},
@@ -86,17 +87,13 @@ fn curve(ladder: &RunLadder, run: &RunRow) -> Vec<String> {
         .rev()
         .map(|back| run.cpu_seconds / 2_f64.powi(back));
     let row = |seconds: f64| {
-        let lead = ladder.sum_at(seconds)?;
-        let bar = "#".repeat((LONGEST_BAR * lead.elo / highest).round() as usize);
-        let row = format!(
-            "    after {:>7} of CPU time {:>+6.0} {bar}",
-            clock(seconds),
-            lead.elo
-        );
-        Some(row.trim_end().to_owned())
+        let elo = ladder.sum_at(seconds)?.elo;
+        let bar = "#".repeat((LONGEST_BAR * elo / highest).round() as usize);
+        let time = format!("{} of CPU time", clock(seconds));
+        Some(["    after".to_owned(), time, format!("{elo:+.0}"), bar])
     };
-    times
-        .filter(|&seconds| seconds >= 1.0)
-        .filter_map(row)
-        .collect()
+    let rows = times.filter(|&seconds| seconds >= 1.0).filter_map(row);
+    let table = terminal::table(&[Align::Left, Align::Right, Align::Right], rows);
+    let lines = table.lines().filter(|line| !line.is_empty());
+    lines.map(str::to_owned).collect()
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Context;
 
-use super::{files::ChampionFiles, ladder, progress::clock};
+use super::{files::ChampionFiles, ladder};
+use crate::cli::status::clock;
 use crate::store::{Reader, RunId, query::RunRow};
 
 /// Where to watch the run, and what the names in its messages mean.
