@@ -11,6 +11,7 @@ mod support;
 mod table;
 mod templates;
 mod training;
+mod values;
 
 use std::io::{Seek, Write};
 use std::process::Output;

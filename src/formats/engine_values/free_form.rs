@@ -12,7 +12,7 @@ pub const TYPES: [&str; 14] = [
 ];
 
 /// Words that begin a declaration or a command, and so are no part of a name.
-const KEYWORDS: [&str; 21] = [
+const KEYWORDS: [&str; 24] = [
     "const",
     "constexpr",
     "static",
@@ -29,6 +29,9 @@ const KEYWORDS: [&str; 21] = [
     "val",
     "auto",
     "long",
+    "unsigned",
+    "local",
+    "declare",
     "export",
     "set",
     "setenv",
@@ -175,9 +178,9 @@ fn read_line(line: &str, line_number: usize) -> Result<Vec<Value>, ValuesError> 
             if gap.has_colon && !starts_with_number(rest.trim_start_matches([' ', ':', '='])) {
                 unanswered = unanswered.or(name);
             }
-            let is_in_a_command = line[..place].ends_with(['-', '/', '\\', '$']);
+            let is_in_code = line[..place].ends_with(['-', '/', '\\', '$', '<']);
             let phrase = match name {
-                _ if is_statement || is_in_a_command || is_keyword(word) => None,
+                _ if is_statement || is_in_code || is_keyword(word) => None,
                 Some(before) if gap.is_spaces => before.phrase,
                 _ => Some(place),
             };
@@ -262,8 +265,11 @@ fn is_inside_a_name(after: &str) -> bool {
 }
 
 pub fn first_word(text: &str) -> &str {
-    let end = text.find(|c: char| !c.is_alphanumeric() && !is_in_a_name(c) && c != '+');
-    &text[..end.unwrap_or(text.len())]
+    &text[..text.find(ends_a_word).unwrap_or(text.len())]
+}
+
+fn ends_a_word(character: char) -> bool {
+    !character.is_alphanumeric() && !is_in_a_name(character) && character != '+'
 }
 
 pub fn starts_with_number(text: &str) -> bool {
@@ -274,7 +280,8 @@ pub fn starts_with_number(text: &str) -> bool {
 
 /// The number that `text` begins with, and the rest. It may have a suffix, as in `1.5f32`.
 pub fn read_number(text: &str) -> Option<(Value, &str)> {
-    let word = first_word(text).split(['[', ']']).next()?;
+    let end = text.find(|c| ends_a_word(c) || c == '[' || c == ']');
+    let word = &text[..end.unwrap_or(text.len())];
     let mut suffixes = TYPES.into_iter().chain(["f", "F", "d", "L", ""]);
     let digits = suffixes.find_map(|suffix| word.strip_suffix(suffix))?;
     let number: f64 = digits.trim_end_matches('_').parse().ok()?;

@@ -33,7 +33,10 @@ pub fn respell(text: &str, template: Option<&str>) -> Option<String> {
 fn numbers(mut line: &str) -> Vec<Value> {
     let (mut values, mut name) = (Vec::new(), None);
     while let Some(first) = line.chars().next() {
-        if let Some((value, rest)) = read_number(line).filter(|_| starts_with_number(line)) {
+        if starts_with_number(line) {
+            let Some((value, rest)) = read_number(line) else {
+                break;
+            };
             let name = name.take().map(str::to_owned);
             values.push(Value { name, ..value });
             line = rest;

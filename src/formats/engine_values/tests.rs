@@ -87,6 +87,7 @@ fn names_are_found_in_a_header_row_or_a_column() {
         "pub const queen: Score = 800;\nstatic gates: Real = -0.5;",
         "./mine uhp queen=800 gates=-0.5",
         "best: queen 800 gates -0.5",
+        "<Weights queen=\"800\" gates=\"-0.5\"/>",
     ] {
         assert_eq!(shown(text, None), "queen=800 gates=-0.5!", "{text}");
     }
