@@ -28,6 +28,7 @@ use formats::table::Reader;
 use formats::{FORMATS, Format, Provenance, Tuned, Values, WeightsFile, records, text};
 use hive::{Board, GameType};
 
+const POSITION: &str = "Base+MLP;InProgress;White[3];wG1;bP wG1-;wQ -wG1;bQ bP/";
 /// Between the arrays in an input of [`npz`].
 const ARRAY_MARK: &[u8] = b"\x93NUMPY";
 const ARRAYS: [&str; 9] = [
@@ -157,10 +158,37 @@ pub fn model(data: &[u8]) {
     let Ok(file) = ModelFile::parse(&text).or_else(|_| ModelFile::parse_feature_file(&text)) else {
         return;
     };
-    let board: Board = "Base+MLP;InProgress;White[3];wG1;bP wG1-;wQ -wG1;bQ bP/".parse().unwrap();
+    let board: Board = POSITION.parse().unwrap();
     assert!(!file.model.score(&board).is_nan());
     let again = ModelFile::parse(&file.to_json()).unwrap();
     assert_eq!(again.model.score(&board), file.model.score(&board));
+}
+
+/// The bytes of a network, which a model file guards with their hash. The input is tried as it
+/// is, and as the end of the smallest network, whose other weights repeat its first two bytes.
+pub fn network(data: &[u8]) {
+    let _ = eval::Network::from_bytes(data);
+    let Some((weight, end)) = data.split_first_chunk::<2>() else {
+        return;
+    };
+    let units = eval::Network::SIZES[0];
+    let mut bytes = [hive::INPUTS as u32, units as u32, 0]
+        .map(u32::to_le_bytes)
+        .concat();
+    bytes.extend(weight.repeat((2 * hive::INPUTS + 1) * units));
+    bytes.extend(vec![0; 4 * units * size_of::<f32>()]);
+    let Some(start) = bytes.len().checked_sub(end.len()) else {
+        return;
+    };
+    bytes[start..].copy_from_slice(end);
+    if let Ok(network) = eval::Network::from_bytes(&bytes) {
+        assert!(network.to_bytes() == bytes);
+        let model = eval::Model {
+            network: Some(network.into()),
+            ..eval::Weights::zero(eval::FeatureSet::Network).into()
+        };
+        assert!(model.score(&POSITION.parse().unwrap()).is_finite());
+    }
 }
 
 /// The rows of any table follow each other, and a training table is read or refused.
@@ -182,7 +210,10 @@ pub fn values(data: &[u8]) {
         None => (text.as_str(), None),
     };
     formats::engine_values::respell(text, template);
-    for value in formats::engine_values::read(text, template).iter().flat_map(|values| values.windows(2)) {
+    for value in formats::engine_values::read(text, template)
+        .iter()
+        .flat_map(|values| values.windows(2))
+    {
         assert!(value[0].number.is_finite() && value[1].number.is_finite());
         assert_eq!(value[0].name.is_some(), value[1].name.is_some());
     }
