@@ -3,7 +3,9 @@
 //! Training data and trained models hold these numbers, so they never change.
 //! `docs/python.md` defines them.
 
+use super::cell::Cell;
 use super::dirs::Dir;
+use super::piece::Pieces;
 use super::spelling::{Parts, SIDES};
 use super::{Board, Color, Move, Piece, Spelling};
 
@@ -41,10 +43,22 @@ impl Board {
             return PASS;
         };
         let number = |piece: Piece| piece.number_for(self.turn());
-        let references = self.references(piece, mv.to());
-        let lowest = references.min_by_key(|&(reference, _)| number(reference));
-        let parts = self.parts(piece, mv.to(), lowest);
+        let parts = self.parts(piece, mv.to(), self.lowest_reference(piece, mv.to()));
         (number(piece) * PIECES + number(parts.reference)) * SIDES + parts.side_index()
+    }
+
+    /// Of the top pieces around a cell once `piece` is lifted, the one with the lowest number,
+    /// and the cell's direction from it.
+    #[inline]
+    fn lowest_reference(&self, piece: Piece, to: Cell) -> Option<(Piece, Dir)> {
+        let mut tops = self.grid.tops_around(to);
+        if tops.has(piece) {
+            let uncovered = self.grid.below(piece).map_or(Pieces::NONE, Pieces::one);
+            tops = (tops - Pieces::one(piece)) | uncovered;
+        }
+        let mut own = tops & Pieces::of_color(self.turn());
+        let reference = own.next().or(tops.next())?;
+        Some((reference, self.grid.cell(reference).towards(to).next()?))
     }
 
     /// The legal move that has this number, if there is one.

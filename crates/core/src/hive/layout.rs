@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cell::Cell;
-use super::dirs::Dir;
+use super::piece::Pieces;
 use super::{Board, Piece};
 
 /// A cell in axial coordinates: `q` grows to the east and `r` to the south-east.
@@ -55,25 +55,30 @@ impl Board {
         let grid = &self.grid;
         let cells = grid.in_play.map(|piece| grid.cell(piece));
         let anchor = cells.min_by_key(|&cell| Hex::of_cell(cell).distance(Hex { q: 0, r: 0 }));
-        // The grid wraps, so coordinates spread outwards from one cell.
-        let mut found = Vec::from_iter(anchor.map(|cell| (cell, Hex::of_cell(cell))));
-        let mut layout = Vec::new();
-        let mut explored = 0;
-        while let Some(&(cell, hex)) = found.get(explored) {
-            explored += 1;
-            let stack = std::iter::successors(Some(grid.top(cell)), |&piece| grid.below(piece));
-            layout.extend(stack.map(|piece| Placed {
-                piece,
-                hex,
-                level: grid.level(piece),
-            }));
-            for (dir, hex) in Dir::ALL.into_iter().zip(hex.neighbors()) {
-                if grid.site(cell).occupied().has(dir) && !found.contains(&(cell.step(dir), hex)) {
-                    found.push((cell.step(dir), hex));
+        let Some(anchor) = anchor else {
+            return Vec::new();
+        };
+        // The grid wraps, so coordinates spread outwards from one cell, by the top pieces.
+        let mut hexes = [Hex::of_cell(anchor); Piece::SLOTS];
+        let mut found = Pieces::one(grid.top(anchor));
+        let mut unexplored = found;
+        while let Some(top) = unexplored.next() {
+            let (cell, neighbors) = (grid.cell(top), hexes[top.index()].neighbors());
+            let new = grid.tops_around(cell) - found;
+            for other in new {
+                for dir in cell.towards(grid.cell(other)) {
+                    hexes[other.index()] = neighbors[dir.index()];
                 }
             }
+            found |= new;
+            unexplored |= new;
         }
-        layout.sort_by_key(|placed| placed.piece);
+        let mut layout = Vec::with_capacity(grid.in_play.len() as usize);
+        layout.extend(grid.in_play.map(|piece| Placed {
+            piece,
+            hex: hexes[grid.top(grid.cell(piece)).index()],
+            level: grid.level(piece),
+        }));
         layout
     }
 }

@@ -154,7 +154,7 @@ impl Board {
 
     /// The top pieces around a cell once `piece` is lifted, each with the cell's direction from it.
     #[inline]
-    pub(super) fn references(&self, piece: Piece, to: Cell) -> impl Iterator<Item = (Piece, Dir)> {
+    fn references(&self, piece: Piece, to: Cell) -> impl Iterator<Item = (Piece, Dir)> {
         self.grid.site(to).occupied().filter_map(move |dir| {
             let top = self.grid.top(to.step(dir));
             let reference = if top == piece {
