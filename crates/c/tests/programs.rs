@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
 use hivetune_core::hive::Board;
 use tempfile::TempDir;
@@ -128,26 +129,31 @@ fn reference_games() -> Option<Vec<String>> {
     Some(text.lines().map(game_of).filter(has_moves).collect())
 }
 
-fn compare_with_the_binary(example: &Path) -> Option<()> {
-    let (games, binary) = (reference_games()?, existing(built().join("../hivetune"))?);
-    let lines = games.join("\n") + "\n";
-    let scores = run_on(Command::new(&binary).arg("eval"), &lines);
+/// What the binary says of each game: its score and its best move.
+fn answers(binary: &Path, games: &[String]) -> Vec<(f64, String)> {
+    let scores = run_on(Command::new(binary).arg("eval"), &games.join("\n"));
+    let scores = scores.lines().map(|score| score.parse().unwrap());
     let ask = |game| format!("newgame {game}\nbestmove depth 2\n");
     let questions: String = games.iter().map(ask).collect();
-    let replies = run_on(Command::new(&binary).arg("uhp"), &questions);
+    let replies = run_on(Command::new(binary).arg("uhp"), &questions);
     let moves = replies.split("\nok\n").skip(2).step_by(2);
-    let expected: Vec<(f64, &str)> = scores
-        .lines()
-        .map(|score| score.parse().unwrap())
-        .zip(moves)
-        .collect();
+    scores.zip(moves.map(str::to_owned)).collect()
+}
 
-    let printed = run_on(&mut Command::new(example), &lines);
+fn compare_with_the_binary(example: &Path) -> Option<()> {
+    static ANSWERS: OnceLock<Vec<(f64, String)>> = OnceLock::new();
+    let (games, binary) = (reference_games()?, existing(built().join("../hivetune"))?);
+    let expected = ANSWERS.get_or_init(|| answers(&binary, &games));
+    let printed = run_on(&mut Command::new(example), &games.join("\n"));
     assert!(games.len() > 1400);
     assert_eq!([expected.len(), printed.lines().count()], [games.len(); 2]);
     for ((line, expected), game) in printed.lines().zip(expected).zip(&games) {
         let (score, best) = line.split_once(' ').unwrap();
-        assert_eq!((score.parse().unwrap(), best), expected, "{game}");
+        assert_eq!(
+            &(score.parse().unwrap(), best.to_owned()),
+            expected,
+            "{game}"
+        );
     }
     Some(())
 }

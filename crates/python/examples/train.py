@@ -1,6 +1,6 @@
 """Trains a network with NumPy alone, and saves it as a player.
 
-hivetune selfplay --positions 400000 --depth 1 --features network --out positions.npz
+hivetune selfplay --positions 300000 --depth 1 --features network --out positions.npz
 python train.py positions.npz trained.json
 """
 

@@ -154,10 +154,10 @@ impl Model {
         file_of(&self.0, self.own_game_type()).to_json()
     }
 
-    /// Writes its weights file, which every hivetune command takes as a player.
+    /// Writes its weights file in JSON, which every hivetune command takes as a player.
     fn save(&self, path: &Bound<'_, PyAny>) -> PyResult<()> {
         let files = path.py().import("hivetune._files")?;
-        files.call_method1("replace", (path, self.to_json()))?;
+        files.call_method1("save_json", (path, self.to_json()))?;
         Ok(())
     }
 

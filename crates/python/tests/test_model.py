@@ -107,6 +107,14 @@ def test_a_saved_model_scores_alike_here_and_in_the_binary(binary, of_mlp, root,
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_json_does_not_replace_a_file_of_another_format(champion, tmp_path):
+    path = tmp_path / "MzingaEngineConfig.xml"
+    path.write_text("<Mzinga.Engine/>")
+    with pytest.raises(ValueError, match="saved as JSON"):
+        champion.save(path)
+    assert path.read_text() == "<Mzinga.Engine/>"
+
+
 def test_a_pickled_champion_still_follows_the_game_type(champion, boards):
     twin = pickle.loads(pickle.dumps(champion))
     assert list(map(twin.evaluate, boards)) == list(map(champion.evaluate, boards))
