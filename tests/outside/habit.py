@@ -44,7 +44,8 @@ def best_move(command, moves):
     if HABIT == "slow":
         time.sleep(float(sys.argv[2]))
     if HABIT == "busy":
-        subprocess.run([sys.executable, "-c", "import time\nwhile time.process_time() < 0.1: pass"])
+        work = "import time\nwhile time.process_time() < 0.1: pass"
+        subprocess.run([sys.executable, "-c", work], check=True)
     if HABIT == "pausing" and moves == 3:
         append("seen.txt", "thinking")
         while Path("seen.txt").exists():
