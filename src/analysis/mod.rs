@@ -1,13 +1,13 @@
 //! Where a game was won and lost: what each move cost against the best one.
 //!
-//! The module uses an [`Adviser`] for the searches, and does no I/O of its own.
+//! The module uses an [`Analyzer`] for the searches, and does no I/O of its own.
 
 mod worst;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::arena::{Adviser, PlayError};
+use crate::arena::{Analyzer, PlayError};
 use crate::hive::{Board, Color, Move};
 
 /// JSON has no infinity, so a forced win is the largest number there is.
@@ -40,33 +40,33 @@ pub struct AnalysedMove {
 /// Analyses each move of `game`, and calls `progress` after each.
 pub fn analyse(
     game: &Board,
-    adviser: &mut dyn Adviser,
+    analyzer: &mut dyn Analyzer,
     progress: &mut dyn FnMut(),
 ) -> Result<Vec<AnalysedMove>, PlayError> {
     let mut board = game.clone();
     let mut moves = Vec::new();
     // From the end backwards, so that the search's table already knows how the game went on.
     while let Some(played) = board.undo() {
-        moves.push(analyse_move(&board, played, adviser)?);
+        moves.push(analyse_move(&board, played, analyzer)?);
         progress();
     }
     moves.reverse();
-    worst::mark(&mut moves, adviser.clear_lead());
+    worst::mark(&mut moves, analyzer.clear_lead());
     Ok(moves)
 }
 
 fn analyse_move(
     board: &Board,
     played: Move,
-    adviser: &mut dyn Adviser,
+    analyzer: &mut dyn Analyzer,
 ) -> Result<AnalysedMove, PlayError> {
     let mut best = match board.legal_moves().len() {
-        1 => adviser.of_move(board, played, None)?,
-        _ => adviser.best(board)?,
+        1 => analyzer.of_move(board, played, None)?,
+        _ => analyzer.best(board)?,
     };
     let mut played_score = best.score;
     if best.line[0] != played && best.score.is_some() {
-        let opinion = adviser.of_move(board, played, best.depth)?;
+        let opinion = analyzer.of_move(board, played, best.depth)?;
         played_score = opinion.score;
         // It may be as good as the move that was found, or one that a selective search missed.
         if opinion.score >= best.score {

@@ -13,7 +13,9 @@ const LEAST_COST: f64 = 0.05;
 pub(super) fn mark(moves: &mut [AnalysedMove], clear_lead: Option<f64>) {
     let clear_lead = clear_lead.unwrap_or_else(|| median_lead(moves));
     let expected = |score: f64| 1.0 / (1.0 + (-score / clear_lead.max(f64::MIN_POSITIVE)).exp());
-    let cost = |it: &AnalysedMove| Some((expected(it.score?) - expected(it.played_score?)).abs());
+    let cost = |analysed: &AnalysedMove| {
+        Some((expected(analysed.score?) - expected(analysed.played_score?)).abs())
+    };
     let mut costly = Vec::new();
     for analysed in moves {
         if let Some(cost) = cost(analysed).filter(|&cost| cost >= LEAST_COST) {
@@ -27,7 +29,11 @@ pub(super) fn mark(moves: &mut [AnalysedMove], clear_lead: Option<f64>) {
 }
 
 fn median_lead(moves: &[AnalysedMove]) -> f64 {
-    let mut leads = Vec::from_iter(moves.iter().filter_map(|it| it.score).map(f64::abs));
+    let mut leads: Vec<_> = moves
+        .iter()
+        .filter_map(|analysed| analysed.score)
+        .map(f64::abs)
+        .collect();
     leads.retain(|&lead| lead > 0.0 && lead < FORCED_WIN);
     leads.sort_by(f64::total_cmp);
     leads.get(leads.len() / 2).copied().unwrap_or(1.0)

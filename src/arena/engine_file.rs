@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use serde_json::{Map, Value};
 
-use super::player_spec::LoadedBrain;
+use super::player_spec::LoadedAgent;
 use super::secrets::Audience;
-use super::{Brain, Build, EngineSpec, OwnSearch, PlayerError, PlayerSpec};
+use super::{Agent, Build, EngineSpec, OwnSearch, PlayerError, PlayerSpec};
 use crate::formats::text::{self, excerpt};
 use crate::formats::{OptionValues, Values};
 
@@ -63,9 +63,9 @@ pub fn hide_secrets_in_export(values: &mut Values) {
 
 /// The text of an engine run's file as anyone may see it. There is none for another file.
 pub(super) fn public_engine_file(text: &str) -> Option<String> {
-    let loaded = LoadedBrain::of_engine_file("", text)?.ok()?;
+    let loaded = LoadedAgent::of_engine_file("", text)?.ok()?;
     let public = loaded
-        .brain
+        .agent
         .engine()?
         .public()
         .export(loaded.own_search, None);
@@ -76,7 +76,7 @@ pub(super) fn public_engine_file(text: &str) -> Option<String> {
     Some(format!("{document:#}\n"))
 }
 
-impl LoadedBrain {
+impl LoadedAgent {
     /// Reads `text` if it is an engine run's file. It opens no path and starts nothing.
     pub fn of_engine_file(name: &str, text: &str) -> Option<Result<Self, PlayerError>> {
         let text = &text::decode(text.as_bytes());
@@ -87,7 +87,7 @@ impl LoadedBrain {
     }
 }
 
-fn read(text: &str) -> Result<LoadedBrain, String> {
+fn read(text: &str) -> Result<LoadedAgent, String> {
     let json = &mut serde_json::Deserializer::from_str(text);
     let file: Document =
         serde_path_to_error::deserialize(json).map_err(|error| error.to_string())?;
@@ -127,8 +127,8 @@ fn read(text: &str) -> Result<LoadedBrain, String> {
         .build
         .take()
         .map(|build| format!("tuning with {build}"));
-    Ok(LoadedBrain {
-        brain: Brain::Engine(Arc::new(spec)),
+    Ok(LoadedAgent {
+        agent: Agent::Engine(Arc::new(spec)),
         own_search,
         name_in_file: None,
         origin,

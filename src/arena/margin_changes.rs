@@ -1,6 +1,6 @@
 //! What a player's `@margin.NAME=VALUE` settings change in its model.
 
-use super::Brain;
+use super::Agent;
 use crate::eval::{Margins, margins::MarginError};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,9 +16,9 @@ impl MarginChanges {
     }
 
     /// Only a model has margins.
-    pub fn applied_to(&self, brain: Brain) -> Brain {
-        let Some(model) = brain.model().filter(|_| !self.0.is_empty()) else {
-            return brain;
+    pub fn applied_to(&self, agent: Agent) -> Agent {
+        let Some(model) = agent.model().filter(|_| !self.0.is_empty()) else {
+            return agent;
         };
         let mut model = (**model).clone();
         for (name, value) in &self.0 {

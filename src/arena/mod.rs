@@ -4,8 +4,8 @@
 //! adjudication too.
 
 mod adjudication;
-mod adviser;
 mod allowed;
+mod analyzer;
 mod check;
 mod clock;
 mod cpu;
@@ -32,8 +32,8 @@ mod secrets;
 mod tests;
 
 pub use adjudication::Adjudication;
-pub use adviser::Adviser;
 pub use allowed::{AllowedEngines, EngineCard};
+pub use analyzer::Analyzer;
 pub use clock::TimeControl;
 pub use cpu::thread_time;
 pub use engine_build::{Build, FileHashes};
@@ -49,8 +49,8 @@ pub use move_time::TimeUsed;
 pub use pair::{Pair, PairResult};
 pub use pair_meter::Host;
 pub use play::{Arena, PlayError};
-pub use player::{Brain, Player};
-pub use player_spec::{LoadedBrain, PlayerError, PlayerSpec, Source};
+pub use player::{Agent, Player};
+pub use player_spec::{LoadedAgent, PlayerError, PlayerSpec, Source};
 pub use secrets::{hide_secrets, without_secrets};
 
 pub use crate::uhp::client::{Fault, FaultKind, ListedOption, Stopwatch};

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Game, GameRules, Player, TimeUsed};
+use super::{Agent, Game, GameRules, Player, TimeUsed};
 use crate::eval::{Model, ModelRef};
 use crate::hive::{Color, Move};
 
@@ -24,7 +24,7 @@ impl Pair {
     pub fn to_ref(&self) -> Pair<ModelRef> {
         self.with_players(self.players.each_ref().map(|player| {
             let mut player = player.map(|model| model.to_ref());
-            if let Brain::Engine(engine) = &mut player.brain {
+            if let Agent::Engine(engine) = &mut player.agent {
                 *engine = Arc::new(engine.sealed());
             }
             player

@@ -8,7 +8,7 @@ use super::clock::Clock;
 use super::engines::{Engine, IdleEngines};
 use super::game::forfeit;
 use super::pair_meter::{Host, PairMeter};
-use super::{Brain, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed};
+use super::{Agent, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed};
 use crate::eval::Evaluator;
 use crate::hive::{Board, Move};
 use crate::search::{SearchKind, SearchScore, Searcher};
@@ -90,8 +90,8 @@ impl Arena {
 
     fn side(&mut self, pair: &Pair, place: usize) -> Side {
         let player = &pair.players[place];
-        let chooser = match &player.brain {
-            Brain::Model(model) => {
+        let chooser = match &player.agent {
+            Agent::Model(model) => {
                 let evaluator = Evaluator::of_model(model, pair.rules.game_type);
                 if player.search.kind() == SearchKind::Selective {
                     // It is measured now, so that the first move's time does not pay for it.
@@ -99,10 +99,10 @@ impl Arena {
                 }
                 Chooser::Model(evaluator.into())
             }
-            Brain::Random => {
+            Agent::Random => {
                 Chooser::Random(seed::stream(pair.seed, "random player", [place as u64, 0]).into())
             }
-            Brain::Engine(spec) => Chooser::Engine(self.idle_engines.take(spec).into()),
+            Agent::Engine(spec) => Chooser::Engine(self.idle_engines.take(spec).into()),
         };
         Side {
             chooser,

@@ -12,14 +12,15 @@ use crate::eval::{Model, ModelRef, Weights};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player<M = Arc<Model>> {
     pub name: Arc<str>,
-    pub brain: Brain<M>,
+    #[serde(rename = "brain")]
+    pub agent: Agent<M>,
     pub search: Search,
 }
 
 /// What chooses a player's moves. With [`ModelRef`] for `M`, this is a stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Brain<M = Arc<Model>> {
+pub enum Agent<M = Arc<Model>> {
     /// Our search with this model.
     #[serde(rename = "weights")]
     Model(M),
@@ -34,26 +35,26 @@ impl<M> Player<M> {
     pub fn map<N>(&self, convert: impl FnOnce(&M) -> N) -> Player<N> {
         Player {
             name: self.name.clone(),
-            brain: self.brain.map(convert),
+            agent: self.agent.map(convert),
             search: self.search,
         }
     }
 
     /// Whether it makes the same moves whenever and wherever it plays.
     pub fn is_pure(&self) -> bool {
-        match self.brain {
-            Brain::Model(_) => !self.search.limit.is_timed(),
-            Brain::Random => true,
-            Brain::Engine(_) => false,
+        match self.agent {
+            Agent::Model(_) => !self.search.limit.is_timed(),
+            Agent::Random => true,
+            Agent::Engine(_) => false,
         }
     }
 
     /// The settings that apply to it. An engine has its own quiescence, and `random` no search.
     pub fn search_in_words(&self) -> Option<String> {
-        match self.brain {
-            Brain::Model(_) => Some(self.search.to_string()),
-            Brain::Engine(_) => Some(self.search.limit.to_string()),
-            Brain::Random => None,
+        match self.agent {
+            Agent::Model(_) => Some(self.search.to_string()),
+            Agent::Engine(_) => Some(self.search.limit.to_string()),
+            Agent::Random => None,
         }
     }
 }
@@ -61,7 +62,7 @@ impl<M> Player<M> {
 impl Player {
     /// Lets only the build that `build_of` gives play for it, if it is an engine.
     pub fn pin_build(&mut self, build_of: impl FnOnce(&EngineSpec) -> Option<Build>) {
-        if let Brain::Engine(spec) = &mut self.brain {
+        if let Agent::Engine(spec) = &mut self.agent {
             let mut build = build_of(spec);
             // Players that differ in their options share a build, but not all of its files.
             if let Some(files) = build.as_mut().and_then(|build| build.files.as_mut())
@@ -77,19 +78,19 @@ impl Player {
     /// Starts an engine, so that one that cannot play fails before any game, and finds out which
     /// files it writes.
     pub fn probe(&self, rules: &GameRules, abandon: &dyn Fn() -> bool) -> Result<(), PlayError> {
-        match &self.brain {
-            Brain::Engine(spec) => {
+        match &self.agent {
+            Agent::Engine(spec) => {
                 // A client's engine may be costly even to fill in.
                 rules.engines.check(spec).map_err(PlayError::NotAllowed)?;
                 Engine::new(spec.clone()).probe(rules, self.search.limit, abandon)?;
                 spec.find_outputs(rules, abandon)
             }
-            Brain::Model(_) | Brain::Random => Ok(()),
+            Agent::Model(_) | Agent::Random => Ok(()),
         }
     }
 }
 
-impl<M> Brain<M> {
+impl<M> Agent<M> {
     pub fn engine(&self) -> Option<&EngineSpec> {
         match self {
             Self::Engine(spec) => Some(spec),
@@ -104,28 +105,28 @@ impl<M> Brain<M> {
         }
     }
 
-    pub fn map<N>(&self, convert: impl FnOnce(&M) -> N) -> Brain<N> {
+    pub fn map<N>(&self, convert: impl FnOnce(&M) -> N) -> Agent<N> {
         match self {
-            Self::Model(model) => Brain::Model(convert(model)),
-            Self::Random => Brain::Random,
-            Self::Engine(spec) => Brain::Engine(spec.clone()),
+            Self::Model(model) => Agent::Model(convert(model)),
+            Self::Random => Agent::Random,
+            Self::Engine(spec) => Agent::Engine(spec.clone()),
         }
     }
 }
 
-impl Brain {
-    pub fn to_ref(&self) -> Brain<ModelRef> {
+impl Agent {
+    pub fn to_ref(&self) -> Agent<ModelRef> {
         self.map(|model| model.to_ref())
     }
 }
 
-impl From<Weights> for Brain {
+impl From<Weights> for Agent {
     fn from(weights: Weights) -> Self {
         Model::from(weights).into()
     }
 }
 
-impl From<Model> for Brain {
+impl From<Model> for Agent {
     fn from(model: Model) -> Self {
         Self::Model(Arc::new(model))
     }

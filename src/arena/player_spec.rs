@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{
-    AllowedEngines, Brain, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
+    Agent, AllowedEngines, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
     engine_spec::unescape, hide_secrets, parse_seconds, secrets::HiddenValue,
 };
 use crate::{
@@ -94,8 +94,8 @@ impl PlayerError {
 }
 
 /// What a [`PlayerSpec`] names, once it has been read.
-pub struct LoadedBrain {
-    pub brain: Brain,
+pub struct LoadedAgent {
+    pub agent: Agent,
     /// The limit that an engine run's file gives its engine.
     pub own_search: OwnSearch,
     /// The name that a weights file gives its weights.
@@ -105,10 +105,10 @@ pub struct LoadedBrain {
     pub warnings: Vec<String>,
 }
 
-impl From<Loaded> for LoadedBrain {
+impl From<Loaded> for LoadedAgent {
     fn from(loaded: Loaded) -> Self {
         Self {
-            brain: loaded.model.into(),
+            agent: loaded.model.into(),
             own_search: OwnSearch::default(),
             name_in_file: Some(loaded.name),
             origin: loaded.origin,
@@ -117,7 +117,7 @@ impl From<Loaded> for LoadedBrain {
     }
 }
 
-impl LoadedBrain {
+impl LoadedAgent {
     /// Reads the text of any file that is a player. It opens no path.
     pub fn parse(name: &str, text: &str, game_type: GameType) -> Result<Self, PlayerError> {
         match Self::of_engine_file(name, text) {
@@ -216,29 +216,29 @@ impl PlayerSpec {
     }
 
     /// Reads the player if it is the file of an engine run.
-    pub fn load_engine_file(&self) -> Result<Option<LoadedBrain>, PlayerError> {
+    pub fn load_engine_file(&self) -> Result<Option<LoadedAgent>, PlayerError> {
         // A pipe can be read only once, and any other fault is for the reader of weights to name.
         let text = match &self.source {
             Source::Path(path) if path.is_file() => text::read_bytes(path, MOST_ENGINE_FILE_BYTES),
             _ => return Ok(None),
         };
         let text = text::decode(&text.unwrap_or_default());
-        LoadedBrain::of_engine_file(self.head(), &text).transpose()
+        LoadedAgent::of_engine_file(self.head(), &text).transpose()
     }
 
     /// It starts nothing, but reads any path that it is given.
-    pub fn load(&self, game_type: GameType) -> Result<LoadedBrain, PlayerError> {
+    pub fn load(&self, game_type: GameType) -> Result<LoadedAgent, PlayerError> {
         if let Some(loaded) = self.load_engine_file()? {
             return Ok(loaded);
         }
-        let brain = match &self.source {
-            Source::Random => Brain::Random,
+        let agent = match &self.source {
+            Source::Random => Agent::Random,
             Source::Engine(engine) => {
                 let mut engine = engine.clone();
                 if let Some(template) = &mut Arc::make_mut(&mut engine.setup).template {
                     template.read()?;
                 }
-                Brain::Engine(Arc::new(engine))
+                Agent::Engine(Arc::new(engine))
             }
             Source::BuiltIn | Source::Path(_) => {
                 return Ok(formats::load(self.head(), game_type)?.into());
@@ -247,8 +247,8 @@ impl PlayerSpec {
                 return Err(PlayerError::NeedsData(self.head().to_owned()));
             }
         };
-        Ok(LoadedBrain {
-            brain,
+        Ok(LoadedAgent {
+            agent,
             own_search: OwnSearch::default(),
             name_in_file: None,
             origin: None,
@@ -259,7 +259,7 @@ impl PlayerSpec {
     /// Loads the player and logs its warnings. Its own settings take the place of `search`.
     pub fn player(&self, game_type: GameType, search: Search) -> Result<Player, PlayerError> {
         let mut loaded = self.load(game_type)?;
-        if let Brain::Engine(engine) = &mut loaded.brain {
+        if let Agent::Engine(engine) = &mut loaded.agent {
             AllowedEngines::Any.reveal_engine(Arc::make_mut(engine))?;
         }
         for warning in &loaded.warnings {
@@ -267,7 +267,7 @@ impl PlayerSpec {
         }
         Ok(Player {
             name: self.name().into(),
-            brain: self.margins.applied_to(loaded.brain),
+            agent: self.margins.applied_to(loaded.agent),
             search: self.own_search.over(loaded.own_search).or(search),
         })
     }

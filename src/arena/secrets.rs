@@ -10,7 +10,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use super::engine_file::public_engine_file;
-use super::{AllowedEngines, Brain, EngineSpec, Fingerprint};
+use super::{Agent, AllowedEngines, EngineSpec, Fingerprint};
 use crate::formats::{command_line, template, text::excerpt};
 
 const HIDDEN: &str = "***";
@@ -230,13 +230,13 @@ pub enum HiddenValue {
 
 impl AllowedEngines {
     /// Puts the real values where an engine has `***`.
-    pub fn reveal(&self, brain: &mut Brain) -> Result<(), String> {
-        match brain {
-            Brain::Engine(engine) => {
+    pub fn reveal(&self, agent: &mut Agent) -> Result<(), String> {
+        match agent {
+            Agent::Engine(engine) => {
                 let revealed = self.reveal_engine(Arc::make_mut(engine));
                 revealed.map_err(|error| error.to_string())
             }
-            Brain::Model(_) | Brain::Random => Ok(()),
+            Agent::Model(_) | Agent::Random => Ok(()),
         }
     }
 

@@ -6,20 +6,20 @@ use super::*;
 use crate::eval::{FeatureSet, Weights};
 use crate::hive::{Board, GameType, Move, Outcome};
 
-fn hand() -> Brain {
+fn hand() -> Agent {
     Weights::hand(FeatureSet::Mzinga).into()
 }
 
-fn pair(a: Brain, b: Brain, seed: u64) -> Pair {
+fn pair(a: Agent, b: Agent, seed: u64) -> Pair {
     let opening: Board = "Base+MLP;InProgress;White[3];wS1;bS1 wS1-;wQ -wS1;bQ bS1-"
         .parse()
         .unwrap();
     Pair {
         rules: GameRules::new(GameType::MLP),
         opening: opening.moves().collect(),
-        players: [a, b].map(|brain| Player {
+        players: [a, b].map(|agent| Player {
             name: "".into(),
-            brain,
+            agent,
             search: Search::depth(1, 1),
         }),
         seed,
@@ -43,7 +43,7 @@ fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
             quiescence: 1,
             kind: None,
         };
-        let mut pair = pair(hand(), Brain::Random, seed);
+        let mut pair = pair(hand(), Agent::Random, seed);
         pair.players[0].search = search;
         let sent = serde_json::to_string(&pair.to_ref()).unwrap();
         let sent: Pair<crate::eval::ModelRef> = serde_json::from_str(&sent).unwrap();
@@ -63,9 +63,9 @@ fn a_pair_depends_on_nothing_but_its_serialised_inputs() {
 fn the_better_player_scores_with_either_colour() {
     let (mut as_a, mut as_b) = ([0; 2], 0);
     for seed in 0..10 {
-        let [white, black] = play(&pair(hand(), Brain::Random, seed)).half_points();
+        let [white, black] = play(&pair(hand(), Agent::Random, seed)).half_points();
         as_a = [as_a[0] + white, as_a[1] + black];
-        as_b += play(&pair(Brain::Random, hand(), seed)).total();
+        as_b += play(&pair(Agent::Random, hand(), seed)).total();
     }
     assert!(as_a[0] > 15 && as_a[1] > 15 && as_b < 10, "{as_a:?} {as_b}");
 }
@@ -80,7 +80,7 @@ fn a_player_splits_every_pair_with_itself() {
 
 #[test]
 fn the_ply_limit_draws_a_game() {
-    let mut pair = pair(hand(), Brain::Random, 0);
+    let mut pair = pair(hand(), Agent::Random, 0);
     pair.rules.max_plies = 9;
     for game in play(&pair).games {
         assert_eq!(
@@ -109,7 +109,7 @@ fn an_endless_search_can_be_abandoned() {
 
 #[test]
 fn the_check_passes_true_games_and_names_what_is_wrong_with_others() {
-    let mut pair = pair(Brain::Random, Brain::Random, 5);
+    let mut pair = pair(Agent::Random, Agent::Random, 5);
     pair.rules.max_plies = 12;
     let honest = play(&pair);
     let verdict = |tamper: fn(&mut Game)| {

@@ -110,10 +110,11 @@ fn analyse(
         engines: AllowedEngines::Any,
         ..GameRules::new(game_type)
     };
-    let adviser = player.adviser(rules, is_stopped)?;
-    let mut adviser = adviser.ok_or_else(|| usage("--weights: random has no opinion of a move"))?;
+    let analyzer = player.analyzer(rules, is_stopped)?;
+    let mut analyzer =
+        analyzer.ok_or_else(|| usage("--weights: random has no opinion of a move"))?;
     let bar = ProgressBar::new(game.board.ply().into());
-    let moves = analysis::analyse(&game.board, &mut *adviser, &mut || bar.inc(1));
+    let moves = analysis::analyse(&game.board, &mut *analyzer, &mut || bar.inc(1));
     bar.finish_and_clear();
     anyhow::ensure!(!is_stopped(), "stopped during game {number}");
     let moves = moves.with_context(|| format!("game {number}"))?;

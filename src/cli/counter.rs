@@ -48,7 +48,7 @@ impl Counter {
             let total = self
                 .bar
                 .length()
-                .map_or(String::new(), |it| format!("/{it}"));
+                .map_or(String::new(), |total| format!("/{total}"));
             let (done, unit, message) = (self.bar.position(), self.unit, self.bar.message());
             tracing::info!("{}", format!("{done}{total} {unit}  {message}").trim_end());
         }

@@ -116,12 +116,17 @@ fn write_json(
     let zero = Weights::zero(set.unwrap_or(model.set()));
     let terms = zero.terms(board);
     out.write_all(b",\"features\":")?;
-    write_object(out, terms.iter().map(|it| (&it.feature.name, it.value)))?;
+    write_object(
+        out,
+        terms.iter().map(|term| (&term.feature.name, term.value)),
+    )?;
     for (side, name) in ["white", "black"].into_iter().enumerate() {
         write!(out, ",\"{name}\":")?;
         write_object(
             out,
-            terms.iter().map(|it| (&it.feature.name, it.counts[side])),
+            terms
+                .iter()
+                .map(|term| (&term.feature.name, term.counts[side])),
         )?;
     }
     let turn = ["white", "black"][board.turn().index()];
@@ -133,12 +138,23 @@ fn write_json(
     let places = board.layout().into_iter();
     write_object(
         out,
-        places.map(|it| (it.piece, [it.hex.q, it.hex.r, it.level.into()])),
+        places.map(|placed| {
+            (
+                placed.piece,
+                [placed.hex.q, placed.hex.r, placed.level.into()],
+            )
+        }),
     )?;
     if model.network.is_some() {
-        let inputs = model.explain(board).map(|it| it.inputs).unwrap_or_default();
-        let [white, black] =
-            inputs.map(|all| Vec::from_iter(all.iter().map(|(_, input)| input.index())));
+        let inputs = model
+            .explain(board)
+            .map(|explanation| explanation.inputs)
+            .unwrap_or_default();
+        let [white, black] = inputs.map(|all| {
+            all.iter()
+                .map(|(_, input)| input.index())
+                .collect::<Vec<_>>()
+        });
         let network = serde_json::json!({
             "white_to_move": board.turn() == Color::White,
             "start_share": board.start_share(),

@@ -31,7 +31,7 @@ fn text() -> String {
         .to_owned();
     let mut keys = keys::all().to_vec();
     // TOML wants a table's own keys before any table within it.
-    let tables = Vec::from_iter(keys.iter().map(|key| split(key).0.to_owned()));
+    let tables: Vec<_> = keys.iter().map(|key| split(key).0.to_owned()).collect();
     keys.sort_by_key(|key| tables.iter().position(|table| table == split(key).0));
     let mut current = "";
     for key in &keys {
@@ -57,7 +57,7 @@ fn split(key: &Key) -> (&str, &str) {
 fn explanation(key: &Key) -> String {
     let mut text = key.description.clone();
     if let Some(choices) = &key.choices {
-        let choices = Vec::from_iter(choices.iter().map(ToString::to_string));
+        let choices: Vec<_> = choices.iter().map(ToString::to_string).collect();
         text += &format!(" One of {}.", choices.join(", "));
     } else if let Some(range) = key.range() {
         text += &format!(" From {} to {}.", range.start(), range.end());
@@ -88,7 +88,9 @@ mod tests {
         assert_eq!(RunConfig::from_toml(&text).unwrap(), defaults);
 
         let set = text.lines().filter(|line| !line.ends_with('='));
-        let set = Vec::from_iter(set.map(|line| line.strip_prefix("# ").unwrap_or(line)));
+        let set: Vec<_> = set
+            .map(|line| line.strip_prefix("# ").unwrap_or(line))
+            .collect();
         assert_eq!(RunConfig::from_toml(&set.join("\n")).unwrap(), defaults);
     }
 

@@ -25,8 +25,8 @@ pub fn run_file(command: &str) -> anyhow::Result<String> {
         engines: AllowedEngines::Any,
         ..GameRules::new(GameType::BASE)
     };
-    let brain = player.load(rules.game_type)?.brain;
-    let engine = brain.engine().context("--engine needs a command")?;
+    let agent = player.load(rules.game_type)?.agent;
+    let engine = agent.engine().context("--engine needs a command")?;
     let introduction = engine.introduce(&rules, &|| false)?;
     let is_set = |name: &str| {
         engine

@@ -41,14 +41,21 @@ fn load(text: &str) -> anyhow::Result<Load> {
     let (share, ms) = text.split_once(':').unwrap_or((text, "10"));
     let share: u32 = share.parse().context("a share is a whole number")?;
     keys::check("share", share.into())?;
-    let ms: Option<f64> = ms.parse().ok().filter(|it| (0.001..=3.6e6).contains(it));
+    let ms: Option<f64> = ms
+        .parse()
+        .ok()
+        .filter(|value| (0.001..=3.6e6).contains(value));
     let ms = ms.context("a pair takes from 0.001 to 3600000 milliseconds")?;
     let cost = Duration::from_secs_f64(ms / 1000.0);
     Ok(Load { share, cost })
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
-    (text.parse().ok().filter(|it| (0.0..=1.0).contains(it))).ok_or("it must be from 0 to 1")
+    (text
+        .parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value)))
+    .ok_or("it must be from 0 to 1")
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

@@ -165,7 +165,7 @@ fn teacher(args: &Args, game_type: GameType) -> anyhow::Result<Teacher> {
     let player = args
         .weights
         .player(game_type, Search::depth(args.depth, args.quiescence))?;
-    let Some(model) = player.brain.model() else {
+    let Some(model) = player.agent.model() else {
         return Err(usage("--weights: name a weights file, champion or hand"));
     };
     let teacher = Teacher::new(model, player.search, game_type).ok_or_else(|| {

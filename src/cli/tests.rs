@@ -11,7 +11,7 @@ fn parse_commands(script: &str) -> usize {
         let words = shlex::split(line).unwrap_or_default();
         for part in words.split(|word| ["|", "&&", ">", "<", "&"].contains(&word.as_str())) {
             let command = part.iter().skip_while(|word| word.contains('='));
-            let command = Vec::from_iter(command.map(|word| word.trim_end_matches(';')));
+            let command: Vec<_> = command.map(|word| word.trim_end_matches(';')).collect();
             if command.first() == Some(&"hivetune") {
                 count += 1;
                 if let Err(error) = Cli::try_parse_from(command) {

@@ -14,7 +14,7 @@ use super::fit::{DEFAULT_GAMES, DEFAULT_SELF_PLAY};
 use super::{foreground, game_source::GameSource, matches::Progress, set_choice::SetChoice};
 use crate::{
     arena::{GameRules, Limit, Player, Search, parse_seconds},
-    contest::{Contest, Deck, Pairings, Tally},
+    contest::{Contest, OpeningSequence, Pairings, Tally},
     eval::{FeatureSet, Weights},
     fit::{self, Study},
     formats::terminal::{
@@ -84,9 +84,9 @@ struct Row {
 /// The keys that `match --json` has.
 fn elo_keys<S: Serializer>(elo: &Option<Estimate>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map([
-        ("elo", elo.map(|it| it.elo)),
-        ("elo_low", elo.map(|it| it.low)),
-        ("elo_high", elo.map(|it| it.high)),
+        ("elo", elo.map(|estimate| estimate.elo)),
+        ("elo_low", elo.map(|estimate| estimate.low)),
+        ("elo_high", elo.map(|estimate| estimate.high)),
     ])
 }
 
@@ -96,11 +96,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         tracing::warn!("only linear weights are fitted here, so the network is left out");
     }
     let base = base_of(&args, set.clone())?;
-    let (game_type, games) = match args.source.is_named() {
-        true => args.source.read(args.games.unwrap_or(DEFAULT_GAMES))?,
-        false => args
-            .source
-            .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), args.seed)?,
+    let (game_type, games) = if args.source.is_named() {
+        args.source.read(args.games.unwrap_or(DEFAULT_GAMES))?
+    } else {
+        args.source
+            .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), args.seed)?
     };
     let study = Study::new(&games, set.clone(), game_type, &|| false)?;
     let candidates = worth::candidates(&study, base.clone(), &games)?;
@@ -113,7 +113,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         elo: None,
         games: 0,
     };
-    let mut rows = Vec::from_iter(candidates.into_iter().map(row));
+    let mut rows: Vec<_> = candidates.into_iter().map(row).collect();
 
     let search = Search {
         limit: args.depth.map_or(Limit::Time(args.time), Limit::Depth),
@@ -121,7 +121,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let stop = super::signals::watch()?;
     let is_wanted = |name: &str| {
-        args.only.is_empty() || args.only.iter().any(|it| it.eq_ignore_ascii_case(name))
+        args.only.is_empty()
+            || args
+                .only
+                .iter()
+                .any(|wanted| wanted.eq_ignore_ascii_case(name))
     };
     for row in rows.iter_mut().filter(|row| is_wanted(&row.candidate.name)) {
         if args.pairs > 0 && !stop.is_cancelled() {
@@ -136,8 +140,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     }
 
-    let report = match args.json {
-        true => json!({
+    let report = if args.json {
+        json!({
             "features": set.to_string(),
             "base": base.map(|base| base.to_string()),
             "game_type": game_type,
@@ -145,8 +149,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "search": search.to_string(),
             "candidates": rows,
         })
-        .to_string(),
-        false => in_words(&rows, base, games.len(), search)?,
+        .to_string()
+    } else {
+        in_words(&rows, base, games.len(), search)?
     };
     writeln!(io::stdout(), "{report}")?;
     ensure!(
@@ -160,7 +165,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn base_of(args: &Args, set: FeatureSet) -> anyhow::Result<Option<FeatureSet>> {
     let given = SetChoice::open_if_any(&args.base)?;
     let mut of_given = given.iter().flat_map(|base| base.features());
-    if let Some(feature) = of_given.find(|it| set.find(&it.name).is_none()) {
+    if let Some(feature) = of_given.find(|feature| set.find(&feature.name).is_none()) {
         bail!(
             "--base has {}, which {set} lacks; the set has to include its base",
             feature.name
@@ -168,8 +173,11 @@ fn base_of(args: &Args, set: FeatureSet) -> anyhow::Result<Option<FeatureSet>> {
     }
     let base = given.or(worth::default_base(set.clone()));
     let is_new = |name: &str| base.clone().is_none_or(|base| base.find(name).is_none());
-    let new = set.features().iter().filter(|it| is_new(&it.name));
-    let mut groups = Vec::from_iter(new.map(|it| it.group.clone()));
+    let new = set
+        .features()
+        .iter()
+        .filter(|feature| is_new(&feature.name));
+    let mut groups: Vec<_> = new.map(|feature| feature.group.clone()).collect();
     groups.sort_unstable();
     groups.dedup();
     ensure!(
@@ -179,7 +187,7 @@ fn base_of(args: &Args, set: FeatureSet) -> anyhow::Result<Option<FeatureSet>> {
     if let Some(name) = args
         .only
         .iter()
-        .find(|name| !groups.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        .find(|name| !groups.iter().any(|group| group.eq_ignore_ascii_case(name)))
     {
         bail!(
             "--only: there is no candidate {name}; the candidates are {}",
@@ -198,7 +206,7 @@ fn play(
 ) -> anyhow::Result<Tally> {
     let player = |name: &str, weights: &Weights| Player {
         name: name.into(),
-        brain: weights.clone().into(),
+        agent: weights.clone().into(),
         search,
     };
     let contest = Contest {
@@ -208,7 +216,9 @@ fn play(
             player("without", &candidate.without),
         ],
         pairings: Pairings::duel(args.pairs),
-        openings: Deck::new(Source::new(game_type, args.seed, None).series(Purpose::Match, 0)),
+        openings: OpeningSequence::new(
+            Source::new(game_type, args.seed, None).series(Purpose::Match, 0),
+        ),
         seed: args.seed,
         sprt: None,
     };

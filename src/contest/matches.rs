@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Contest, Deck, Pairings};
+use super::{Contest, OpeningSequence, Pairings};
 use crate::{
     arena::{Adjudication, AllowedEngines, GameRules, Player},
     hive::GameType,
@@ -109,7 +109,7 @@ impl Match {
                 meetings: self.settings.meetings(),
                 rounds: self.settings.pairs,
             },
-            openings: Deck::new(self.openings().series(Purpose::Match, 0)),
+            openings: OpeningSequence::new(self.openings().series(Purpose::Match, 0)),
             seed: self.settings.seed,
             sprt: self.settings.sprt,
         }
@@ -138,7 +138,7 @@ pub fn search_in_words(players: &[Player]) -> String {
         .collect();
     let models: Vec<_> = players
         .iter()
-        .filter(|player| player.brain.model().is_some())
+        .filter(|player| player.agent.model().is_some())
         .collect();
     let Some(first) = models.first().or(searchers.first()) else {
         return "no search".to_owned();

@@ -4,10 +4,10 @@
 //! numbers and says when the contest is settled, so nothing depends on who played what, or when.
 //! The module has no I/O and no clock.
 
-mod deck;
 mod forfeit;
 mod label;
 mod matches;
+mod opening_sequence;
 pub mod report;
 mod scoreboard;
 mod tally;
@@ -16,9 +16,9 @@ pub mod tests;
 
 use rand::RngExt;
 
-pub use deck::Deck;
 pub use label::label;
 pub use matches::{Entrant, Format, Match, MatchSettings, search_in_words, tell_apart};
+pub use opening_sequence::OpeningSequence;
 pub use report::Report;
 pub use scoreboard::{Missing, Scoreboard};
 pub use tally::{Results, Tally};
@@ -33,7 +33,7 @@ pub struct Contest {
     pub rules: GameRules,
     pub players: Vec<Player>,
     pub pairings: Pairings,
-    pub openings: Deck,
+    pub openings: OpeningSequence,
     /// Decides the moves of random players.
     pub seed: u64,
     /// Settles the contest as soon as it has a verdict on the first player.
@@ -55,7 +55,7 @@ pub struct Pairing {
     /// Places among the contest's players.
     pub a: u32,
     pub b: u32,
-    /// A place in the deck. It never falls from one pair to the next.
+    /// A place among the openings. It never falls from one pair to the next.
     pub opening: u32,
 }
 
@@ -111,7 +111,7 @@ impl Contest {
     pub fn engines(&self) -> impl Iterator<Item = &EngineSpec> {
         self.players
             .iter()
-            .filter_map(|player| player.brain.engine())
+            .filter_map(|player| player.agent.engine())
     }
 
     pub fn is_portable(&self) -> bool {
@@ -123,5 +123,5 @@ impl Contest {
 /// or else they go only to workers whose operators have listed their engines.
 pub fn are_portable(players: &[Player]) -> bool {
     players.iter().all(Player::is_pure)
-        || players.iter().any(|player| player.brain.engine().is_some())
+        || players.iter().any(|player| player.agent.engine().is_some())
 }

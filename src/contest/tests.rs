@@ -4,16 +4,16 @@ use rand::RngExt;
 
 use super::*;
 use crate::{
-    arena::{Arena, Brain, EngineSpec, PairResult, Search},
+    arena::{Agent, Arena, EngineSpec, PairResult, Search},
     eval::{FeatureSet, Weights},
     hive::GameType,
     openings::{Purpose, Source},
 };
 
-fn player(brain: Brain, depth: u8) -> Player {
+fn player(agent: Agent, depth: u8) -> Player {
     Player {
         name: "player".into(),
-        brain,
+        agent,
         search: Search::depth(depth, 0),
     }
 }
@@ -29,9 +29,11 @@ pub fn quick_contest(pairs: u32) -> Contest {
             max_plies: 10,
             ..GameRules::new(GameType::BASE)
         },
-        players: vec![player(Brain::Random, 1); 2],
+        players: vec![player(Agent::Random, 1); 2],
         pairings: Pairings::duel(pairs),
-        openings: Deck::new(Source::new(GameType::BASE, 1, None).series(Purpose::Match, 0)),
+        openings: OpeningSequence::new(
+            Source::new(GameType::BASE, 1, None).series(Purpose::Match, 0),
+        ),
         seed: 1,
         sprt: None,
     }
@@ -101,8 +103,8 @@ fn equal_names_are_numbered_without_taking_another_players() {
 
 #[test]
 fn only_the_settings_that_apply_are_named() {
-    let engine = |depth| player(Brain::Engine(EngineSpec::default().into()), depth);
-    let random = || player(Brain::Random, 9);
+    let engine = |depth| player(Agent::Engine(EngineSpec::default().into()), depth);
+    let random = || player(Agent::Random, 9);
     for (players, expected) in [
         (vec![engine(2), engine(2)], "depth 2"),
         (vec![engine(2), hand(2), random()], "depth 2, quiescence 0"),

@@ -108,7 +108,8 @@ pub fn prepare(
         .transpose()?;
     let source = Source::new(context.game_type, seed, book.as_ref());
     if let [Some(tuning), Some(challenges), Some(proofs)] =
-        [Purpose::Tuning, Purpose::Challenge, Purpose::Proof].map(|it| source.book_lines(it))
+        [Purpose::Tuning, Purpose::Challenge, Purpose::Proof]
+            .map(|purpose| source.book_lines(purpose))
     {
         tracing::info!(tuning, challenges, proofs, "shared out the book's openings");
     }
@@ -157,7 +158,10 @@ mod tests {
         let text = format!("{start}{repeated}\n{start};wA1 -wQ\n{start}\n");
         let lengths = |max_plies| {
             let lines = restore(&text, max_plies).unwrap().lines;
-            Vec::from_iter(lines.iter().map(|line| line.moves().len()))
+            lines
+                .iter()
+                .map(|line| line.moves().len())
+                .collect::<Vec<_>>()
         };
         assert_eq!(lengths(100), [5, 4]);
         assert_eq!(lengths(7), [4]);

@@ -57,7 +57,7 @@ fn quote_as_windows(word: &str) -> String {
         let backslashes = &part[part.trim_end_matches('\\').len()..];
         format!("{part}{backslashes}")
     };
-    let parts = Vec::from_iter(word.split('"').map(with_last_backslashes_doubled));
+    let parts: Vec<_> = word.split('"').map(with_last_backslashes_doubled).collect();
     format!("\"{}\"", parts.join("\\\""))
 }
 
@@ -80,7 +80,7 @@ mod tests {
             (r#"a\\\\"b c" "d""e""#, &[r"a\\b c", r#"d"e"#]),
         ] {
             assert_eq!(split_as_windows(text).unwrap(), expected);
-            let again = Vec::from_iter(expected.iter().map(|word| quote_as_windows(word)));
+            let again: Vec<_> = expected.iter().map(|word| quote_as_windows(word)).collect();
             assert_eq!(split_as_windows(&again.join(" ")).unwrap(), expected);
         }
         assert_eq!(split_as_windows("a \"b"), None);

@@ -24,9 +24,10 @@ pub fn owner_of(path: &Path) -> Option<PathBuf> {
         .and_then(|rest| rest.strip_suffix(".json"));
     let is_champion = number.is_some_and(|number| number.parse::<u64>().is_ok())
         && parent.file_name()?.eq_ignore_ascii_case(CHAMPIONS);
-    let folder = match is_champion {
-        true => parent.parent()?,
-        false => Some(parent).filter(|_| is_database || name == LOCK)?,
+    let folder = if is_champion {
+        parent.parent()?
+    } else {
+        Some(parent).filter(|_| is_database || name == LOCK)?
     };
     let is_data_folder = folder.join(DATABASE).exists() || folder.join(LOCK).exists();
     is_data_folder.then(|| folder.to_owned())

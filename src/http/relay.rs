@@ -179,7 +179,7 @@ impl Listener {
             let wanted = batch
                 .iter()
                 .filter(|(run, _)| run.is_none() || self.run.is_none() || *run == self.run);
-            let messages = Vec::from_iter(wanted.map(|(_, message)| message.clone()));
+            let messages: Vec<_> = wanted.map(|(_, message)| message.clone()).collect();
             if !messages.is_empty() {
                 return Some(messages);
             }

@@ -11,7 +11,7 @@ use super::{
     lineup::Lineup,
 };
 use crate::{
-    arena::{Brain, Fingerprint, PlayerSpec, Source},
+    arena::{Agent, Fingerprint, PlayerSpec, Source},
     hive::GameType,
     openings::BookSource,
     store::{IndividualId, JobId, Reader, RunId, query::RunRow},
@@ -103,7 +103,7 @@ async fn change_of_inputs(
     let stored = reader.load_generation(run.id, 0).await?;
     let engines: Vec<_> = stored
         .iter()
-        .filter_map(|player| player.brain.engine().cloned())
+        .filter_map(|player| player.agent.engine().cloned())
         .collect();
     if let Some(change) = builds::change_on_disk(reader, JobId::Run(run.id), &engines).await? {
         return Ok(Some(change));
@@ -124,12 +124,12 @@ async fn change_of_inputs(
     let game_type = run.game_type;
     let then: Vec<_> = stored
         .iter()
-        .map(|player| of_player(&player.brain, game_type))
+        .map(|player| of_player(&player.agent, game_type))
         .collect();
     let now: Vec<_> = now
         .individuals
         .iter()
-        .map(|player| (&player.name, of_player(&player.brain, game_type)))
+        .map(|player| (&player.name, of_player(&player.agent, game_type)))
         .collect();
     if now.iter().map(|(_, player)| player).eq(&then) {
         return Ok(None);
@@ -151,11 +151,11 @@ async fn change_of_inputs(
 
 /// A file has only the weights of its game type, so no others count. An engine's files are
 /// compared with its recorded build.
-fn of_player(brain: &Brain, game_type: GameType) -> Fingerprint {
-    if let Some(engine) = brain.engine() {
+fn of_player(agent: &Agent, game_type: GameType) -> Fingerprint {
+    if let Some(engine) = agent.engine() {
         return Fingerprint::of(&(engine.key(), &engine.values));
     }
-    Fingerprint::of(&brain.model().map(|model| {
+    Fingerprint::of(&agent.model().map(|model| {
         let network = model.network.as_ref().map(|network| network.id());
         (
             model.set(),
@@ -167,12 +167,12 @@ fn of_player(brain: &Brain, game_type: GameType) -> Fingerprint {
 }
 
 /// Those that the run has made, which its first start is not.
-async fn champions(reader: &Reader, run: &RunRow) -> Result<Vec<Brain>, ServiceError> {
+async fn champions(reader: &Reader, run: &RunRow) -> Result<Vec<Agent>, ServiceError> {
     let mut champions = Vec::new();
     let reigns = reader.reigns(run.id, MOST_CHAMPIONS).await?;
     for reign in reigns.iter().filter(|reign| reign.generation > 0) {
         let champion = reader.load_individual(reign.id).await?;
-        champions.extend(champion.map(|(champion, _)| champion.brain));
+        champions.extend(champion.map(|(champion, _)| champion.agent));
     }
     Ok(champions)
 }

@@ -10,7 +10,7 @@ use super::{
     preparation::{Preparation, Unprepared},
 };
 use crate::{
-    arena::{Brain, GameRules, OwnSearch, Player, PlayerSpec, Source},
+    arena::{Agent, GameRules, OwnSearch, Player, PlayerSpec, Source},
     formats,
     store::{NewIndividual, Reader, Role, StoredBook, query::RunRow},
 };
@@ -79,7 +79,7 @@ impl Lineup {
         let individuals = reader.load_generation(run.id, 0).await?.into_iter();
         Ok(Self {
             individuals: individuals
-                .map(|old| without_parents(old.role, old.name, old.brain, old.own_search))
+                .map(|old| without_parents(old.role, old.name, old.agent, old.own_search))
                 .collect(),
             book: reader.stored_book(run.id).await?,
             is_unprepared: run.is_unprepared,
@@ -89,19 +89,19 @@ impl Lineup {
     }
 }
 
-fn without_parents(role: Role, name: String, brain: Brain, own_search: OwnSearch) -> NewIndividual {
+fn without_parents(role: Role, name: String, agent: Agent, own_search: OwnSearch) -> NewIndividual {
     NewIndividual {
         role,
         origin: None,
         name,
         parents: Vec::new(),
-        brain,
+        agent,
         own_search,
     }
 }
 
 /// A start has been converted to its run's set, and a yardstick has not.
-pub fn plays_alike(start: &Brain, yardstick: &Brain) -> bool {
+pub fn plays_alike(start: &Agent, yardstick: &Agent) -> bool {
     let Some((start, yardstick)) = start.model().zip(yardstick.model()) else {
         return start == yardstick;
     };
@@ -133,8 +133,8 @@ impl Gatherer<'_> {
         ConfigError::new(&self.field, cause).into()
     }
 
-    fn add(&mut self, role: Role, name: &str, brain: Brain, own_search: OwnSearch) {
-        let individual = without_parents(role, name.to_owned(), brain, own_search);
+    fn add(&mut self, role: Role, name: &str, agent: Agent, own_search: OwnSearch) {
+        let individual = without_parents(role, name.to_owned(), agent, own_search);
         self.lineup.individuals.push(individual);
     }
 
@@ -158,7 +158,7 @@ impl Gatherer<'_> {
             .individuals
             .iter()
             .filter(|individual| individual.role != Role::Start);
-        for engine in others.filter_map(|individual| individual.brain.engine()) {
+        for engine in others.filter_map(|individual| individual.agent.engine()) {
             if allowed.check(engine).is_ok() {
                 self.lineup.warnings.extend(engine.warnings());
             }
@@ -174,7 +174,7 @@ impl Gatherer<'_> {
         let checked = self
             .plan
             .subject
-            .check_first_start(&self.lineup.individuals[1].brain);
+            .check_first_start(&self.lineup.individuals[1].agent);
         checked.map_err(|error| self.invalid(error))
     }
 
@@ -207,13 +207,13 @@ impl Gatherer<'_> {
                 continue;
             }
             let loaded = found.read(self.plan.game_type)?;
-            self.add_start(&spec, &name_in_run(found, &loaded), &loaded.brain)?;
+            self.add_start(&spec, &name_in_run(found, &loaded), &loaded.agent)?;
             self.lineup.warnings.extend(loaded.warnings);
             // A run gives its last rated population after its champion.
             if let (Source::Run(_), Some((_, run))) = (&spec.source, found.stored()) {
                 for member in self.reader.ranked_members(run.id, run.generation).await? {
                     let name = format!("{} of run {}", member.name, run.id);
-                    self.add_start(&spec, &name, &member.brain)?;
+                    self.add_start(&spec, &name, &member.agent)?;
                 }
             }
         }
@@ -226,7 +226,7 @@ impl Gatherer<'_> {
             .load_engine_file()
             .map_err(|error| self.invalid(error))?
         {
-            return self.add_start(spec, &spec.name(), &loaded.brain);
+            return self.add_start(spec, &spec.name(), &loaded.agent);
         }
         let starts =
             formats::load_starts(spec.head(), self.plan.game_type, self.plan.features.clone());
@@ -243,17 +243,17 @@ impl Gatherer<'_> {
         &mut self,
         spec: &PlayerSpec,
         name: &str,
-        brain: &Brain,
+        agent: &Agent,
     ) -> Result<(), ServiceError> {
         let subject = &self.plan.subject;
-        let start = match brain.model() {
+        let start = match agent.model() {
             Some(model) => {
                 let model = subject.start_from(model);
                 model
                     .map_err(|error| self.invalid(format!("{name}: {error}")))?
                     .into()
             }
-            None => self.with_values_of(brain).ok_or_else(|| {
+            None => self.with_values_of(agent).ok_or_else(|| {
                 self.invalid(format!(
                     "{name} has no weights, nor the options that this run tunes"
                 ))
@@ -270,10 +270,10 @@ impl Gatherer<'_> {
     }
 
     /// The run's own engine with the values that another has for its parameters.
-    fn with_values_of(&self, brain: &Brain) -> Option<Brain> {
+    fn with_values_of(&self, agent: &Agent) -> Option<Agent> {
         let subject = &self.plan.subject;
-        brain.engine()?;
-        Some(subject.player(&subject.values_of(brain)?, None))
+        agent.engine()?;
+        Some(subject.player(&subject.values_of(agent)?, None))
     }
 
     /// A yardstick plays as it would in a match, unless it has values for the run's own engine.
@@ -285,20 +285,20 @@ impl Gatherer<'_> {
         for found in &found {
             let mut loaded = found.load(self.plan.game_type)?;
             if found.stored().is_some()
-                && let Some(brain) = self.with_values_of(&loaded.brain)
+                && let Some(agent) = self.with_values_of(&loaded.agent)
             {
-                loaded.brain = brain;
+                loaded.agent = agent;
                 loaded.own_search = found.spec.own_search.over(self.plan.subject.own_search());
             }
             let name = name_in_run(found, &loaded);
             let player = Player {
                 name: name.as_str().into(),
-                brain: loaded.brain.clone(),
+                agent: loaded.agent.clone(),
                 search: loaded.own_search.or(self.plan.proof_search),
             };
             self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
             self.lineup.warnings.extend(loaded.warnings);
-            self.add(Role::Yardstick, &name, loaded.brain, loaded.own_search);
+            self.add(Role::Yardstick, &name, loaded.agent, loaded.own_search);
         }
         Ok(())
     }
@@ -312,14 +312,14 @@ impl Gatherer<'_> {
         let (starts, yardsticks) = individuals[1..].split_at_mut(first_yardstick - 1);
         for yardstick in yardsticks {
             let is_namesake = |start: &&mut NewIndividual| {
-                start.name == yardstick.name && !plays_alike(&start.brain, &yardstick.brain)
+                start.name == yardstick.name && !plays_alike(&start.agent, &yardstick.agent)
             };
             let Some(start) = starts.iter_mut().find(is_namesake) else {
                 continue;
             };
             let name = start.name.clone();
             for (player, role) in [(&mut *start, "start"), (&mut *yardstick, "yardstick")] {
-                player.name = match player.brain.model() {
+                player.name = match player.agent.model() {
                     Some(model) => format!("{name} ({} {role})", model.set()),
                     None => format!("{name} ({role})"),
                 };

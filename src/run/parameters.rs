@@ -100,7 +100,7 @@ impl ParameterReport {
             return Ok(None);
         };
         let champion = reader.load_individual(run.champion_id).await?;
-        let values = champion.and_then(|(champion, _)| subject.values_of(&champion.brain));
+        let values = champion.and_then(|(champion, _)| subject.values_of(&champion.agent));
         let values = values.ok_or(StoreError::Unreadable("a champion"))?;
         let Saved { evidence, strategy } = match reader.checkpoint(run.id).await? {
             Some((_, json)) => {
@@ -158,14 +158,18 @@ impl Parameter {
         } else {
             (option.high - guess < margin).then_some(Bound::High)
         };
-        let effect_high = effect.map(|it| it.elo + EFFECT_ABOVE * it.error);
+        let effect_high = effect.map(|measure| measure.elo + EFFECT_ABOVE * measure.error);
         let matters = match effect {
-            Some(it) if it.elo > MATTERS * it.error => Matters::Yes,
+            Some(effect) if effect.elo > MATTERS * effect.error => Matters::Yes,
             _ if effect_high.is_some_and(|high| high < NEGLIGIBLE_EFFECT) => Matters::No,
             _ => Matters::Unknown,
         };
         // Fitting two numbers to noise explains two errors' worth of it.
-        let without_noise = |it: Measure| (it.elo.powi(2) - 2.0 * it.error.powi(2)).max(0.0).sqrt();
+        let without_noise = |measure: Measure| {
+            (measure.elo.powi(2) - 2.0 * measure.error.powi(2))
+                .max(0.0)
+                .sqrt()
+        };
         Self {
             name: option.name.clone(),
             start: option.start,
@@ -177,7 +181,7 @@ impl Parameter {
             certainty,
             matters,
             effect: effect.map(without_noise),
-            effect_low: effect.map(|it| (it.elo - EFFECT_BELOW * it.error).max(0.0)),
+            effect_low: effect.map(|measure| (measure.elo - EFFECT_BELOW * measure.error).max(0.0)),
             effect_high,
             bound,
         }
@@ -205,7 +209,7 @@ impl Parameter {
 /// A table, and what to do about it.
 impl fmt::Display for ParameterReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut shown = Vec::from_iter(&self.parameters);
+        let mut shown: Vec<_> = self.parameters.iter().collect();
         if shown.len() > MOST_ROWS {
             shown.sort_by(|a, b| b.effect.unwrap_or(0.0).total_cmp(&a.effect.unwrap_or(0.0)));
             shown.truncate(MOST_ROWS);
@@ -234,14 +238,16 @@ impl fmt::Display for ParameterReport {
                 "  and {more} with smaller effects; `export parameters` lists all"
             )?;
         }
-        let is_stuck = |it: &Parameter| it.certainty == Certainty::NeverVaried;
+        let is_stuck = |parameter: &Parameter| parameter.certainty == Certainty::NeverVaried;
         if self.parameters.iter().any(is_stuck) {
             writeln!(
                 f,
                 "  Some were never varied; raise evolution.mutation or mutation_rate."
             )?;
         }
-        let is_pressing = |it: &Parameter| it.bound.is_some() && it.certainty == Certainty::Sure;
+        let is_pressing = |parameter: &Parameter| {
+            parameter.bound.is_some() && parameter.certainty == Certainty::Sure
+        };
         if self.parameters.iter().any(is_pressing) {
             writeln!(
                 f,

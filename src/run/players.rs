@@ -7,7 +7,7 @@ use super::{
     config::{PlayerSource, check_file_name},
 };
 use crate::{
-    arena::{AllowedEngines, Brain, LoadedBrain, OwnSearch, PlayerSpec, Source},
+    arena::{Agent, AllowedEngines, LoadedAgent, OwnSearch, PlayerSpec, Source},
     hive::GameType,
     store::{Individual, IndividualId, Reader, RunId, query::RunRow},
 };
@@ -36,7 +36,7 @@ pub struct LoadedPlayer {
     pub own_name: Option<String>,
     /// Its file, its command or its place in a run.
     pub description: String,
-    pub brain: Brain,
+    pub agent: Agent,
     pub own_search: OwnSearch,
     pub warnings: Vec<String>,
 }
@@ -97,7 +97,7 @@ impl FoundPlayer {
     /// Blocks while it reads files. It starts no engine.
     pub fn load(&self, game_type: GameType) -> Result<LoadedPlayer, ConfigError> {
         let mut loaded = self.read(game_type)?;
-        let revealed = self.engines.reveal(&mut loaded.brain);
+        let revealed = self.engines.reveal(&mut loaded.agent);
         revealed.map_err(|why| ConfigError::new(&self.field, why))?;
         Ok(loaded)
     }
@@ -105,24 +105,24 @@ impl FoundPlayer {
     /// The same for a player that is not to play, so an engine's secrets may stay hidden.
     pub fn read(&self, game_type: GameType) -> Result<LoadedPlayer, ConfigError> {
         let head = self.spec.head();
-        let of_file = |loaded: LoadedBrain| LoadedPlayer {
+        let of_file = |loaded: LoadedAgent| LoadedPlayer {
             own_name: loaded.name_in_file,
             description: match loaded.origin {
                 Some(origin) => format!("{head}, from {origin}"),
                 None => head.to_owned(),
             },
-            brain: loaded.brain,
+            agent: loaded.agent,
             own_search: loaded.own_search,
             warnings: loaded.warnings,
         };
         let loaded = match &self.origin {
             Origin::Spec => self.spec.load(game_type).map(of_file),
-            Origin::Upload(content) => LoadedBrain::parse(head, content, game_type).map(of_file),
+            Origin::Upload(content) => LoadedAgent::parse(head, content, game_type).map(of_file),
             Origin::Stored(stored) => Ok(copy_of(&stored.0, &stored.1, game_type)),
         };
         let loaded = loaded.map_err(|error| ConfigError::new(&self.field, error))?;
         Ok(LoadedPlayer {
-            brain: self.spec.margins.applied_to(loaded.brain),
+            agent: self.spec.margins.applied_to(loaded.agent),
             own_search: self.spec.own_search.over(loaded.own_search),
             ..loaded
         })
@@ -142,7 +142,7 @@ async fn stored(field: &str, id: IndividualId, reader: &Reader) -> Result<Origin
 fn copy_of(individual: &Individual, run: &RunRow, game_type: GameType) -> LoadedPlayer {
     let name = format!("{} of run {}", individual.name, run.id);
     let mut warnings = Vec::new();
-    if run.game_type != game_type && individual.brain.model().is_some() {
+    if run.game_type != game_type && individual.agent.model().is_some() {
         warnings.push(format!(
             "{name} is from a run of {}, not {game_type}; bugs that it did not have weigh 0",
             run.game_type
@@ -151,7 +151,7 @@ fn copy_of(individual: &Individual, run: &RunRow, game_type: GameType) -> Loaded
     LoadedPlayer {
         description: format!("{name} \"{}\"", run.name),
         own_name: Some(name),
-        brain: individual.brain.clone(),
+        agent: individual.agent.clone(),
         own_search: individual.own_search,
         warnings,
     }

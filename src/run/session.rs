@@ -173,9 +173,9 @@ impl<'a> Session<'a> {
         if !contest.is_portable() && self.context.pool.stats().threads == 0 {
             return Err(Halt::Failed(NEEDS_LOCAL_WORKERS.to_owned()));
         }
-        // The openings that were played before take a while to deal again.
+        // The openings that were played before take a while to draw again.
         if let Some(last) = scoreboard.frontier().min(contest.pairs()).checked_sub(1) {
-            while !contest.openings.deal_towards(contest.pairing(last).opening) {
+            while !contest.openings.draw_towards(contest.pairing(last).opening) {
                 self.check_interrupt()?;
             }
         }
@@ -218,7 +218,10 @@ impl<'a> Session<'a> {
 
     /// All the games that the contests in the background have, those of earlier sessions too.
     pub fn games_in_background(&self) -> u64 {
-        let pairs = self.background.iter().map(|it| it.order.score().pairs());
+        let pairs = self
+            .background
+            .iter()
+            .map(|recording| recording.order.score().pairs());
         2 * pairs.sum::<u64>()
     }
 

@@ -65,7 +65,7 @@ impl Reader {
         else {
             return Ok(None);
         };
-        if let Some(engine) = individual.brain.engine() {
+        if let Some(engine) = individual.agent.engine() {
             let build = self.engine_build(run.id, &engine.key()).await?;
             values = Values::Options(engine.export(individual.own_search, build));
         }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{JobId, Reader, StoreError, Write};
-use crate::arena::{Brain, Build, EngineSpec, Setup};
+use crate::arena::{Agent, Build, EngineSpec, Setup};
 
 /// A setup may hold thousands of names and a template, so it is stored once, under this id.
 fn id_and_json(setup: &Setup) -> Option<(String, String)> {
@@ -63,9 +63,9 @@ impl Write {
     pub(super) async fn add_setups_of(
         &mut self,
         job: JobId,
-        brains: &[&Brain],
+        agents: &[&Agent],
     ) -> Result<(), StoreError> {
-        let engines = brains.iter().filter_map(|brain| brain.engine());
+        let engines = agents.iter().filter_map(|agent| agent.engine());
         let mut setups: Vec<_> = engines.map(|engine| engine.setup.clone()).collect();
         setups.dedup();
         for setup in setups {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{JobId, Reader, StoreError, Write, codec};
 use crate::{
-    arena::Brain,
+    arena::Agent,
     eval::{FeatureFile, FeatureSet, Weights},
 };
 
@@ -43,9 +43,9 @@ impl Write {
     pub(super) async fn add_feature_files_of(
         &mut self,
         job: JobId,
-        brains: &[&Brain],
+        agents: &[&Agent],
     ) -> Result<(), StoreError> {
-        let models = brains.iter().filter_map(|brain| brain.model());
+        let models = agents.iter().filter_map(|agent| agent.model());
         let files = models.filter_map(|model| model.weights.set().file().cloned());
         for file in files.collect::<BTreeSet<_>>() {
             sqlx::query("INSERT OR IGNORE INTO feature_files VALUES (?, ?, ?, ?)")

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use sqlx::{Row, sqlite::SqliteRow};
 
-use super::{IndividualId, Reader, Role, RunId, StoreError, Write, brains::BrainColumns};
+use super::{IndividualId, Reader, Role, RunId, StoreError, Write, agents::AgentColumns};
 use crate::{
-    arena::{Brain, OwnSearch, Player, Search},
+    arena::{Agent, OwnSearch, Player, Search},
     eval::Model,
     formats::Values,
     hive::GameType,
@@ -18,7 +18,7 @@ pub struct NewIndividual {
     pub origin: Option<&'static str>,
     pub name: String,
     pub parents: Vec<IndividualId>,
-    pub brain: Brain,
+    pub agent: Agent,
     pub own_search: OwnSearch,
 }
 
@@ -29,7 +29,7 @@ pub struct Individual {
     pub generation: u32,
     pub role: Role,
     pub name: String,
-    pub brain: Brain,
+    pub agent: Agent,
     pub own_search: OwnSearch,
 }
 
@@ -38,7 +38,7 @@ impl NewIndividual {
     pub fn player(&self, shared: Search) -> Player {
         Player {
             name: self.name.as_str().into(),
-            brain: self.brain.clone(),
+            agent: self.agent.clone(),
             search: self.own_search.or(shared),
         }
     }
@@ -49,19 +49,19 @@ impl Individual {
     pub fn player(&self, shared: Search) -> Player {
         Player {
             name: self.name.as_str().into(),
-            brain: self.brain.clone(),
+            agent: self.agent.clone(),
             search: self.own_search.or(shared),
         }
     }
 
     /// Its model, or its options if it is an engine that the run tunes.
     pub fn values(&self) -> Option<Values> {
-        match &self.brain {
-            Brain::Model(model) => Some(Values::Model(Model::clone(model))),
-            Brain::Engine(spec) if self.role != Role::Yardstick => {
+        match &self.agent {
+            Agent::Model(model) => Some(Values::Model(Model::clone(model))),
+            Agent::Engine(spec) if self.role != Role::Yardstick => {
                 Some(Values::Options(spec.export(self.own_search, None)))
             }
-            Brain::Engine(_) | Brain::Random => None,
+            Agent::Engine(_) | Agent::Random => None,
         }
     }
 }
@@ -81,7 +81,7 @@ impl Reader {
             generation: row.try_get("generation")?,
             role: row.try_get("role")?,
             name: row.try_get("name")?,
-            brain: self.read_brain(row).await?,
+            agent: self.read_agent(row).await?,
             own_search: read_own_search(row)?,
         })
     }
@@ -97,7 +97,7 @@ impl Reader {
     /// `None` also for a player that has no model.
     pub async fn model(&self, id: IndividualId) -> Result<Option<Arc<Model>>, StoreError> {
         let found = self.load_individual(id).await?;
-        Ok(found.and_then(|(individual, _)| individual.brain.model().cloned()))
+        Ok(found.and_then(|(individual, _)| individual.agent.model().cloned()))
     }
 
     /// An individual, with the game type of its run.
@@ -158,13 +158,13 @@ impl Write {
         generation: u32,
         individuals: Vec<NewIndividual>,
     ) -> Result<Vec<Individual>, StoreError> {
-        let brains = individuals.iter().map(|individual| &individual.brain);
-        self.add_shared_parts_of(run.into(), brains.collect())
+        let agents = individuals.iter().map(|individual| &individual.agent);
+        self.add_shared_parts_of(run.into(), agents.collect())
             .await?;
         let table = "individuals (run_id, generation, role, origin, name, parents, player, \
                      weights, network, search)";
         let last_id = self.insert(table, "", &individuals, |mut row, individual| {
-            let brain = BrainColumns::from(&individual.brain);
+            let agent = AgentColumns::from(&individual.agent);
             let own_search =
                 Some(individual.own_search).filter(|search| *search != OwnSearch::default());
             row.push_bind(run)
@@ -173,9 +173,9 @@ impl Write {
                 .push_bind(individual.origin)
                 .push_bind(&individual.name)
                 .push_bind(serde_json::json!(individual.parents).to_string())
-                .push_bind(brain.player)
-                .push_bind(brain.weights)
-                .push_bind(brain.network)
+                .push_bind(agent.player)
+                .push_bind(agent.weights)
+                .push_bind(agent.network)
                 .push_bind(own_search.map(|search| serde_json::json!(search).to_string()));
         });
         // There is one writer, so the new ids follow each other.
@@ -188,7 +188,7 @@ impl Write {
                 generation,
                 role: individual.role,
                 name: individual.name,
-                brain: individual.brain,
+                agent: individual.agent,
                 own_search: individual.own_search,
             })
             .collect())

@@ -6,7 +6,7 @@ use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{
     ContestId, ContestKind, IndividualId, JobId, NewContest, Reader, RunId, RunState, StoreError,
-    StoredBook, Write, brains::BrainColumns, query::Time,
+    StoredBook, Write, agents::AgentColumns, query::Time,
 };
 use crate::{
     arena::Player,
@@ -102,7 +102,7 @@ impl Reader {
         let search = serde_json::from_str(row.try_get("search")?);
         Ok(Some(Player {
             name: row.try_get::<&str, _>("name")?.into(),
-            brain: self.read_brain(&row).await?,
+            agent: self.read_agent(&row).await?,
             search: search.map_err(|_| StoreError::Unreadable("a player's search"))?,
         }))
     }
@@ -182,8 +182,8 @@ impl Write {
         .execute(&mut *self.tx)
         .await?;
 
-        let brains = players.iter().map(|player| &player.brain);
-        self.add_shared_parts_of(JobId::Match(id), brains.collect())
+        let agents = players.iter().map(|player| &player.agent);
+        self.add_shared_parts_of(JobId::Match(id), agents.collect())
             .await?;
         let rows: Vec<_> = (0_u32..).zip(players.iter().zip(entrants)).collect();
         self.insert(
@@ -191,7 +191,7 @@ impl Write {
             "",
             &rows,
             |mut row, (place, (player, entrant))| {
-                let brain = BrainColumns::from(&player.brain);
+                let agent = AgentColumns::from(&player.agent);
                 row.push_bind(id)
                     .push_bind(place)
                     .push_bind(&entrant.name)
@@ -200,9 +200,9 @@ impl Write {
                     .push_bind(entrant.run)
                     .push_bind(&entrant.search)
                     .push_bind(serde_json::json!(player.search).to_string())
-                    .push_bind(brain.player)
-                    .push_bind(brain.weights)
-                    .push_bind(brain.network);
+                    .push_bind(agent.player)
+                    .push_bind(agent.weights)
+                    .push_bind(agent.network);
             },
         )
         .await?;

@@ -3,8 +3,8 @@
 //! One [`Store`] owns a data folder and is its only writer; every change is made
 //! in a [`Write`] transaction. Any number of [`Reader`]s work beside it.
 
+mod agents;
 mod backup;
-mod brains;
 mod caches;
 mod champions;
 pub mod codec;

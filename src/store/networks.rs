@@ -8,7 +8,7 @@ use std::{
 
 use super::{JobId, Reader, StoreError, Write};
 use crate::{
-    arena::Brain,
+    arena::Agent,
     eval::{Model, ModelRef, Network, NetworkId},
 };
 
@@ -45,12 +45,12 @@ impl Write {
     pub(super) async fn add_shared_parts_of(
         &mut self,
         job: JobId,
-        brains: Vec<&Brain>,
+        agents: Vec<&Agent>,
     ) -> Result<(), StoreError> {
-        self.add_feature_files_of(job, &brains).await?;
-        self.add_setups_of(job, &brains).await?;
+        self.add_feature_files_of(job, &agents).await?;
+        self.add_setups_of(job, &agents).await?;
         let mut networks = BTreeMap::new();
-        for model in brains.into_iter().filter_map(Brain::model) {
+        for model in agents.into_iter().filter_map(Agent::model) {
             networks.extend(
                 model
                     .network

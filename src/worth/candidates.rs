@@ -40,7 +40,7 @@ pub fn default_base(set: FeatureSet) -> Option<FeatureSet> {
     let is_new = |name| base.find(name).is_none();
     set.features()
         .iter()
-        .any(|it| is_new(&it.name))
+        .any(|feature| is_new(&feature.name))
         .then_some(base)
 }
 
@@ -50,7 +50,7 @@ pub fn candidates(
     base: Option<FeatureSet>,
     games: &[TrainingGame],
 ) -> Result<Vec<Candidate>, FitError> {
-    let all = Vec::from_iter(0..study.features.len());
+    let all: Vec<_> = (0..study.features.len()).collect();
     let group_of = |feature: usize| {
         let feature = &study.features[feature];
         let is_in_base = base
@@ -62,8 +62,8 @@ pub fn candidates(
         let features = all
             .iter()
             .copied()
-            .filter(|&it| group_of(it).is_none_or(is_wanted));
-        study.fit_only(&Vec::from_iter(features))
+            .filter(|&feature| group_of(feature).is_none_or(is_wanted));
+        study.fit_only(&features.into_iter().collect::<Vec<_>>())
     };
     let mut groups = Vec::new();
     for group in all.iter().filter_map(|&feature| group_of(feature)) {
@@ -79,8 +79,8 @@ pub fn candidates(
             name: name.to_owned(),
             features: all
                 .iter()
-                .filter_map(|&it| group_of(it))
-                .filter(|&it| it == name || name == TOGETHER)
+                .filter_map(|&feature| group_of(feature))
+                .filter(|&group| group == name || name == TOGETHER)
                 .count(),
             gain: with.errors.gain_over(&without.errors).into(),
             unique_gain: whole.errors.gain_over(&others.errors).into(),
@@ -90,9 +90,14 @@ pub fn candidates(
         };
     let mut candidates = Vec::new();
     for &group in &groups {
-        let others = fit_groups(&|it| it != group)?;
+        let others = fit_groups(&|other| other != group)?;
         candidates.push(match base {
-            Some(_) => candidate(group, &fit_groups(&|it| it == group)?, &of_base, &others),
+            Some(_) => candidate(
+                group,
+                &fit_groups(&|other| other == group)?,
+                &of_base,
+                &others,
+            ),
             None => candidate(group, &whole, &others, &others),
         });
     }

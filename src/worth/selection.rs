@@ -44,8 +44,8 @@ impl Selection {
             let before = std::mem::replace(&mut fit, study.fit_only(&chosen[..count])?);
             gains.push((fit.errors.gain_over(&before.errors), fit.errors.explained()));
         }
-        let weights = Vec::from_iter(fit.weights.applying_to(study.game_type));
-        let weights = Vec::from_iter(chosen.iter().map(|&feature| weights[feature]));
+        let weights: Vec<_> = fit.weights.applying_to(study.game_type).collect();
+        let weights: Vec<_> = chosen.iter().map(|&feature| weights[feature]).collect();
         let steps = weights
             .iter()
             .zip(gains)
@@ -57,7 +57,7 @@ impl Selection {
                 start: weight.start,
                 end: weight.end,
             });
-        let whole = study.fit_only(&Vec::from_iter(0..study.features.len()))?;
+        let whole = study.fit_only(&(0..study.features.len()).collect::<Vec<_>>())?;
         Ok(Self {
             steps: steps.collect(),
             whole: whole.errors.explained().into(),

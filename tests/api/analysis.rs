@@ -12,8 +12,8 @@ fn a_stored_game_shows_its_search_scores_and_can_be_analysed() {
         game["opening_plies"].as_u64().unwrap(),
     );
     let (given, searched) = positions.split_at(opening as usize + 1);
-    assert!(given.iter().all(|it| it["search_score"].is_null()));
-    assert!(searched.iter().any(|it| it["search_score"].is_f64()));
+    assert!(given.iter().all(|ply| ply["search_score"].is_null()));
+    assert!(searched.iter().any(|ply| ply["search_score"].is_f64()));
 
     let request = json!({"record": game["game"], "nodes": 100, "by": game["white"]["id"]});
     let analysis = server.post("/api/analysis", request).ok().json();

@@ -23,7 +23,7 @@ fn download_champion(server: &Server, run: &Value) -> Vec<String> {
     assert!(
         rows(&run["formats"])
             .iter()
-            .all(|it| rows(&profile["formats"]).contains(it))
+            .all(|format| rows(&profile["formats"]).contains(format))
     );
     let save = |format: &Value| {
         let format = format.as_str().unwrap();
@@ -62,7 +62,13 @@ fn each_format_that_a_set_offers_holds_its_new_champion() {
 
         let game = &server.json(&format!("/api/runs/{}/games?limit=1", run["id"]))[0]["id"];
         let replay = server.json(&format!("/api/games/{game}"));
-        let moves = Vec::from_iter(replay["game"].as_str().unwrap().split(';').skip(3).take(8));
+        let moves: Vec<_> = replay["game"]
+            .as_str()
+            .unwrap()
+            .split(';')
+            .skip(3)
+            .take(8)
+            .collect();
         let position = format!("Base;InProgress;White[5];{}", moves.join(";"));
         fs::write(server.path("position.txt"), position).unwrap();
         let champion = &run["champion"]["id"];
@@ -73,7 +79,7 @@ fn each_format_that_a_set_offers_holds_its_new_champion() {
                 .stdin(fs::File::open(server.path("position.txt")).unwrap())
                 .output();
             let loaded: Value = serde_json::from_slice(&output.unwrap().stdout).expect(&file);
-            let scores = [&loaded, &terms].map(|it| it["score"].as_f64().unwrap());
+            let scores = [&loaded, &terms].map(|reply| reply["score"].as_f64().unwrap());
             assert!((scores[0] - scores[1]).abs() < 1e-6, "{file}: {scores:?}");
         }
     }
@@ -86,7 +92,7 @@ fn each_format_that_an_engine_run_offers_holds_its_new_champion() {
     };
     let dial = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tuning/dial_engine.py");
     let command = format!("uhp:'{}' '{dial}' '{BINARY}' starts.log", python.display());
-    let server = Server::with(|it| it.args(["--workers", "1", "--allow-engine", &command]));
+    let server = Server::with(|serve| serve.args(["--workers", "1", "--allow-engine", &command]));
     let options = json!([{"name": "Level", "start": -4, "low": -4, "high": 7, "step": 1}]);
     let run = server.finish(tiny_run(json!({
         "engine": {"command": command, "options": options},
@@ -175,7 +181,10 @@ fn a_downloaded_run_file_repeats_its_run_on_another_server() {
             .text;
         let cast = server.json(&format!("/api/runs/{id}/individuals?generation=0"));
         (
-            Vec::from_iter(rows(&cast).iter().map(|it| it["name"].clone())),
+            rows(&cast)
+                .iter()
+                .map(|individual| individual["name"].clone())
+                .collect::<Vec<_>>(),
             games,
         )
     };

@@ -10,7 +10,12 @@ use crate::{
 fn limits(run: &Value) -> Vec<(&str, f64)> {
     let limits = rows(&run["limits"]).iter();
     limits
-        .map(|it| (it["key"].as_str().unwrap(), it["limit"].as_f64().unwrap()))
+        .map(|limit| {
+            (
+                limit["key"].as_str().unwrap(),
+                limit["limit"].as_f64().unwrap(),
+            )
+        })
         .collect()
 }
 
@@ -72,7 +77,7 @@ fn a_run_s_speed_and_log_are_printed_and_waiting_for_a_stopped_run_fails() {
         .post("/api/runs", tiny_run(json!({"generations": 100_000})))
         .ok();
     let shown = crate::support::wait_for("an estimate", || {
-        Some(server.stdout("runs show latest")).filter(|it| it.contains("time left"))
+        Some(server.stdout("runs show latest")).filter(|shown| shown.contains("time left"))
     });
     assert!(shown.contains("games a second"), "{shown}");
 
@@ -83,7 +88,7 @@ fn a_run_s_speed_and_log_are_printed_and_waiting_for_a_stopped_run_fails() {
     let log = server.stdout("runs log latest --kind state");
     let last_words = log.lines().map(|line| line.rsplit(' ').next().unwrap());
     assert_eq!(
-        Vec::from_iter(last_words),
+        last_words.into_iter().collect::<Vec<_>>(),
         ["MESSAGE", "started", "stopped"]
     );
 }

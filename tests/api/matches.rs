@@ -44,7 +44,10 @@ fn a_round_robin_of_any_players_says_who_played_and_outlives_their_run() {
         (&json!("Base"), &Value::Null)
     );
     let entrants = rows(&played["entrants"]);
-    let names = Vec::from_iter(entrants.iter().map(|it| it["name"].as_str().unwrap()));
+    let names: Vec<_> = entrants
+        .iter()
+        .map(|entrant| entrant["name"].as_str().unwrap())
+        .collect();
     assert_eq!(
         names,
         ["best", "hand of run 1", "mine.json @depth=2", "random"]
@@ -54,7 +57,7 @@ fn a_round_robin_of_any_players_says_who_played_and_outlives_their_run() {
     assert!(
         rows(&played["report"]["players"])
             .iter()
-            .all(|it| it["games"] == 6)
+            .all(|row| row["games"] == 6)
     );
 
     server.request("DELETE", "/api/runs/1", &[], "").ok();
@@ -86,7 +89,7 @@ fn a_round_robin_of_any_players_says_who_played_and_outlives_their_run() {
         won.len(),
         games
             .iter()
-            .filter(|it| it["outcome"] == "white_wins")
+            .filter(|game| game["outcome"] == "white_wins")
             .count()
     );
 
@@ -109,7 +112,10 @@ fn a_sequential_test_ends_its_match_and_its_history_crosses_the_bound() {
         (&played["sprt"]["verdict"], &played["planned_games"]),
         (&json!("H1"), &json!(200_000))
     );
-    let llrs = Vec::from_iter(rows(&played["history"]).iter().map(|it| it["llr"].as_f64()));
+    let llrs: Vec<_> = rows(&played["history"])
+        .iter()
+        .map(|point| point["llr"].as_f64())
+        .collect();
     let (last, before) = llrs.split_last().unwrap();
     let upper = played["sprt"]["upper"].as_f64();
     assert!(*last >= upper && before.iter().all(|llr| llr.is_some() && *llr < upper));

@@ -25,7 +25,10 @@ fn every_fault_of_the_settings_is_named_at_once_and_in_plain_words() {
         let words = "must be a whole number from 1 to 1000000, not 2.5";
         reply.refused(422, Some("generations"), words);
         let error = reply.json();
-        let fields = Vec::from_iter(rows(&error["others"]).iter().map(|it| &it["field"]));
+        let fields: Vec<_> = rows(&error["others"])
+            .iter()
+            .map(|fault| &fault["field"])
+            .collect();
         let expected = [
             "evolution.population",
             "weights.tune",
@@ -55,7 +58,10 @@ fn every_fault_of_a_match_is_named_at_once() {
     let reply = server.post("/api/matches", config);
     reply.refused(422, Some("pairs"), "must be a whole number");
     let error = reply.json();
-    let fields = Vec::from_iter(rows(&error["others"]).iter().map(|it| &it["field"]));
+    let fields: Vec<_> = rows(&error["others"])
+        .iter()
+        .map(|fault| &fault["field"])
+        .collect();
     assert_eq!(
         fields,
         [
@@ -155,7 +161,12 @@ fn a_start_and_a_yardstick_of_one_name_are_told_apart_unless_they_are_one_player
 fn an_individual_has_the_contests_and_the_games_of_both_sides() {
     let server = Server::after(json!({"start": [feeble("zero.json", "mzinga")]}));
     let champions = server.json("/api/runs/1/individuals?champion=true");
-    let ids = |list: &Value| Vec::from_iter(rows(list).iter().map(|it| it["id"].clone()));
+    let ids = |list: &Value| {
+        rows(list)
+            .iter()
+            .map(|row| row["id"].clone())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
         ids(&champions),
         ids(&server.json("/api/runs/1/curves")["champions"])
@@ -166,8 +177,8 @@ fn an_individual_has_the_contests_and_the_games_of_both_sides() {
     server.finished(&format!("/api/matches/{played}"));
 
     let mut expected = server.all("/api/runs/1/contests");
-    expected.retain(|it| it["a"]["id"] == *start || it["b"]["id"] == *start);
-    assert!(expected.iter().any(|it| it["kind"] == "challenge"));
+    expected.retain(|row| row["a"]["id"] == *start || row["b"]["id"] == *start);
+    assert!(expected.iter().any(|row| row["kind"] == "challenge"));
     assert_eq!(
         server.json(&format!("/api/individuals/{start}"))["contests"],
         json!(expected)
@@ -176,7 +187,7 @@ fn an_individual_has_the_contests_and_the_games_of_both_sides() {
     for id in [start, &json!(1)] {
         let path = format!("/api/runs/1/games?with_matches=true&individual={id}");
         let games = server.all(&path);
-        let of_match = games.iter().filter(|it| it["kind"] == "match").count();
+        let of_match = games.iter().filter(|row| row["kind"] == "match").count();
         assert_eq!(of_match, if id == start { 6 } else { 0 });
         let result = |game: &Value| match (
             game["outcome"].as_str().unwrap(),
@@ -187,7 +198,11 @@ fn an_individual_has_the_contests_and_the_games_of_both_sides() {
             _ => "lost",
         };
         for wanted in ["won", "drawn", "lost"] {
-            let expected = Vec::from_iter(games.iter().filter(|it| result(it) == wanted).cloned());
+            let expected: Vec<_> = games
+                .iter()
+                .filter(|row| result(row) == wanted)
+                .cloned()
+                .collect();
             assert_eq!(
                 server.all(&format!("{path}&result={wanted}&limit=7")),
                 expected

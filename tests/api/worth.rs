@@ -31,7 +31,9 @@ fn a_run_says_what_its_features_are_worth_once_it_has_enough_games() {
         .position(|name| name == "QueenBee.SiegeWeight")
         .unwrap();
     let mut candidates = rows(&worth["candidates"]).iter();
-    let candidate = candidates.find(|it| it["name"] == "SiegeWeight").unwrap();
+    let candidate = candidates
+        .find(|candidate| candidate["name"] == "SiegeWeight")
+        .unwrap();
     assert_eq!(candidate["without"][siege], json!([0.0, 0.0]));
     assert_ne!(candidate["with"][siege], json!([0.0, 0.0]));
 }

@@ -130,7 +130,7 @@ fn a_job_starts_only_what_the_worker_lists_and_only_as_it_is_listed() {
         let mut engine = honest.clone();
         *engine.pointer_mut(pointer).unwrap() = value;
         let search = json!({"limit": {"depth": 1}, "quiescence": 0});
-        let player = |brain| json!({"name": "p", "brain": brain, "search": search});
+        let player = |agent| json!({"name": "p", "brain": agent, "search": search});
         let pair = json!({
             "rules": {"game_type": "Base", "max_plies": 2},
             "opening": [],
@@ -140,10 +140,10 @@ fn a_job_starts_only_what_the_worker_lists_and_only_as_it_is_listed() {
         let inbox = asks.hear().reply.unwrap().to_string();
         asks.say(inbox, &[json!(1), pair]);
         let mut heard = std::iter::repeat_with(|| lines(&reports.hear()));
-        let result = heard.find(|it| it.len() == 2).unwrap().remove(1);
+        let result = heard.find(|message| message.len() == 2).unwrap().remove(1);
         let refusal = result["Err"].as_str();
         assert!(
-            refusal.is_none_or(|it| it.contains("--allow-engine")),
+            refusal.is_none_or(|cause| cause.contains("--allow-engine")),
             "{result}"
         );
         refusal.is_none()

@@ -5,7 +5,9 @@ use crate::{run, succeed, support};
 
 fn analysis(flags: &[&str], input: &str) -> Vec<Value> {
     let text = succeed(&[&["analyze", "--json"], flags].concat(), input);
-    Vec::from_iter(text.lines().map(|line| serde_json::from_str(line).unwrap()))
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect::<Vec<_>>()
 }
 
 #[test]

@@ -99,14 +99,13 @@ fn each_iteration_is_reported_with_its_depth_score_and_line() {
     ];
     let replies = talk("hand", &lines);
     assert_eq!(replies[2], "ReportIntermediateBestMoves;bool;True;False");
-    let reports = Vec::from_iter(
-        replies[3]
-            .lines()
-            .map(|line| Vec::from_iter(line.split(';'))),
-    );
+    let reports: Vec<_> = replies[3]
+        .lines()
+        .map(|line| line.split(';').collect::<Vec<_>>())
+        .collect();
     let (answer, reports) = reports.split_last().unwrap();
     assert_eq!(
-        Vec::from_iter(reports.iter().map(|it| it[1])),
+        reports.iter().map(|report| report[1]).collect::<Vec<_>>(),
         ["1", "2", "3"]
     );
     let last = &reports[2];

@@ -10,10 +10,13 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    for path in fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()) {
+    for path in fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         if path.is_dir() {
             found.extend(files(&path, extension));
-        } else if path.extension().is_some_and(|it| it == extension) {
+        } else if path.extension().is_some_and(|found| found == extension) {
             found.push(path);
         }
     }
@@ -26,7 +29,8 @@ fn layers() -> Vec<Vec<String>> {
     let table = page.lines().skip_while(|line| !line.starts_with("| Layer"));
     let modules = |row: &str| {
         let cell = row.split('|').nth(2).unwrap().split(',');
-        Vec::from_iter(cell.map(|name| name.trim_matches([' ', '`']).to_owned()))
+        cell.map(|name| name.trim_matches([' ', '`']).to_owned())
+            .collect::<Vec<_>>()
     };
     let rows = table.skip(2).take_while(|line| line.starts_with('|'));
     rows.map(modules).collect()
@@ -58,7 +62,10 @@ fn used(code: &str, root: &str) -> BTreeSet<String> {
 #[test]
 fn paths_are_found_within_braces() {
     let code = "use crate::{\n a::{x, y},\n b,\n};\nfn f() { crate::c::g(d, e) }";
-    assert_eq!(Vec::from_iter(used(code, "crate::")), ["a", "b", "c"]);
+    assert_eq!(
+        used(code, "crate::").into_iter().collect::<Vec<_>>(),
+        ["a", "b", "c"]
+    );
 }
 
 #[test]
@@ -73,7 +80,7 @@ fn check_layers(source: &Path) {
     let row = |module: &str| {
         layers
             .iter()
-            .position(|row| row.iter().any(|it| it == module))
+            .position(|row| row.iter().any(|name| name == module))
     };
     for file in files(source, "rs") {
         let path = file.strip_prefix(source).unwrap().with_extension("");
@@ -83,8 +90,10 @@ fn check_layers(source: &Path) {
         }
         let own = row(module).unwrap_or_else(|| panic!("{module} is in no layer"));
         let text = fs::read_to_string(&file).unwrap();
-        let lines = text.lines().filter(|it| !it.trim_start().starts_with("//"));
-        let code = Vec::from_iter(lines).join("\n");
+        let lines = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
+        let code = lines.into_iter().collect::<Vec<_>>().join("\n");
         // From a module's own file, `super` is the crate.
         let is_top = path.iter().count() == 1 || path == Path::new(module).join("mod");
         let head = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
@@ -117,7 +126,7 @@ fn the_links_of_the_manual_lead_somewhere() {
         let links = text
             .split("](")
             .skip(1)
-            .filter_map(|it| it.split(')').next());
+            .filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.starts_with("http")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = match file {

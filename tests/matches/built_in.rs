@@ -186,7 +186,7 @@ fn a_gauntlet_against_a_folder_has_a_narrow_table_however_long_the_names_are() {
     let flags = "--gauntlet --depth 1 --pairs 1 --max-plies 12";
     let result = report(&players, flags);
     let meetings = result["matches"].as_array().unwrap();
-    assert!(meetings.len() == 3 && meetings.iter().all(|it| it["a"] == "random"));
+    assert!(meetings.len() == 3 && meetings.iter().all(|meeting| meeting["a"] == "random"));
     assert!(meetings[1]["b"].as_str().unwrap().ends_with("b.json"));
     assert_eq!(result["anchor"], "random");
     let text = stdout(&run(&players, flags));

@@ -196,7 +196,7 @@ fn copies_of_an_engine_start_one_at_a_time_and_a_slow_one_is_told_of_startup() {
     let log = mock.log();
     let events = log
         .lines()
-        .filter(|it| it.starts_with("pid") || *it == "greeting");
+        .filter(|line| line.starts_with("pid") || *line == "greeting");
     let events = String::from_iter(events.map(|line| &line[..1]));
     assert!(events.len() > 4 && !events.contains("pp"), "{events}");
 

@@ -35,7 +35,9 @@ fn values_in_a_flag_reach_their_optimum_and_come_back_as_a_command_and_a_report(
 
     let report = stdout(&folder.succeed("export parameters --format json"));
     let report: Value = serde_json::from_str(&report).unwrap();
-    let moved = Vec::from_iter((0..2).map(|it| &report["parameters"][it]["moved"]));
+    let moved: Vec<_> = (0..2)
+        .map(|place| &report["parameters"][place]["moved"])
+        .collect();
     assert_eq!(moved, [0.5, -0.5]);
 
     folder.write("eval.h.in", "int w[] = {{A}, {B}}; // {params}\n");
@@ -117,7 +119,10 @@ fn a_scaffold_is_a_run_file_and_an_option_with_two_values_is_varied() {
     let scaffold = scaffold.arg(&engine).output().unwrap();
     let table: toml::Table = stdout(&scaffold).parse().unwrap();
     let options = table["engine"]["options"].as_array().unwrap();
-    let names = Vec::from_iter(options.iter().map(|it| it["name"].as_str().unwrap()));
+    let names: Vec<_> = options
+        .iter()
+        .map(|option| option["name"].as_str().unwrap())
+        .collect();
     assert!(
         names.contains(&"QuiescentSearchMaxDepth"),
         "{}",

@@ -65,7 +65,9 @@ fn a_look_alike_has_a_gain_of_its_own_but_is_neither_unique_nor_selected() {
     let report = json_of(&folder, words);
     let candidate = |name: &str| {
         let mut candidates = report["candidates"].as_array().unwrap().iter();
-        candidates.find(|it| it["name"] == name).unwrap()
+        candidates
+            .find(|candidate| candidate["name"] == name)
+            .unwrap()
     };
     for name in ["Siege", "SiegeAgain"] {
         let gain = candidate(name)["gain"]["low"].as_f64().unwrap();

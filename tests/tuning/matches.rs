@@ -161,7 +161,7 @@ fn an_engine_that_is_no_longer_listed_is_not_started_by_a_clone_a_resume_or_a_ma
     server.post("runs/1/extend", json!({"generations": 1}));
     let run = server.run_when(1, |run| run["state"] == "failed");
     let played = wait_for("the match to fail", || {
-        Some(server.get(&format!("matches/{id}"))).filter(|it| it["state"] == "failed")
+        Some(server.get(&format!("matches/{id}"))).filter(|shown| shown["state"] == "failed")
     });
     for cause in [&run["message"], &played["verdict"]] {
         assert!(

@@ -160,7 +160,7 @@ fn the_python_reader_scores_the_shipped_network_as_we_do() {
     folder.succeed("export --from champion --out network.json");
     let moves =
         "wL;bM wL-;wP -wL;bQ bM-;wQ /wL;bB1 bQ/;wB1 \\wL;bB1 bQ;wB1 wL;bA1 bB1-;wA1 -wP;bA1 -wA1";
-    let moves = Vec::from_iter(moves.split(';'));
+    let moves: Vec<_> = moves.split(';').collect();
     let game = |plies: usize| {
         let turn = format!("{}[{}]", ["White", "Black"][plies % 2], plies / 2 + 1);
         format!("Base+MLP;InProgress;{turn};{}\n", moves[..plies].join(";"))

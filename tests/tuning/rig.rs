@@ -44,11 +44,14 @@ fn inline_toml(value: &Value) -> String {
     let entry = |(key, value)| format!("{key} = {}", inline_toml(value));
     match value {
         Value::Object(table) => {
-            format!("{{{}}}", Vec::from_iter(table.iter().map(entry)).join(","))
+            format!(
+                "{{{}}}",
+                table.iter().map(entry).collect::<Vec<_>>().join(",")
+            )
         }
         Value::Array(items) => format!(
             "[{}]",
-            Vec::from_iter(items.iter().map(inline_toml)).join(",")
+            items.iter().map(inline_toml).collect::<Vec<_>>().join(",")
         ),
         other => other.to_string(),
     }
@@ -126,7 +129,7 @@ impl Folder {
             );
             let line = log
                 .split_once("listening on ")
-                .and_then(|it| it.1.split_once('\n'));
+                .and_then(|parts| parts.1.split_once('\n'));
             assert!(line.is_some() || ended.is_none(), "the server ended: {log}");
             Some(line?.0.split(' ').next()?.to_owned())
         });

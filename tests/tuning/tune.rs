@@ -126,6 +126,6 @@ fn the_scheduler_s_simulation_prints_its_turns() {
         .collect();
     assert_eq!(who[0], "who");
     for turns in who[1..].chunks(4) {
-        assert_eq!(turns.iter().filter(|&&it| it == "run 2").count(), 3);
+        assert_eq!(turns.iter().filter(|&&who| who == "run 2").count(), 3);
     }
 }

@@ -135,7 +135,9 @@ fn more_idle_connections_than_the_server_has_files_lock_nobody_out() {
     }
     let server = folder.start(&mut command);
     let address = server.url.trim_start_matches("http://");
-    let mut idle = Vec::from_iter((0..140).map(|_| TcpStream::connect(address).unwrap()));
+    let mut idle: Vec<_> = (0..140)
+        .map(|_| TcpStream::connect(address).unwrap())
+        .collect();
     server.post("runs", tiny(json!({"generations": 3})));
     server.run_when(1, |run| run["state"] == "finished");
     // The oldest was closed to make room, and the newest is closed for its silence.
@@ -230,9 +232,10 @@ fn a_folder_that_cannot_be_written_is_exported_and_backed_up_also_after_a_kill()
         let server = folder.serve();
         server.post("runs", tiny(json!({"generations": 1})));
         let games = server.run_when(1, |run| run["state"] == "finished")["games"].clone();
-        match was_killed {
-            true => drop(server),
-            false => server.stop(),
+        if was_killed {
+            drop(server)
+        } else {
+            server.stop()
         }
         let index = folder.path("hivetune-data/hivetune.db-shm");
         let _ = fs::remove_file(&index);

@@ -87,7 +87,10 @@ fn perft(phase: &str, depth: u32, boards: &mut [Board]) -> Timing {
 
 /// Make, all `mzinga` metrics with their weighted sum, and undo, for every legal move.
 pub fn evaluation(phase: &str, boards: &mut [Board]) -> Timing {
-    let moves = Vec::from_iter(boards.iter().map(|board| board.legal_moves().to_vec()));
+    let moves: Vec<_> = boards
+        .iter()
+        .map(|board| board.legal_moves().to_vec())
+        .collect();
     let evaluators = GameType::ALL.map(hand);
     let per_second = rate(|| {
         for (board, moves) in boards.iter_mut().zip(&moves) {

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::arena::{AllowedEngines, DEFAULT_MAX_PLIES, GameRules, Player, PlayerSpec, Search};
 use crate::cli::{foreground, logs::BARS, serve::cores};
-use crate::contest::{Contest, Deck, Pairings};
+use crate::contest::{Contest, OpeningSequence, Pairings};
 use crate::formats::{
     self,
     terminal::{self, Align},
@@ -164,7 +164,7 @@ fn play(
         },
         players: players.to_vec(),
         pairings: Pairings::duel(pairs),
-        openings: Deck::new(openings.series(Purpose::Tuning, 0)),
+        openings: OpeningSequence::new(openings.series(Purpose::Tuning, 0)),
         seed: args.seed,
         sprt: None,
     };

@@ -54,9 +54,9 @@ pub async fn command(args: &Args) -> anyhow::Result<()> {
 }
 
 async fn engine(args: &Args) -> anyhow::Result<EngineSpec> {
-    let (name, brain) = if let Some(path) = &args.from {
+    let (name, agent) = if let Some(path) = &args.from {
         let loaded = PlayerSpec::of_file(path)?.load(args.game_type.unwrap_or(GameType::MLP))?;
-        (path.clone(), loaded.brain)
+        (path.clone(), loaded.agent)
     } else {
         let (reader, run) = args.open().await?;
         let id = args.individual.map_or(run.champion_id, IndividualId);
@@ -64,10 +64,10 @@ async fn engine(args: &Args) -> anyhow::Result<EngineSpec> {
         let (individual, _) = found.with_context(|| format!("run {} has been deleted", run.id))?;
         (
             format!("{} {}", run.name, individual.name),
-            individual.brain,
+            individual.agent,
         )
     };
-    let engine = brain.engine().cloned();
+    let engine = agent.engine().cloned();
     engine.with_context(|| format!("{name} is no outside engine, so it has no command"))
 }
 

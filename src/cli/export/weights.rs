@@ -66,7 +66,7 @@ fn from_engine_file(path: &str, game_type: Option<GameType>) -> anyhow::Result<O
     let Some(loaded) = PlayerSpec::of_file(path)?.load_engine_file()? else {
         return Ok(None);
     };
-    Ok(loaded.brain.engine().map(|engine| Tuned {
+    Ok(loaded.agent.engine().map(|engine| Tuned {
         name: path.to_owned(),
         values: Values::Options(engine.export(loaded.own_search, None)),
         game_type: game_type.unwrap_or(GameType::MLP),

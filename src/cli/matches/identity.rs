@@ -40,7 +40,7 @@ impl Identity {
         };
         let players: Vec<_> = contents.players.iter().map(as_written).collect();
         let book = contents.book.as_ref().map(book::write);
-        let engines = players.iter().filter_map(|player| player.brain.engine());
+        let engines = players.iter().filter_map(|player| player.agent.engine());
         let engines: Vec<_> = engines.cloned().collect();
 
         let mut hash = Sha256::new();

@@ -45,7 +45,7 @@ impl Inputs {
                 Source::Random | Source::BuiltIn | Source::Individual(_) | Source::Run(_) => {}
             }
             if let Ok(Some(loaded)) = spec.load_engine_file()
-                && let Some(engine) = loaded.brain.engine()
+                && let Some(engine) = loaded.agent.engine()
             {
                 self = self.engine(engine);
             }

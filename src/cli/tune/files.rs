@@ -179,7 +179,7 @@ impl ChampionFiles {
         let earlier = PlayerSpec::of_file(&self.json.to_string_lossy())
             .and_then(|spec| spec.load_engine_file())
             .unwrap_or_default();
-        let earlier_engine = earlier.as_ref().and_then(|loaded| loaded.brain.engine());
+        let earlier_engine = earlier.as_ref().and_then(|loaded| loaded.agent.engine());
         let earlier_file = earlier_engine.and_then(|engine| file_of(engine, &self.folder));
         for path in [self.folder.join(XML)].into_iter().chain(earlier_file) {
             if !path.is_file() || self.paths().any(|own| *own == path) {
@@ -231,7 +231,7 @@ async fn own_individual(
 
 pub async fn engine_of(reader: &Reader, id: IndividualId) -> anyhow::Result<Option<EngineSpec>> {
     let individual = reader.load_individual(id).await?;
-    Ok(individual.and_then(|(individual, _)| individual.brain.engine().cloned()))
+    Ok(individual.and_then(|(individual, _)| individual.agent.engine().cloned()))
 }
 
 async fn file_text(reader: &Reader, id: Option<IndividualId>) -> anyhow::Result<Option<String>> {

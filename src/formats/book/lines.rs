@@ -84,7 +84,8 @@ fn parse_header(text: &str) -> anyhow::Result<Report> {
 fn parse_line(text: &str) -> anyhow::Result<Option<Line>> {
     let (game, rest) = text.split_at(text.find(['{', '#']).unwrap_or(text.len()));
     // A spreadsheet adds quotes and empty cells.
-    let game = game.trim_matches(|it: char| it.is_whitespace() || matches!(it, '"' | ',' | ';'));
+    let game = game
+        .trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '"' | ',' | ';'));
     if game.is_empty() && !rest.starts_with('{') {
         return Ok(None);
     }
@@ -164,7 +165,7 @@ mod tests {
     fn random_books_read_back_the_same() {
         for index in 0..30 {
             let random = &mut seed::stream(1, "books", [index, 0]);
-            let lines = Vec::from_iter((0..=index).map(|_| random_line(random)));
+            let lines: Vec<_> = (0..=index).map(|_| random_line(random)).collect();
             let book = Book::new(lines, Report::default());
             assert_eq!(parse(&write(&book)).unwrap(), book);
         }

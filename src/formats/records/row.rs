@@ -19,7 +19,7 @@ impl<'a> Row<'a> {
     pub fn find(line: &'a str) -> Option<Row<'a>> {
         let in_one_cell = line.split(CELL_ENDS).find_map(|cell| {
             let cell = cell.trim_matches(|c: char| c == ';' || c.is_whitespace());
-            let fields = Vec::from_iter(cell.split(';').map(str::trim));
+            let fields: Vec<_> = cell.split(';').map(str::trim).collect();
             let start = start_of_game(&fields).filter(|_| fields.len() > 1)?;
             Some(Row::of(&fields[start..]))
         });
@@ -27,7 +27,10 @@ impl<'a> Row<'a> {
             return in_one_cell;
         }
         let cells = line.split(CELL_ENDS).flat_map(|cell| cell.split(';'));
-        let fields = Vec::from_iter(cells.map(str::trim).filter(|field| !field.is_empty()));
+        let fields: Vec<_> = cells
+            .map(str::trim)
+            .filter(|field| !field.is_empty())
+            .collect();
         if let Some(start) = start_of_game(&fields) {
             return Some(Row::of(&fields[start..]));
         }
@@ -119,11 +122,12 @@ impl<'a> Row<'a> {
 fn start_of_game(fields: &[&str]) -> Option<usize> {
     let sign = fields
         .iter()
-        .position(|it| is_turn(it) || is_later_move(it))?;
+        .position(|cell| is_turn(cell) || is_later_move(cell))?;
     if is_turn(fields[sign]) {
         return Some(sign.saturating_sub(2));
     }
-    let begins = |it: &&str| is_game_type(it) || State::parse(it).is_some() || is_first_move(it);
+    let begins =
+        |cell: &&str| is_game_type(cell) || State::parse(cell).is_some() || is_first_move(cell);
     Some(fields[..sign].iter().position(begins).unwrap_or(0))
 }
 

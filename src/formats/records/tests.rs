@@ -47,7 +47,7 @@ fn random_games() -> impl Iterator<Item = Board> {
         while board.ply() < 80 && board.outcome().is_none() {
             let mut moves = board.legal_moves();
             moves.sort();
-            let by_piece = Vec::from_iter(moves.chunk_by(|a, b| a.piece() == b.piece()));
+            let by_piece: Vec<_> = moves.chunk_by(|a, b| a.piece() == b.piece()).collect();
             let moves = by_piece[random.random_range(0..by_piece.len())];
             board.play_unchecked(moves[random.random_range(0..moves.len())]);
         }
@@ -81,7 +81,11 @@ fn games_with_a_pass() -> Vec<Board> {
         }
         None
     };
-    let games = Vec::from_iter(random_games().take(12).enumerate().filter_map(hem_in));
+    let games: Vec<_> = random_games()
+        .take(12)
+        .enumerate()
+        .filter_map(hem_in)
+        .collect();
     assert!(games.len() >= 4, "{}", games.len());
     games
 }
@@ -234,7 +238,7 @@ fn what_is_not_a_whole_game_of_hive_says_why() {
 #[test]
 fn unwritten_passes_are_implied_in_pgn_and_in_lists() {
     for board in games_with_a_pass() {
-        let written = Vec::from_iter(board.move_strings().filter(|text| text != "pass"));
+        let written: Vec<_> = board.move_strings().filter(|text| text != "pass").collect();
         let numbered = (1..)
             .zip(&written)
             .map(|(n, text)| format!("{n}. {text}\n"));
@@ -265,7 +269,9 @@ fn every_format_reads_alike_however_an_editor_saved_it() {
     for text in [SGF, PGN, &table, moves, "wL\nbG1 wL-\n"] {
         let read = |bytes: &[u8]| {
             let games = games_of(bytes, None).into_iter();
-            Vec::from_iter(games.map(|game| game.unwrap().as_written))
+            games
+                .map(|game| game.unwrap().as_written)
+                .collect::<Vec<_>>()
         };
         let windows = text.replace('\n', "\r\n");
         let marked = format!("\u{feff}{windows}");

@@ -18,7 +18,7 @@ pub fn open(path: &Path) -> Result<FeatureSet, WeightsError> {
     let name = path.to_string_lossy();
     if path
         .extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("json"))
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
         && path.is_file()
         && let Contents::Single(single) = WeightsFile::open(&name)?.contents
     {

@@ -58,7 +58,7 @@ impl WeightsFile {
     /// `name` stands for the file in messages; no path is opened.
     pub fn parse(name: &str, text: &str) -> Result<Self, WeightsError> {
         let unreadable = text::unreadable_warning(text, 1);
-        let mut warnings = Vec::from_iter(unreadable.clone());
+        let mut warnings: Vec<_> = unreadable.clone().into_iter().collect();
         let contents = contents(name, text, &mut warnings).map_err(|problem| match unreadable {
             Some(warning) => WeightsError::new(name, format!("{problem} ({warning})")),
             None => WeightsError::new(name, problem),

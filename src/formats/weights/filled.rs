@@ -45,7 +45,10 @@ impl Tuned {
                 }
             }
         }
-        let example = values.first().map(|it| it.0.clone()).unwrap_or_default();
+        let example = values
+            .first()
+            .map(|value| value.0.clone())
+            .unwrap_or_default();
         let values: HashMap<String, String> = values.into_iter().collect();
         let (known, unknown): (Vec<&str>, Vec<&str>) =
             template::placeholders(text).partition(|name| values.contains_key(*name));

@@ -62,7 +62,12 @@ fn merged(old: &[u8], game_type: &str) -> Result<Vec<u8>, String> {
         }
         let loaded = load(file.path().to_str().unwrap(), export.game_type).unwrap();
         assert!(loaded.model.weights == *export.values);
-        assert!(loaded.warnings.iter().all(|it| it.contains("not UTF-8")));
+        assert!(
+            loaded
+                .warnings
+                .iter()
+                .all(|warning| warning.contains("not UTF-8"))
+        );
         Ok(fs::read(&file).unwrap())
     })
 }
@@ -322,7 +327,7 @@ fn a_merge_replaces_one_game_type_and_keeps_every_other_byte() {
 
 #[test]
 fn a_merge_keeps_the_bytes_of_any_encoding_and_adds_only_ascii() {
-    let every_byte = Vec::from_iter(0x80..=0xff);
+    let every_byte: Vec<_> = (0x80..=0xff).collect();
     for comment in [&every_byte, "déjà ничья".as_bytes()] {
         let head = [b"<M><GameAI><!-- ", comment, b" -->"].concat();
         let new = merged(&[&head, &b"</GameAI></M>"[..]].concat(), "Base").unwrap();

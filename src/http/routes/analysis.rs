@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     analysis::{self, AnalysedMove},
-    arena::{Brain, GameRules, Player, Search},
+    arena::{Agent, GameRules, Player, Search},
     formats::{
         self,
         records::{self, Record},
@@ -88,10 +88,10 @@ pub async fn analyse_game(State(app): State<App>, body: Body) -> Result<Json<Ana
     let (record, games) = found?;
     let nodes = request.nodes.unwrap_or(DEFAULT_NODES);
     check_size(&record.board, nodes)?;
-    let (name, brain) = judge(&app, request.by, record.board.game_type()).await?;
+    let (name, agent) = judge(&app, request.by, record.board.game_type()).await?;
     let player = Player {
         name: name.into(),
-        brain,
+        agent,
         search: Search::selective(nodes),
     };
 
@@ -144,15 +144,15 @@ async fn judge(
     app: &App,
     by: Option<IndividualId>,
     game_type: GameType,
-) -> Result<(String, Brain)> {
+) -> Result<(String, Agent)> {
     let Some(id) = by else {
         let loaded = formats::load("champion", game_type).map_err(ApiError::internal)?;
-        return Ok(("champion".to_owned(), Brain::Model(Arc::new(loaded.model))));
+        return Ok(("champion".to_owned(), Agent::Model(Arc::new(loaded.model))));
     };
     match app.reader().load_individual(id).await? {
-        Some((individual, _)) if individual.brain.model().is_some() => {
+        Some((individual, _)) if individual.agent.model().is_some() => {
             let name = format!("{} of run {}", individual.name, individual.run);
-            Ok((name, individual.brain))
+            Ok((name, individual.agent))
         }
         Some(_) => Err(ApiError::setting(
             "by",
@@ -173,12 +173,12 @@ fn analyse(
     has_left: &dyn Fn() -> bool,
 ) -> Result<Analysis> {
     let game_type = record.board.game_type();
-    let adviser = player.adviser(GameRules::new(game_type), has_left);
-    let mut adviser = adviser
+    let analyzer = player.analyzer(GameRules::new(game_type), has_left);
+    let mut analyzer = analyzer
         .map_err(ApiError::internal)?
         .expect("the player has a model");
     // A model's search fails only when it is abandoned, and then nobody reads the answer.
-    let analysed = analysis::analyse(&record.board, &mut *adviser, &mut || {})
+    let analysed = analysis::analyse(&record.board, &mut *analyzer, &mut || {})
         .map_err(|error| ApiError::new(StatusCode::REQUEST_TIMEOUT, error.to_string()))?;
 
     let mut board = Board::new(game_type);
@@ -203,7 +203,10 @@ fn analyse(
         white: tag("White"),
         black: tag("Black"),
         by: player.name.to_string(),
-        in_elo: player.brain.model().is_some_and(|it| it.network.is_some()),
+        in_elo: player
+            .agent
+            .model()
+            .is_some_and(|model| model.network.is_some()),
         nodes,
         hand: game_type.pieces().map(|piece| piece.to_string()).collect(),
         positions,

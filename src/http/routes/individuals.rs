@@ -118,7 +118,7 @@ pub async fn get_individual(
     let stored = app.reader().load_individual(detail.individual.id).await?;
     let engine = stored
         .as_ref()
-        .and_then(|(stored, _)| stored.brain.engine());
+        .and_then(|(stored, _)| stored.agent.engine());
     detail.launch = engine.map(|engine| Launch::of(engine, detail.individual.id));
     let Some(values) = stored.and_then(|(individual, _)| individual.values()) else {
         return Ok(Json(detail));

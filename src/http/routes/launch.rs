@@ -63,7 +63,7 @@ pub async fn get_engine_file(
     let stored = app.reader().load_individual(id).await?;
     let engine = stored
         .as_ref()
-        .and_then(|(stored, _)| stored.brain.engine());
+        .and_then(|(stored, _)| stored.agent.engine());
     let file = engine.and_then(|engine| Some((file_name(engine, id), engine.file()?)));
     let (name, contents) = file.ok_or_else(|| {
         ApiError::conflict(format!("individual {id} is no engine that takes a file"))

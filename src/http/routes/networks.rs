@@ -44,7 +44,7 @@ impl NetworkDetail {
             let output = explanation.output();
             output_squares += output * output;
             let inputs = explanation.inputs.iter().flatten();
-            let mut kinds = Vec::from_iter(inputs.map(|(_, input)| input.kind()));
+            let mut kinds: Vec<_> = inputs.map(|(_, input)| input.kind()).collect();
             kinds.sort_unstable();
             kinds.dedup();
             for kind in kinds {
@@ -61,7 +61,7 @@ impl NetworkDetail {
                 bug: bug.map(Bug::name),
                 effect: root_mean(squares),
             });
-        let mut inputs = Vec::from_iter(effects);
+        let mut inputs: Vec<_> = effects.into_iter().collect();
         inputs.sort_by(|one, other| other.effect.total_cmp(&one.effect));
         Some(Self {
             id: network.id().to_string(),
@@ -93,11 +93,16 @@ impl NetworkTerms {
     pub fn of(model: &Model, board: &Board) -> Option<Self> {
         let explanation = model.explain(board)?;
         let output = explanation.output();
-        let in_play = board.game_type().pieces().filter(|&it| board.in_play(it));
-        let mut pieces = Vec::from_iter(in_play.map(|piece| PieceEffect {
-            piece: piece.to_string(),
-            score: output - explanation.output_without(|of, _| of == Some(piece)),
-        }));
+        let in_play = board
+            .game_type()
+            .pieces()
+            .filter(|&piece| board.in_play(piece));
+        let mut pieces: Vec<_> = in_play
+            .map(|piece| PieceEffect {
+                piece: piece.to_string(),
+                score: output - explanation.output_without(|of, _| of == Some(piece)),
+            })
+            .collect();
         pieces.sort_by(|one, other| other.score.abs().total_cmp(&one.score.abs()));
         Some(Self { output, pieces })
     }

@@ -35,7 +35,9 @@ pub fn of(board: &Board) -> Position {
 pub fn after(board: &mut Board, mv: Move) -> Position {
     let piece = mv.piece().map(|piece| piece.to_string());
     let cell_in = |pieces: &[PlacedPiece]| {
-        let moved = pieces.iter().find(|it| Some(&it.piece) == piece.as_ref());
+        let moved = pieces
+            .iter()
+            .find(|placed| Some(&placed.piece) == piece.as_ref());
         moved.map(|placed| placed.cell)
     };
     let (played, from) = (board.move_string(mv), cell_in(&layout::pieces(board)));

@@ -101,7 +101,9 @@ fn measure(
     let study = Study::new(games, set.clone(), game_type, &is_stopped)?;
     let numbers = |weights: &Weights| {
         let applying = weights.applying_to(game_type);
-        Vec::from_iter(applying.map(|(_, weight)| [weight.start, weight.end]))
+        applying
+            .map(|(_, weight)| [weight.start, weight.end])
+            .collect::<Vec<_>>()
     };
     let with_fits = |candidate: Candidate| CandidateWithFits {
         with: numbers(&candidate.with),

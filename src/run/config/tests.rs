@@ -133,11 +133,14 @@ fn only_files_are_taken_relative_to_the_run_file() {
 fn the_manual_shows_every_key_with_its_default_and_its_range() {
     let manual = include_str!("../../../docs/run-file.md");
     // These tables repeat `[search]`.
-    for key in keys::all().iter().filter(|it| !it.key.contains(".search.")) {
+    for key in keys::all()
+        .iter()
+        .filter(|key| !key.key.contains(".search."))
+    {
         let start = format!("| `{}` |", key.key);
         let row = manual.lines().find(|line| line.starts_with(&start));
         let row = row.unwrap_or_else(|| panic!("docs/run-file.md lacks {start}"));
-        let cells = Vec::from_iter(row.split('|').map(str::trim));
+        let cells: Vec<_> = row.split('|').map(str::trim).collect();
         if !key.default.is_null() {
             assert_eq!(
                 cells[2].replace([' ', '`'], ""),
@@ -156,7 +159,7 @@ fn the_manual_shows_every_key_with_its_default_and_its_range() {
 fn every_run_file_that_is_shipped_is_valid() {
     for folder in ["examples", "weights/runs", "benches/strategies"] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-        let files = Vec::from_iter(std::fs::read_dir(folder).unwrap().flatten());
+        let files: Vec<_> = std::fs::read_dir(folder).unwrap().flatten().collect();
         assert!(files.len() >= 4);
         for file in files {
             if let Err(error) = plan(&std::fs::read_to_string(file.path()).unwrap()) {

@@ -39,7 +39,7 @@ impl Evolution<'_, '_> {
     /// A start that is `hand` itself would only double that anchor.
     fn admit_champion(&mut self) {
         let began_as_hand = self.champion.generation == 0 && self.plan.start[0].is_hand();
-        if !began_as_hand && self.champion.brain != self.hand().brain {
+        if !began_as_hand && self.champion.agent != self.hand().agent {
             let hall = &mut self.checkpoint.hall;
             hall.admit(self.champion.id);
             self.hall.insert(self.champion.id, self.champion.clone());
@@ -95,7 +95,7 @@ impl Evolution<'_, '_> {
             }),
             name: self.name(label),
             parents,
-            brain: self.plan.subject.player(&genes, self.fitted.as_deref()),
+            agent: self.plan.subject.player(&genes, self.fitted.as_deref()),
             own_search: self.plan.subject.own_search(),
         }
     }

@@ -8,7 +8,7 @@ use super::{
     trials::TrialSettings,
 };
 use crate::{
-    arena::{Brain, OwnSearch},
+    arena::{Agent, OwnSearch},
     run::{config::AutoKey, entry::Entry, session::Halt, subject::Challenger},
     store::{
         ContestKind, ContestRow, Individual, LogKind, NewIndividual, Role, RunState, StoreError,
@@ -81,7 +81,7 @@ impl Evolution<'_, '_> {
         ) {
             (Some(trial), _) => trial.clone(),
             // No game can tell a player from itself.
-            (None, Some(new)) if new.brain != self.champion.brain => {
+            (None, Some(new)) if new.agent != self.champion.agent => {
                 self.add_challenge(new, challenger).await?
             }
             (None, _) => return Ok(()),
@@ -99,7 +99,7 @@ impl Evolution<'_, '_> {
                 origin: Some(label),
                 name: self.name(label),
                 parents: Vec::new(),
-                brain: Brain::Model(self.fitted.clone()?),
+                agent: Agent::Model(self.fitted.clone()?),
                 own_search: OwnSearch::default(),
             },
             Challenger::Guess => self.new_individual(

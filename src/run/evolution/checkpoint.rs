@@ -36,7 +36,7 @@ impl Checkpoint {
         let starts: Vec<_> = lineup
             .iter()
             .filter(|individual| individual.role == Role::Start && subject.breeds_from_starts())
-            .filter_map(|start| subject.values_of(&start.brain))
+            .filter_map(|start| subject.values_of(&start.agent))
             .collect();
         let (genes, meaning) = (subject.genome().genes.clone(), subject.genome().meaning);
         Self {

@@ -91,6 +91,6 @@ mod tests {
         }
         let ids: Vec<_> = hall.champions().map(|id| id.0).collect();
         assert!(ids.len() < 64 && hall.ladder().len() == ids.len());
-        assert!(ids[0] == 1 && ids.ends_with(&Vec::from_iter(49_993..=50_000)));
+        assert!(ids[0] == 1 && ids.ends_with(&(49_993..=50_000).collect::<Vec<_>>()));
     }
 }

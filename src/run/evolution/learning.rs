@@ -60,7 +60,7 @@ impl Evolution<'_, '_> {
     pub(super) async fn load_fitted(&self) -> Result<Option<Arc<Model>>, StoreError> {
         Ok(match self.checkpoint.learning.latest.clone() {
             Some(model) => Some(self.session.reader().load_model(model).await?.into()),
-            None => self.first_start().brain.model().cloned(),
+            None => self.first_start().agent.model().cloned(),
         })
     }
 
@@ -173,7 +173,7 @@ impl Evolution<'_, '_> {
     /// The fit that this generation had taken in when the session began.
     fn stored_fit(&self) -> Option<Arc<Model>> {
         self.stored_challenger(Challenger::Fit)?
-            .brain
+            .agent
             .model()
             .cloned()
     }

@@ -69,7 +69,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
         let lineup = reader.load_generation(run.id, 0).await?;
         let engines = lineup
             .iter()
-            .filter_map(|individual| individual.brain.engine().cloned());
+            .filter_map(|individual| individual.agent.engine().cloned());
         let engines: Vec<_> = engines.chain(plan.subject.engines()).collect();
         session.builds = Builds::load(session, run.id, &engines, &rules).await?;
         let (generation, checkpoint): (_, Checkpoint) = match reader.checkpoint(run.id).await? {

@@ -73,10 +73,10 @@ fn sampled_round(
 /// them says twice as much about a slope. It says nothing about a peak, so a quarter of the members
 /// play a sampled round instead.
 fn round_of_twins(members: u32, anchor: u32, share: f64, random: &mut Stream) -> Vec<(u32, u32)> {
-    let mut twins = Vec::from_iter((0..members / 2).map(|k| (2 * k, 2 * k + 1)));
+    let mut twins: Vec<_> = (0..members / 2).map(|k| (2 * k, 2 * k + 1)).collect();
     seed::shuffle(&mut twins, random);
     let parted = twins.split_off(twins.len() * 3 / 4);
-    let mut others = Vec::from_iter(parted.into_iter().flat_map(|(a, b)| [a, b]));
+    let mut others: Vec<_> = parted.into_iter().flat_map(|(a, b)| [a, b]).collect();
     others.extend((members % 2 == 1).then_some(members - 1));
     let share = share * f64::from(members) / others.len() as f64;
     twins.extend(sampled_round(others, anchor, share, random));
@@ -129,8 +129,13 @@ mod tests {
                 for b in 0..a {
                     let met = pairings
                         .iter()
-                        .filter(|it| [(a, b), (b, a)].contains(&(it.a, it.b)));
-                    assert_eq!(met.map(|it| it.opening).collect::<BTreeSet<_>>().len(), 3);
+                        .filter(|pairing| [(a, b), (b, a)].contains(&(pairing.a, pairing.b)));
+                    assert_eq!(
+                        met.map(|pairing| pairing.opening)
+                            .collect::<BTreeSet<_>>()
+                            .len(),
+                        3
+                    );
                 }
             }
             let players = (members + anchors) as usize;
@@ -142,11 +147,11 @@ mod tests {
     fn in_a_round_of_twins_everyone_plays_once_and_three_quarters_meet_their_twin() {
         for members in [2, 3, 32, 33] {
             let round = round_of_twins(members, 99, 0.0, &mut seed::stream(1, "test", [0, 0]));
-            let mut players = Vec::from_iter(round.iter().flat_map(|&(a, b)| [a, b]));
+            let mut players: Vec<_> = round.iter().flat_map(|&(a, b)| [a, b]).collect();
             players.sort_unstable();
             assert_eq!(players.pop(), Some(99));
             players.retain(|&player| player != 99);
-            assert_eq!(players, Vec::from_iter(0..members));
+            assert_eq!(players, (0..members).collect::<Vec<_>>());
             let twins = round.iter().filter(|(a, b)| a / 2 == b / 2).count() as u32;
             assert!(twins >= members / 2 * 3 / 4);
         }
@@ -159,10 +164,16 @@ mod tests {
             for member in 0..members {
                 let own = pairings
                     .iter()
-                    .filter(|it| it.a == member || it.b == member);
-                assert_eq!(own.map(|it| it.opening).collect::<Vec<_>>(), [0, 1, 2]);
+                    .filter(|pairing| pairing.a == member || pairing.b == member);
+                assert_eq!(
+                    own.map(|pairing| pairing.opening).collect::<Vec<_>>(),
+                    [0, 1, 2]
+                );
             }
-            let anchored = pairings.iter().filter(|it| it.b == members).count() as u32;
+            let anchored = pairings
+                .iter()
+                .filter(|pairing| pairing.b == members)
+                .count() as u32;
             assert!((3..=3 * (members / 4 + 2)).contains(&anchored));
         }
     }

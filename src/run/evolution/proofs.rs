@@ -57,11 +57,11 @@ impl Reigns {
 fn are_the_same_player(start: &Individual, other: &Individual) -> bool {
     let is_hand = |individual: &Individual| {
         individual
-            .brain
+            .agent
             .model()
             .is_some_and(|model| subject::is_hand(model))
     };
-    let is_alike = plays_alike(&start.brain, &other.brain) || is_hand(start) && is_hand(other);
+    let is_alike = plays_alike(&start.agent, &other.agent) || is_hand(start) && is_hand(other);
     is_alike && start.own_search == other.own_search
 }
 

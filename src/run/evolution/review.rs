@@ -10,7 +10,7 @@ impl Evolution<'_, '_> {
     /// If the latter half of the run's work has gained next to nothing, searches deeper or,
     /// where that is not open to it, says what to try instead.
     pub(super) async fn review_progress(&mut self) -> Result<(), Halt> {
-        let start = self.first_start().brain.model();
+        let start = self.first_start().agent.model();
         let experience = start.map_or(0, |model| model.experience());
         if !self.schedule().may_have_stalled(experience) {
             return Ok(());

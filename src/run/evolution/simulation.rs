@@ -75,7 +75,10 @@ fn gain(plan: &Plan, parameters: usize, games: usize, seed: u64) -> f64 {
     let (members, mut played) = (plan.evolution.population, 0);
     while played < games {
         let offspring = strategy.ask(random);
-        let mut losses = Vec::from_iter(offspring.iter().map(|it| engine.loss(&it.genes)));
+        let mut losses: Vec<_> = offspring
+            .iter()
+            .map(|child| engine.loss(&child.genes))
+            .collect();
         // The one anchor is the start.
         losses.push(ELO_TO_GAIN);
         let mut scores = vec![0.0; losses.len()];
@@ -94,11 +97,13 @@ fn gain(plan: &Plan, parameters: usize, games: usize, seed: u64) -> f64 {
 /// The mean gain of an engine run with these `keys` over some seeds, and half its 95% interval.
 fn mean_gain(keys: &str, parameters: usize, games: usize, seeds: std::ops::Range<u64>) -> [f64; 2] {
     let option = |place| format!("{{name = 'p{place}', start = 0, low = -1, high = 1}}");
-    let options = Vec::from_iter((0..parameters).map(option)).join(",");
+    let options = (0..parameters).map(option).collect::<Vec<_>>().join(",");
     let engine = format!("engine = {{command = 'x', options = [{options}]}}");
     let config = RunConfig::from_toml(&format!("{engine}\nstop.games = {games}\n{keys}"));
     let plan = Plan::new(config.unwrap()).unwrap();
-    let gains = Vec::from_iter(seeds.map(|seed| gain(&plan, parameters, games, seed)));
+    let gains: Vec<_> = seeds
+        .map(|seed| gain(&plan, parameters, games, seed))
+        .collect();
     let count = gains.len() as f64;
     let mean = gains.iter().sum::<f64>() / count;
     let squares: f64 = gains.iter().map(|gain| (gain - mean).powi(2)).sum();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::hall::Hall;
 use crate::{
-    contest::{Deck, Pairing},
+    contest::{OpeningSequence, Pairing},
     hive::Color,
     openings::Key,
     stats::{self, Encounter, Estimate, Pentanomial},
@@ -91,7 +91,7 @@ fn doubt_about_the_mean(players: usize, members: usize, hand: usize, all: &[Enco
 }
 
 fn spread(members: &[Estimate], doubt: f64) -> Spread {
-    let mut elos: Vec<_> = members.iter().map(|it| it.elo).collect();
+    let mut elos: Vec<_> = members.iter().map(|member| member.elo).collect();
     elos.sort_by(f64::total_cmp);
     let ((mean, deviation), count) = (mean_and_deviation(&elos), elos.len());
     Spread {
@@ -123,12 +123,18 @@ pub fn centre_and_diversity(members: &[Vec<f64>], scales: &[f64]) -> (Vec<f64>, 
 fn mean_and_deviation(values: &[f64]) -> (f64, f64) {
     let count = values.len() as f64;
     let mean = values.iter().sum::<f64>() / count;
-    let squares: f64 = values.iter().map(|it| (it - mean) * (it - mean)).sum();
+    let squares: f64 = values
+        .iter()
+        .map(|value| (value - mean) * (value - mean))
+        .sum();
     (mean, (squares / count).sqrt())
 }
 
 /// The results of each book line that was played.
-pub fn by_opening(openings: &Deck, results: &[(Pairing, StoredPair)]) -> Vec<OpeningResult> {
+pub fn by_opening(
+    openings: &OpeningSequence,
+    results: &[(Pairing, StoredPair)],
+) -> Vec<OpeningResult> {
     let mut lines = BTreeMap::<Key, OpeningResult>::new();
     for (pairing, pair) in results {
         let opening = openings.get(pairing.opening);
@@ -160,7 +166,7 @@ mod tests {
     #[test]
     fn a_population_600_elo_above_hand_is_rated_so_through_the_ladder() {
         const MEMBERS: usize = 100;
-        let mut truth: Vec<f64> = (0..MEMBERS).map(|it| 550.5 + it as f64).collect();
+        let mut truth: Vec<f64> = (0..MEMBERS).map(|place| 550.5 + place as f64).collect();
         truth.extend([0.0, 620.0, 450.0, 230.0]);
         let ids: Vec<_> = (0..truth.len() as i64).map(IndividualId).collect();
         let rules = TournamentConfig {
@@ -176,9 +182,10 @@ mod tests {
                 let play = |pairing: Pairing| {
                     let lead = truth[pairing.a as usize] - truth[pairing.b as usize];
                     let outcomes = [lead, -lead].map(|whites_lead| {
-                        match random.random_bool(1.0 / (1.0 + 10_f64.powf(-whites_lead / 400.0))) {
-                            true => Outcome::WhiteWins,
-                            false => Outcome::BlackWins,
+                        if random.random_bool(1.0 / (1.0 + 10_f64.powf(-whites_lead / 400.0))) {
+                            Outcome::WhiteWins
+                        } else {
+                            Outcome::BlackWins
                         }
                     });
                     (pairing, StoredPair { outcomes, plies: 0 })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Evolution, limits::Totals, pairings::pairings, standings};
 use crate::{
     arena::{GameRules, Player},
-    contest::{Contest, Deck, Pairing, Pairings, Scoreboard},
+    contest::{Contest, OpeningSequence, Pairing, Pairings, Scoreboard},
     openings::OpeningRecords,
     run::{
         entry::Entry,
@@ -184,7 +184,7 @@ impl Evolution<'_, '_> {
         let subject = &self.plan.subject;
         let values: Vec<_> = self
             .members()
-            .filter_map(|member| subject.values_of(&member.brain))
+            .filter_map(|member| subject.values_of(&member.agent))
             .collect();
         let (centre, spread) = standings::centre_and_diversity(&values, &subject.genome().scales);
         let diversity = spread / subject.size_of(&centre);
@@ -212,7 +212,7 @@ impl Evolution<'_, '_> {
         };
         let values = self
             .members()
-            .filter_map(|member| subject.values_of(&member.brain));
+            .filter_map(|member| subject.values_of(&member.agent));
         let offsets: Vec<_> = values.map(|values| table.offsets(&values)).collect();
         for (pairing, pair) in results {
             if let [Some(a), Some(b)] =
@@ -260,7 +260,9 @@ impl Evolution<'_, '_> {
             },
             players,
             pairings: Pairings::Listed(pairings(&format, members, anchors, random)),
-            openings: Deck::new(self.openings.tuning_series(self.generation.into(), tallies)),
+            openings: OpeningSequence::new(
+                self.openings.tuning_series(self.generation.into(), tallies),
+            ),
             seed: self.seed_of_games(self.generation),
             sprt: None,
         };

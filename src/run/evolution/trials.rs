@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Evolution;
 use crate::{
     arena::Search,
-    contest::{Contest, Deck, Pairings, Scoreboard},
+    contest::{Contest, OpeningSequence, Pairings, Scoreboard},
     openings::Purpose,
     run::session::{Halt, Recording},
     stats::Sprt,
@@ -98,7 +98,7 @@ impl Evolution<'_, '_> {
             rules: self.rules.clone(),
             players: sides.map(|side| side.player(settings.search)).into(),
             pairings: Pairings::duel(trial.planned_pairs),
-            openings: Deck::new(self.openings.series(purpose, settings.round)),
+            openings: OpeningSequence::new(self.openings.series(purpose, settings.round)),
             seed: self.seed_of_games(trial.generation),
             sprt: settings.sprt,
         };

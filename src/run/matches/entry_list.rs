@@ -67,7 +67,7 @@ impl EntryList {
             warnings.extend(loaded.warnings);
             let player = Player {
                 name: name.as_str().into(),
-                brain: loaded.brain,
+                agent: loaded.agent,
                 search: loaded.own_search.or(search),
             };
             entrants.push(Entrant {
@@ -105,7 +105,7 @@ impl EntryList {
     /// `players` are those that [`Self::load`] gave.
     pub fn try_engines(&self, players: &[Player], rules: &GameRules) -> Result<(), ConfigError> {
         for (player, found) in players.iter().zip(&self.0) {
-            let engine = player.brain.engine();
+            let engine = player.agent.engine();
             let engine = engine.filter(|engine| rules.engines.check(engine).is_ok());
             for warning in engine.into_iter().flat_map(|engine| engine.warnings()) {
                 tracing::warn!("{warning}");

@@ -33,7 +33,7 @@ impl Control {
     ) -> Result<RunId, ServiceError> {
         self.check_room(JobKind::Run).await?;
         let is_timed_model = |individual: &NewIndividual| {
-            individual.brain.model().is_some() && !individual.player(plan.proof_search).is_pure()
+            individual.agent.model().is_some() && !individual.player(plan.proof_search).is_pure()
         };
         let is_timed = plan.searches().iter().any(|search| search.limit.is_timed())
             || lineup.individuals.iter().any(is_timed_model);
@@ -99,7 +99,7 @@ impl Control {
         for engine in lineup
             .individuals
             .iter()
-            .filter_map(|individual| individual.brain.engine())
+            .filter_map(|individual| individual.agent.engine())
         {
             let allowed = self.context.access.engines().check(engine);
             allowed.map_err(|why| ConfigError::new("", why))?;

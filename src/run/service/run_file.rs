@@ -5,7 +5,7 @@
 
 use super::{Service, ServiceError};
 use crate::{
-    arena::{Brain, OwnSearch, Source},
+    arena::{Agent, OwnSearch, Source},
     formats::{Format, Provenance, Tuned, text::abridged},
     openings::{BookSource, Report},
     run::{
@@ -83,8 +83,8 @@ fn copy_of(individual: &Individual, run: &RunRow) -> Result<PlayerSource, Config
     };
     let settings = format!("{search} @name={quoted}");
     let Some(values) = individual.values() else {
-        return Ok(PlayerSource::Name(match &individual.brain {
-            Brain::Engine(spec) => format!("uhp:{spec}{settings}"),
+        return Ok(PlayerSource::Name(match &individual.agent {
+            Agent::Engine(spec) => format!("uhp:{spec}{settings}"),
             _ => format!("random{settings}"),
         }));
     };

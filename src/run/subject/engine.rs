@@ -5,7 +5,7 @@ use super::{
     SubjectKind, linear,
 };
 use crate::{
-    arena::{Brain, EngineSpec, OwnSearch, Player, Search},
+    arena::{Agent, EngineSpec, OwnSearch, Player, Search},
     eval::{FeatureSet, Model},
     evolve::Kind,
     formats::{OptionValues, Values},
@@ -64,8 +64,8 @@ impl Engine {
     }
 }
 
-fn brain(engine: EngineSpec) -> Brain {
-    Brain::Engine(engine.into())
+fn agent(engine: EngineSpec) -> Agent {
+    Agent::Engine(engine.into())
 }
 
 impl Subject for Engine {
@@ -77,12 +77,12 @@ impl Subject for Engine {
         &self.genome
     }
 
-    fn values_of(&self, brain: &Brain) -> Option<Vec<f64>> {
-        self.options.read(brain.engine()?)
+    fn values_of(&self, agent: &Agent) -> Option<Vec<f64>> {
+        self.options.read(agent.engine()?)
     }
 
-    fn player(&self, genes: &[f64], _base: Option<&Model>) -> Brain {
-        brain(self.options.with_genes(genes))
+    fn player(&self, genes: &[f64], _base: Option<&Model>) -> Agent {
+        agent(self.options.with_genes(genes))
     }
 
     fn parameters(&self) -> Option<&OptionTable> {
@@ -94,12 +94,12 @@ impl Subject for Engine {
     }
 
     /// An engine's author wants to know the gain over the engine as it was.
-    fn hand(&self) -> (&'static str, Brain) {
-        (UNTUNED, brain(self.untuned()))
+    fn hand(&self) -> (&'static str, Agent) {
+        (UNTUNED, agent(self.untuned()))
     }
 
-    fn default_start(&self) -> (String, Brain) {
-        (UNTUNED.to_owned(), brain(self.untuned()))
+    fn default_start(&self) -> (String, Agent) {
+        (UNTUNED.to_owned(), agent(self.untuned()))
     }
 
     fn start_from(&self, _model: &Model) -> Result<Model, StartError> {
@@ -118,7 +118,7 @@ impl Subject for Engine {
         let probe = |engine, search, field, hint| Probe {
             player: Player {
                 name: "".into(),
-                brain: brain(engine),
+                agent: agent(engine),
                 search: self.options.own_search.or(search),
             },
             field,

@@ -39,11 +39,19 @@ impl EngineOptions {
             return Err(ConfigError::new("engine.command", message));
         }
         let table = table(config)?;
-        let fixed: HashSet<_> = spec.options.iter().map(|it| it.0.to_lowercase()).collect();
-        let names = Vec::from_iter(table.options().iter().map(|it| it.name.clone()));
+        let fixed: HashSet<_> = spec
+            .options
+            .iter()
+            .map(|option| option.0.to_lowercase())
+            .collect();
+        let names: Vec<_> = table
+            .options()
+            .iter()
+            .map(|option| option.name.clone())
+            .collect();
         if let Some(place) = names
             .iter()
-            .position(|it| fixed.contains(&it.to_lowercase()))
+            .position(|name| fixed.contains(&name.to_lowercase()))
         {
             let field = format!("{}.name", field_of(config, &names[place]));
             let message = format!("{} is set twice", names[place]);
@@ -81,8 +89,10 @@ impl EngineOptions {
         }
         let find = |name: &str| known.get(&name.to_ascii_lowercase()).copied();
         let options = self.table.options();
-        let values = options.iter().map(|it| find(&it.name).unwrap_or(it.start));
-        let has_any = options.iter().any(|it| find(&it.name).is_some());
+        let values = options
+            .iter()
+            .map(|option| find(&option.name).unwrap_or(option.start));
+        let has_any = options.iter().any(|option| find(&option.name).is_some());
         has_any.then(|| values.collect())
     }
 
@@ -111,12 +121,14 @@ fn add_setup(
         let message = "give engine.template too, which names the file";
         return Err(ConfigError::new("engine.template_text", message));
     }
-    let (patterns, plain): (Vec<_>, Vec<_>) =
-        config.env.iter().partition(|it| it.0.contains("{name}"));
+    let (patterns, plain): (Vec<_>, Vec<_>) = config
+        .env
+        .iter()
+        .partition(|variable| variable.0.contains("{name}"));
     if patterns.len() > 1
         || patterns
             .iter()
-            .any(|it| it.0.len() + it.1.len() > LONGEST_PATTERN)
+            .any(|variable| variable.0.len() + variable.1.len() > LONGEST_PATTERN)
     {
         let message =
             format!("only one name may have {{name}}, in at most {LONGEST_PATTERN} bytes");
@@ -142,7 +154,7 @@ fn field_of(config: &EngineConfig, name: &str) -> String {
     match config
         .options
         .iter()
-        .rposition(|it| it.name.eq_ignore_ascii_case(name))
+        .rposition(|option| option.name.eq_ignore_ascii_case(name))
     {
         Some(place) => format!("engine.options[{place}]"),
         None => format!("engine.values[{name}]"),
@@ -174,20 +186,25 @@ fn table(config: &EngineConfig) -> Result<OptionTable, ConfigError> {
 /// The `values` in their order, each with what `options` says of it, and then the other options.
 /// Bare numbers take the names of as many options, or else `p1`, `p2` and so on.
 fn merge(values: Vec<Value>, options: &[OptionConfig]) -> Vec<OptionConfig> {
-    let places = options.iter().map(|it| it.name.to_ascii_lowercase());
+    let places = options
+        .iter()
+        .map(|option| option.name.to_ascii_lowercase());
     let mut places: HashMap<String, usize> = places.zip(0..).collect();
-    let mut unused = Vec::from_iter(options.iter().cloned().map(Some));
+    let mut unused: Vec<_> = options.iter().cloned().map(Some).collect();
     let (has_all_names, mut merged) = (values.len() == options.len(), Vec::new());
     for (place, value) in values.into_iter().enumerate() {
-        let name = value.name.unwrap_or_else(|| match has_all_names {
-            true => options[place].name.clone(),
-            false => format!("p{}", place + 1),
+        let name = value.name.unwrap_or_else(|| {
+            if has_all_names {
+                options[place].name.clone()
+            } else {
+                format!("p{}", place + 1)
+            }
         });
         let given = places.remove(&name.to_ascii_lowercase());
         let given = given
             .and_then(|place| unused[place].take())
             .unwrap_or_default();
-        let is_whole = |it: Option<f64>| it.is_none_or(|it| it.fract() == 0.0);
+        let is_whole = |bound: Option<f64>| bound.is_none_or(|number| number.fract() == 0.0);
         let stays_whole = value.is_whole && is_whole(given.low) && is_whole(given.start);
         merged.push(OptionConfig {
             name,

@@ -4,7 +4,7 @@ use super::{
     Challenger, ChampionNames, Genome, Learner, Pacing, StartError, Subject, SubjectKind, patterns,
 };
 use crate::{
-    arena::{Brain, Search},
+    arena::{Agent, Search},
     eval::{FeatureSet, Model, Weights},
     evolve::{Meaning, Strategy},
     formats::{self, Format},
@@ -67,11 +67,11 @@ impl Subject for Linear {
         &self.genome
     }
 
-    fn values_of(&self, brain: &Brain) -> Option<Vec<f64>> {
-        Some(brain.model()?.weights.genes(self.game_type))
+    fn values_of(&self, agent: &Agent) -> Option<Vec<f64>> {
+        Some(agent.model()?.weights.genes(self.game_type))
     }
 
-    fn player(&self, genes: &[f64], base: Option<&Model>) -> Brain {
+    fn player(&self, genes: &[f64], base: Option<&Model>) -> Agent {
         self.model(genes, base).into()
     }
 
@@ -91,7 +91,7 @@ impl Subject for Linear {
         if size.is_normal() { size } else { 1.0 }
     }
 
-    fn default_start(&self) -> (String, Brain) {
+    fn default_start(&self) -> (String, Agent) {
         super::start_of_set(&self.set)
     }
 
@@ -99,7 +99,7 @@ impl Subject for Linear {
         Ok(formats::convert_model(model, self.set.clone())?)
     }
 
-    fn check_first_start(&self, start: &Brain) -> Result<(), StartError> {
+    fn check_first_start(&self, start: &Agent) -> Result<(), StartError> {
         let features = self
             .set
             .features_of(self.game_type)

@@ -6,7 +6,7 @@ use super::{
     ChampionNames, Genome, OptionTable, Pacing, StartError, Subject, SubjectKind, linear, network,
 };
 use crate::{
-    arena::{Brain, Search},
+    arena::{Agent, Search},
     eval::{FeatureSet, Margins, Model, Weights},
     formats::{self, Format, text::excerpt},
     run::config::{ConfigError, EngineConfig, OptionConfig, RunConfig, WeightsConfig},
@@ -49,19 +49,19 @@ impl Subject for SearchMargins {
         &self.genome
     }
 
-    fn values_of(&self, brain: &Brain) -> Option<Vec<f64>> {
+    fn values_of(&self, agent: &Agent) -> Option<Vec<f64>> {
         let is_tuned = |name| {
             self.table
                 .options()
                 .iter()
                 .any(|option| option.name == name)
         };
-        let all = Margins::TABLE.iter().zip(brain.model()?.margins.values());
+        let all = Margins::TABLE.iter().zip(agent.model()?.margins.values());
         let tuned = all.filter(|(row, _)| is_tuned(row.name));
         Some(tuned.map(|(_, value)| f64::from(value)).collect())
     }
 
-    fn player(&self, genes: &[f64], base: Option<&Model>) -> Brain {
+    fn player(&self, genes: &[f64], base: Option<&Model>) -> Agent {
         let mut model = base
             .cloned()
             .unwrap_or_else(|| Weights::hand(self.set.clone()).into());
@@ -80,7 +80,7 @@ impl Subject for SearchMargins {
         Some(&self.set)
     }
 
-    fn default_start(&self) -> (String, Brain) {
+    fn default_start(&self) -> (String, Agent) {
         super::start_of_set(&self.set)
     }
 

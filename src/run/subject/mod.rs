@@ -19,7 +19,7 @@ use utoipa::ToSchema;
 
 use super::config::{ConfigError, EngineConfig, RunConfig, RunFile};
 use crate::{
-    arena::{Brain, EngineSpec, OwnSearch, Player, Search},
+    arena::{Agent, EngineSpec, OwnSearch, Player, Search},
     eval::{FeatureSet, Model, Weights},
     evolve::{Gene, Meaning, Strategy},
     formats,
@@ -80,10 +80,10 @@ pub trait Subject: Send + Sync {
     fn genome(&self) -> &Genome;
 
     /// The values that are tuned, as a player has them. `None` for a player of another kind.
-    fn values_of(&self, brain: &Brain) -> Option<Vec<f64>>;
+    fn values_of(&self, agent: &Agent) -> Option<Vec<f64>>;
 
     /// The player that `genes` stand for. `base` is the latest fit, or else the first start.
-    fn player(&self, genes: &[f64], base: Option<&Model>) -> Brain;
+    fn player(&self, genes: &[f64], base: Option<&Model>) -> Agent;
 
     /// The values, if they are named numbers with ranges.
     fn parameters(&self) -> Option<&OptionTable> {
@@ -106,18 +106,18 @@ pub trait Subject: Send + Sync {
     // The players that a run begins with
 
     /// The player at 0 Elo, and its name.
-    fn hand(&self) -> (&'static str, Brain) {
+    fn hand(&self) -> (&'static str, Agent) {
         ("hand", Weights::hand(FeatureSet::Mzinga).into())
     }
 
     /// The start that `hand` stands for, and its name.
-    fn default_start(&self) -> (String, Brain);
+    fn default_start(&self) -> (String, Agent);
 
     /// A model as a start.
     fn start_from(&self, model: &Model) -> Result<Model, StartError>;
 
     /// The first start is champion as it is, so it has to be a player that the run could breed.
-    fn check_first_start(&self, _start: &Brain) -> Result<(), StartError> {
+    fn check_first_start(&self, _start: &Agent) -> Result<(), StartError> {
         Ok(())
     }
 
@@ -267,7 +267,7 @@ fn shortened(value: f64) -> f64 {
 }
 
 /// The starting weights of a set, under a name that tells them from the real `hand`.
-fn start_of_set(set: &FeatureSet) -> (String, Brain) {
+fn start_of_set(set: &FeatureSet) -> (String, Agent) {
     let start = Model::from(Weights::hand(set.clone()));
     let name = if is_hand(&start) {
         "hand"

@@ -11,7 +11,7 @@ use super::{
     Challenger, ChampionNames, Genome, Learner, Pacing, StartError, Subject, SubjectKind, linear,
 };
 use crate::{
-    arena::{Brain, Search},
+    arena::{Agent, Search},
     eval::{FeatureSet, Model, Weight, Weights},
     evolve::{Gene, Meaning, Strategy},
     formats::{self, Format},
@@ -75,11 +75,11 @@ impl Subject for Network {
         &self.genome
     }
 
-    fn values_of(&self, brain: &Brain) -> Option<Vec<f64>> {
-        Some(brain.model()?.weights.genes(self.game_type))
+    fn values_of(&self, agent: &Agent) -> Option<Vec<f64>> {
+        Some(agent.model()?.weights.genes(self.game_type))
     }
 
-    fn player(&self, genes: &[f64], base: Option<&Model>) -> Brain {
+    fn player(&self, genes: &[f64], base: Option<&Model>) -> Agent {
         let mut model = base
             .cloned()
             .unwrap_or_else(|| Weights::hand(self.set.clone()).into());
@@ -111,7 +111,7 @@ impl Subject for Network {
         ))
     }
 
-    fn default_start(&self) -> (String, Brain) {
+    fn default_start(&self) -> (String, Agent) {
         super::start_of_set(&self.set)
     }
 

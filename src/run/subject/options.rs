@@ -84,8 +84,11 @@ impl OptionTable {
 
 /// The median size of the starts that are not 0.
 fn typical_size(options: &[OptionConfig]) -> f64 {
-    let sizes = options.iter().filter_map(|it| it.start).map(f64::abs);
-    let mut sizes = Vec::from_iter(sizes.filter(|size| size.is_normal()));
+    let sizes = options
+        .iter()
+        .filter_map(|option| option.start)
+        .map(f64::abs);
+    let mut sizes: Vec<_> = sizes.filter(|size| size.is_normal()).collect();
     sizes.sort_by(f64::total_cmp);
     sizes.get(sizes.len() / 2).copied().unwrap_or(1.0)
 }
@@ -171,7 +174,7 @@ mod tests {
 
     fn table(options: &[&str]) -> OptionTable {
         let read = |(place, keys)| toml::from_str(&format!("name = 'p{place}'\n{keys}")).unwrap();
-        let options = Vec::from_iter(options.iter().enumerate().map(read));
+        let options: Vec<_> = options.iter().enumerate().map(read).collect();
         OptionTable::new(&options, |_| String::new()).unwrap()
     }
 
@@ -199,7 +202,11 @@ mod tests {
             "start = 5\nstep = 4",
             "start = 5\nlow = 0",
         ]);
-        let ranges = Vec::from_iter(table.options().iter().map(|it| [it.low, it.high]));
+        let ranges: Vec<_> = table
+            .options()
+            .iter()
+            .map(|option| [option.low, option.high])
+            .collect();
         let expected = [
             [-800.0, 2400.0],
             [-0.3, 0.1],

@@ -20,7 +20,7 @@ pub fn genes(
         let message = format!("more than {MOST_PATTERNS} patterns");
         return Err(ConfigError::new("weights", message));
     }
-    let features = Vec::from_iter(set.features_of(game_type));
+    let features: Vec<_> = set.features_of(game_type).collect();
     let find = |key: &str, pattern: &str| {
         let places = matching(&features, pattern);
         if !places.is_empty() {
@@ -75,5 +75,7 @@ fn narrow(gene: &mut Gene, Bounds { low, high }: Bounds) -> Result<(), String> {
 
 fn matching(features: &[&Feature], pattern: &str) -> Vec<usize> {
     let pattern = wildmatch::WildMatch::new_case_insensitive(pattern.trim());
-    Vec::from_iter((0..features.len()).filter(|&place| pattern.matches(&features[place].name)))
+    (0..features.len())
+        .filter(|&place| pattern.matches(&features[place].name))
+        .collect::<Vec<_>>()
 }

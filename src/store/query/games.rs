@@ -220,7 +220,7 @@ impl Reader {
         let player = self
             .match_player(game.contest, places[color.index()])
             .await?;
-        Ok(player.and_then(|player| player.brain.model().cloned()))
+        Ok(player.and_then(|player| player.agent.model().cloned()))
     }
 
     /// There is none once the game's run or match has been deleted.

@@ -210,11 +210,11 @@ impl Reader {
 
 /// A start has been converted to its run's set, and a yardstick has not.
 fn is_twin(start: &Individual, yardstick: &Individual) -> bool {
-    let is_same_brain = match start.brain.model().zip(yardstick.brain.model()) {
+    let is_same_agent = match start.agent.model().zip(yardstick.agent.model()) {
         Some((start, yardstick)) => {
             convert_model(yardstick, start.set()).is_ok_and(|model| model == **start)
         }
-        None => start.brain == yardstick.brain,
+        None => start.agent == yardstick.agent,
     };
-    is_same_brain && start.own_search == yardstick.own_search
+    is_same_agent && start.own_search == yardstick.own_search
 }

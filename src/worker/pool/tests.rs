@@ -28,7 +28,7 @@ fn quick(lane: &Lane, pairs: u32) -> Order {
 /// One in which `hand` searches to `limit`.
 fn searched(pairs: u32, limit: Limit) -> Contest {
     let mut contest = quick_contest(pairs);
-    contest.players[0].brain = Weights::hand(FeatureSet::Mzinga).into();
+    contest.players[0].agent = Weights::hand(FeatureSet::Mzinga).into();
     contest.players[0].search = Search {
         limit,
         quiescence: 0,

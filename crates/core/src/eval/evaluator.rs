@@ -73,7 +73,7 @@ impl Evaluator {
             }
             highest_score += weight.size() / largest * f64::from(feature.most_counted());
         }
-        highest_score += outputs().map(|it| it.size() / largest).sum::<f64>();
+        highest_score += outputs().map(|output| output.size() / largest).sum::<f64>();
         let unit = power_of_two_above(highest_score / Score::HEURISTIC_LIMIT);
         let pieces = game_type.pieces().count();
         let row = |in_hand: usize| {
@@ -114,7 +114,7 @@ impl Evaluator {
     }
 
     #[inline]
-    pub fn appraise(&self, board: &Board) -> Appraisal {
+    pub(crate) fn appraise(&self, board: &Board) -> Appraisal {
         // Each kind of model has code of its own, with none of the others' work in it.
         match (self.rich, self.declared.is_some()) {
             (false, false) => self.appraise_as::<false, false>(board),

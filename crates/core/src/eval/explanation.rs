@@ -18,7 +18,9 @@ pub struct Explanation<'a> {
 impl Model {
     /// As [`super::Weights::score`], with the network's output.
     pub fn score(&self, board: &Board) -> f64 {
-        let output = self.explain(board).map_or(0.0, |it| it.output());
+        let output = self
+            .explain(board)
+            .map_or(0.0, |explanation| explanation.output());
         self.weights.score(board) + output
     }
 
@@ -45,7 +47,7 @@ impl Explanation<'_> {
         let [mover, opponent] = [self.turn, self.turn.other()].map(|color| {
             let all = self.inputs[color.index()].iter();
             let kept = all.filter(|&&(piece, input)| !is_left_out(piece, input));
-            Vec::from_iter(kept.map(|&(_, input)| input))
+            kept.map(|&(_, input)| input).collect::<Vec<_>>()
         });
         let activations = self.network.activations([&mover, &opponent]);
         let terms = activations.iter().zip(self.network.outputs());

@@ -46,7 +46,7 @@ impl Owner {
             Owner::Opponent => Some("Opponent"),
         };
         let parts = [prefix, bug.map(Bug::name), Some(metric)];
-        Vec::from_iter(parts.into_iter().flatten()).join(".")
+        parts.into_iter().flatten().collect::<Vec<_>>().join(".")
     }
 }
 

@@ -99,7 +99,10 @@ pub enum MarginError {
 
 impl Margins {
     pub fn names() -> Vec<&'static str> {
-        Vec::from_iter(Margins::TABLE.iter().map(|row| row.name))
+        Margins::TABLE
+            .iter()
+            .map(|row| row.name)
+            .collect::<Vec<_>>()
     }
 
     pub fn is_default(&self) -> bool {

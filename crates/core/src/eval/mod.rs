@@ -24,6 +24,7 @@ mod meter;
 mod model;
 mod nearest;
 mod network;
+#[doc(hidden)]
 pub mod pattern;
 mod score;
 mod set;
@@ -31,15 +32,19 @@ mod swing;
 mod table;
 mod weights;
 
+#[doc(hidden)]
 pub use evaluator::Appraisal;
 pub use evaluator::Evaluator;
 pub use exact::Term;
 pub use feature::Feature;
 pub use file::FeatureFile;
+#[doc(hidden)]
 pub use file::MOST_FILE_BYTES;
 pub use margins::Margins;
 pub use meter::Meter;
-pub use model::{Model, ModelRef};
+pub use model::Model;
+#[doc(hidden)]
+pub use model::ModelRef;
 pub use network::{Network, NetworkError, NetworkId};
 pub use score::Score;
 pub use set::{FeatureSet, ParseFeatureSetError};
@@ -47,4 +52,5 @@ pub use weights::{Weight, Weights};
 
 /// No file may hold a larger weight, so that no sum of them overflows.
 pub const LARGEST_WEIGHT: f64 = 1e100;
+#[doc(hidden)]
 pub use nearest::nearest_name;

@@ -81,7 +81,11 @@ impl Network {
             return Err(NetworkError::Hidden(weight));
         }
         let range = -Network::MOST_OUTPUT..=Network::MOST_OUTPUT;
-        if let Some(&weight) = outputs.as_flattened().iter().find(|it| !range.contains(it)) {
+        if let Some(&weight) = outputs
+            .as_flattened()
+            .iter()
+            .find(|weight| !range.contains(weight))
+        {
             return Err(NetworkError::Output(weight));
         }
         let mut network = Network {
@@ -108,10 +112,10 @@ impl Network {
         check_size(units, bytes.len())?;
         let (integers, floats) = body.split_at(body.len() - 16 * units);
         let integers = integers.as_chunks().0.iter();
-        let mut hidden = Vec::from_iter(integers.map(|&it| i16::from_le_bytes(it)));
+        let mut hidden: Vec<_> = integers.map(|&bytes| i16::from_le_bytes(bytes)).collect();
         let biases = hidden.split_off(hidden.len() - units);
         let floats = floats.as_chunks().0.iter();
-        let floats = Vec::from_iter(floats.map(|&it| f32::from_le_bytes(it)));
+        let floats: Vec<_> = floats.map(|&bytes| f32::from_le_bytes(bytes)).collect();
         Network::new(hidden, biases, floats.as_chunks().0.to_vec(), games as u64)
     }
 
@@ -121,10 +125,10 @@ impl Network {
         let header = [INPUTS as u32, self.units() as u32, self.games as u32];
         let mut bytes = Vec::with_capacity(bytes_for(self.units()));
         bytes.extend(header.map(u32::to_le_bytes).as_flattened());
-        bytes.extend(self.hidden.iter().flat_map(|it| it.to_le_bytes()));
-        bytes.extend(self.biases.iter().flat_map(|it| it.to_le_bytes()));
+        bytes.extend(self.hidden.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.biases.iter().flat_map(|weight| weight.to_le_bytes()));
         let floats = self.outputs.as_flattened().iter();
-        bytes.extend(floats.flat_map(|it| it.to_le_bytes()));
+        bytes.extend(floats.flat_map(|weight| weight.to_le_bytes()));
         bytes
     }
 

@@ -10,13 +10,13 @@ pub struct Score(pub i32);
 const WIN: i32 = 1 << 30;
 
 impl Score {
-    pub const DRAW: Score = Score(0);
-    pub const ABOVE_ALL: Score = Score(WIN + 1);
+    pub(crate) const DRAW: Score = Score(0);
+    pub(crate) const ABOVE_ALL: Score = Score(WIN + 1);
     /// No heuristic score is further from 0, rounding aside.
     pub(super) const HEURISTIC_LIMIT: f64 = (WIN / 2) as f64;
 
     #[inline]
-    pub const fn win_in(plies: usize) -> Score {
+    pub(crate) const fn win_in(plies: usize) -> Score {
         Score(WIN - plies as i32)
     }
 
@@ -33,7 +33,7 @@ impl Score {
 
     /// The same result with its end `plies` later.
     #[inline]
-    pub const fn delayed(self, plies: i32) -> Score {
+    pub(crate) const fn delayed(self, plies: i32) -> Score {
         match self.plies_to_end() {
             Some(_) => Score(self.0 - plies * self.0.signum()),
             None => self,
@@ -48,17 +48,17 @@ impl Score {
     }
 
     #[inline]
-    pub const fn is_forced(self) -> bool {
+    pub(crate) const fn is_forced(self) -> bool {
         self.plies_to_end().is_some()
     }
 
-    pub const fn is_loss(self) -> bool {
+    pub(crate) const fn is_loss(self) -> bool {
         self.is_forced() && self.0 < 0
     }
 
     /// The next better score, which closes a null window.
     #[inline]
-    pub const fn next_up(self) -> Score {
+    pub(crate) const fn next_up(self) -> Score {
         Score(self.0 + 1)
     }
 }

@@ -106,7 +106,7 @@ impl Board {
     /// away. Boards that share it have the same future, though not the same metrics: those
     /// always know the piece moved last.
     #[inline]
-    pub fn position_hash(&self) -> u64 {
+    pub(crate) fn position_hash(&self) -> u64 {
         let binding = self.if_binding(self.frozen_cell());
         self.hash ^ binding.map_or(0, zobrist::frozen)
     }

@@ -20,7 +20,7 @@ impl Board {
     }
 
     /// Fills the empty list `moves`, given that no queen is surrounded.
-    pub fn list_moves(&self, moves: &mut MoveList) {
+    pub(crate) fn list_moves(&self, moves: &mut MoveList) {
         cpu::fastest(
             #[inline(always)]
             || {
@@ -44,7 +44,7 @@ impl Board {
     }
 
     /// As [`Board::list_moves`], for the noisy moves only.
-    pub fn list_noisy_moves(&self, Attackers(attackers): Attackers, moves: &mut MoveList) {
+    pub(crate) fn list_noisy_moves(&self, Attackers(attackers): Attackers, moves: &mut MoveList) {
         let Some(queen) = self.queen(self.turn().other()) else {
             return;
         };

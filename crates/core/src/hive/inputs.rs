@@ -90,7 +90,7 @@ impl Board {
     }
 
     /// As [`Board::inputs`], each with the piece in play that it describes, if there is one.
-    pub fn inputs_by_piece(&self) -> [Vec<(Option<Piece>, Input)>; 2] {
+    pub(crate) fn inputs_by_piece(&self) -> [Vec<(Option<Piece>, Input)>; 2] {
         let mut tallies = Tallies::pinned(self.game_type());
         let activity = tallies.measure::<true>(self);
         Color::ALL.map(|color| {

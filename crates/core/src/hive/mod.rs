@@ -19,6 +19,7 @@ mod board;
 mod bug;
 mod cell;
 mod color;
+#[doc(hidden)]
 pub mod cpu;
 mod dirs;
 mod game_string;
@@ -40,7 +41,7 @@ mod outcome;
 mod perft;
 mod piece;
 mod placement;
-pub mod query;
+pub(crate) mod query;
 mod reach;
 mod rich;
 mod rings;
@@ -59,14 +60,17 @@ pub use board::{Board, MAX_PLIES};
 pub use bug::{Bug, ParseBugError};
 pub use color::Color;
 pub use game_string::GameStringError;
+#[doc(hidden)]
 pub use game_string::is_turn;
 pub use game_type::{GameType, ParseGameTypeError};
+#[doc(hidden)]
 pub use history::opens_with_queen;
 pub use input_table::{INPUTS, Input, InputGroup};
 pub use inputs::Inputs;
 pub use layout::{Hex, Placed};
 pub use legality::IllegalMove;
 pub use metrics::Metrics;
+#[doc(hidden)]
 pub use metrics::{Activity, Attackers};
 pub use moves::{Move, MoveList};
 pub use notation::{ParseMoveError, PlayError};
@@ -74,6 +78,7 @@ pub use outcome::Outcome;
 pub use piece::{ParsePieceError, Piece};
 pub use spelling::Spelling;
 pub use symmetry::Symmetry;
+#[doc(hidden)]
 pub use tallies::{Metric, Tallies};
 
 /// The start of a user's text, fit to be quoted in a one-line message.

@@ -74,7 +74,7 @@ const CAPACITY: usize = 768;
 pub struct MoveList(ArrayVec<Move, CAPACITY>);
 
 impl MoveList {
-    pub const CAPACITY: usize = CAPACITY;
+    pub(crate) const CAPACITY: usize = CAPACITY;
 
     #[inline]
     pub(super) fn push(&mut self, mv: Move) {

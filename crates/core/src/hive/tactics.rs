@@ -20,7 +20,7 @@ impl Board {
 
     /// Whether the opponent could surround the queen of the player to move, after a pass.
     #[inline]
-    pub fn is_threatened(&mut self) -> bool {
+    pub(crate) fn is_threatened(&mut self) -> bool {
         if self.queen_neighbors(self.turn()) != 5 {
             return false;
         }
@@ -31,13 +31,13 @@ impl Board {
     }
 
     #[inline]
-    pub fn has_just_passed(&self) -> bool {
+    pub(crate) fn has_just_passed(&self) -> bool {
         self.frozen.is_empty()
     }
 
     /// A hash of who makes a move, where its piece comes from, and what is around both ends.
     #[inline]
-    pub fn surroundings(&self, mv: Move) -> u16 {
+    pub(crate) fn surroundings(&self, mv: Move) -> u16 {
         let Some(piece) = mv.piece() else {
             return 0;
         };
@@ -66,8 +66,11 @@ mod tests {
                 let (legal, mut listed) = (board.legal_moves(), MoveList::default());
                 let attackers = board.measure(|_, _| {}).of_mover;
                 board.list_noisy_moves(attackers, &mut listed);
-                let mut expected =
-                    Vec::from_iter(legal.iter().copied().filter(|&mv| board.is_noisy(mv)));
+                let mut expected: Vec<_> = legal
+                    .iter()
+                    .copied()
+                    .filter(|&mv| board.is_noisy(mv))
+                    .collect();
                 expected.sort();
                 listed.sort();
                 assert_eq!(*listed, expected, "{board}");

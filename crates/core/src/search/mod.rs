@@ -24,10 +24,11 @@ mod exact;
 mod found;
 mod limits;
 mod line;
-mod noted;
 mod ordering;
 mod root;
+#[doc(hidden)]
 pub mod samples;
+mod search_score;
 mod selective;
 mod table;
 mod tree;
@@ -36,7 +37,9 @@ pub use crate::eval::Score;
 pub use found::Found;
 pub use limits::SearchKind;
 pub use limits::{Limits, MAX_DEPTH, MAX_QUIESCENCE};
-pub use noted::SearchScore;
 pub use root::Extras;
 pub use root::Searcher;
+#[doc(hidden)]
 pub use samples::signature;
+#[doc(hidden)]
+pub use search_score::SearchScore;

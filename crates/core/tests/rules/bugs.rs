@@ -14,7 +14,10 @@ fn row_ending_in(piece: &str) -> Board {
 
 #[track_caller]
 fn assert_moves(board: &Board, piece: &str, destinations: &[&str]) {
-    let expected = Vec::from_iter(destinations.iter().map(|to| format!("{piece} {to}")));
+    let expected: Vec<_> = destinations
+        .iter()
+        .map(|to| format!("{piece} {to}"))
+        .collect();
     let moves = board
         .legal_moves()
         .into_iter()

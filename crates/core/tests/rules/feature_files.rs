@@ -89,34 +89,37 @@ fn random_condition(table: &'static str, word: &Word, rng: &mut ChaCha8Rng) -> C
     let has = |bugs: usize, bug: Bug| bugs >> bug.index() & 1 == 1;
     let (written, matches): (String, Box<dyn Fn(usize) -> bool>) =
         match (word.kind, rng.random_range(0..6)) {
-            (Kind::Flag, _) => ((a % 2 == 1).to_string(), Box::new(move |it| it == a % 2)),
+            (Kind::Flag, _) => (
+                (a % 2 == 1).to_string(),
+                Box::new(move |value| value == a % 2),
+            ),
             (Kind::State, _) => (
                 format!("{:?}", [STATES[a], STATES[b % 4]]),
-                Box::new(move |it| it == a || it == b % 4),
+                Box::new(move |value| value == a || value == b % 4),
             ),
             (Kind::Bug, _) => (
                 format!("['{bug_a}', '{bug_b}']"),
-                Box::new(move |it| it == 2 * a || it == b),
+                Box::new(move |value| value == 2 * a || value == b),
             ),
             (Kind::Bugs, 0..3) => (
                 format!("['{bug_a}', '{bug_b}']"),
-                Box::new(move |it| has(it, bug_a) || has(it, bug_b)),
+                Box::new(move |value| has(value, bug_a) || has(value, bug_b)),
             ),
             (Kind::Bugs, _) => (
                 format!("'{bug_a} and {bug_b}'"),
-                Box::new(move |it| has(it, bug_a) && has(it, bug_b)),
+                Box::new(move |value| has(value, bug_a) && has(value, bug_b)),
             ),
-            (_, 0) => ("1".to_owned(), Box::new(|it| it == 1)),
-            (_, 1) => (format!("'>= {a}'"), Box::new(move |it| it >= a)),
-            (_, 2) => (format!("'< {}'", b + 1), Box::new(move |it| it <= b)),
-            (_, 3) => (format!("'!= {a}'"), Box::new(move |it| it != a)),
+            (_, 0) => ("1".to_owned(), Box::new(|value| value == 1)),
+            (_, 1) => (format!("'>= {a}'"), Box::new(move |value| value >= a)),
+            (_, 2) => (format!("'< {}'", b + 1), Box::new(move |value| value <= b)),
+            (_, 3) => (format!("'!= {a}'"), Box::new(move |value| value != a)),
             (_, 4) => (
                 format!("[{a}, '> {b}']"),
-                Box::new(move |it| it == a || it > b),
+                Box::new(move |value| value == a || value > b),
             ),
             _ => (
                 format!("'>= {a} and <= {}'", a + b),
-                Box::new(move |it| (a..=a + b).contains(&it)),
+                Box::new(move |value| (a..=a + b).contains(&value)),
             ),
         };
     Condition {
@@ -155,7 +158,11 @@ fn random_entry(rng: &mut ChaCha8Rng) -> Entry {
         ("unless", &of_player, 0.2),
     ] {
         let condition = random_condition(table, &pick(words, rng), rng);
-        if rng.random_bool(chance) && conditions.iter().all(|it| it.name != condition.name) {
+        if rng.random_bool(chance)
+            && conditions
+                .iter()
+                .all(|earlier| earlier.name != condition.name)
+        {
             conditions.push(condition);
         }
     }
@@ -190,28 +197,29 @@ fn possible_entry(rng: &mut ChaCha8Rng) -> Entry {
 
 impl Entry {
     fn to_toml(&self, name: &str) -> String {
-        let by = Vec::from_iter(self.by.iter().map(|word| &word.name));
+        let by: Vec<_> = self.by.iter().map(|word| &word.name).collect();
         let (count, separate) = (self.count, self.separate);
         let mut text = format!(
             "[[feature]]\nname = '{name}'\ncount = '{count}'\nby = {by:?}\nseparate = {separate}\n"
         );
         text.extend(self.sum.iter().map(|sum| format!("sum = '{sum}'\n")));
         text.extend(self.most.map(|most| format!("most = {most}\n")));
-        text.extend(
-            self.conditions
-                .iter()
-                .map(|it| format!("{}.{} = {}\n", it.table, it.name, it.written)),
-        );
+        text.extend(self.conditions.iter().map(|condition| {
+            format!(
+                "{}.{} = {}\n",
+                condition.table, condition.name, condition.written
+            )
+        }));
         text
     }
 
     /// The feature that a thing counts towards, and for how much.
     fn count_of(&self, name: &str, thing: &Attributes) -> Option<(String, usize)> {
-        for it in &self.conditions {
+        for condition in &self.conditions {
             let matches = thing
-                .get(&it.name)
-                .is_some_and(|&value| (it.matches)(value));
-            if matches != ["require", "when"].contains(&it.table) {
+                .get(&condition.name)
+                .is_some_and(|&value| (condition.matches)(value));
+            if matches != ["require", "when"].contains(&condition.table) {
                 return None;
             }
         }
@@ -269,22 +277,23 @@ fn some_positions() -> Vec<Board> {
 
 #[test]
 fn random_feature_files_agree_with_a_plain_count_and_the_search_scores_them_alike() {
-    let positions = Vec::from_iter(
-        some_positions()
-            .into_iter()
-            .map(|board| (things(&board), board)),
-    );
+    let positions: Vec<_> = some_positions()
+        .into_iter()
+        .map(|board| (things(&board), board))
+        .collect();
     let mut counted = 0;
     for seed in 0..60 {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-        let entries =
-            Vec::from_iter((0..8).map(|index| (format!("F{index}"), possible_entry(rng))));
+        let entries: Vec<_> = (0..8)
+            .map(|index| (format!("F{index}"), possible_entry(rng)))
+            .collect();
         let text = String::from_iter(entries.iter().map(|(name, entry)| entry.to_toml(name)));
         let set: FeatureSet = text
             .parse()
             .unwrap_or_else(|error| panic!("{error}\n{text}"));
         let weights = random_weights(set, seed, 1.0);
-        let evaluators = [GameType::MLP, GameType::BASE].map(|it| Evaluator::new(&weights, it));
+        let evaluators =
+            [GameType::MLP, GameType::BASE].map(|game_type| Evaluator::new(&weights, game_type));
         for (things, board) in &positions {
             let mut expected = BTreeMap::new();
             for (name, entry) in &entries {

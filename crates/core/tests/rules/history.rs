@@ -71,7 +71,7 @@ fn game_with_a_pass(seed: u64) -> Option<Board> {
 
 #[test]
 fn forced_passes_may_be_left_out_of_a_game_string() {
-    let boards = Vec::from_iter((0..60).filter_map(game_with_a_pass));
+    let boards: Vec<_> = (0..60).filter_map(game_with_a_pass).collect();
     assert!(boards.len() >= 5, "{}", boards.len());
     for board in boards {
         let text = board.to_string();

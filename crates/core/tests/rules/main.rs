@@ -31,7 +31,7 @@ fn game(game_type: &str, moves: &str) -> Board {
 }
 
 fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<Move> {
-    let mut moves = Vec::from_iter(moves);
+    let mut moves: Vec<_> = moves.into_iter().collect();
     moves.sort();
     moves
 }
@@ -63,7 +63,7 @@ fn random_game(
         if moves.is_empty() || board.ply() == plies {
             return board;
         }
-        let by_piece = Vec::from_iter(moves.chunk_by(|a, b| a.piece() == b.piece()));
+        let by_piece: Vec<_> = moves.chunk_by(|a, b| a.piece() == b.piece()).collect();
         let moves = by_piece[rng.random_range(0..by_piece.len())];
         board.play(moves[rng.random_range(0..moves.len())]).unwrap();
     }

@@ -130,8 +130,11 @@ fn the_selective_search_solves_mzingas_forced_wins() {
 fn nokamute_corner_cases() {
     let Some(folder) = reference() else { return };
     let text = fs::read_to_string(folder.join("nokamute-cases.txt")).unwrap();
-    let lines = Vec::from_iter(text.lines().chain([""]));
-    let cases = Vec::from_iter(lines.windows(2).filter(|case| case[0].starts_with("Base")));
+    let lines: Vec<_> = text.lines().chain([""]).collect();
+    let cases: Vec<_> = lines
+        .windows(2)
+        .filter(|case| case[0].starts_with("Base"))
+        .collect();
     assert_eq!(cases.len(), 21);
     for case in cases {
         let board: Board = case[0].parse().unwrap();

@@ -114,7 +114,9 @@ impl Plain {
                             .steps_to_ground(path[step])
                             .into_iter()
                             .filter(|to| !path.contains(to));
-                        Vec::from_iter(onward.map(|to| [&path[..], &[to]].concat()))
+                        onward
+                            .map(|to| [&path[..], &[to]].concat())
+                            .collect::<Vec<_>>()
                     };
                     paths = paths.into_iter().flat_map(extend).collect();
                 }
@@ -142,7 +144,7 @@ impl Plain {
 
     fn placements(&self, ply: u32, color: Color) -> Vec<(Piece, Hex)> {
         let beside_hive = self.stacks.keys().flat_map(|hex| hex.neighbors());
-        let mut spots = Vec::from_iter(beside_hive.filter(|&hex| self.height(hex) == 0));
+        let mut spots: Vec<_> = beside_hive.filter(|&hex| self.height(hex) == 0).collect();
         match ply {
             0 => spots = vec![Hex { q: 0, r: 0 }],
             1 => {}
@@ -230,17 +232,20 @@ impl Plain {
 
     /// The metrics of `piece`, given the moves of its player.
     pub fn metrics(&self, piece: Piece, moves: &BTreeSet<(Piece, Hex)>) -> [u8; 7] {
-        let own = Vec::from_iter(moves.iter().filter(|(moved, _)| *moved == piece));
+        let own: Vec<_> = moves.iter().filter(|(moved, _)| *moved == piece).collect();
         let noisy = own
             .iter()
             .filter(|(_, to)| self.is_noisy(piece.color(), piece, *to))
             .count();
         let place = self.find(piece);
-        let beside = Vec::from_iter(place.into_iter().flat_map(|(hex, level)| {
-            hex.neighbors()
-                .into_iter()
-                .filter_map(move |next| self.stacks.get(&next)?.get(level))
-        }));
+        let beside: Vec<_> = place
+            .into_iter()
+            .flat_map(|(hex, level)| {
+                hex.neighbors()
+                    .into_iter()
+                    .filter_map(move |next| self.stacks.get(&next)?.get(level))
+            })
+            .collect();
         let friends = beside
             .iter()
             .filter(|other| other.color() == piece.color())
@@ -299,7 +304,11 @@ pub fn assert_agrees(board: &Board) {
     let mut found = destinations(board);
     found.sort();
     let moves = [plain.moves(board.ply()), plain.moves(board.ply() + 1)];
-    assert_eq!(found, Vec::from_iter(moves[0].iter().copied()), "{board}");
+    assert_eq!(
+        found,
+        moves[0].iter().copied().collect::<Vec<_>>(),
+        "{board}"
+    );
     let metrics = board.metrics();
     for piece in board.game_type().pieces().filter(|_| board.ply() > 0) {
         let expected = plain.metrics(piece, &moves[usize::from(piece.color() != board.turn())]);

@@ -77,7 +77,9 @@ impl Position<'_> {
             }
         }
         Things {
-            pieces: own().map(|(_, it)| with_player(it.clone())).collect(),
+            pieces: own()
+                .map(|(_, attributes)| with_player(attributes.clone()))
+                .collect(),
             cells: self
                 .shore()
                 .map(|hex| with_player(self.cell(hex, color)))
@@ -87,11 +89,10 @@ impl Position<'_> {
     }
 
     fn tops_around(&self, hex: Hex) -> Vec<Piece> {
-        Vec::from_iter(
-            hex.neighbors()
-                .into_iter()
-                .filter_map(|it| self.plain.top(it)),
-        )
+        hex.neighbors()
+            .into_iter()
+            .filter_map(|neighbor| self.plain.top(neighbor))
+            .collect::<Vec<_>>()
     }
 
     fn shore(&self) -> impl Iterator<Item = Hex> {
@@ -100,7 +101,9 @@ impl Position<'_> {
     }
 
     fn groups(&self, hex: Hex) -> usize {
-        let filled = hex.neighbors().map(|it| self.plain.height(it) > 0);
+        let filled = hex
+            .neighbors()
+            .map(|neighbor| self.plain.height(neighbor) > 0);
         (0..6)
             .filter(|&dir| filled[dir] && !filled[(dir + 1) % 6])
             .count()
@@ -164,11 +167,11 @@ impl Position<'_> {
             () if locked => "locked",
             () => "free",
         };
-        let stacks = Vec::from_iter(
-            hex.neighbors()
-                .into_iter()
-                .filter_map(|it| plain.stacks.get(&it)),
-        );
+        let stacks: Vec<_> = hex
+            .neighbors()
+            .into_iter()
+            .filter_map(|cell| plain.stacks.get(&cell))
+            .collect();
         let is_alone = plain.height(hex) == 1;
         let pinning = is_alone && matches!(stacks[..], [only] if only[0].color() != color);
         let could_throw = |at: Hex| {
@@ -185,7 +188,10 @@ impl Position<'_> {
             && hex.neighbors().into_iter().any(could_throw);
         let below = level.checked_sub(1).map(|level| plain.stacks[&hex][level]);
         attributes.extend(named([
-            ("state", STATES.iter().position(|&it| it == state).unwrap()),
+            (
+                "state",
+                STATES.iter().position(|&known| known == state).unwrap(),
+            ),
             ("locked", locked.into()),
             ("climbing", (level > 0).into()),
             ("pinning", pinning.into()),
@@ -193,22 +199,26 @@ impl Position<'_> {
             ("neighbor_groups", self.groups(hex)),
             (
                 "on_enemy",
-                below.is_some_and(|it| it.color() != color).into(),
+                below.is_some_and(|piece| piece.color() != color).into(),
             ),
         ]));
-        attributes.extend(below.map(|it| ("bug_below".to_owned(), it.bug().index())));
+        attributes.extend(below.map(|piece| ("bug_below".to_owned(), piece.bug().index())));
         attributes.extend(self.distances(hex, color));
         attributes
     }
 
     fn can_place(&self, hex: Hex, color: Color) -> bool {
         let is_second_piece = self.board.ply() == 1 && color == Color::Black;
-        is_second_piece || self.tops_around(hex).iter().all(|it| it.color() == color)
+        is_second_piece
+            || self
+                .tops_around(hex)
+                .iter()
+                .all(|piece| piece.color() == color)
     }
 
     fn cell(&self, hex: Hex, color: Color) -> Attributes {
         let around = self.tops_around(hex);
-        let friends = around.iter().filter(|it| it.color() == color).count();
+        let friends = around.iter().filter(|piece| piece.color() == color).count();
         let mut attributes = named([
             ("neighbors", around.len()),
             ("friendly_neighbors", friends),
@@ -224,16 +234,23 @@ impl Position<'_> {
 
     fn player(&self, color: Color, pieces: &BTreeMap<Piece, Attributes>) -> Attributes {
         let own = pieces.iter().filter(|(piece, _)| piece.color() == color);
-        let own = Vec::from_iter(own.map(|(_, attributes)| attributes));
-        let (hand, in_play): (Vec<&Attributes>, Vec<_>) =
-            own.iter().partition(|it| it["in_play"] == 0);
-        let with = |name: &str| in_play.iter().filter(|it| it[name] > 0).count();
+        let own: Vec<_> = own.map(|(_, attributes)| attributes).collect();
+        let (hand, in_play): (Vec<&Attributes>, Vec<_>) = own
+            .iter()
+            .partition(|attributes| attributes["in_play"] == 0);
+        let with = |name: &str| {
+            in_play
+                .iter()
+                .filter(|attributes| attributes[name] > 0)
+                .count()
+        };
         let spots = self.shore().filter(|&hex| self.can_place(hex, color));
         let mut attributes = named([
             ("to_move", (self.board.turn() == color).into()),
             (
                 "in_hand",
-                hand.iter().fold(0, |bugs, it| bugs | 1 << it["bug"]),
+                hand.iter()
+                    .fold(0, |bugs, attributes| bugs | 1 << attributes["bug"]),
             ),
             ("pieces_in_hand", hand.len()),
             ("spots", if hand.is_empty() { 0 } else { spots.count() }),
@@ -252,7 +269,11 @@ impl Position<'_> {
             regions += 1;
             let mut open = vec![first];
             while let Some(hex) = open.pop() {
-                open.extend(hex.neighbors().into_iter().filter(|it| left.remove(it)));
+                open.extend(
+                    hex.neighbors()
+                        .into_iter()
+                        .filter(|neighbor| left.remove(neighbor)),
+                );
             }
         }
         regions - 1

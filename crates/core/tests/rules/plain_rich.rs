@@ -42,55 +42,55 @@ impl<'a> Rich<'a> {
             .map(|mv| mv.1)
     }
 
-    fn is_mobile(&self, it: &Placed) -> bool {
-        self.destinations(it.piece).next().is_some()
+    fn is_mobile(&self, placed: &Placed) -> bool {
+        self.destinations(placed.piece).next().is_some()
     }
 
-    fn is_on_top(&self, it: &Placed) -> bool {
-        self.thawed.top(it.hex) == Some(it.piece)
+    fn is_on_top(&self, placed: &Placed) -> bool {
+        self.thawed.top(placed.hex) == Some(placed.piece)
     }
 
-    fn is_locked(&self, it: &Placed) -> bool {
-        self.is_on_top(it) && self.thawed.lifted(it.hex).is_none()
+    fn is_locked(&self, placed: &Placed) -> bool {
+        self.is_on_top(placed) && self.thawed.lifted(placed.hex).is_none()
     }
 
-    fn can_attack(&self, it: &Placed) -> bool {
-        self.destinations(it.piece)
-            .any(|to| self.thawed.is_noisy(it.piece.color(), it.piece, to))
+    fn can_attack(&self, placed: &Placed) -> bool {
+        self.destinations(placed.piece)
+            .any(|to| self.thawed.is_noisy(placed.piece.color(), placed.piece, to))
     }
 
-    fn is_beside_queen(&self, it: &Placed, color: Color) -> bool {
-        self.is_on_top(it)
+    fn is_beside_queen(&self, placed: &Placed, color: Color) -> bool {
+        self.is_on_top(placed)
             && self
                 .thawed
                 .queen(color)
-                .is_some_and(|queen| queen.distance(it.hex) == 1)
+                .is_some_and(|queen| queen.distance(placed.hex) == 1)
     }
 
     fn pieces(&self, color: Color) -> impl Iterator<Item = &Placed> {
         self.layout
             .iter()
-            .filter(move |it| it.piece.color() == color)
+            .filter(move |measured| measured.piece.color() == color)
     }
 
     pub fn count(&self, color: Color, bug: Option<Bug>, metric: &str) -> usize {
         match bug {
             Some(bug) => self
                 .pieces(color)
-                .filter(|it| it.piece.bug() == bug)
-                .map(|it| self.of_piece(it, metric))
+                .filter(|measured| measured.piece.bug() == bug)
+                .map(|measured| self.of_piece(measured, metric))
                 .sum(),
             None => self.of_player(color, metric),
         }
     }
 
-    fn of_piece(&self, it: &Placed, metric: &str) -> usize {
-        let (plain, color) = (&self.thawed, it.piece.color());
-        let around = Vec::from_iter(
-            self.layout
-                .iter()
-                .filter(|other| other.level == 0 && other.hex.distance(it.hex) == 1),
-        );
+    fn of_piece(&self, placed: &Placed, metric: &str) -> usize {
+        let (plain, color) = (&self.thawed, placed.piece.color());
+        let around: Vec<_> = self
+            .layout
+            .iter()
+            .filter(|other| other.level == 0 && other.hex.distance(placed.hex) == 1)
+            .collect();
         let beside = |side| {
             self.pieces(side)
                 .filter(move |other| self.is_beside_queen(other, color))
@@ -101,17 +101,17 @@ impl<'a> Rich<'a> {
                 .count()
         };
         match metric {
-            "BesideOwnQueenWeight" => self.is_beside_queen(it, color).into(),
-            "BesideEnemyQueenWeight" => self.is_beside_queen(it, color.other()).into(),
-            "IsLockedWeight" => self.is_locked(it).into(),
-            "MovedLastWeight" => (self.board.last_moved() == Some(it.piece)).into(),
-            "CanAttackWeight" => self.can_attack(it).into(),
-            "IsPinningWeight" => (plain.height(it.hex) == 1
+            "BesideOwnQueenWeight" => self.is_beside_queen(placed, color).into(),
+            "BesideEnemyQueenWeight" => self.is_beside_queen(placed, color.other()).into(),
+            "IsLockedWeight" => self.is_locked(placed).into(),
+            "MovedLastWeight" => (self.board.last_moved() == Some(placed.piece)).into(),
+            "CanAttackWeight" => self.can_attack(placed).into(),
+            "IsPinningWeight" => (plain.height(placed.hex) == 1
                 && matches!(around[..], [one] if one.piece.color() != color))
             .into(),
-            "IsClimbingWeight" => (it.level > 0).into(),
+            "IsClimbingWeight" => (placed.level > 0).into(),
             "ClosenessWeight" => plain.queen(color.other()).map_or(0, |queen| {
-                5_u32.saturating_sub(queen.distance(it.hex)) as usize
+                5_u32.saturating_sub(queen.distance(placed.hex)) as usize
             }),
             "ThreeNeighborsWeight" => (around.len() == 3).into(),
             "FourNeighborsWeight" => (around.len() == 4).into(),
@@ -120,14 +120,14 @@ impl<'a> Rich<'a> {
             "FreeBesiegerWeight" => beside(color.other())
                 .filter(|enemy| !self.is_locked(enemy))
                 .count(),
-            "OpenCellWeight" => (it.hex.neighbors().into_iter())
+            "OpenCellWeight" => (placed.hex.neighbors().into_iter())
                 .filter(|&hex| plain.height(hex) == 0 && !plain.steps_to_ground(hex).is_empty())
                 .count(),
-            "UnderEnemyWeight" => (plain.top(it.hex).unwrap().color() != color).into(),
+            "UnderEnemyWeight" => (plain.top(placed.hex).unwrap().color() != color).into(),
             "IsRescuableWeight" => beside(color)
-                .any(|thrower| self.could_throw(thrower, it))
+                .any(|thrower| self.could_throw(thrower, placed))
                 .into(),
-            "StuckNeighborWeight" => around.len() * usize::from(!self.is_mobile(it)),
+            "StuckNeighborWeight" => around.len() * usize::from(!self.is_mobile(placed)),
             "SiegeWeight" => {
                 let attackers = self
                     .pieces(color.other())
@@ -149,12 +149,12 @@ impl<'a> Rich<'a> {
     }
 
     fn of_player(&self, color: Color, metric: &str) -> usize {
-        let hand = Vec::from_iter(
-            self.board
-                .game_type()
-                .pieces()
-                .filter(|&p| p.color() == color && !self.board.in_play(p)),
-        );
+        let hand: Vec<_> = self
+            .board
+            .game_type()
+            .pieces()
+            .filter(|&p| p.color() == color && !self.board.in_play(p))
+            .collect();
         let spots = hand
             .iter()
             .map(|&piece| self.destinations(piece).count())
@@ -162,7 +162,7 @@ impl<'a> Rich<'a> {
             .unwrap_or(0);
         let moves: usize = self
             .pieces(color)
-            .map(|it| self.destinations(it.piece).count())
+            .map(|measured| self.destinations(measured.piece).count())
             .sum();
         match metric {
             "SpotWeight" => spots,

@@ -51,10 +51,21 @@ impl Position {
         let moves = plain.moves(board.ply());
         let frozen = plain.frozen.take();
         let binding = frozen.filter(|_| plain.moves(board.ply()) != moves);
-        let cell = |piece: Piece| layout.iter().find(|it| it.piece == piece).unwrap().hex;
-        let pieces = layout
-            .iter()
-            .map(|it| (it.hex, it.level, it.piece.color(), it.piece.bug()));
+        let cell = |piece: Piece| {
+            layout
+                .iter()
+                .find(|placed| placed.piece == piece)
+                .unwrap()
+                .hex
+        };
+        let pieces = layout.iter().map(|placed| {
+            (
+                placed.hex,
+                placed.level,
+                placed.piece.color(),
+                placed.piece.bug(),
+            )
+        });
         Position {
             pieces: pieces.collect(),
             turn: board.turn(),
@@ -66,8 +77,12 @@ impl Position {
 /// Mostly plays a move that has been played before, so that positions come back.
 fn shuffle(board: &mut Board, rng: &mut ChaCha8Rng) -> bool {
     let legal = sorted(board.legal_moves());
-    let recent = Vec::from_iter(board.moves().rev().take(12));
-    let mut choices = Vec::from_iter(legal.iter().copied().filter(|mv| recent.contains(mv)));
+    let recent: Vec<_> = board.moves().rev().take(12).collect();
+    let mut choices: Vec<_> = legal
+        .iter()
+        .copied()
+        .filter(|mv| recent.contains(mv))
+        .collect();
     if choices.is_empty() || rng.random_range(0..10) == 0 {
         choices = legal;
     }
@@ -89,8 +104,12 @@ fn repetitions_agree_with_the_plain_definition() {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         while board.ply() < 140 && shuffle(&mut board, &mut rng) {
             let now = Position::of(&board);
-            let alike = |it: &&Position| it.pieces == now.pieces && it.turn == now.turn;
-            let same = positions.iter().filter(|it| **it == now).count();
+            let alike =
+                |position: &&Position| position.pieces == now.pieces && position.turn == now.turn;
+            let same = positions
+                .iter()
+                .filter(|position| **position == now)
+                .count();
             assert_eq!(board.is_repetition(), same >= 2, "{board}");
             repetitions += u32::from(same >= 2);
             averted += u32::from(same < 2 && positions.iter().filter(alike).count() >= 2);

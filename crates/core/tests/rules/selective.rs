@@ -36,7 +36,7 @@ fn every_forced_result_is_confirmed_by_the_exact_search() {
     let (mut exact, mut confirmed) = (Searcher::new(), [0; 6]);
     for seed in 0..16 {
         self_play(seed, |board, evaluator, found| {
-            let Some(plies) = found.score.plies_to_end().filter(|it| it.abs() <= 5) else {
+            let Some(plies) = found.score.plies_to_end().filter(|plies| plies.abs() <= 5) else {
                 return;
             };
             let depth = plies.unsigned_abs() as u8;

@@ -21,11 +21,10 @@ fn a_line_of_28_works_in_each_direction() {
     for (forward, back) in AXES {
         for last in [Bug::SoldierAnt, Bug::Grasshopper, Bug::Ladybug, Bug::Spider] {
             let order = |color| {
-                let mut pieces = Vec::from_iter(
-                    GameType::MLP
-                        .pieces()
-                        .filter(|piece| piece.color() == color),
-                );
+                let mut pieces: Vec<_> = GameType::MLP
+                    .pieces()
+                    .filter(|piece| piece.color() == color)
+                    .collect();
                 pieces.sort_by_key(|piece| piece.bug() == last);
                 pieces.swap(0, 1);
                 pieces
@@ -89,7 +88,7 @@ fn a_hive_can_drift_further_than_the_grid_is_wide() {
             let gains = moves.filter_map(|(mv, (piece, to))| {
                 Some((along(to) - along(plain.find(piece)?.0), mv))
             });
-            let mut gains = Vec::from_iter(gains);
+            let mut gains: Vec<_> = gains.into_iter().collect();
             // Neither player may be left with nothing but placements.
             gains.retain(|&(_, mv)| keeps_moving(&mut board, mv, 4));
             let (gain, mv) = gains

@@ -77,7 +77,7 @@ impl Strategy {
             starts.to_vec()
         };
         let space = Space::new(genes, meaning, starts[0].clone());
-        let mut points = Vec::from_iter(starts.iter().map(|genes| space.point(genes)));
+        let mut points: Vec<_> = starts.iter().map(|genes| space.point(genes)).collect();
         points.iter_mut().for_each(|point| space.settle(point));
         let guess = points[0].clone();
         let method = State::new(points, settings);

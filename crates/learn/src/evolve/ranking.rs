@@ -2,7 +2,7 @@
 
 /// The places of the best `share` of a generation, the fittest first.
 pub fn select(fitness: &[f64], share: f64) -> Vec<usize> {
-    let mut places = Vec::from_iter(0..fitness.len());
+    let mut places: Vec<_> = (0..fitness.len()).collect();
     places.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
     places.truncate((share * fitness.len() as f64).ceil() as usize);
     places
@@ -10,9 +10,9 @@ pub fn select(fitness: &[f64], share: f64) -> Vec<usize> {
 
 /// Shares for `count` ranks that add up to 1, falling with the logarithm of the rank.
 pub fn shares(count: usize) -> Vec<f64> {
-    let raw = Vec::from_iter(
-        (0..count).map(|rank| libm::log((count as f64 + 0.5) / (rank as f64 + 1.0))),
-    );
+    let raw: Vec<_> = (0..count)
+        .map(|rank| libm::log((count as f64 + 0.5) / (rank as f64 + 1.0)))
+        .collect();
     let total: f64 = raw.iter().sum();
     raw.iter().map(|share| share / total).collect()
 }

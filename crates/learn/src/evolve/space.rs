@@ -80,7 +80,7 @@ impl Space {
         let in_scales = space
             .tuned()
             .map(|(index, gene)| space.base[index] / gene.scale);
-        let size = size_of(&Vec::from_iter(in_scales));
+        let size = size_of(&in_scales.into_iter().collect::<Vec<_>>());
         // With genes frozen, the rest may all be 0, and say nothing of the file's units.
         let size = if size.is_normal() {
             size

@@ -66,13 +66,12 @@ impl Method for Spsa {
     }
 
     fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
-        let leads = Vec::from_iter(
-            fitness
-                .as_chunks()
-                .0
-                .iter()
-                .map(|[first, second]| first - second),
-        );
+        let leads: Vec<_> = fitness
+            .as_chunks()
+            .0
+            .iter()
+            .map(|[first, second]| first - second)
+            .collect();
         // Dividing by the leads' own size makes the gain independent of the units of fitness.
         let size = (leads.iter().map(|lead| lead * lead).sum::<f64>() * leads.len() as f64).sqrt();
         if size > 0.0 {

@@ -49,7 +49,7 @@ fn evolve(
         let offspring = strategy.ask(stream);
         let noisy =
             |child: &Offspring| stream.sample::<f64, _>(StandardNormal) - loss(&child.genes);
-        strategy.tell(&Vec::from_iter(offspring.iter().map(noisy)));
+        strategy.tell(&offspring.iter().map(noisy).collect::<Vec<_>>());
         all.extend(offspring);
     }
     all
@@ -122,7 +122,7 @@ fn a_gene_with_two_values_is_varied_however_small_the_mutations() {
         let all = evolve(&mut strategy, 0..60, |genes| 1.0 - genes[0].round());
         assert_eq!(strategy.recommend().genes[0].round(), 1.0, "{kind:?}");
         let last = &all[all.len() - 82..];
-        assert!(last.iter().any(|it| it.genes[0] < 0.5), "{kind:?}");
+        assert!(last.iter().any(|child| child.genes[0] < 0.5), "{kind:?}");
     }
 }
 
@@ -137,11 +137,12 @@ fn weights_find_the_right_direction_in_any_units() {
             .sqrt()
     };
     let turned = |genes: &[f64]| {
-        loss(&Vec::from_iter(
-            genes
+        loss(
+            &genes
                 .iter()
-                .map(|gene| gene * length(&OPTIMUM) / length(genes)),
-        ))
+                .map(|gene| gene * length(&OPTIMUM) / length(genes))
+                .collect::<Vec<_>>(),
+        )
     };
     for (&kind, unit) in KINDS.iter().zip([1e6, 1e-6, 1.0].into_iter().cycle()) {
         let start = SCALES.map(|scale| scale * unit).to_vec();
@@ -200,7 +201,9 @@ fn the_genetic_algorithm_keeps_starts_and_elites_and_names_parents() {
 #[test]
 fn the_population_follows_a_good_immigrant_and_not_a_poor_one() {
     // Many more genes than a few generations can place by mutation alone.
-    let best = Vec::from_iter((0..200).map(|gene| if gene % 4 < 2 { 1.0 } else { -1.0 }));
+    let best: Vec<_> = (0..200)
+        .map(|gene| if gene % 4 < 2 { 1.0 } else { -1.0 })
+        .collect();
     let miss = |genes: &[f64]| -> f64 {
         let misses = genes.iter().zip(&best).map(|(a, b)| (a - b) * (a - b));
         misses.sum::<f64>() / 20.0
@@ -209,13 +212,13 @@ fn the_population_follows_a_good_immigrant_and_not_a_poor_one() {
         let (genes, start) = (vec![Gene::free(1.0); 200], vec![1.0; 200]);
         let mut strategy = Strategy::new(&Settings::default(), genes, Meaning::Weights, &[start]);
         if let Some(factor) = immigrant {
-            let scaled = Vec::from_iter(best.iter().map(|gene| gene * factor));
+            let scaled: Vec<_> = best.iter().map(|gene| gene * factor).collect();
             if let Some(genes) = strategy.adopt(&scaled) {
                 strategy.add_immigrant(&genes);
             }
         }
         let all = evolve(&mut strategy, 0..4, miss);
-        let immigrants = all.iter().filter(|it| it.origin == Origin::Immigrant);
+        let immigrants = all.iter().filter(|child| child.origin == Origin::Immigrant);
         assert_eq!(immigrants.count(), usize::from(immigrant.is_some()));
         miss(&strategy.recommend().genes)
     };

@@ -29,13 +29,16 @@ pub fn parameters_of(
         linear: middles_and_tilts(model.weights.genes(game_type).as_chunks().0, logits),
         outputs: vec![0.0; 4 * units],
         biases: vec![FIRST_BIAS; units],
-        hidden: Vec::from_iter(
-            (0..2 * units * INPUTS).map(|_| random.random_range(-FIRST_HIDDEN..FIRST_HIDDEN)),
-        ),
+        hidden: (0..2 * units * INPUTS)
+            .map(|_| random.random_range(-FIRST_HIDDEN..FIRST_HIDDEN))
+            .collect::<Vec<_>>(),
     };
     if let Some(network) = &model.network {
         let fraction = |&weight: &i16| f32::from(weight) / Network::ONE as f32;
-        let outputs = Vec::from_iter(network.outputs().map(|it| [it.start, it.end]));
+        let outputs: Vec<_> = network
+            .outputs()
+            .map(|output| [output.start, output.end])
+            .collect();
         for (known, all) in [
             (middles_and_tilts(&outputs, logits), &mut parameters.outputs),
             (
@@ -62,7 +65,10 @@ pub fn model_of(
     game_type: GameType,
     games: u64,
 ) -> Model {
-    let genes = Vec::from_iter(starts_and_ends(&parameters.linear).flatten().map(f64::from));
+    let genes: Vec<_> = starts_and_ends(&parameters.linear)
+        .flatten()
+        .map(f64::from)
+        .collect();
     let fixed = |&weight: &f32| (weight * Network::ONE as f32).round() as i16;
     let network = (!parameters.biases.is_empty()).then(|| {
         let hidden = parameters.hidden.iter().map(fixed).collect();
@@ -88,5 +94,7 @@ fn middles_and_tilts(weights: &[[f64; 2]], factor: f64) -> Vec<f32> {
 fn starts_and_ends(weights: &[f32]) -> impl Iterator<Item = [f32; 2]> {
     let (middles, tilts) = weights.split_at(weights.len() / 2);
     let both = middles.iter().zip(tilts);
-    both.map(|(middle, tilt)| [middle + tilt, middle - tilt].map(|it| it * ELO_PER_LOGIT as f32))
+    both.map(|(middle, tilt)| {
+        [middle + tilt, middle - tilt].map(|logits| logits * ELO_PER_LOGIT as f32)
+    })
 }

@@ -129,14 +129,14 @@ impl Descent {
             slopes,
             ..
         } = self;
-        let totals = take_totals(slopes.iter_mut().map(|it| &mut it.outputs[..]));
+        let totals = take_totals(slopes.iter_mut().map(|part| &mut part.outputs[..]));
         for_outputs.apply_to_all(
             totals,
             &mut parameters.outputs,
             &mut means.outputs,
             &mut squares.outputs,
         );
-        let totals = take_totals(slopes.iter_mut().map(|it| &mut it.biases[..]));
+        let totals = take_totals(slopes.iter_mut().map(|part| &mut part.biases[..]));
         for_biases.apply_to_all(
             totals,
             &mut parameters.biases,
@@ -147,7 +147,7 @@ impl Descent {
 
     /// `rule` is for a weight whose typical size is 1.
     fn move_linear(&mut self, rule: Rule) {
-        let totals = take_totals(self.slopes.iter_mut().map(|it| &mut it.linear[..]));
+        let totals = take_totals(self.slopes.iter_mut().map(|part| &mut part.linear[..]));
         for (index, total) in totals.iter_mut().enumerate() {
             let scale = self.scales[index % self.scales.len()];
             let variance = scale * scale * VARIANCES[index / self.scales.len()];
@@ -167,12 +167,14 @@ impl Descent {
 
     fn move_hidden(&mut self, rule: Rule) {
         let [values, means, squares] = [&mut self.parameters, &mut self.means, &mut self.squares]
-            .map(|it| it.hidden.chunks_mut(HIDDEN_FOR_A_TASK));
+            .map(|part| part.hidden.chunks_mut(HIDDEN_FOR_A_TASK));
         let slopes = self.slopes.iter_mut();
-        let mut slopes = Vec::from_iter(slopes.map(|it| it.hidden.chunks_mut(HIDDEN_FOR_A_TASK)));
+        let mut slopes: Vec<_> = slopes
+            .map(|part| part.hidden.chunks_mut(HIDDEN_FOR_A_TASK))
+            .collect();
         let mut tasks = Vec::new();
         for ((values, means), squares) in values.zip(means).zip(squares) {
-            let slopes = Vec::from_iter(slopes.iter_mut().flat_map(Iterator::next));
+            let slopes: Vec<_> = slopes.iter_mut().flat_map(Iterator::next).collect();
             tasks.push((slopes, values, means, squares));
         }
         tasks

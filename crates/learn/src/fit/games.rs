@@ -115,8 +115,8 @@ pub(super) fn elo_per_unit(games: &[TrainingGame]) -> Option<f64> {
             .filter_map(|ply| game.score(ply));
         points.extend(
             scores
-                .filter(|it| it.is_finite())
-                .map(|it| (it, game.result())),
+                .filter(|score| score.is_finite())
+                .map(|score| (score, game.result())),
         );
     }
     scale_of(&points)
@@ -138,5 +138,5 @@ pub(super) fn scale_of(points: &[(f64, f64)]) -> Option<f64> {
         }
         scale += slope / curvature;
     }
-    Some(scale * ELO_PER_LOGIT / size).filter(|it| it.is_normal() && *it > 0.0)
+    Some(scale * ELO_PER_LOGIT / size).filter(|value| value.is_normal() && *value > 0.0)
 }

@@ -110,7 +110,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
     let inertia = (task.start.experience() as f32 / 2.0 / games.len() as f32).max(1.0);
     let scales = set
         .features_of(game_type)
-        .map(|it| (it.scale / ELO_PER_LOGIT) as f32);
+        .map(|feature| (feature.scale / ELO_PER_LOGIT) as f32);
     let mut descent = Descent::new(
         parameters,
         scales.collect(),
@@ -119,7 +119,10 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
 
     let bytes = positions(task.games) * sampler.bytes_for_a_position();
     let keeps_samples = task.units == 0 && bytes <= MOST_BYTES_KEPT;
-    let mut games = Vec::from_iter(games.into_iter().map(|game| (game, OnceLock::new())));
+    let mut games: Vec<_> = games
+        .into_iter()
+        .map(|game| (game, OnceLock::new()))
+        .collect();
     let parts = games.len().div_ceil(GAMES_AT_A_TIME);
     let (part_size, passes) = (games.len().div_ceil(parts), passes(task));
     let (mut steps, mut parts_done) = (0.0, 0.0);
@@ -128,14 +131,15 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         for part in games.chunks(part_size) {
             let opinion = |sample: Sample<'_>| descent.parameters.forecast(sample);
             let sampled = part.par_iter().map(|(game, kept)| {
-                let measured = match keeps_samples {
-                    true => kept.get_or_init(|| sampler.measure(game)).clone(),
-                    false => sampler.measure(game),
+                let measured = if keeps_samples {
+                    kept.get_or_init(|| sampler.measure(game)).clone()
+                } else {
+                    sampler.measure(game)
                 };
                 sampler.with_targets(measured, game, opinion)
             });
             let sampled: Vec<Samples> = sampled.collect();
-            let mut samples = Vec::from_iter(sampled.iter().flat_map(Samples::iter));
+            let mut samples: Vec<_> = sampled.iter().flat_map(Samples::iter).collect();
             shuffle(&mut samples, random);
             let batches = samples.len().div_ceil(BATCH).max(1);
             for batch in samples.chunks(samples.len().div_ceil(batches).max(1)) {
@@ -166,15 +170,21 @@ fn usable<'a>(
     game_type: GameType,
     stop: &(dyn Fn() -> bool + Sync),
 ) -> Result<Vec<&'a TrainingGame>, FitError> {
-    let games = Vec::from_iter(games.iter().filter(|game| !game.plies().is_empty()));
+    let games: Vec<_> = games
+        .iter()
+        .filter(|game| !game.plies().is_empty())
+        .collect();
     if games.iter().all(|game| game.result() == 0.5) {
         return Err(FitError::NoGameWon);
     }
-    games.par_iter().try_for_each(|game| match stop() {
-        true => Err(FitError::Stopped),
-        false => Board::from_recorded_moves(game_type, game.moves.iter().copied())
-            .map(drop)
-            .or(Err(FitError::IllegalMove)),
+    games.par_iter().try_for_each(|game| {
+        if stop() {
+            Err(FitError::Stopped)
+        } else {
+            Board::from_recorded_moves(game_type, game.moves.iter().copied())
+                .map(drop)
+                .or(Err(FitError::IllegalMove))
+        }
     })?;
     Ok(games)
 }

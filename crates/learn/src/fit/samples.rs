@@ -55,7 +55,7 @@ impl Samples {
 
     fn get(&self, index: usize) -> Sample<'_> {
         let header = &self.headers[index];
-        let [first, middle, end] = header.inputs.map(|it| it as usize);
+        let [first, middle, end] = header.inputs.map(|offset| offset as usize);
         Sample {
             phase: header.phase,
             values: &self.values[header.values as usize..][..self.width],
@@ -83,9 +83,12 @@ impl Sampler {
             None => game.plies().rev().find_map(foreseen).unwrap_or(0.5),
         };
         for index in (0..samples.headers.len()).rev() {
-            let next = || match index + 1 < samples.headers.len() {
-                true => opinion(samples.get(index + 1)).into(),
-                false => target,
+            let next = || {
+                if index + 1 < samples.headers.len() {
+                    opinion(samples.get(index + 1)).into()
+                } else {
+                    target
+                }
             };
             let foreseen = foreseen(first_ply + index).unwrap_or_else(next);
             target = self.lambda * target + (1.0 - self.lambda) * foreseen;

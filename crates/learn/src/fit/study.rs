@@ -53,9 +53,10 @@ impl RowSource for RowsInMemory<'_> {
     }
 
     fn part(&self, index: usize) -> Result<Cow<'_, Rows>, FitError> {
-        match (self.stop)() {
-            true => Err(FitError::Stopped),
-            false => Ok(Cow::Borrowed(&self.parts[index])),
+        if (self.stop)() {
+            Err(FitError::Stopped)
+        } else {
+            Ok(Cow::Borrowed(&self.parts[index]))
         }
     }
 }
@@ -115,8 +116,9 @@ impl<'a> Study<'a> {
             .iter()
             .flat_map(|[middle, tilt]| [middle + tilt, middle - tilt]);
         // Hundredths of an Elo are finer than any fit can tell, and easier to read.
-        let genes =
-            Vec::from_iter(ends.map(|it| (it * ELO_PER_LOGIT * 100.0).round() / 100.0 + 0.0));
+        let genes: Vec<_> = ends
+            .map(|logits| (logits * ELO_PER_LOGIT * 100.0).round() / 100.0 + 0.0)
+            .collect();
         Ok(PartialFit {
             weights: Weights::from_genes(self.set.clone(), self.game_type, &genes),
             errors: regression.errors(&weights, Split::HeldOut)?,

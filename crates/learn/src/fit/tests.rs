@@ -36,9 +36,10 @@ fn judged_games(count: u32, unit: Option<f64>) -> Vec<TrainingGame> {
         let mut judged = board.clone();
         judged.undo();
         let score = truth.score(&judged);
-        let outcome = match stream.random_bool(score_of(score)) {
-            true => Outcome::WhiteWins,
-            false => Outcome::BlackWins,
+        let outcome = if stream.random_bool(score_of(score)) {
+            Outcome::WhiteWins
+        } else {
+            Outcome::BlackWins
         };
         let for_mover = if judged.ply().is_multiple_of(2) {
             score

@@ -83,7 +83,7 @@ impl Method {
             trial
                 .outcomes
                 .iter()
-                .filter(|&&it| it == Outcome::Draw)
+                .filter(|&&outcome| outcome == Outcome::Draw)
                 .count()
         };
         self.mean(|trial| draws(trial) as f64 / 2.0)
@@ -100,7 +100,7 @@ impl Method {
     /// The games that show each matchup's first player to be the stronger. It is
     /// infinite where that player is not ahead.
     pub fn games_by_matchup(&self) -> Vec<f64> {
-        self.games_on(&Vec::from_iter(0..self.openings()))
+        self.games_on(&(0..self.openings()).collect::<Vec<_>>())
     }
 
     /// The geometric mean over the matchups, so that close and lopsided ones count alike.

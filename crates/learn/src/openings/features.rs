@@ -48,7 +48,9 @@ impl Measured {
     }
 
     fn queen(&self, color: Color) -> Option<Hex> {
-        let queen = self.side(color).find(|it| it.piece.bug() == Bug::QueenBee);
+        let queen = self
+            .side(color)
+            .find(|placed| placed.piece.bug() == Bug::QueenBee);
         queen.map(|placed| placed.hex)
     }
 
@@ -66,7 +68,7 @@ impl Measured {
     pub fn pinned(&self) -> usize {
         let holds_the_hive_together = |&lifted: &Hex| {
             let mut unreached: Vec<Hex> = self.ground().filter(|&hex| hex != lifted).collect();
-            let mut frontier = Vec::from_iter(unreached.pop());
+            let mut frontier: Vec<_> = unreached.pop().into_iter().collect();
             while let Some(from) = frontier.pop() {
                 frontier.extend(unreached.extract_if(.., |hex| from.distance(*hex) == 1));
             }
@@ -121,24 +123,24 @@ const fn bugs(name: &'static str, value: fn(&Measured) -> Value) -> Feature<Meas
 
 impl Subject for Measured {
     const FEATURES: &'static [Feature<Self>] = &[
-        numeric("plies", |it| number(Some(it.plies))),
-        bugs("white_first", |it| bug_names(it.first_bugs[0])),
-        bugs("black_first", |it| bug_names(it.first_bugs[1])),
-        bugs("bugs_in_play", |it| bugs_of(&it.layout)),
-        bugs("white_bugs", |it| bugs_of(it.side(Color::White))),
-        bugs("black_bugs", |it| bugs_of(it.side(Color::Black))),
-        numeric("pieces", |it| number(Some(it.layout.len()))),
-        numeric("queen_distance", |it| number(it.queen_distance())),
-        numeric("queen_neighbors", |it| {
-            number(Some(it.most_queen_neighbors()))
+        numeric("plies", |opening| number(Some(opening.plies))),
+        bugs("white_first", |opening| bug_names(opening.first_bugs[0])),
+        bugs("black_first", |opening| bug_names(opening.first_bugs[1])),
+        bugs("bugs_in_play", |opening| bugs_of(&opening.layout)),
+        bugs("white_bugs", |opening| bugs_of(opening.side(Color::White))),
+        bugs("black_bugs", |opening| bugs_of(opening.side(Color::Black))),
+        numeric("pieces", |opening| number(Some(opening.layout.len()))),
+        numeric("queen_distance", |opening| number(opening.queen_distance())),
+        numeric("queen_neighbors", |opening| {
+            number(Some(opening.most_queen_neighbors()))
         }),
-        numeric("pinned", |it| number(Some(it.pinned()))),
-        numeric("mobility", |it| number(Some(it.mobility))),
-        numeric("balance", |it| number(it.balance)),
+        numeric("pinned", |opening| number(Some(opening.pinned()))),
+        numeric("mobility", |opening| number(Some(opening.mobility))),
+        numeric("balance", |opening| number(opening.balance)),
         Feature {
             name: "tags",
             kind: Kind::Names(tag),
-            value: |it| Value::Names(it.tags.clone()),
+            value: |opening| Value::Names(opening.tags.clone()),
         },
     ];
 }

@@ -99,7 +99,8 @@ impl<S> Default for Conditions<S> {
 impl<S: Subject> Serialize for Conditions<S> {
     fn serialize<To: Serializer>(&self, serializer: To) -> Result<To::Ok, To::Error> {
         let entries = self.list.iter();
-        serializer.collect_map(entries.map(|it| (S::FEATURES[it.feature].name, &it.written)))
+        serializer
+            .collect_map(entries.map(|entry| (S::FEATURES[entry.feature].name, &entry.written)))
     }
 }
 

@@ -62,7 +62,9 @@ fn two_plies_give_one_position_for_each_two_bugs() {
 fn neighbours_differ_by_one_piece_in_any_orientation() {
     let near = |other: &str| {
         let own = outlines(&board("wS1;bG1 wS1-;wQ -wS1;bQ bG1-"));
-        outlines(&board(other)).iter().any(|it| own.contains(it))
+        outlines(&board(other))
+            .iter()
+            .any(|outline| own.contains(outline))
     };
     assert!(near("wS1;bG1 wS1-;wQ -wS1;bQ bG1/"), "moved");
     assert!(near("wS1;bG1 wS1-;wA1 -wS1;bQ bG1-"), "replaced");
@@ -144,7 +146,7 @@ fn a_varied_line_stays_under_the_ply_limit_even_when_its_variations_run_out() {
     // Only the queens can come next, so two more plies give few positions.
     let book = book().within_ply_limit(9).unwrap();
     let series = Source::new(GameType::MLP, 1, Some(&book)).series(Purpose::Match, 0);
-    let lengths = Vec::from_iter(series.take(30).map(|opening| opening.moves.len()));
+    let lengths: Vec<_> = series.take(30).map(|opening| opening.moves.len()).collect();
     assert_eq!((lengths[1], lengths[29]), (8, 6));
     assert!(lengths.iter().all(|&plies| plies < 9), "{lengths:?}");
 }
@@ -156,7 +158,7 @@ fn openings_that_tell_nothing_are_chosen_less_and_untried_ones_get_a_turn() {
     let some: Vec<Key> = source
         .series(Purpose::Tuning, 0)
         .take(4)
-        .map(|it| it.key)
+        .map(|opening| opening.key)
         .collect();
     let mut tallies = OpeningRecords::new();
     let results = [[WhiteWins; 2], [Draw; 2], [WhiteWins, BlackWins]];
@@ -166,7 +168,7 @@ fn openings_that_tell_nothing_are_chosen_less_and_untried_ones_get_a_turn() {
     let mut times = [0; 4];
     for generation in 0..2000 {
         let chosen = source.tuning_series(generation, &tallies).take(10);
-        for place in chosen.filter_map(|it| some.iter().position(|&key| key == it.key)) {
+        for place in chosen.filter_map(|opening| some.iter().position(|&key| key == opening.key)) {
             times[place] += 1;
         }
     }

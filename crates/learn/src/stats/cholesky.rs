@@ -23,7 +23,10 @@ impl Cholesky {
 
     /// `L * vector`
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
-        Vec::from_iter(self.0.iter().map(|row| dot(row, &vector[..row.len()])))
+        self.0
+            .iter()
+            .map(|row| dot(row, &vector[..row.len()]))
+            .collect::<Vec<_>>()
     }
 
     /// The `x` for which the matrix times `x` is `vector`.

@@ -111,7 +111,9 @@ mod tests {
 
     #[test]
     fn the_curve_still_rises_when_the_yardstick_loses_every_game_that_it_can() {
-        let truth = Vec::from_iter((0..30).map(|it| 50.0 * f64::from(it.max(1) - 1)));
+        let truth: Vec<_> = (0..30)
+            .map(|rung| 50.0 * f64::from(rung.max(1) - 1))
+            .collect();
         let ladder = ladder(&truth, 1);
         let top = ladder.leads_over(1)[&29];
         assert!((1150.0..1500.0).contains(&top.elo), "{top}");

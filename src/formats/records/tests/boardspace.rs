@@ -64,9 +64,12 @@ fn a_climb_may_end_with_a_dot() {
 #[test]
 fn the_cell_decides_where_the_reference_is_missing_or_odd() {
     let places: [fn(&str) -> String; 6] = [
-        |place| match place.contains(['-', '/', '\\', '.']) {
-            true => place.to_owned(),
-            false => format!("{place}."),
+        |place| {
+            if place.contains(['-', '/', '\\', '.']) {
+                place.to_owned()
+            } else {
+                format!("{place}.")
+            }
         },
         |_| String::new(),
         |_| "null".to_owned(),

@@ -19,7 +19,7 @@ fn the_pieces_give_a_list_of_moves_its_game_type() {
     ];
     assert_eq!(strings("wS1\nwM ;\n"), short);
     for board in random_games().take(8) {
-        let moves = Vec::from_iter(board.move_strings()).join(";");
+        let moves = board.move_strings().collect::<Vec<_>>().join(";");
         assert_eq!(strings(&moves), [board.to_string()]);
     }
 }

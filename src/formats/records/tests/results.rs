@@ -71,7 +71,9 @@ fn a_table_of_games_gives_the_result_and_the_ending_of_each() {
          2,draw,ply_limit,,{game}\n"
     );
     let read = games(&table).into_iter().map(|game| game.unwrap().record);
-    let endings = Vec::from_iter(read.map(|it| (it.result.unwrap(), it.termination.unwrap())));
+    let endings: Vec<_> = read
+        .map(|record| (record.result.unwrap(), record.termination.unwrap()))
+        .collect();
     let forfeit = (Outcome::BlackWins, "forfeit: it crashed, twice".to_owned());
     assert_eq!(endings, [forfeit, (Outcome::Draw, "ply limit".to_owned())]);
 }

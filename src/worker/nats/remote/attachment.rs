@@ -14,7 +14,7 @@ use futures_util::stream::FuturesUnordered;
 use tokio_util::sync::CancellationToken;
 
 use super::{Worker, networks::Networks};
-use crate::arena::{AllowedEngines, Arena, Brain, Pair};
+use crate::arena::{Agent, AllowedEngines, Arena, Pair};
 use crate::worker::nats::protocol::{self, HEARTBEAT, News, Notice, ParcelId, Played, Session};
 
 const LOG_EVERY: Duration = Duration::from_secs(60);
@@ -205,11 +205,11 @@ fn with_own_engines(mut pair: Pair, listed: &AllowedEngines) -> Pair {
     pair.rules.engines = listed.clone();
     for player in &mut pair.players {
         if let Some(own) = player
-            .brain
+            .agent
             .engine()
             .and_then(|engine| listed.counterpart(engine))
         {
-            player.brain = Brain::Engine(own.into());
+            player.agent = Agent::Engine(own.into());
         }
     }
     pair
@@ -223,7 +223,7 @@ fn play_all(arena: &mut Arena, pairs: &[Pair], abandon: &CancellationToken) -> O
         for engine in pair
             .players
             .iter()
-            .filter_map(|player| player.brain.engine())
+            .filter_map(|player| player.agent.engine())
         {
             let _ = engine.find_outputs(&pair.rules, &is_abandoned);
         }

@@ -37,7 +37,7 @@ impl Networks {
     }
 
     async fn player(&self, player: &Player<ModelRef>) -> anyhow::Result<Player> {
-        let network = match player.brain.model().and_then(|model| model.network) {
+        let network = match player.agent.model().and_then(|model| model.network) {
             Some(id) => Some(self.get(id).await?),
             None => None,
         };

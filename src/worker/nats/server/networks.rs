@@ -16,7 +16,7 @@ impl Networks {
         let models = pair
             .players
             .iter()
-            .filter_map(|player| player.brain.model());
+            .filter_map(|player| player.agent.model());
         for network in models.filter_map(|model| model.network.as_ref()) {
             if self
                 .0

@@ -73,7 +73,7 @@ impl<'a> Declaration<'a> {
             (Counted::Cells, _) => vocabulary::of_cell(name).map(own),
             (Counted::Pairs, Some("is_enemy")) => Some((Place::Side, Values::Flag)),
             (Counted::Pairs, Some(name)) => {
-                vocabulary::of_piece(name).map(|it| (Place::Other(it.attribute), it.values))
+                vocabulary::of_piece(name).map(|word| (Place::Other(word.attribute), word.values))
             }
             _ => vocabulary::of_piece(name).map(own),
         }
@@ -83,7 +83,7 @@ impl<'a> Declaration<'a> {
     fn find(&self, name: &str, of_thing: bool, of_player: bool) -> Result<(Place, Values), String> {
         let spelled = name.trim().to_lowercase().replace("neighbour", "neighbor");
         let player =
-            vocabulary::of_player(&spelled).map(|it| (Place::Own(it.attribute), it.values));
+            vocabulary::of_player(&spelled).map(|word| (Place::Own(word.attribute), word.values));
         let found = self.of_thing(&spelled).filter(|_| of_thing);
         if let Some(found) = found.or(player.filter(|_| of_player)) {
             return Ok(found);
@@ -103,7 +103,11 @@ impl<'a> Declaration<'a> {
             ),
         });
         let player = of_player.then(|| format!("a player has {}", vocabulary::OF_PLAYER_IN_WORDS));
-        let known = Vec::from_iter(thing.into_iter().chain(player)).join("; ");
+        let known = thing
+            .into_iter()
+            .chain(player)
+            .collect::<Vec<_>>()
+            .join("; ");
         Err(format!("unknown attribute `{name}`; {known}"))
     }
 
@@ -123,7 +127,7 @@ impl<'a> Declaration<'a> {
     }
 
     fn narrow(&mut self, place: Place, allows: impl Fn(usize) -> bool) {
-        let index = self.allowed.iter().position(|it| it.0 == place);
+        let index = self.allowed.iter().position(|allowed| allowed.0 == place);
         let index = index.unwrap_or_else(|| {
             self.allowed.push((place, [true; 256]));
             self.allowed.len() - 1
@@ -148,7 +152,11 @@ impl<'a> Declaration<'a> {
                 "`{name}` has several values at once, so it makes no table"
             ));
         }
-        if self.dimensions.iter().any(|it| it.place == place) {
+        if self
+            .dimensions
+            .iter()
+            .any(|dimension| dimension.place == place)
+        {
             return Err(format!("`{name}` is named twice"));
         }
         let dimension = Dimension {
@@ -185,7 +193,7 @@ impl<'a> Declaration<'a> {
 
     /// Whether the conditions allow any value from `low` to `high`.
     fn allows(&self, place: Place, low: u8, high: u8) -> bool {
-        let allowed = self.allowed.iter().find(|it| it.0 == place);
+        let allowed = self.allowed.iter().find(|allowed| allowed.0 == place);
         allowed.is_none_or(|(_, allowed)| allowed[low.into()..=high.into()].contains(&true))
     }
 
@@ -233,19 +241,20 @@ impl<'a> Declaration<'a> {
 
     /// One for each entry of its table that the conditions leave, or two if they are `separate`.
     pub fn features(&self, query: usize, first_slot: usize) -> Vec<Feature> {
-        let owners: &[Owner] = match self.entry.separate {
-            true => &[Owner::Player, Owner::Opponent],
-            false => &[Owner::Both],
+        let owners: &[Owner] = if self.entry.separate {
+            &[Owner::Player, Owner::Opponent]
+        } else {
+            &[Owner::Both]
         };
         let is_possible = |&key: &usize| {
-            self.dimensions.iter().all(|it| {
-                let value = it.value(key);
-                let high = if value == it.values.top() {
-                    it.values.most()
+            self.dimensions.iter().all(|dimension| {
+                let value = dimension.value(key);
+                let high = if value == dimension.values.top() {
+                    dimension.values.most()
                 } else {
                     value
                 };
-                self.allows(it.place, value, high)
+                self.allows(dimension.place, value, high)
             })
         };
         let mut features = Vec::new();
@@ -275,14 +284,19 @@ impl<'a> Declaration<'a> {
     fn feature(&self, owner: Owner, key: usize, source: Source) -> Feature {
         let (mut bug, mut other_bug) = (None, None);
         let (mut metric, mut details) = (self.entry.name.clone(), Vec::new());
-        for it in &self.dimensions {
-            let (value, label) = (it.value(key), it.values.label(&it.name, it.value(key)));
-            let named_bug = (it.values == Values::Bug).then(|| Bug::ALL[usize::from(value)]);
-            details.push(match it.values {
+        for dimension in &self.dimensions {
+            let (value, label) = (
+                dimension.value(key),
+                dimension
+                    .values
+                    .label(&dimension.name, dimension.value(key)),
+            );
+            let named_bug = (dimension.values == Values::Bug).then(|| Bug::ALL[usize::from(value)]);
+            details.push(match dimension.values {
                 Values::Flag => label.clone(),
-                _ => format!("{} {label}", it.name),
+                _ => format!("{} {label}", dimension.name),
             });
-            if it.place == Place::Own(Attribute::Piece(OfPiece::Bug)) {
+            if dimension.place == Place::Own(Attribute::Piece(OfPiece::Bug)) {
                 bug = named_bug;
             } else {
                 other_bug = other_bug.max(named_bug);
@@ -345,7 +359,7 @@ fn check_plain_fields(entry: &Entry) -> Result<(), String> {
     let is_plain = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && name
             .chars()
-            .all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it));
+            .all(|letter| letter.is_ascii_alphanumeric() || "_.-".contains(letter));
     if !is_plain || name.len() > MOST_NAME_CHARS {
         return Err(format!(
             "name: a name is a letter and then letters, digits, _, . or -, {MOST_NAME_CHARS} at most"
@@ -391,7 +405,11 @@ fn in_words(entry: &Entry) -> String {
         if !conditions.is_empty() {
             words += &format!(
                 " {word} {}",
-                Vec::from_iter(conditions.iter().map(condition)).join(", ")
+                conditions
+                    .iter()
+                    .map(condition)
+                    .collect::<Vec<_>>()
+                    .join(", ")
             );
         }
     }

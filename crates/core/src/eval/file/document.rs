@@ -126,7 +126,7 @@ pub fn to_json(text: &str) -> Result<Json, FileError> {
     }
     if text.trim_start().starts_with('{') {
         return serde_json::from_str(text)
-            .map_err(|it| FileError::Syntax(format!("not JSON: {it}")));
+            .map_err(|error| FileError::Syntax(format!("not JSON: {error}")));
     }
     toml::from_str(text).map_err(|error| {
         let before = error.span().and_then(|span| text.get(..span.start));
@@ -190,13 +190,14 @@ impl Document {
         let weight = match value {
             Json::Object(inner) => {
                 let mut inner = inner.iter();
-                return inner
-                    .try_for_each(|(rest, it)| self.add_weights(&format!("{name}.{rest}"), it));
+                return inner.try_for_each(|(rest, feature)| {
+                    self.add_weights(&format!("{name}.{rest}"), feature)
+                });
             }
             Json::Array(_) => <[f64; 2]>::deserialize(value).ok(),
             _ => value.as_f64().map(|both| [both; 2]),
         };
-        let weight = weight.filter(|both| both.iter().all(|it| it.abs() <= LARGEST_WEIGHT));
+        let weight = weight.filter(|both| both.iter().all(|value| value.abs() <= LARGEST_WEIGHT));
         let weight = weight.ok_or_else(|| fault("expected a number, or [start, end]"))?;
         match self.weights.insert(name.to_owned(), weight) {
             Some(_) => Err(fault("it is given twice")),
@@ -207,7 +208,7 @@ impl Document {
     /// Leaves out all that the `chosen` features do not need.
     pub fn keeping(mut self, chosen: &[(&Feature, Weight)]) -> Document {
         let features = || chosen.iter().map(|&(feature, _)| feature);
-        let has_group = |group: &str| features().any(|it| it.group == group);
+        let has_group = |group: &str| features().any(|feature| feature.group == group);
         self.feature.retain(|entry| has_group(&entry.name));
         let weight = |(feature, weight): &(&Feature, Weight)| {
             (feature.name.clone(), [weight.start, weight.end])
@@ -215,7 +216,7 @@ impl Document {
         Document {
             base: self.base.filter(|_| !features().all(Feature::is_declared)),
             base_for_mover: has_group(FOR_MOVER),
-            keep: Some(features().map(|it| it.name.clone()).collect()),
+            keep: Some(features().map(|feature| feature.name.clone()).collect()),
             feature: self.feature,
             weights: chosen.iter().map(weight).collect(),
         }
@@ -242,7 +243,9 @@ impl Document {
         if !self.weights.is_empty() {
             text += "\n[weights]\n";
             let weights = self.weights.iter();
-            text.extend(weights.map(|(name, it)| line(&json!(name).to_string(), &json!(it))));
+            text.extend(
+                weights.map(|(name, feature)| line(&json!(name).to_string(), &json!(feature))),
+            );
         }
         text
     }

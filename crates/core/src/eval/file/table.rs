@@ -38,9 +38,10 @@ impl Table {
         draft.add_base(&document)?;
         let mut groups = HashSet::new();
         for entry in &document.feature {
-            let added = match groups.insert(entry.name.to_lowercase()) {
-                true => Declaration::read(entry).and_then(|it| draft.add_declaration(&it)),
-                false => Err("an earlier feature has the same name".to_owned()),
+            let added = if groups.insert(entry.name.to_lowercase()) {
+                Declaration::read(entry).and_then(|declaration| draft.add_declaration(&declaration))
+            } else {
+                Err("an earlier feature has the same name".to_owned())
             };
             added.map_err(|cause| FileError::Feature {
                 name: excerpt(&entry.name),
@@ -58,7 +59,7 @@ impl Table {
         Ok(Table {
             id,
             document,
-            all: Queries::new(&Vec::from_iter(&draft.queries)),
+            all: Queries::new(&draft.queries.iter().collect::<Vec<_>>()),
             slots: draft.slots(),
             features: draft.features,
             queries: draft.queries,
@@ -142,8 +143,8 @@ impl Draft {
         place.copied().ok_or_else(|| {
             let name = excerpt(name);
             let nearest = crate::eval::nearest_name(&self.features, &name);
-            let hint = nearest.map_or(String::new(), |(_, it)| {
-                format!("; the nearest name is {it}")
+            let hint = nearest.map_or(String::new(), |(_, nearest)| {
+                format!("; the nearest name is {nearest}")
             });
             FileError::of_key(key, format!("the set has no feature `{name}`{hint}"))
         })

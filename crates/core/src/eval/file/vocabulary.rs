@@ -136,19 +136,27 @@ pub fn of_player(name: &str) -> Option<Word> {
         None => (name, Attribute::Player),
     };
     match name.strip_prefix("queen_") {
-        Some(name) => find(with_distances(OF_PIECE, OfPiece::Distance), name, |it| {
-            whose(OfPlayer::Queen(it))
-        }),
+        Some(name) => find(
+            with_distances(OF_PIECE, OfPiece::Distance),
+            name,
+            |attribute| whose(OfPlayer::Queen(attribute)),
+        ),
         None => find(OF_PLAYER.iter().copied(), name, whose),
     }
 }
 
 pub fn of_piece_in_words() -> String {
-    Vec::from_iter(with_distances(OF_PIECE, OfPiece::Distance).map(|word| word.0)).join(", ")
+    with_distances(OF_PIECE, OfPiece::Distance)
+        .map(|word| word.0)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn of_cell_in_words() -> String {
-    Vec::from_iter(with_distances(OF_CELL, OfCell::Distance).map(|word| word.0)).join(", ")
+    with_distances(OF_CELL, OfCell::Distance)
+        .map(|word| word.0)
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 impl Values {
@@ -180,9 +188,12 @@ impl Values {
                 Ok(bug) => Ok(bug.name().to_owned()),
                 Err(error) => Err(error.to_string()),
             }),
-            Values::State => Kind::Names(|name| match STATES.contains(&name) {
-                true => Ok(name.to_owned()),
-                false => Err(format!("{name:?} is not one of {}", STATES.join(", "))),
+            Values::State => Kind::Names(|name| {
+                if STATES.contains(&name) {
+                    Ok(name.to_owned())
+                } else {
+                    Err(format!("{name:?} is not one of {}", STATES.join(", ")))
+                }
             }),
         };
         let pattern = Pattern::parse(&kind, written)?;

@@ -39,7 +39,7 @@ impl WeightedQueries {
             .iter()
             .zip(is_used)
             .filter(|(_, is_used)| *is_used);
-        let used = Vec::from_iter(used.map(|(query, _)| query));
+        let used: Vec<_> = used.map(|(query, _)| query).collect();
         if used.is_empty() {
             return None;
         }
@@ -47,7 +47,8 @@ impl WeightedQueries {
         let mut rows = Vec::with_capacity((pieces + 1) * 2 * table.slots);
         for in_hand in 0..=pieces {
             let (start_share, first) = (in_hand as f64 / pieces as f64, rows.len());
-            let blended = |sides: &[Weight; 2]| sides.map(|it| quantised(it.blend(start_share)));
+            let blended =
+                |sides: &[Weight; 2]| sides.map(|side| quantised(side.blend(start_share)));
             rows.extend(by_side.iter().map(blended));
             rows.extend_from_within(first..);
             for with_black_to_move in &mut rows[first + table.slots..] {

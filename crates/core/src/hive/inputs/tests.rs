@@ -32,7 +32,7 @@ fn way(ring: [usize; 6]) -> usize {
     };
     static WAYS: std::sync::OnceLock<Vec<usize>> = std::sync::OnceLock::new();
     let digits = |number: usize| [0, 1, 2, 3, 4, 5].map(|at| number / 3_usize.pow(at) % 3);
-    let ways = WAYS.get_or_init(|| (0..729).filter(|&it| least(digits(it)) == it).collect());
+    let ways = WAYS.get_or_init(|| (0..729).filter(|&way| least(digits(way)) == way).collect());
     ways.binary_search(&least(ring)).unwrap()
 }
 
@@ -53,53 +53,65 @@ fn place(hex: Hex, queen: Option<&Placed>) -> usize {
 }
 
 fn holds_the_hive_together(layout: &[Placed], gone: Hex) -> bool {
-    let mut left = Vec::from_iter(layout.iter().map(|it| it.hex).filter(|&hex| hex != gone));
-    let mut reached = Vec::from_iter(left.pop());
+    let mut left: Vec<_> = layout
+        .iter()
+        .map(|placed| placed.hex)
+        .filter(|&hex| hex != gone)
+        .collect();
+    let mut reached: Vec<_> = left.pop().into_iter().collect();
     while let Some(hex) = reached.pop() {
         reached.extend(left.extract_if(.., |other| hex.distance(*other) <= 1));
     }
     !left.is_empty()
 }
 
-fn plain_inputs_of_piece(board: &Board, layout: &[Placed], it: &Placed) -> Vec<Input> {
-    let (color, bug) = (it.piece.color(), it.piece.bug().index());
-    let at = |hex: Hex, level: u8| layout.iter().find(|it| it.hex == hex && it.level == level);
+fn plain_inputs_of_piece(board: &Board, layout: &[Placed], placed: &Placed) -> Vec<Input> {
+    let (color, bug) = (placed.piece.color(), placed.piece.bug().index());
+    let at = |hex: Hex, level: u8| {
+        layout
+            .iter()
+            .find(|placed| placed.hex == hex && placed.level == level)
+    };
     let top = |hex: Hex| {
         layout
             .iter()
-            .filter(|it| it.hex == hex)
-            .max_by_key(|it| it.level)
+            .filter(|placed| placed.hex == hex)
+            .max_by_key(|placed| placed.level)
     };
-    let queen = |color| layout.iter().find(|it| it.piece == Piece::queen(color));
+    let queen = |color| {
+        layout
+            .iter()
+            .find(|placed| placed.piece == Piece::queen(color))
+    };
     let is_enemy = |other: &Placed| usize::from(other.piece.color() != color);
-    let [_, _, covered, noisy, quiet, ..] = board.metrics().of(it.piece);
+    let [_, _, covered, noisy, quiet, ..] = board.metrics().of(placed.piece);
     let state = match () {
         _ if covered > 0 => 5,
-        _ if it.level > 0 => 4,
+        _ if placed.level > 0 => 4,
         _ if noisy > 0 => 3,
         _ if quiet > 0 => 2,
-        _ if holds_the_hive_together(layout, it.hex) => 0,
+        _ if holds_the_hive_together(layout, placed.hex) => 0,
         _ => 1,
     };
-    let ring = it
+    let ring = placed
         .hex
         .neighbors()
         .map(|hex| at(hex, 0).map_or(0, |other| 1 + is_enemy(other)));
     let mut inputs = vec![
-        InputGroup::OwnQueen.input([bug, state, place(it.hex, queen(color))]),
-        InputGroup::EnemyQueen.input([bug, state, place(it.hex, queen(color.other()))]),
-        InputGroup::Ring.input([bug, usize::from(it.level > 0), way(ring)]),
+        InputGroup::OwnQueen.input([bug, state, place(placed.hex, queen(color))]),
+        InputGroup::EnemyQueen.input([bug, state, place(placed.hex, queen(color.other()))]),
+        InputGroup::Ring.input([bug, usize::from(placed.level > 0), way(ring)]),
     ];
-    let tops = Vec::from_iter(it.hex.neighbors().into_iter().filter_map(top));
-    if covered == 0 && matches!(it.piece.bug(), Bug::Mosquito | Bug::Pillbug) {
+    let tops: Vec<_> = placed.hex.neighbors().into_iter().filter_map(top).collect();
+    if covered == 0 && matches!(placed.piece.bug(), Bug::Mosquito | Bug::Pillbug) {
         let touching = |other: &&Placed| [bug, is_enemy(other), other.piece.bug().index()];
         inputs.extend(
             tops.iter()
                 .map(|other| InputGroup::Touching.input(touching(other))),
         );
     }
-    if it.level > 0 {
-        let below = at(it.hex, it.level - 1).unwrap();
+    if placed.level > 0 {
+        let below = at(placed.hex, placed.level - 1).unwrap();
         inputs.push(InputGroup::Holding.input([
             bug,
             1 + is_enemy(below),
@@ -112,7 +124,7 @@ fn plain_inputs_of_piece(board: &Board, layout: &[Placed], it: &Placed) -> Vec<I
 }
 
 fn sorted(inputs: impl IntoIterator<Item = Input>) -> Vec<usize> {
-    let mut indexes = Vec::from_iter(inputs.into_iter().map(Input::index));
+    let mut indexes: Vec<_> = inputs.into_iter().map(Input::index).collect();
     indexes.sort_unstable();
     indexes
 }
@@ -126,7 +138,7 @@ fn each_piece_has_the_inputs_of_its_definition() {
             let own = all.filter(|(piece, _)| *piece == Some(placed.piece));
             let expected = plain_inputs_of_piece(&board, &layout, placed);
             assert_eq!(
-                sorted(own.map(|it| it.1)),
+                sorted(own.map(|input| input.1)),
                 sorted(expected),
                 "{} in {board}",
                 placed.piece

@@ -132,11 +132,13 @@ fn attributes(query: &Query) -> Vec<Attribute> {
         Subject::Pairs { other, .. } => Some(other),
         _ => None,
     };
-    let mut all = Vec::from_iter(query.sum);
+    let mut all: Vec<_> = query.sum.into_iter().collect();
     for selection in [&query.selection].into_iter().chain(other) {
         let tested = selection.conditions.iter().map(|&(attribute, _)| attribute);
-        let is_bug = |it| it == Attribute::Piece(OfPiece::Bug);
-        all.extend(tested.filter(|&it| !is_bug(it) && place_of_flag(it).is_none()));
+        let is_bug = |attribute| attribute == Attribute::Piece(OfPiece::Bug);
+        all.extend(
+            tested.filter(|&attribute| !is_bug(attribute) && place_of_flag(attribute).is_none()),
+        );
         all.extend(selection.keys.iter().map(|key| key.attribute));
     }
     all
@@ -150,10 +152,12 @@ fn place_of_flag(attribute: Attribute) -> Option<usize> {
 
 /// Adds `item` to the list unless it is there.
 fn place_of<T: PartialEq>(item: T, list: &mut Vec<T>) -> usize {
-    list.iter().position(|it| *it == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
+    list.iter()
+        .position(|listed| *listed == item)
+        .unwrap_or_else(|| {
+            list.push(item);
+            list.len() - 1
+        })
 }
 
 fn region_of(anchor: Option<Anchor>, regions: &mut Vec<Region>) -> &mut Region {
@@ -213,11 +217,11 @@ fn exclusions_for(allowed: &Allowed, column: usize) -> Vec<Exclusion> {
         .map(|place| 1 << place)
         .filter(matters)
         .sum::<usize>() as u8;
-    let values = Vec::from_iter((0..=u8::MAX).filter(|value| value & !bits == 0));
+    let values: Vec<_> = (0..=u8::MAX).filter(|value| value & !bits == 0).collect();
     let is_allowed = |value: &u8| allowed[usize::from(*value)];
     let runs = values.chunk_by(|one, next| is_allowed(one) == is_allowed(next));
     let excluded = runs.filter(|run| !is_allowed(&run[0]));
-    let mut ranges = Vec::from_iter(excluded.map(|run| (run[0], run[run.len() - 1])));
+    let mut ranges: Vec<_> = excluded.map(|run| (run[0], run[run.len() - 1])).collect();
     // A range may wrap around from the highest value to the lowest.
     if let [(0, end), .., (start, last)] = ranges[..]
         && last == bits

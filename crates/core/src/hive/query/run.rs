@@ -108,8 +108,9 @@ impl Filter {
     #[inline(always)]
     fn matches(&self, flags: &[Pieces], columns: &[Lanes]) -> Pieces {
         let mut excluded = each(0);
-        for it in &self.exclusions {
-            excluded |= ((columns[it.column] & it.bits) - it.low).simd_le(it.span);
+        for exclusion in &self.exclusions {
+            excluded |= ((columns[exclusion.column] & exclusion.bits) - exclusion.low)
+                .simd_le(exclusion.span);
         }
         let mut matches = self.start - members(excluded);
         for &(flag, mut wanted) in &self.flags {

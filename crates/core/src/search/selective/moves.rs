@@ -32,7 +32,10 @@ impl Selective<'_, '_> {
     ) -> Result<(), Stopped> {
         let first = found.best;
         let others = self.candidates(root, moves, [first; 2]);
-        for mv in [first].into_iter().chain(others.iter().map(|it| it.mv)) {
+        for mv in [first]
+            .into_iter()
+            .chain(others.iter().map(|candidate| candidate.mv))
+        {
             let alpha = root.alpha;
             self.tree.root_move = mv;
             self.try_move(root, mv)?;
@@ -79,7 +82,8 @@ impl Selective<'_, '_> {
         let may_skip =
             node.ply > 0 && node.depth <= margins.futility_depth && node.may_guess(node.alpha);
         let margin = margins.futility_margin + margins.futility_per_ply * (node.depth - 1);
-        let [quiet, noisy] = [margin, margin + margins.futility_noisy].map(|it| self.worth(it));
+        let [quiet, noisy] =
+            [margin, margin + margins.futility_noisy].map(|margin| self.worth(margin));
         let noisy_moves_win = board.queen_neighbors(board.turn().other()) == 5;
         let mut candidates = Candidates::new();
         for &mv in moves {
@@ -108,7 +112,7 @@ impl Selective<'_, '_> {
                 hope,
             });
         }
-        candidates.sort_unstable_by_key(|it| (it.promise, it.mv));
+        candidates.sort_unstable_by_key(|candidate| (candidate.promise, candidate.mv));
         candidates
     }
 

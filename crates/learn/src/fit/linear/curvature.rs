@@ -52,7 +52,7 @@ impl Curvature {
                 let (high, low) = (feature.max(other), feature.min(other));
                 self.0[first_of_row(high) + low][part + other_part]
             };
-            let mut row = Vec::from_iter(parameters[..=place].iter().map(entry));
+            let mut row: Vec<_> = parameters[..=place].iter().map(entry).collect();
             row[place] += priors[feature][part];
             row
         };

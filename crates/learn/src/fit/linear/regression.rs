@@ -121,7 +121,7 @@ impl<S: RowSource + ?Sized> Regression<'_, S> {
         work: impl Fn(&Rows) -> T + Sync,
         mut take: impl FnMut(T),
     ) -> Result<(), S::Error> {
-        let indexes = Vec::from_iter(0..self.rows.parts());
+        let indexes: Vec<_> = (0..self.rows.parts()).collect();
         for wave in indexes.chunks(rayon::current_num_threads()) {
             let done = wave
                 .par_iter()
@@ -266,11 +266,10 @@ impl<S: RowSource + ?Sized> Regression<'_, S> {
         let mut sums = self.sums(&weights, split, fixed.is_none())?;
         let mut pace = 1.0;
         for _ in 0..MOST_STEPS {
-            let slopes = Vec::from_iter(
-                parameters
-                    .iter()
-                    .map(|&(feature, part)| sums.slopes[feature][part]),
-            );
+            let slopes: Vec<_> = parameters
+                .iter()
+                .map(|&(feature, part)| sums.slopes[feature][part])
+                .collect();
             let step = match fixed {
                 Some(factor) => factor.solve(slopes.clone()),
                 None => Cholesky::of(sums.curvature.among(parameters, self.priors))
@@ -300,9 +299,12 @@ impl<S: RowSource + ?Sized> Regression<'_, S> {
 
     /// The errors of the rows' own scores.
     pub fn errors_of_scores(&self, scale: f64, split: Split) -> Result<Errors, S::Error> {
-        self.errors_of(split, |label, _| match label.score.is_nan() {
-            true => 0.0,
-            false => scale * f64::from(label.score),
+        self.errors_of(split, |label, _| {
+            if label.score.is_nan() {
+                0.0
+            } else {
+                scale * f64::from(label.score)
+            }
         })
     }
 
@@ -352,16 +354,15 @@ impl<S: RowSource + ?Sized> Regression<'_, S> {
                 has_rows[usize::from(label.group)] = true;
             }
         }
-        let used = has_rows.iter().filter(|&&it| it).count() as f64;
+        let used = has_rows.iter().filter(|&&is_used| is_used).count() as f64;
         // The groups' slopes add up to 0, which takes one degree of freedom away.
         let correction = (used / (used - 1.0).max(1.0)).sqrt();
         let parameters = self.parameters(0..weights.len());
         let of_group = |slopes: &Vec<Tapered>| {
-            Vec::from_iter(
-                parameters
-                    .iter()
-                    .map(|&(feature, part)| correction * slopes[feature][part]),
-            )
+            parameters
+                .iter()
+                .map(|&(feature, part)| correction * slopes[feature][part])
+                .collect::<Vec<_>>()
         };
         // A weight that the rows leave open is as uncertain as its prior.
         let of_prior = |(place, &(feature, part)): (usize, &(usize, usize))| {
@@ -374,7 +375,9 @@ impl<S: RowSource + ?Sized> Regression<'_, S> {
             .map(of_group)
             .chain(parameters.iter().enumerate().map(of_prior));
         let factor = Cholesky::of(curvature.among(&parameters, self.priors));
-        let shifts = Vec::from_iter(pulls)
+        let shifts = pulls
+            .into_iter()
+            .collect::<Vec<_>>()
             .into_par_iter()
             .map(|pull| factor.solve(pull));
         let mut variances = vec![[0.0; 3]; weights.len()];

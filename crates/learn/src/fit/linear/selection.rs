@@ -23,20 +23,24 @@ pub fn select<S: RowSource>(
     (whole, curvature): (&[Tapered], &Curvature),
     count: usize,
 ) -> Vec<usize> {
-    let parameters =
-        Vec::from_iter((0..whole.len()).flat_map(|feature| [(feature, 0), (feature, 1)]));
+    let parameters: Vec<_> = (0..whole.len())
+        .flat_map(|feature| [(feature, 0), (feature, 1)])
+        .collect();
     let mut lower = curvature.among(&parameters, regression.priors);
     lower.push([regression.pulls(whole, curvature).as_flattened(), &[0.0]].concat());
     let size = lower.len();
-    let row =
-        |one: usize| Vec::from_iter((0..size).map(|other| lower[one.max(other)][one.min(other)]));
+    let row = |one: usize| {
+        (0..size)
+            .map(|other| lower[one.max(other)][one.min(other)])
+            .collect::<Vec<_>>()
+    };
     let mut sweeps = Sweeps {
         matrix: (0..size).map(row).collect(),
         is_chosen: vec![false; whole.len()],
     };
 
-    let all = Vec::from_iter(0..whole.len());
-    let mut chosen = Vec::from_iter((0..count).map_while(|_| sweeps.add_best(&all)));
+    let all: Vec<_> = (0..whole.len()).collect();
+    let mut chosen: Vec<_> = (0..count).map_while(|_| sweeps.add_best(&all)).collect();
     // An early choice may have been a stand-in for several later ones.
     for _ in 0..MOST_ROUNDS {
         let before = chosen.clone();
@@ -83,10 +87,13 @@ impl Sweeps {
                 let factor = of_row / pivots[pivot];
                 row.iter_mut()
                     .zip(&pivots)
-                    .for_each(|(entry, it)| *entry -= factor * it);
+                    .for_each(|(entry, pivot_entry)| *entry -= factor * pivot_entry);
                 row[pivot] = sign * factor;
             }
-            self.matrix[pivot] = pivots.iter().map(|it| sign * it / pivots[pivot]).collect();
+            self.matrix[pivot] = pivots
+                .iter()
+                .map(|pivot_entry| sign * pivot_entry / pivots[pivot])
+                .collect();
             self.matrix[pivot][pivot] = -1.0 / pivots[pivot];
         }
     }

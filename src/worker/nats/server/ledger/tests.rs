@@ -23,7 +23,7 @@ fn next(ledger: &mut Ledger) -> Vec<u64> {
         .pack(1, MEGABYTE)
         .map(|parcel| protocol::body::<Pair<crate::eval::ModelRef>>(&parcel).unwrap());
     let contest = quick_contest(200);
-    let number = |pair: Pair<_>| (0..200).find(|&it| contest.pair(it).seed == pair.seed);
+    let number = |pair: Pair<_>| (0..200).find(|&index| contest.pair(index).seed == pair.seed);
     let numbers = pairs.into_iter().flatten().filter_map(number);
     numbers.map(u64::from).collect()
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Adviser, Opinion};
+use super::{Analyzer, ScoredLine};
 use crate::arena::engines::Engine;
 use crate::arena::{EngineSpec, GameRules, Limit, PlayError};
 use crate::hive::{Board, Move};
 
 const REPORT_OPTION: &str = "ReportIntermediateBestMoves";
 
-pub struct EngineAdviser<'a> {
+pub struct EngineAnalyzer<'a> {
     command: String,
     engine: Engine,
     rules: GameRules,
@@ -17,7 +17,7 @@ pub struct EngineAdviser<'a> {
     abandon: &'a dyn Fn() -> bool,
 }
 
-impl<'a> EngineAdviser<'a> {
+impl<'a> EngineAnalyzer<'a> {
     /// Turns the engine's reports on, if it has Mzinga's option for them.
     pub fn new(
         spec: &EngineSpec,
@@ -42,7 +42,7 @@ impl<'a> EngineAdviser<'a> {
         })
     }
 
-    fn ask(&mut self, board: &Board, limit: Limit) -> Result<Opinion, PlayError> {
+    fn ask(&mut self, board: &Board, limit: Limit) -> Result<ScoredLine, PlayError> {
         self.engine.prepare(&self.rules, self.abandon)?;
         let answer = self.engine.choose(board, limit, None, self.abandon)?;
         let answer = answer.map_err(|fault| PlayError::Engine {
@@ -56,7 +56,7 @@ impl<'a> EngineAdviser<'a> {
         if line.first() != Some(&answer.chosen) {
             line = vec![answer.chosen];
         }
-        Ok(Opinion {
+        Ok(ScoredLine {
             line,
             score: answer.score,
             depth: answer.depth,
@@ -64,8 +64,8 @@ impl<'a> EngineAdviser<'a> {
     }
 }
 
-impl Adviser for EngineAdviser<'_> {
-    fn best(&mut self, board: &Board) -> Result<Opinion, PlayError> {
+impl Analyzer for EngineAnalyzer<'_> {
+    fn best(&mut self, board: &Board) -> Result<ScoredLine, PlayError> {
         self.ask(board, self.limit)
     }
 
@@ -75,7 +75,7 @@ impl Adviser for EngineAdviser<'_> {
         board: &Board,
         mv: Move,
         depth: Option<u8>,
-    ) -> Result<Opinion, PlayError> {
+    ) -> Result<ScoredLine, PlayError> {
         let mut after = board.clone();
         after.play_unchecked(mv);
         let reply = if let Some(outcome) = after.outcome() {
@@ -84,7 +84,7 @@ impl Adviser for EngineAdviser<'_> {
                 Some(winner) if winner == after.turn() => f64::INFINITY,
                 Some(_) => f64::NEG_INFINITY,
             };
-            Opinion {
+            ScoredLine {
                 line: Vec::new(),
                 score: Some(score),
                 depth: Some(0),
@@ -99,7 +99,7 @@ impl Adviser for EngineAdviser<'_> {
             };
             self.ask(&after, limit)?
         };
-        Ok(Opinion {
+        Ok(ScoredLine {
             line: [mv].into_iter().chain(reply.line).collect(),
             score: reply.score.map(|score| -score),
             depth: reply.depth.map(|depth| depth.saturating_add(1)),

@@ -3,28 +3,32 @@
 mod engine;
 mod model;
 
-use super::{Brain, GameRules, PlayError, Player};
+use super::{Agent, GameRules, PlayError, Player};
 use crate::hive::{Board, Move};
-use engine::EngineAdviser;
-use model::ModelAdviser;
+use engine::EngineAnalyzer;
+use model::ModelAnalyzer;
 
 /// What a search made of a position.
-pub struct Opinion {
+pub struct ScoredLine {
     /// It begins with the move that the opinion is of.
     pub line: Vec<Move>,
-    /// For the player to move, in the adviser's units. It is infinite for a forced result.
+    /// For the player to move, in the analyzer's units. It is infinite for a forced result.
     pub score: Option<f64>,
     pub depth: Option<u8>,
 }
 
 /// No queen may be surrounded in a position that it is asked about.
-pub trait Adviser {
+pub trait Analyzer {
     /// The opinion of the best move, within the player's limit.
-    fn best(&mut self, board: &Board) -> Result<Opinion, PlayError>;
+    fn best(&mut self, board: &Board) -> Result<ScoredLine, PlayError>;
 
     /// The opinion of one move. With the `depth` of another opinion, the two can be compared.
-    fn of_move(&mut self, board: &Board, mv: Move, depth: Option<u8>)
-    -> Result<Opinion, PlayError>;
+    fn of_move(
+        &mut self,
+        board: &Board,
+        mv: Move,
+        depth: Option<u8>,
+    ) -> Result<ScoredLine, PlayError>;
 
     /// The score that wins about three games in four, if that is known.
     fn clear_lead(&self) -> Option<f64>;
@@ -32,22 +36,25 @@ pub trait Adviser {
 
 impl Player {
     /// `None` for `random`, which has no opinions.
-    pub fn adviser<'a>(
+    pub fn analyzer<'a>(
         &self,
         rules: GameRules,
         abandon: &'a dyn Fn() -> bool,
-    ) -> Result<Option<Box<dyn Adviser + 'a>>, PlayError> {
-        Ok(Some(match &self.brain {
-            Brain::Model(model) => Box::new(ModelAdviser::new(
+    ) -> Result<Option<Box<dyn Analyzer + 'a>>, PlayError> {
+        Ok(Some(match &self.agent {
+            Agent::Model(model) => Box::new(ModelAnalyzer::new(
                 model,
                 rules.game_type,
                 self.search,
                 abandon,
             )),
-            Brain::Engine(spec) => {
-                Box::new(EngineAdviser::new(spec, rules, self.search.limit, abandon)?)
-            }
-            Brain::Random => return Ok(None),
+            Agent::Engine(spec) => Box::new(EngineAnalyzer::new(
+                spec,
+                rules,
+                self.search.limit,
+                abandon,
+            )?),
+            Agent::Random => return Ok(None),
         }))
     }
 }

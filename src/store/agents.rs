@@ -3,26 +3,26 @@
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{Reader, StoreError, codec, engines::encode_engine};
-use crate::{arena::Brain, eval::ModelRef};
+use crate::{arena::Agent, eval::ModelRef};
 
 /// A model has weights, and its margins in `player` unless they are the default. Any other
-/// brain is JSON in `player`.
-pub(super) struct BrainColumns {
+/// agent is JSON in `player`.
+pub(super) struct AgentColumns {
     pub player: Option<String>,
     pub weights: Option<Vec<u8>>,
     pub network: Option<String>,
 }
 
-impl From<&Brain> for BrainColumns {
-    fn from(brain: &Brain) -> Self {
-        match brain.to_ref() {
-            Brain::Model(model) => Self {
+impl From<&Agent> for AgentColumns {
+    fn from(agent: &Agent) -> Self {
+        match agent.to_ref() {
+            Agent::Model(model) => Self {
                 player: (!model.margins.is_default())
                     .then(|| serde_json::json!(model.margins).to_string()),
                 weights: Some(codec::encode_weights(&model.weights)),
                 network: model.network.map(String::from),
             },
-            Brain::Engine(engine) => Self {
+            Agent::Engine(engine) => Self {
                 player: Some(encode_engine(&engine)),
                 weights: None,
                 network: None,
@@ -37,14 +37,14 @@ impl From<&Brain> for BrainColumns {
 }
 
 impl Reader {
-    pub(super) async fn read_brain(&self, row: &SqliteRow) -> Result<Brain, StoreError> {
+    pub(super) async fn read_agent(&self, row: &SqliteRow) -> Result<Agent, StoreError> {
         let Some(weights) = row.try_get("weights")? else {
             let json: Option<&str> = row.try_get("player")?;
             let json = json.unwrap_or_default();
-            return match serde_json::from_str::<Brain<ModelRef>>(json) {
-                Ok(Brain::Random) => Ok(Brain::Random),
-                Ok(Brain::Engine(spec)) => Ok(Brain::Engine(self.with_setup(spec, json).await?)),
-                Ok(Brain::Model(_)) | Err(_) => Err(StoreError::Unreadable("a player")),
+            return match serde_json::from_str::<Agent<ModelRef>>(json) {
+                Ok(Agent::Random) => Ok(Agent::Random),
+                Ok(Agent::Engine(spec)) => Ok(Agent::Engine(self.with_setup(spec, json).await?)),
+                Ok(Agent::Model(_)) | Err(_) => Err(StoreError::Unreadable("a player")),
             };
         };
         let network: Option<&str> = row.try_get("network")?;

@@ -1,6 +1,6 @@
 //! The opinions of our own search.
 
-use super::{Adviser, Opinion};
+use super::{Analyzer, ScoredLine};
 use crate::arena::{Limit, PlayError, Search, Stopwatch};
 use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
@@ -11,7 +11,7 @@ const CLEAR_LEAD_IN_ELO: f64 = 400.0 / std::f64::consts::LN_10;
 /// Linear weights have no unit of their own, so they are given that of the shipped network.
 const CLEAR_LEAD_IN_SWINGS: f64 = 2.5;
 
-pub struct ModelAdviser<'a> {
+pub struct ModelAnalyzer<'a> {
     evaluator: Evaluator,
     is_in_elo: bool,
     searcher: Searcher,
@@ -19,7 +19,7 @@ pub struct ModelAdviser<'a> {
     abandon: &'a dyn Fn() -> bool,
 }
 
-impl<'a> ModelAdviser<'a> {
+impl<'a> ModelAnalyzer<'a> {
     pub fn new(
         model: &Model,
         game_type: GameType,
@@ -41,7 +41,7 @@ impl<'a> ModelAdviser<'a> {
         board: &Board,
         only: Option<Move>,
         depth: Option<u8>,
-    ) -> Result<Opinion, PlayError> {
+    ) -> Result<ScoredLine, PlayError> {
         let mut limits = self.search.limits().ok_or(PlayError::Search(self.search))?;
         limits.depth = depth.unwrap_or(limits.depth);
         let time = match self.search.limit {
@@ -61,7 +61,7 @@ impl<'a> ModelAdviser<'a> {
             .searcher
             .search_with(board, evaluator, limits, extras, &mut stop);
         let found = found.filter(|_| !abandon()).ok_or(PlayError::Abandoned)?;
-        Ok(Opinion {
+        Ok(ScoredLine {
             line: found.line().to_vec(),
             score: Some(evaluator.in_file_units(found.score)),
             depth: Some(found.depth),
@@ -69,8 +69,8 @@ impl<'a> ModelAdviser<'a> {
     }
 }
 
-impl Adviser for ModelAdviser<'_> {
-    fn best(&mut self, board: &Board) -> Result<Opinion, PlayError> {
+impl Analyzer for ModelAnalyzer<'_> {
+    fn best(&mut self, board: &Board) -> Result<ScoredLine, PlayError> {
         self.search(board, None, None)
     }
 
@@ -79,7 +79,7 @@ impl Adviser for ModelAdviser<'_> {
         board: &Board,
         mv: Move,
         depth: Option<u8>,
-    ) -> Result<Opinion, PlayError> {
+    ) -> Result<ScoredLine, PlayError> {
         self.search(board, Some(mv), depth)
     }
 
