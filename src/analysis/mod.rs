@@ -1,7 +1,9 @@
-//! Where a game was won and lost: what each move cost against the best one.
+//! Where a game was won and lost: what each move cost against the best one. And the best moves of
+//! any one position.
 //!
 //! The module uses an [`Analyzer`] for the searches, and does no I/O of its own.
 
+mod lines;
 mod worst;
 
 use serde::Serialize;
@@ -9,6 +11,8 @@ use utoipa::ToSchema;
 
 use crate::arena::{Analyzer, PlayError};
 use crate::hive::{Board, Color, Move};
+
+pub use lines::{BestLine, DEFAULT_LINES, MOST_LINES, best_lines};
 
 /// JSON has no infinity, so a forced win is the largest number there is.
 pub const FORCED_WIN: f64 = f64::MAX;

@@ -361,7 +361,7 @@ impl Engine {
                 ));
             }
             Limit::Time(_) => "its @timeout must be longer than its time for a move",
-            Limit::Nodes(_) => {
+            Limit::Nodes(_) | Limit::Level(_) => {
                 "UHP has no node limit; give it its own limit with @depth=N or @time=SECS"
             }
         };

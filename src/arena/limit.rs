@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::TimeControl;
+use super::{Level, TimeControl};
 use crate::search::{Limits, MAX_DEPTH, MAX_QUIESCENCE, SearchKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,9 +17,20 @@ pub enum Limit {
     Time(Duration),
     /// For the whole game.
     Clock(TimeControl),
+    /// Its own number of nodes, and its mistakes.
+    Level(Level),
 }
 
 impl Limit {
+    /// What one position is given outside a game, if this is a time.
+    pub fn time_for_a_position(self) -> Option<Duration> {
+        match self {
+            Self::Time(time) => Some(time),
+            Self::Clock(control) => Some(control.first_move()),
+            Self::Depth(_) | Self::Nodes(_) | Self::Level(_) => None,
+        }
+    }
+
     pub fn is_timed(self) -> bool {
         matches!(self, Self::Time(_) | Self::Clock(_))
     }
@@ -30,7 +41,7 @@ pub fn time_control_tags(limits: [Limit; 2]) -> Vec<(String, String)> {
     let [white, black] = limits.map(|limit| match limit {
         Limit::Clock(control) => control.to_string(),
         Limit::Time(time) => format!("{}/move", time.as_secs_f64()),
-        Limit::Depth(_) | Limit::Nodes(_) => "-".to_owned(),
+        Limit::Depth(_) | Limit::Nodes(_) | Limit::Level(_) => "-".to_owned(),
     });
     if white == black {
         return vec![("TimeControl".to_owned(), white)];
@@ -79,6 +90,7 @@ impl fmt::Display for OwnSearch {
             Some(Limit::Nodes(nodes)) => write!(f, " @nodes={nodes}")?,
             Some(Limit::Time(time)) => write!(f, " @time={}", time.as_secs_f64())?,
             Some(Limit::Clock(control)) => write!(f, " @tc={control}")?,
+            Some(Limit::Level(level)) => write!(f, " @level={level}")?,
             None => {}
         }
         if let Some(kind) = self.kind {
@@ -121,7 +133,10 @@ impl Search {
     }
 
     pub fn kind(self) -> SearchKind {
-        SearchKind::chosen(self.kind, self.limit.is_timed())
+        match self.limit {
+            Limit::Level(_) => SearchKind::Selective,
+            limit => SearchKind::chosen(self.kind, limit.is_timed()),
+        }
     }
 
     /// The limits for the searcher, which leaves the clock to its caller. `None` if a
@@ -132,6 +147,7 @@ impl Search {
             Limit::Depth(depth @ 1..=MAX_DEPTH) => Some(Limits::depth(depth, self.quiescence)),
             Limit::Nodes(nodes @ 1..) => Some(Limits::nodes(nodes, self.quiescence)),
             Limit::Time(time) if !time.is_zero() => Some(Limits::depth(MAX_DEPTH, self.quiescence)),
+            Limit::Level(level) => Some(Limits::nodes(level.nodes(), self.quiescence)),
             Limit::Clock(_) => Some(Limits::depth(MAX_DEPTH, self.quiescence)),
             _ => None,
         };
@@ -157,12 +173,16 @@ impl fmt::Display for Limit {
             Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
             Self::Time(time) => write!(f, "{} s a move", time.as_secs_f64()),
             Self::Clock(control) => write!(f, "{control} s a game"),
+            Self::Level(level) => write!(f, "level {level}"),
         }
     }
 }
 
 impl fmt::Display for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Limit::Level(_) = self.limit {
+            return self.limit.fmt(f);
+        }
         write!(f, "{}, quiescence {}", self.limit, self.quiescence)?;
         // An exact search to a limit that is not a time needs no word.
         match self.kind() {

@@ -53,4 +53,5 @@ pub use player::{Agent, Player};
 pub use player_spec::{LoadedAgent, PlayerError, PlayerSpec, Source};
 pub use secrets::{hide_secrets, without_secrets};
 
+pub use crate::uhp::Level;
 pub use crate::uhp::client::{Fault, FaultKind, ListedOption, Stopwatch};

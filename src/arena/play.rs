@@ -11,7 +11,7 @@ use super::pair_meter::{Host, PairMeter};
 use super::{Agent, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed};
 use crate::eval::Evaluator;
 use crate::hive::{Board, Move};
-use crate::search::{SearchKind, SearchScore, Searcher};
+use crate::search::{Extras, SearchKind, SearchScore, Searcher};
 use crate::seed::{self, Stream};
 
 /// Why a pair has no result. An engine's fault in a game is not one: it is a forfeit.
@@ -41,6 +41,8 @@ struct Side {
     search: Search,
     clock: Option<Clock>,
     time_used: TimeUsed,
+    /// Decides what a level overlooks.
+    seed: u64,
 }
 
 enum Chooser {
@@ -109,6 +111,7 @@ impl Arena {
             search: player.search,
             clock: None,
             time_used: TimeUsed::default(),
+            seed: pair.seed.wrapping_add(place as u64),
         }
     }
 
@@ -173,7 +176,8 @@ impl Arena {
                     Limit::Time(time) => Some(time),
                     _ => clock.map(Clock::for_this_move),
                 };
-                self.search(evaluator, board, search, time, meter).map(Ok)
+                self.search(evaluator, board, search, time, side.seed, meter)
+                    .map(Ok)
             }
             Chooser::Random(random) => {
                 // Sorted, so that the order in which moves are generated changes no game.
@@ -205,6 +209,7 @@ impl Arena {
         board: &mut Board,
         search: Search,
         time: Option<Duration>,
+        seed: u64,
         meter: &PairMeter,
     ) -> Result<(Move, SearchScore), PlayError> {
         let limits = search.limits().ok_or(PlayError::Search(search))?;
@@ -217,7 +222,18 @@ impl Arena {
             abandoned |= meter.is_abandoned();
             abandoned || deadline.is_some_and(|(began, time)| began.elapsed() >= time)
         };
-        let found = self.searcher.search(board, evaluator, limits, &mut stop);
+        let searcher = &mut self.searcher;
+        let found = match search.limit {
+            Limit::Level(level) => level.search(
+                searcher,
+                board,
+                evaluator,
+                seed,
+                Extras::default(),
+                &mut stop,
+            ),
+            _ => searcher.search(board, evaluator, limits, &mut stop),
+        };
         if abandoned {
             return Err(PlayError::Abandoned);
         }

@@ -434,6 +434,7 @@ impl Settings {
                 ))
             }
             "time" => self.set_limit(Limit::Time(parse_seconds(value)?)),
+            "level" => self.set_limit(Limit::Level(value.parse()?)),
             "tc" => self.set_limit(Limit::Clock(value.parse()?)),
             "search" => {
                 let kind = value.parse::<SearchKind>().ok();
@@ -453,7 +454,7 @@ impl Settings {
                 Ok(())
             }
             _ => Err(
-                "weights take @depth, @nodes, @time, @tc, @quiescence, @search, @margin.NAME and @name",
+                "weights take @depth, @nodes, @time, @tc, @level, @quiescence, @search, @margin.NAME and @name",
             ),
         }
     }

@@ -8,9 +8,9 @@ use crate::{
 };
 
 /// An option with such a word in its name sets resources or output, and not how the engine plays.
-const NOT_FOR_TUNING: [&str; 12] = [
+const NOT_FOR_TUNING: [&str; 13] = [
     "thread", "ponder", "hash", "size", "memory", "verbose", "report", "debug", "random", "seed",
-    "log", "time",
+    "log", "time", "level",
 ];
 /// A wider range only says what the option's type can hold.
 const WIDEST_RANGE: f64 = 1000.0;

@@ -1,6 +1,7 @@
 //! `hivetune uhp`
 
 use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal, Write};
 use std::process;
 
@@ -9,6 +10,7 @@ use anyhow::Context;
 use super::signals;
 use crate::formats::WeightsFile;
 use crate::formats::lines::{LineError, Lines};
+use crate::uhp::Level;
 use crate::uhp::engine::{Chooser, Engine};
 
 /// Be an engine: speak the Universal Hive Protocol on stdin and stdout
@@ -19,13 +21,24 @@ pub struct Args {
     /// A weights file (JSON, Mzinga config or profile, CSV), or champion, hand or random
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     weights: String,
-    /// Seed for the moves of `random`
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
+    /// From 1, which a beginner can beat, to 10, which is as strong as its time allows
+    #[arg(long, value_name = "1..10", default_value_t = Level::FULL)]
+    level: Level,
+    /// Seed for the moves of `random` and the mistakes of a level [default: 1 for random, else a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut engine = Engine::new(chooser(&args.weights)?, args.seed);
+    // A bot client starts the engine for every move, so a fixed seed would repeat its games.
+    let is_random = args.weights.eq_ignore_ascii_case("random");
+    let default_seed = if is_random {
+        1
+    } else {
+        RandomState::new().hash_one(process::id())
+    };
+    let seed = args.seed.unwrap_or(default_seed);
+    let mut engine = Engine::new(chooser(&args.weights)?, args.level, seed);
     // A viewer's Cancel may come just after the search has ended, so only a user at a
     // terminal ends the engine that way.
     let (canceller, is_typed_at) = (engine.canceller(), io::stdin().is_terminal());

@@ -8,7 +8,7 @@ use std::{env, net::IpAddr, sync::Arc};
 use anyhow::{bail, ensure};
 use axum::{
     extract::{Request, State},
-    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, uri::Authority},
+    http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header, uri::Authority},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -96,7 +96,7 @@ impl Guard {
             }
         }
         match &self.token {
-            Some(token) if !request.method().is_safe() => authorize(headers, token),
+            Some(token) if is_a_write(request) => authorize(headers, token),
             _ => Ok(()),
         }
     }
@@ -110,6 +110,13 @@ impl Guard {
                 || self.own_name == Some(name)
         })
     }
+}
+
+/// An analysis is posted, but stores nothing.
+fn is_a_write(request: &Request) -> bool {
+    let after_analysis = request.uri().path().strip_prefix("/api/analysis");
+    let is_analysis = after_analysis.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
+    !(request.method().is_safe() || (is_analysis && request.method() == Method::POST))
 }
 
 fn authorize(headers: &HeaderMap, token: &str) -> Result<(), ApiError> {

@@ -102,6 +102,7 @@ fn cost(search: Search) -> u64 {
     match search.limit {
         Limit::Depth(depth) => COST_OF_A_PLY.pow(u32::from(depth) - 1),
         Limit::Nodes(nodes) => nodes.div_ceil(NODES_AT_DEPTH_1),
+        Limit::Level(level) => level.nodes().div_ceil(NODES_AT_DEPTH_1),
         Limit::Time(time) => (time.as_micros() as u64).div_ceil(NODES_AT_DEPTH_1),
         Limit::Clock(control) => {
             (control.first_move().as_micros() as u64).div_ceil(NODES_AT_DEPTH_1)

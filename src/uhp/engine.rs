@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use rand::RngExt;
 
+use super::Level;
 use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, Found, SearchKind, Searcher};
@@ -77,8 +78,8 @@ impl<T: ToString> From<T> for Refusal {
 }
 
 impl Engine {
-    pub fn new(choose: Chooser, seed: u64) -> Self {
-        let options = Options::default();
+    pub fn new(choose: Chooser, level: Level, seed: u64) -> Self {
+        let options = Options::at_level(level);
         Self {
             choose,
             searcher: Searcher::with_table_megabytes(options.table_megabytes()),
@@ -128,7 +129,7 @@ impl Engine {
     }
 
     fn new_game(&mut self, text: &str) -> Result<String, Refusal> {
-        let board: Board = text.parse()?;
+        let board: Board = with_a_turn(text).parse()?;
         let game_type = board.game_type();
         let evaluator =
             (self.choose)(game_type)?.map(|model| Evaluator::of_model(&model, game_type));
@@ -171,6 +172,7 @@ impl Engine {
             return Ok(game.board.move_string(chosen));
         };
         let kind = SearchKind::chosen(self.options.search_kind(), limit.is_timed());
+        let level = self.options.weak_level();
         let reports = self.options.reports();
         let mut report = |found: &Found| {
             if reports {
@@ -179,7 +181,7 @@ impl Engine {
         };
         let extras = Extras {
             // At a depth or node limit, the same position must always give the same move.
-            remembers: game.has_table && limit.is_timed(),
+            remembers: game.has_table && limit.is_timed() && level.is_none(),
             only: None,
             report: Some(&mut report),
         };
@@ -187,9 +189,18 @@ impl Engine {
         let mut stop =
             || limit.is_up(received.elapsed()) || !self.is_searching.load(Ordering::Relaxed);
         let (board, limits) = (&mut game.board.clone(), limit.search.of_kind(kind));
-        let found = self
-            .searcher
-            .search_with(board, evaluator, limits, extras, &mut stop);
+        let searcher = &mut self.searcher;
+        let found = match level {
+            Some(level) => level.search(
+                searcher,
+                board,
+                evaluator,
+                self.random.random(),
+                extras,
+                &mut stop,
+            ),
+            None => searcher.search_with(board, evaluator, limits, extras, &mut stop),
+        };
         self.is_searching.store(false, Ordering::Relaxed);
         game.has_table = true;
         Ok(board.move_string(found.map_or(Move::PASS, |found| found.best)))
@@ -223,6 +234,15 @@ impl Engine {
         }
         Ok(answer)
     }
+}
+
+/// hivegame.com's bot client leaves the turn of a game string empty. The moves decide it anyway.
+fn with_a_turn(game: &str) -> String {
+    let mut fields: Vec<_> = game.splitn(4, ';').collect();
+    if let Some(turn) = fields.get_mut(2).filter(|turn| turn.trim().is_empty()) {
+        *turn = "White[1]";
+    }
+    fields.join(";")
 }
 
 /// `MOVE;DEPTH;SCORE;LINE` as Mzinga writes it, with the score for the player to move.

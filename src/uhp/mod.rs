@@ -2,3 +2,6 @@
 
 pub mod client;
 pub mod engine;
+mod level;
+
+pub use level::Level;

@@ -1,7 +1,7 @@
 //! The opinions of our own search.
 
 use super::{Analyzer, ScoredLine};
-use crate::arena::{Limit, PlayError, Search, Stopwatch};
+use crate::arena::{PlayError, Search, Stopwatch};
 use crate::eval::{Evaluator, Model};
 use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, Searcher};
@@ -44,11 +44,7 @@ impl<'a> ModelAnalyzer<'a> {
     ) -> Result<ScoredLine, PlayError> {
         let mut limits = self.search.limits().ok_or(PlayError::Search(self.search))?;
         limits.depth = depth.unwrap_or(limits.depth);
-        let time = match self.search.limit {
-            Limit::Time(time) => Some(time),
-            Limit::Clock(control) => Some(control.first_move()),
-            Limit::Depth(_) | Limit::Nodes(_) => None,
-        };
+        let time = self.search.limit.time_for_a_position();
         let (began, abandon) = (Stopwatch::start(), self.abandon);
         let mut stop = || abandon() || time.is_some_and(|time| began.elapsed() >= time);
         let extras = Extras {

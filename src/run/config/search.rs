@@ -44,6 +44,7 @@ impl From<Search> for SearchConfig {
         match search.limit {
             Limit::Depth(depth) => config.depth = Some(depth.into()),
             Limit::Nodes(nodes) => config.nodes = Some(nodes),
+            Limit::Level(level) => config.nodes = Some(level.nodes()),
             Limit::Time(time) => config.time = Some(time.as_secs_f64()),
             Limit::Clock(control) => config.time = Some(control.first_move().as_secs_f64()),
         }

@@ -2,6 +2,7 @@
 //! serves both engines.
 
 use crate::search::{MAX_QUIESCENCE, SearchKind};
+use crate::uhp::Level;
 
 struct Declared {
     name: &'static str,
@@ -11,9 +12,14 @@ struct Declared {
 
 /// What an option can be. A word is kept as its place in the list.
 enum Values {
-    Integers { min: u16, max: u16 },
+    Integers {
+        min: u16,
+        max: u16,
+    },
     Booleans,
     Words(&'static [&'static str]),
+    /// `None`, which is kept as 0, `Auto` or a number.
+    Threads,
 }
 
 const BOOLEANS: [&str; 2] = ["False", "True"];
@@ -22,7 +28,9 @@ const QUIESCENCE: usize = 0;
 const TABLE: usize = 1;
 const REPORT: usize = 2;
 const SEARCH: usize = 3;
-const OPTIONS: [Declared; 4] = [
+const LEVEL: usize = 4;
+const AUTO_THREADS: u16 = u16::MAX;
+const OPTIONS: [Declared; 7] = [
     Declared {
         name: "QuiescentSearchMaxDepth",
         default: 2,
@@ -46,17 +54,41 @@ const OPTIONS: [Declared; 4] = [
         default: 0,
         values: Values::Words(&["Auto", "Exact", "Selective"]),
     },
+    Declared {
+        name: "Level",
+        default: Level::FULL.number() as u16,
+        values: Values::Integers {
+            min: 1,
+            max: Level::FULL.number() as u16,
+        },
+    },
+    // Viewers set these two. The search has one thread and never ponders, whatever they are.
+    Declared {
+        name: "MaxHelperThreads",
+        default: 0,
+        values: Values::Threads,
+    },
+    Declared {
+        name: "PonderDuringIdle",
+        default: 0,
+        values: Values::Words(&["Disabled", "SingleThreaded", "MultiThreaded"]),
+    },
 ];
 
 pub(super) struct Options([u16; OPTIONS.len()]);
 
-impl Default for Options {
-    fn default() -> Self {
-        Self(OPTIONS.map(|option| option.default))
-    }
-}
-
 impl Options {
+    pub fn at_level(level: Level) -> Self {
+        let mut values = OPTIONS.map(|option| option.default);
+        values[LEVEL] = level.number().into();
+        Self(values)
+    }
+
+    /// `None` at full strength, where the limit of `bestmove` decides.
+    pub fn weak_level(&self) -> Option<Level> {
+        Level::new(self.0[LEVEL] as u8).filter(|&level| level != Level::FULL)
+    }
+
     pub fn quiescence(&self) -> u8 {
         self.0[QUIESCENCE] as u8
     }
@@ -103,6 +135,14 @@ impl Options {
                 let [value, default] = both.map(|place| BOOLEANS[place]);
                 format!("{name};bool;{value};{default}")
             }
+            Values::Threads => {
+                let [value, default] = both.map(|threads| match threads as u16 {
+                    0 => "None".to_owned(),
+                    AUTO_THREADS => "Auto".to_owned(),
+                    threads => threads.to_string(),
+                });
+                format!("{name};enum;{value};{default};Auto;None")
+            }
             Values::Words(words) => {
                 let [value, default] = both.map(|place| words[place]);
                 format!("{name};enum;{value};{default};{}", words.join(";"))
@@ -121,6 +161,13 @@ impl Declared {
                     .ok()
                     .filter(|value| (min..=max).contains(value));
                 return value.ok_or(format!("{name} must be from {min} to {max}"));
+            }
+            Values::Threads if text.eq_ignore_ascii_case("None") => return Ok(0),
+            Values::Threads if text.eq_ignore_ascii_case("Auto") => return Ok(AUTO_THREADS),
+            Values::Threads => {
+                return text
+                    .parse()
+                    .map_err(|_| format!("{name} must be None, Auto or a number"));
             }
             Values::Booleans => &BOOLEANS,
             Values::Words(words) => words,

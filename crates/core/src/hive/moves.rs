@@ -77,7 +77,7 @@ impl MoveList {
     pub(crate) const CAPACITY: usize = CAPACITY;
 
     #[inline]
-    pub(super) fn push(&mut self, mv: Move) {
+    pub(crate) fn push(&mut self, mv: Move) {
         self.0.push(mv);
     }
 }

@@ -8,7 +8,7 @@ use super::table::Table;
 use super::tree::Tree;
 use super::{Found, Limits, MAX_DEPTH, MAX_QUIESCENCE, SearchKind};
 use crate::eval::Evaluator;
-use crate::hive::{Board, Move};
+use crate::hive::{Board, Move, MoveList};
 
 /// The memory that searches use. Nothing that one search learns reaches the next,
 /// so a result depends on the arguments and the size of the table alone.
@@ -74,6 +74,34 @@ impl Searcher {
         board: &mut Board,
         evaluator: &Evaluator,
         limits: Limits,
+        extras: Extras<'_>,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Option<Found> {
+        let legal = board.legal_moves();
+        self.search_list(board, evaluator, limits, legal, extras, stop)
+    }
+
+    /// The same for the best of some legal `moves`. There is none if there are no moves.
+    pub fn search_among(
+        &mut self,
+        board: &mut Board,
+        evaluator: &Evaluator,
+        limits: Limits,
+        moves: &[Move],
+        extras: Extras<'_>,
+        stop: &mut dyn FnMut() -> bool,
+    ) -> Option<Found> {
+        let mut list = MoveList::default();
+        moves.iter().for_each(|&mv| list.push(mv));
+        self.search_list(board, evaluator, limits, list, extras, stop)
+    }
+
+    fn search_list(
+        &mut self,
+        board: &mut Board,
+        evaluator: &Evaluator,
+        limits: Limits,
+        mut legal: MoveList,
         mut extras: Extras<'_>,
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<Found> {
@@ -84,7 +112,6 @@ impl Searcher {
         }
         self.gains.clear();
         self.ordering.clear();
-        let mut legal = board.legal_moves();
         self.ordering.sort(board, &mut legal);
         let moves = match &extras.only {
             Some(only) => std::slice::from_ref(only),
