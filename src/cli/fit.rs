@@ -79,7 +79,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let set = SetChoice::open_if_any(&args.features)?;
     let inputs = Inputs::default()
-        .files(&args.source.files())
+        .files(args.source.files())
         .files(&args.table);
     args.output.check(&inputs.features(&args.features))?;
     match (&args.table, args.select) {

@@ -34,6 +34,7 @@ pub enum Ending {
     Finished(Outcome),
 }
 
+type Entry<'a> = ZipFile<'a, BufReader<File>>;
 type MoveText = [u8; MOVE_BYTES];
 
 fn move_text(text: &str) -> MoveText {
@@ -65,7 +66,7 @@ impl Handle {
     fn column<'a, T>(
         &'a mut self,
         name: &'static str,
-        open: fn(ZipFile<'a, BufReader<File>>) -> Result<Array<'a, T>, ArrayError>,
+        open: fn(Entry<'a>) -> Result<Array<'a, T>, ArrayError>,
     ) -> anyhow::Result<Column<'a, T>> {
         let array = match self.0.by_name(&format!("{name}.npy")) {
             Err(ZipError::FileNotFound) => None,
