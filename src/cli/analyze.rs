@@ -1,5 +1,7 @@
 //! `hivetune analyze`
 
+mod position;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,32 +11,41 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use self::position::score_in_words;
 use super::{records, signals, usage};
-use crate::analysis::{self, AnalysedMove, FORCED_WIN};
+use crate::analysis::{self, AnalysedMove, FORCED_WIN, MOST_LINES};
 use crate::arena::{AllowedEngines, GameRules, Limit, PlayerSpec, Search, parse_seconds};
 use crate::formats::records::Record;
 use crate::formats::terminal::{
     self,
     Align::{Left, Right},
 };
-use crate::hive::{Color, GameType};
+use crate::hive::{Board, Color, GameType};
 use crate::search::{MAX_DEPTH, SearchKind};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 
-/// Show each move's score, the best move and its line, and where a game was lost
+/// Show each move's score, the best move and its line, and where a game was lost; or a position's best moves
 ///
 /// Scores are from White's side, in the player's own units, which are Elo for a network. A
-/// move's loss is how much worse it was than the best one. The three worst moves are marked.
+/// move's score is that after it, and its loss is how much worse it was than the best one. The three worst moves are marked.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune analyze game.sgf
+  hivetune analyze --position 'Base+MLP;InProgress;White[2];wL;bP wL-' --lines 5
   hivetune analyze games.pgn --weights champion.json --time 1 --json
   hivetune analyze game.pgn --weights uhp:MzingaEngine --depth 2")]
 pub struct Args {
     /// Any file or folder that `records` reads, or - for stdin
-    #[arg(value_name = "FILE")]
-    file: PathBuf,
+    #[arg(value_name = "FILE", required_unless_present = "position")]
+    file: Option<PathBuf>,
+    /// Give the best moves of this position instead. A game type alone is the empty board
+    #[arg(long, value_name = "GAMESTRING", conflicts_with_all = ["file", "game_type"])]
+    position: Option<String>,
+    /// How many of its best moves [default: 3]
+    #[arg(long, value_name = "N", requires = "position", conflicts_with = "file")]
+    #[arg(value_parser = value_parser!(u8).range(1..=MOST_LINES as i64))]
+    lines: Option<u8>,
     /// A weights file, champion, hand or uhp:COMMAND, with any settings that `match` takes
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     weights: String,
@@ -51,7 +62,7 @@ pub struct Args {
     /// The game type of the games that name none [default: what each one's pieces show]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
-    /// Print a JSON object for each ply
+    /// Print a JSON object for each ply, or for each of the best moves
     #[arg(long)]
     json: bool,
 }
@@ -74,8 +85,19 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let spec: PlayerSpec = args.weights.parse().map_err(usage)?;
     let stop = signals::watch()?;
+    let Some(file) = &args.file else {
+        let board: Board = args
+            .position
+            .as_deref()
+            .unwrap_or_default()
+            .parse()
+            .context("--position")?;
+        let player = spec.player(board.game_type(), args.search())?;
+        let lines = args.lines.map(usize::from);
+        return position::run(&board, &player, lines, args.json, &|| stop.is_cancelled());
+    };
     let (mut number, mut failures, mut result) = (0, 0, Ok(()));
-    records::read(&args.file, args.game_type, |game| {
+    records::read(file, args.game_type, |game| {
         number += 1;
         match game {
             _ if result.is_err() => {}
@@ -168,7 +190,7 @@ fn write_table(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()> {
             analysed.ply.to_string(),
             analysed.played.clone(),
             mark.to_owned(),
-            score_in_words(analysed.score),
+            score_in_words(analysed.played_score),
             loss,
             analysed
                 .depth
@@ -208,13 +230,4 @@ fn write_summary(out: &mut impl Write, moves: &[AnalysedMove]) -> io::Result<()>
         )?;
     }
     writeln!(out)
-}
-
-fn score_in_words(score: Option<f64>) -> String {
-    match score {
-        None => String::new(),
-        Some(FORCED_WIN) => "White wins".to_owned(),
-        Some(score) if score == -FORCED_WIN => "Black wins".to_owned(),
-        Some(score) => format!("{score:+.1}"),
-    }
 }
