@@ -18,7 +18,7 @@ pub mod sheets;
 
 /// The bodies of the replies that the command line reads.
 pub mod replies {
-    pub use super::routes::{Champion, Match, Run, Worker};
+    pub use crate::http::routes::{Champion, Match, Run, Worker};
 }
 
 use app::App;

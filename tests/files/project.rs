@@ -120,7 +120,7 @@ fn check_layers(source: &Path) {
 fn the_links_of_the_manual_lead_somewhere() {
     let root = Path::new(ROOT);
     let mut pages = files(&root.join("docs"), "md");
-    pages.extend(["README.md", "weights/README.md"].map(|name| root.join(name)));
+    pages.extend(["README.md", "CHANGELOG.md", "weights/README.md"].map(|name| root.join(name)));
     for page in pages {
         let text = fs::read_to_string(&page).unwrap();
         let links = text

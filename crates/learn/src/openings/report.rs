@@ -1,7 +1,5 @@
 //! What each stage of a book's pipeline kept, and why the rest went.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -98,20 +96,6 @@ impl Report {
                 }));
             }
             self.stages.push(stage);
-        }
-        Ok(())
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "{:<11}{:>9}{:>9}", "stage", "kept", "dropped")?;
-        for stage in &self.stages {
-            let (name, kept) = (&stage.name, stage.kept);
-            writeln!(out, "{name:<11}{kept:>9}{:>9}  {}", "", stage.description)?;
-            for Dropped { reason, count, .. } in &stage.dropped {
-                writeln!(out, "{count:>29}    {reason}")?;
-            }
         }
         Ok(())
     }
