@@ -20,7 +20,8 @@ fn skip<T>(why: &str) -> Option<T> {
     assert!(!is_required, "HIVETUNE_REQUIRE_ALL=1, but {why}");
     let test = std::thread::current();
     // The test harness captures `eprintln!`, but not this.
-    writeln!(std::io::stderr(), "SKIPPED {}: {why}", test.name()?).unwrap();
+    let line = format!("SKIPPED {}: {why}\n", test.name()?);
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     None
 }
 
