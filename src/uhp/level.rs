@@ -17,14 +17,14 @@ use crate::seed;
 /// `docs/uhp.md` has the measured steps.
 const LEVELS: [(u32, u64); 10] = [
     (5, 20),
-    (11, 40),
-    (20, 60),
-    (32, 100),
-    (46, 200),
-    (62, 450),
+    (10, 38),
+    (16, 52),
+    (24, 73),
+    (35, 120),
+    (47, 215),
+    (59, 390),
     (76, 1000),
-    (88, 2400),
-    (96, 6000),
+    (92, 3600),
     (100, 16_000),
 ];
 /// With fewer it would have no choice, and play at random.
