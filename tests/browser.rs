@@ -109,6 +109,11 @@ fn remote_workers_a_full_disk_and_a_reverse_proxy_are_handled() {
 }
 
 #[test]
+fn positions_are_explored_and_games_played() {
+    run_in_chromium("tests/explore.test.js");
+}
+
+#[test]
 fn every_file_of_dashboard_tests_is_run_from_here() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("web/tests");
     for entry in folder.read_dir().unwrap() {

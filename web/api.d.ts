@@ -1,6 +1,13 @@
 // Made from /api/openapi.json by scripts/api-types.js.
 declare namespace Api {
-  type JudgedMove = AnalysedMove & { best_from: Cell | null; best_to: Cell | null };
+  type Analysis = Heading &
+    Judge & { hand: string[]; moves: JudgedMove[]; nodes: number; positions: Position[] };
+
+  type JudgedMove = AnalysedMove & {
+    best_from: Cell | null;
+    best_piece: string | null;
+    best_to: Cell | null;
+  };
 
   type PlacedPiece = Cell & { level: number; piece: string };
 
@@ -172,6 +179,8 @@ declare namespace Api {
 
   type Limits = RunLimit[];
 
+  type Lines = Judge & { done: boolean; lines: BestLine[] };
+
   type ListFormat = "json" | "csv";
 
   type LogKind = "state" | "champion" | "proof" | "fault" | "warning";
@@ -223,6 +232,8 @@ declare namespace Api {
     total_games: number;
   };
 
+  type RecordedGame = Heading & { moves: string[] };
+
   type Replay = Game & {
     game: string | null;
     game_type: string;
@@ -235,6 +246,8 @@ declare namespace Api {
     search_score: number | null;
     white_score: number | null;
   };
+
+  type Reply = Judge & { move: string };
 
   type TournamentFormat = "sampled" | "round_robin" | "twins";
 
@@ -274,17 +287,19 @@ declare namespace Api {
     worst: number | null;
   }
 
-  interface Analysis {
+  interface Heading {
     black: string | null;
-    by: string;
     game_type: string;
     games: number;
-    hand: string[];
-    in_elo: boolean;
-    moves: JudgedMove[];
-    nodes: number;
-    positions: Position[];
+    result: string | null;
+    termination: string | null;
     white: string | null;
+  }
+
+  interface Judge {
+    by: string;
+    in_elo: boolean;
+    warnings: string[];
   }
 
   interface Cell {
@@ -301,11 +316,24 @@ declare namespace Api {
     to: Cell | null;
   }
 
+  interface AnalysisProgress {
+    analysis: Analysis | null;
+    judged: number;
+  }
+
   interface AnalysisRequest {
     by: IndividualId | null;
     game: number | null;
     nodes: number | null;
+    progress: boolean | null;
     record: string;
+  }
+
+  interface BestLine {
+    best: string;
+    depth: number | null;
+    line: string[];
+    score: number | null;
   }
 
   interface Candidate {
@@ -507,6 +535,21 @@ declare namespace Api {
     strategy?: StrategyKind;
   }
 
+  interface Explored {
+    game: string;
+    hand: string[];
+    legal: MoveOnBoard[];
+    outcome: string | null;
+    positions: Position[];
+  }
+
+  interface MoveOnBoard {
+    from: Cell | null;
+    move: string;
+    piece: string | null;
+    to: Cell | null;
+  }
+
   interface Extension {
     games: number | null;
     generations: number | null;
@@ -556,6 +599,11 @@ declare namespace Api {
     white: Who;
   }
 
+  interface GameSoFar {
+    game_type: string;
+    moves: string[];
+  }
+
   interface Launch {
     command: string;
     directory: string | null;
@@ -591,6 +639,13 @@ declare namespace Api {
     limit: number;
     reached: boolean;
     used: number;
+  }
+
+  interface LinesRequest {
+    by: IndividualId | null;
+    game: GameSoFar;
+    lines: number | null;
+    nodes: number | null;
   }
 
   interface LogEntry {
@@ -732,6 +787,11 @@ declare namespace Api {
     samples: Diagram[];
   }
 
+  interface PositionRequest {
+    from_ply: number | null;
+    game: GameSoFar;
+  }
+
   interface Preset {
     config: { [k: string]: unknown };
     description: string;
@@ -743,6 +803,18 @@ declare namespace Api {
     pairs?: number;
     search?: SearchConfig;
     yardsticks?: PlayerSource[];
+  }
+
+  interface RecordRequest {
+    game: number | null;
+    record: string;
+  }
+
+  interface ReplyRequest {
+    by: IndividualId | null;
+    game: GameSoFar;
+    level: number;
+    seed: number | null;
   }
 
   interface Run {

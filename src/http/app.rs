@@ -1,6 +1,6 @@
 //! What every handler can reach.
 
-use super::relay::Relay;
+use super::{relay::Relay, searches::Searches};
 use crate::{run::Service, store::Reader};
 
 #[derive(Clone)]
@@ -8,6 +8,7 @@ pub struct App {
     pub service: Service,
     pub token_required: bool,
     pub relay: Relay,
+    pub searches: Searches,
 }
 
 impl App {

@@ -13,6 +13,7 @@ mod guard;
 mod listing;
 mod relay;
 mod routes;
+mod searches;
 mod server;
 pub mod sheets;
 

@@ -15,6 +15,7 @@ use super::{
     guard::{self, Guard},
     relay::Relay,
     routes,
+    searches::Searches,
 };
 use crate::run::{Access, Service};
 
@@ -100,6 +101,7 @@ impl Server {
         tracing::info!("listening on {}", self.url());
         let app = App {
             relay: Relay::start(service.clone(), shutdown.clone()),
+            searches: Searches::new(service.pool().priority()),
             service,
             token_required: self.guard.requires_token(),
         };

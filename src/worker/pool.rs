@@ -34,7 +34,7 @@ pub enum Priority {
 
 impl Priority {
     /// What a new thread calls to get it.
-    pub(super) fn thread_setup(self) -> fn() {
+    pub fn thread_setup(self) -> fn() {
         match self {
             Self::Normal => || {},
             Self::Low => local::give_way,
@@ -93,7 +93,7 @@ impl Pool {
         }
     }
 
-    pub(super) fn priority(&self) -> Priority {
+    pub fn priority(&self) -> Priority {
         self.0.priority
     }
 

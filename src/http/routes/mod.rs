@@ -3,9 +3,11 @@
 mod analysis;
 mod contests;
 mod events;
+mod explore;
 mod games;
 mod generations;
 mod individuals;
+mod judge;
 mod ladder;
 mod launch;
 mod layout;
@@ -86,6 +88,10 @@ pub fn router() -> Router<App> {
         .routes(routes!(replay::get_game))
         .routes(routes!(replay::get_terms))
         .routes(routes!(analysis::analyse_game))
+        .routes(routes!(analysis::read_record))
+        .routes(routes!(explore::explore_position))
+        .routes(routes!(explore::stream_lines))
+        .routes(routes!(explore::find_reply))
         .routes(routes!(openings::get_book))
         .routes(routes!(openings::list_openings))
         .routes(routes!(contests::list_contests))
@@ -143,10 +149,11 @@ fn add_what_all_routes_share(document: &mut openapi::OpenApi) {
         SecurityRequirement::new("token", [""; 0]),
         SecurityRequirement::default(),
     ];
-    for item in document.paths.paths.values_mut() {
+    for (path, item) in &mut document.paths.paths {
+        let stores = !path.starts_with("/api/analysis");
         let operations = [
             (&mut item.get, false),
-            (&mut item.post, true),
+            (&mut item.post, stores),
             (&mut item.patch, true),
             (&mut item.delete, true),
         ];

@@ -15,6 +15,7 @@ import { matchPage } from "./pages/matches/page.js";
 import { newMatchPage } from "./pages/new-match/page.js";
 import { newRunPage } from "./pages/new-run/page.js";
 import { overviewPage } from "./pages/overview/page.js";
+import { playPage } from "./pages/play/page.js";
 import { configPage } from "./pages/run/config.js";
 import { logPage } from "./pages/run/log.js";
 import { progressPage } from "./pages/run/progress.js";
@@ -48,6 +49,7 @@ startRouter({
   "/individuals/:id": individualPage,
   "/games/:id": replayPage,
   "/analysis": analysisPage,
+  "/play": playPage,
   "/compare": compareRunsPage,
   "/compare/individuals": individualsPage,
   "/matches": matchesPage,

@@ -20,6 +20,8 @@ export class ApiError extends Error {
   }
 }
 
+const lost = () => Promise.reject(new ApiError(0, NO_ANSWER));
+
 /** A path with the parts of a query that have a value. @param {string} path @param {Query} [query] */
 export function url(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => (value ?? "") !== "");
@@ -29,13 +31,13 @@ export function url(path, query = {}) {
 
 /** @param {string} address @param {RequestInit} [options] */
 async function request(address, options) {
-  let response, text;
-  try {
-    response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
-    text = await response.text();
-  } catch {
-    throw new ApiError(0, NO_ANSWER);
-  }
+  const asked = fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+  return answerOf(await asked.catch(lost));
+}
+
+/** @param {Response} response */
+async function answerOf(response) {
+  const text = await response.text().catch(lost);
   const { status, headers } = response;
   const body = text && headers.get("content-type")?.includes("json") ? JSON.parse(text) : text;
   if (response.ok) return { body, headers };
@@ -96,6 +98,40 @@ export async function getAll(path, query) {
   return (await getPages(path, { ...query, limit: 1000 }, Infinity)).rows;
 }
 
+/** @param {unknown} body @param {AbortSignal} signal */
+const posting = (body, signal) => ({
+  method: "POST",
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(body),
+  signal,
+});
+
+/** A question that is too long for an address. It needs no token. @param {string} path @param {unknown} body @param {AbortSignal} signal */
+export async function ask(path, body, signal) {
+  return (await request(path, posting(body, signal))).body;
+}
+
+/**
+ * A question whose answers come one by one, until one of them is the last.
+ * @template T @param {string} path @param {unknown} body @param {AbortSignal} signal
+ * @param {(answer: T) => boolean} take says whether this was the last
+ */
+export async function askAndFollow(path, body, signal, take) {
+  const response = await fetch(path, posting(body, signal)).catch(lost);
+  if (!response.ok || !response.body) return void (await answerOf(response));
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let [rest, isWhole] = ["", false];
+  for (;;) {
+    const { value, done } = await reader.read().catch(lost);
+    if (done || signal.aborted) return isWhole ? undefined : lost();
+    const lines = (rest + value).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      if (line.startsWith("data:")) isWhole = take(JSON.parse(line.slice("data:".length)));
+    }
+  }
+}
+
 /** @typedef {(refused: boolean) => Promise<string | null>} TokenPrompt */
 
 /** @type {TokenPrompt} */
@@ -110,11 +146,11 @@ export function useTokenPrompt(prompt) {
 }
 
 /**
- * A write. Asks for the token until the server takes it or the user gives up.
+ * A write. Asks for the token until the server takes it or the user gives up. There is no time
+ * limit, since a new run may first build its book.
  * @param {string} method @param {string} path @param {unknown} [body]
- * @param {AbortSignal | null} [signal] There is no time limit, since a new run may first build its book.
  */
-export async function send(method, path, body = {}, signal = null) {
+export async function send(method, path, body = {}) {
   /** @type {Api.Status} */
   const status = await get("/api/status");
   for (let refused = false; ; refused = true) {
@@ -125,7 +161,8 @@ export async function send(method, path, body = {}, signal = null) {
     const headers = new Headers({ "Content-Type": "application/json" });
     if (token) headers.set("Authorization", `Bearer ${token}`);
     try {
-      return (await request(path, { method, headers, body: JSON.stringify(body), signal })).body;
+      return (await request(path, { method, headers, body: JSON.stringify(body), signal: null }))
+        .body;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 401)) throw error;
     }

@@ -1,6 +1,6 @@
 // Each route that the dashboard uses, with the type of its answer.
 
-import { get, getAll, getPages, send } from "./http.js";
+import { ask, askAndFollow, get, getAll, getPages, send } from "./http.js";
 
 /** @import { Pages, Query } from "./http.js" */
 
@@ -75,8 +75,32 @@ export const game = (id) => get(`/api/games/${id}`);
 /** @type {(id: number, ply: number, side: string) => Promise<Api.Terms>} */
 export const terms = (id, ply, side) => get(`/api/games/${id}/terms`, { ply, side });
 
-/** @type {(request: object, signal: AbortSignal) => Promise<Api.Analysis>} */
-export const analyse = (request, signal) => send("POST", "/api/analysis", request, signal);
+/** @type {(request: Partial<Api.RecordRequest>, signal: AbortSignal) => Promise<Api.RecordedGame>} */
+export const readRecord = (request, signal) => ask("/api/analysis/record", request, signal);
+/** @type {(game: Api.GameSoFar, from_ply: number, signal: AbortSignal) => Promise<Api.Explored>} */
+export const explore = (game, from_ply, signal) =>
+  ask("/api/analysis/position", { game, from_ply }, signal);
+/** @type {(request: Api.ReplyRequest, signal: AbortSignal) => Promise<Api.Reply>} */
+export const reply = (request, signal) => ask("/api/analysis/reply", request, signal);
+
+/** @param {Partial<Api.LinesRequest>} request @param {AbortSignal} signal @param {(found: Api.Lines) => void} take */
+export const bestLines = (request, signal, take) =>
+  askAndFollow("/api/analysis/lines", request, signal, (/** @type {Api.Lines} */ found) => {
+    take(found);
+    return found.done;
+  });
+
+/** @param {Partial<Api.AnalysisRequest>} request @param {AbortSignal} signal @param {(progress: Api.AnalysisProgress) => void} take */
+export const analyse = (request, signal, take) =>
+  askAndFollow(
+    "/api/analysis",
+    { ...request, progress: true },
+    signal,
+    (/** @type {Api.AnalysisProgress} */ progress) => {
+      take(progress);
+      return progress.analysis !== null;
+    },
+  );
 
 /** @type {(query: Query) => Promise<Pages<Api.MatchSummary>>} */
 export const matches = (query) => getPages("/api/matches", { ...query, limit: 20 });

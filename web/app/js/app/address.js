@@ -22,7 +22,20 @@ export function listParam(key) {
 /** Changes the address in place; null removes a key. @param {import("../api/http.js").Query} changes */
 export function setParams(changes) {
   const current = Object.fromEntries(new URLSearchParams(location.search));
-  history.replaceState(history.state, "", url(location.pathname, { ...current, ...changes }));
+  const address = url(location.pathname, { ...current, ...changes }) + location.hash;
+  history.replaceState(history.state, "", address);
+}
+
+/** What follows the `#`. No server sees it, so it may be as long as a game. */
+export const fragment = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+/** @param {import("../api/http.js").Query} values */
+export const fragmentOf = (values) => url("", values).replace("?", "#");
+
+/** Changes what follows the `#` in place. @param {import("../api/http.js").Query} changes */
+export function setFragment(changes) {
+  const address = location.pathname + location.search + fragmentOf({ ...fragment(), ...changes });
+  history.replaceState(history.state, "", address);
 }
 
 /** Goes to another page. @param {string} address */

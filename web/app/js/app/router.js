@@ -79,7 +79,7 @@ function followLink(event) {
 
 function markSection() {
   const path = location.pathname;
-  const section = path.match(/^\/(analysis|compare|matches|new)/)?.[0] ?? "/";
+  const section = path.match(/^\/(analysis|play|compare|matches|new)/)?.[0] ?? "/";
   for (const link of document.querySelectorAll(".top nav a")) {
     link.ariaCurrent = link.getAttribute("href") === section ? "page" : null;
   }

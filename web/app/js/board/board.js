@@ -1,14 +1,14 @@
 // Tiles and whole positions as SVG.
 
 import { counted, elo } from "../text/numbers.js";
-import { svg } from "../ui/dom.js";
+import { h, svg } from "../ui/dom.js";
 import { bugShape, describePiece } from "./bugs.js";
 import { boxAround, centreOf, hexPath, RADIUS } from "./geometry.js";
 
 const TILE = hexPath(RADIUS - 2.5);
 
 /** @param {Api.Cell & {level?: number}} hex */
-function placeAt(hex) {
+export function placeAt(hex) {
   const { x, y } = centreOf(hex);
   return `translate(${x.toFixed(1)} ${y.toFixed(1)})`;
 }
@@ -41,10 +41,22 @@ export function tileIcon(piece) {
 }
 
 /** The piles of two or more, each from the ground up. @param {Api.PlacedPiece[]} pieces lowest first */
-export function stacksOf(pieces) {
+function stacksOf(pieces) {
   return pieces
     .filter((piece) => piece.level === 1)
     .map(({ q, r }) => pieces.filter((piece) => piece.q === q && piece.r === r));
+}
+
+/** What lies under each stack. @param {Api.PlacedPiece[]} pieces */
+export function stackList(pieces) {
+  const stacks = stacksOf(pieces).map((stack) =>
+    h(
+      "p",
+      {},
+      stack.toReversed().map(({ piece }, i) => [i > 0 && "on", tileIcon(piece)]),
+    ),
+  );
+  return h("div", { class: "stacks" }, stacks);
 }
 
 /** @param {Api.PlacedPiece[]} stack */
@@ -82,16 +94,13 @@ function effectMarks(pieces, effects) {
 }
 
 /**
- * @param {{pieces: Api.PlacedPiece[], piece?: string | null, from?: Api.Cell | null, better?: (Api.Cell | null)[]}} position
- * with the last move, if any, and both ends of a better one
+ * @param {{pieces: Api.PlacedPiece[], piece?: string | null, from?: Api.Cell | null, better?: Omit<Api.MoveOnBoard, "move"> | null}} position
+ * with the last move, if any, and a better one
  * @param {import("./geometry.js").Box} [box]
  * @param {Api.PieceEffect[]} [effects]
  */
-export function board(
-  { pieces, piece, from, better: [betterFrom, betterTo] = [] },
-  box = boxAround(pieces),
-  effects = [],
-) {
+export function board({ pieces, piece, from, better }, box = boxAround(pieces), effects = []) {
+  const { from: betterFrom, to: betterTo, piece: betterPiece } = better ?? {};
   const moved = pieces.find((each) => each.piece === piece);
   return svg(
     "svg",
@@ -114,6 +123,10 @@ export function board(
         d: hexPath(RADIUS - 13),
         transform: placeAt(betterFrom),
       }),
+    betterTo &&
+      betterPiece &&
+      !betterFrom &&
+      svg("g", { class: "ghost" }, tile(betterPiece, placeAt(betterTo))),
     betterTo &&
       svg("path", {
         class: "moved-to better",

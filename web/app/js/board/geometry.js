@@ -34,11 +34,11 @@ export function boxAround(hexes) {
 /**
  * A box for each position of a game. All are of one size, and each moves from the last only as
  * far as it must: a hive can drift without bound, but the eye wants it to stay still.
- * @param {(Api.Position & {better?: (Api.Cell | null)[]})[]} positions @returns {Box[]}
+ * @param {Api.Position[]} positions @returns {Box[]}
  */
 export function cameraPath(positions) {
-  const boxes = positions.map(({ pieces, from, better = [] }) =>
-    boxAround([...pieces, from, ...better].filter((hex) => hex !== null)),
+  const boxes = positions.map(({ pieces, from }) =>
+    boxAround([...pieces, from].filter((hex) => hex !== null)),
   );
   const width = Math.max(12 * RADIUS, ...boxes.map((box) => box.width));
   const height = Math.max(9 * RADIUS, ...boxes.map((box) => box.height));

@@ -101,7 +101,12 @@ export async function replayPage(view) {
   let ply = Math.min(numberParam("ply") ?? game.opening_plies, last);
   let saving = 0;
   const table = tabletop(game, positions);
-  const steps = stepper(view, last, () => ply, go);
+  const steps = stepper(
+    view,
+    () => last,
+    () => ply,
+    go,
+  );
   const moves = moveList(positions, game.opening_plies, steps.jump);
   const scores = chart({
     height: 200,

@@ -14,13 +14,12 @@ const ICONS = {
 
 /**
  * @param {{signal: AbortSignal}} view
- * @param {number} last @param {() => number} current @param {(ply: number) => void} go
+ * @param {() => number} last @param {() => number} current @param {(ply: number) => void} go
  */
 export function stepper(view, last, current, go) {
   const slider = h("input", {
     type: "range",
     min: 0,
-    max: last,
     "aria-label": "Ply",
     oninput: () => jump(slider.valueAsNumber),
   });
@@ -31,9 +30,9 @@ export function stepper(view, last, current, go) {
   /** @param {boolean} playing */
   function setPlaying(playing) {
     clearInterval(timer);
-    if (playing && current() === last) go(0);
+    if (playing && current() === last()) go(0);
     timer = playing
-      ? setInterval(() => (current() < last ? go(current() + 1) : setPlaying(false)), PLAY_MS)
+      ? setInterval(() => (current() < last() ? go(current() + 1) : setPlaying(false)), PLAY_MS)
       : 0;
     play.textContent = playing ? "Pause" : "Play";
   }
@@ -46,7 +45,7 @@ export function stepper(view, last, current, go) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const ply = { ArrowLeft: current() - 1, ArrowRight: current() + 1, Home: 0, End: last }[
+    const ply = { ArrowLeft: current() - 1, ArrowRight: current() + 1, Home: 0, End: last() }[
       event.key
     ];
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
@@ -74,13 +73,14 @@ export function stepper(view, last, current, go) {
     step("back", "Previous move (←)", () => current() - 1),
     play,
     step("forward", "Next move (→)", () => current() + 1),
-    step("last", "Last position (End)", () => last),
+    step("last", "Last position (End)", last),
   ];
 
   /** @param {number} ply */
   function show(ply) {
+    slider.max = String(last());
     slider.valueAsNumber = ply;
-    place.value = `Ply ${ply} of ${last}`;
+    place.value = `Ply ${ply} of ${last()}`;
   }
 
   return { node: h("div", { class: "row stepper" }, buttons, slider, place), show, jump };

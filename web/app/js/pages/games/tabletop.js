@@ -1,6 +1,6 @@
 // The board of a replay, with each player's hand and what lies under each stack.
 
-import { board, stacksOf, tileIcon } from "../../board/board.js";
+import { board, stackList, tileIcon } from "../../board/board.js";
 import { cameraPath } from "../../board/geometry.js";
 import { shortened } from "../../text/names.js";
 import { paramChoice } from "../../ui/controls.js";
@@ -19,7 +19,7 @@ function numbersChoice(changed) {
 
 /**
  * @param {Record<"white" | "black", {name: string}> & {hand: string[], plies: number}} game
- * @param {(Api.Position & {better?: (Api.Cell | null)[]})[]} positions
+ * @param {Api.Position[]} positions
  */
 export function tabletop(game, positions) {
   const node = h("div", { class: "tabletop" });
@@ -55,22 +55,10 @@ export function tabletop(game, positions) {
     shownPly = ply;
     const position = positions[ply];
     const effects = numbers.value() === "shown" && terms?.ply === ply ? terms.network?.pieces : [];
-    const stacks = stacksOf(position.pieces).map((stack) =>
-      h(
-        "p",
-        {},
-        stack.toReversed().map(({ piece }, i) => [i > 0 && "on", tileIcon(piece)]),
-      ),
-    );
     patch(
       node,
       hand("black", position),
-      h(
-        "div",
-        { class: "felt" },
-        board(position, boxes[ply], effects),
-        h("div", { class: "stacks" }, stacks),
-      ),
+      h("div", { class: "felt" }, board(position, boxes[ply], effects), stackList(position.pieces)),
       hand("white", position),
     );
   }

@@ -2,9 +2,11 @@
 
 import * as api from "../../api/routes.js";
 import { navigate } from "../../app/address.js";
+import { kindOf } from "../../text/kinds.js";
 import { count } from "../../text/numbers.js";
 import { dialog } from "../../ui/dialog.js";
 import { nameField, numberField } from "../../ui/form.js";
+import { linkButton } from "../../ui/parts.js";
 import { control, nameAndShareControl, stateControls } from "../../ui/steering.js";
 import { extendControl } from "./extend.js";
 import { measureButton } from "./measuring.js";
@@ -42,6 +44,9 @@ export function runActions(run, reread) {
       title: "Stop this run?",
       note: "Its champion and games are kept, and you can resume it later.",
     }),
+    run.champion &&
+      kindOf(run).hasModels &&
+      linkButton("Play the champion", `/play?by=${run.champion.id}`),
     measureButton(run, reread),
     extendControl(run),
     control("Clone", () => clone(run)),

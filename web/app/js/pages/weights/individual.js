@@ -45,6 +45,7 @@ function summary(profile, kind) {
   ];
   const tools = [
     linkButton("Compare", `/compare/individuals?a=${id}`),
+    profile.has_weights && linkButton("Play against it", `/play?by=${id}`),
     linkButton("Play a match", `/matches/new?a=${id}`),
     profile.has_weights &&
       linkButton(
