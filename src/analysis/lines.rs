@@ -32,8 +32,6 @@ pub struct BestLine {
     /// The move, and the play that the search expects after it.
     pub line: Vec<String>,
     pub depth: Option<u8>,
-    #[serde(skip)]
-    pub moves: Vec<Move>,
 }
 
 impl BestLine {
@@ -45,7 +43,6 @@ impl BestLine {
             score: score.map(|score| for_white(score, board.turn())),
             line,
             depth,
-            moves: moves.to_vec(),
         }
     }
 }

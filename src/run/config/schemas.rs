@@ -3,6 +3,9 @@
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
+/// The key that marks a resolved schema as the first of several that a value may have.
+pub const HAS_OTHER_FORMS: &str = "x-has-other-forms";
+
 pub struct Schemas {
     root: Value,
     by_name: Map<String, Value>,
@@ -35,16 +38,15 @@ impl Schemas {
         let referred = schema["$ref"]
             .as_str()
             .and_then(|path| self.by_name.get(path.rsplit('/').next()?));
-        let not_null = || {
-            schema["oneOf"]
-                .as_array()?
-                .iter()
-                .find(|choice| choice["type"] != "null")
-        };
-        let Some(inner) = referred.or_else(not_null) else {
+        let choices = schema["oneOf"].as_array().into_iter().flatten();
+        let choices: Vec<_> = choices.filter(|choice| choice["type"] != "null").collect();
+        let Some(inner) = referred.or(choices.first().copied()) else {
             return schema.clone();
         };
         let mut inner = self.resolve(inner);
+        if choices.len() > 1 {
+            inner[HAS_OTHER_FORMS] = true.into();
+        }
         if let Some(description) = schema.get("description") {
             inner["description"] = description.clone();
         }

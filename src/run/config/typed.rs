@@ -5,7 +5,10 @@ use serde_json::Value;
 use serde_path_to_error::Segment;
 use utoipa::ToSchema;
 
-use super::{ConfigError, schemas::Schemas};
+use super::{
+    ConfigError,
+    schemas::{HAS_OTHER_FORMS, Schemas},
+};
 use crate::formats::text::excerpt;
 
 /// Reads any settings, with an error that names the key.
@@ -36,6 +39,7 @@ pub(super) fn typed<T: DeserializeOwned + ToSchema>(written: &Value) -> Result<T
 /// What the schema asks for, if the value that was refused is not that.
 fn wanted_instead_of(value: &Value, schema: &Value) -> Option<String> {
     let wanted = match Schemas::type_of(schema)? {
+        _ if schema[HAS_OTHER_FORMS] == true => return None,
         // A whole number is refused only for its size.
         "integer" => return Some(whole_number(schema)),
         "number" if !value.is_number() => "a number",

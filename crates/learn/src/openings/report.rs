@@ -1,5 +1,7 @@
 //! What each stage of a book's pipeline kept, and why the rest went.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
