@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::subject::TunedOption;
 use crate::{
     evolve::{Evidence, Measure, Strategy},
+    formats::terminal,
     store::{Reader, RunState, StoreError, query::RunRow},
 };
 
@@ -224,13 +225,9 @@ impl fmt::Display for ParameterReport {
         ];
         let mut rows = vec![header.map(str::to_owned)];
         rows.extend(shown.iter().map(|parameter| parameter.cells()));
-        let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0);
-        let widths: [usize; 6] = std::array::from_fn(width);
         writeln!(f, "Parameters, judged by {} tournament games:", self.games)?;
-        for row in &rows {
-            let cells = row.iter().zip(widths);
-            let cells = cells.map(|(cell, width)| format!("  {cell:width$}"));
-            writeln!(f, "{}", String::from_iter(cells).trim_end())?;
+        for line in terminal::table(&[], rows).lines() {
+            writeln!(f, "  {line}")?;
         }
         if let more @ 1.. = self.parameters.len() - shown.len() {
             writeln!(

@@ -51,8 +51,9 @@ fn the_champions_elo_is_that_of_its_largest_proof_and_of_its_file() {
     let feeble = r#"{"format": 1, "features": "mzinga", "weights": {"Spider.InPlayWeight": 1}}"#;
     let server = Server::after(json!({"start": [{"name": "feeble.json", "content": feeble}]}));
     let champion = &server.json("/api/runs/1")["champion"];
-    let proof = &server.json("/api/runs/1/contests?kind=final")[0];
-    assert_eq!(champion["yardsticks"], json!([proof]));
+    let finals = server.json("/api/runs/1/contests?kind=final");
+    let (against_start, proof) = (&finals[0], &finals[1]);
+    assert_eq!(champion["yardsticks"], json!([proof, against_start]));
     assert_eq!(
         (&champion["elo"], &champion["games"]),
         (&proof["elo"], &json!(8))

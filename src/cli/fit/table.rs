@@ -16,7 +16,7 @@ use crate::{
     cli::{counter::Counter, usage},
     dataset::Table,
     fit::{
-        FittedWeight, TableFit, TableTask, fit_table,
+        FittedWeight, RowError, TableFit, TableTask, fit_table,
         linear::{Errors, RowSource, Rows},
     },
     formats::{lines::Lines, table, text},
@@ -88,16 +88,18 @@ struct Counted<'a, S> {
 }
 
 impl<S: RowSource<Error: Error + Sync + 'static>> RowSource for Counted<'_, S> {
-    type Error = io::Error;
+    type Error = RowError;
 
     fn parts(&self) -> usize {
         self.rows.parts()
     }
 
-    fn part(&self, index: usize) -> io::Result<Cow<'_, Rows>> {
+    fn part(&self, index: usize) -> Result<Cow<'_, Rows>, RowError> {
         // Adding nothing still lets the counter speak during a long pass.
         self.counter.add(u64::from(index + 1 == self.parts()));
-        self.rows.part(index).map_err(io::Error::other)
+        self.rows
+            .part(index)
+            .map_err(|cause| RowError(cause.into()))
     }
 }
 

@@ -31,7 +31,7 @@ use descent::{BATCH, Descent};
 pub use games::{TrainingGame, have_scores, positions};
 use samples::{Sample, Sampler, Samples};
 pub use study::{PartialFit, Study};
-pub use table::{FORCED_SCORE, FittedWeight, TableFit, TableTask, fit_table};
+pub use table::{FORCED_SCORE, FittedWeight, RowError, TableFit, TableTask, fit_table};
 
 /// How much of a position's target comes from further on, for games without search scores.
 pub const DEFAULT_LAMBDA: f64 = 0.9;

@@ -1,6 +1,6 @@
 //! Fits a user's own features to the results of games, and says how sure each weight is.
 
-use std::io;
+use std::error::Error;
 
 use super::games::scale_of;
 use super::linear::{Blend, Errors, Regression, RowSource, Split};
@@ -17,9 +17,14 @@ const PRIOR_DEVIATION: f64 = 10.0;
 /// The most rows that the scale of the scores is found from.
 const ROWS_FOR_SCALE: u64 = 200_000;
 
+/// Why a table's rows could not be read.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct RowError(pub Box<dyn Error + Send + Sync>);
+
 pub struct TableTask<'a> {
     /// Not a type parameter, which would have the fit compiled in the caller's less optimised crate.
-    pub rows: &'a dyn RowSource<Error = io::Error>,
+    pub rows: &'a dyn RowSource<Error = RowError>,
     pub features: usize,
     pub has_phase: bool,
     /// How much of a target is its game's result; the rest is its score. Left out, scores are
@@ -49,7 +54,7 @@ pub struct FittedWeight {
     pub middle_error: f64,
 }
 
-pub fn fit_table(task: &TableTask) -> io::Result<TableFit> {
+pub fn fit_table(task: &TableTask) -> Result<TableFit, RowError> {
     let survey = Survey::of(task)?;
     let prior = |&(squares, count): &(f64, u64)| match count {
         0 => [1.0; 2],
@@ -112,7 +117,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn of(task: &TableTask) -> io::Result<Survey> {
+    fn of(task: &TableTask) -> Result<Survey, RowError> {
         let mut survey = Survey {
             rows: 0,
             columns: vec![(0.0, 0); task.features],
