@@ -82,7 +82,11 @@ fn identical_individuals_report_no_gain() {
         "challenge": {"sprt": [0, 30]},
     }));
     folder.succeed("tune run.toml");
-    assert_eq!(folder.json("champion.json")["provenance"]["elo"], 0.0);
+    let provenance = &folder.json("champion.json")["provenance"];
+    assert!(
+        provenance["generation"] == 0 && provenance["elo"].is_null(),
+        "{provenance}"
+    );
     assert_eq!(folder.number("SELECT count(*) FROM champions"), 1.0);
     assert_eq!(folder.number("SELECT max(abs(elo)) FROM ratings"), 0.0);
 }
