@@ -30,8 +30,9 @@ def is_allowed(expression: str) -> bool:
 
 def main() -> None:
     command = ["cargo", "tree", "--locked", "--edges=normal", "--prefix=none", "--format={l}|{p}|"]
+    command.append("--workspace")
     tree = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-    crates = {tuple(line.split("|")[:2]) for line in tree.splitlines()}
+    crates = {tuple(line.split("|")[:2]) for line in tree.splitlines() if line}
     refused = sorted(f"{crate}: {licence}" for licence, crate in crates if not is_allowed(licence))
     if refused:
         sys.exit("\n".join(["Not under an allowed licence:", *refused]))
