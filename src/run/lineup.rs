@@ -192,7 +192,7 @@ impl Gatherer<'_> {
         }
         if source.is_hand() {
             let (name, start) = self.plan.subject.default_start();
-            self.add(Role::Start, &name, start, self.plan.subject.own_search());
+            self.add(Role::Start, name, start, self.plan.subject.own_search());
             return Ok(());
         }
         let found = self.find(source).await?;

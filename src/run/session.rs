@@ -182,16 +182,9 @@ impl<'a> Session<'a> {
         Ok(self.lane.order(contest, scoreboard, urgency))
     }
 
-    /// Waits for the next pairs of a contest that is not settled. The caller notes them.
+    /// Waits for the next pairs of a contest that is not settled. The caller notes them. There
+    /// are none once the deadline has passed.
     pub async fn counted(
-        &mut self,
-        recording: &mut Recording,
-    ) -> Result<Vec<(u32, PairResult)>, Halt> {
-        self.counted_before(recording, Deadline::NEVER).await
-    }
-
-    /// The same, but there are none once the deadline has passed.
-    pub async fn counted_before(
         &mut self,
         recording: &mut Recording,
         deadline: Deadline,

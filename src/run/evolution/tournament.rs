@@ -129,7 +129,7 @@ impl Evolution<'_, '_> {
             } else {
                 end_of_tuning
             };
-            let counted = self.session.counted_before(recording, deadline).await?;
+            let counted = self.session.counted(recording, deadline).await?;
             if counted.is_empty() {
                 break;
             }

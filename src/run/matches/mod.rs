@@ -10,7 +10,7 @@ pub use config::{MatchConfig, PreparedMatch, SprtConfig};
 use super::{
     builds::Builds,
     entry::Entry,
-    session::{Halt, Recording, Session},
+    session::{Deadline, Halt, Recording, Session},
 };
 use crate::{
     arena::AllowedEngines,
@@ -47,7 +47,7 @@ pub async fn play(session: &mut Session<'_>, id: ContestId) -> Result<(), Halt> 
     let ids = stored.entrants.iter().map(IndividualId::of).collect();
     let mut recording = Recording::new(totals, order, ids);
     while !recording.order.is_settled() {
-        let counted = session.counted(&mut recording).await?;
+        let counted = session.counted(&mut recording, Deadline::NEVER).await?;
         let mut changed = BTreeMap::new();
         for (index, result) in &counted {
             let place = *index as usize % meetings;

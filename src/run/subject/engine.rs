@@ -1,8 +1,7 @@
 //! An outside engine's parameters as a subject.
 
 use super::{
-    ChampionNames, EngineOptions, Genome, OptionTable, Pacing, Probe, StartError, Subject,
-    SubjectKind, linear,
+    ChampionNames, EngineOptions, Genome, OptionTable, Pacing, Probe, Subject, SubjectKind, linear,
 };
 use crate::{
     arena::{Agent, EngineSpec, OwnSearch, Player, Search},
@@ -96,14 +95,6 @@ impl Subject for Engine {
     /// An engine's author wants to know the gain over the engine as it was.
     fn hand(&self) -> (&'static str, Agent) {
         (UNTUNED, agent(self.untuned()))
-    }
-
-    fn default_start(&self) -> (String, Agent) {
-        (UNTUNED.to_owned(), agent(self.untuned()))
-    }
-
-    fn start_from(&self, _model: &Model) -> Result<Model, StartError> {
-        Err(StartError::NoEngine)
     }
 
     fn own_search(&self) -> OwnSearch {

@@ -7,7 +7,7 @@ use crate::{
     arena::{Agent, Search},
     eval::{FeatureSet, Model, Weights},
     evolve::{Meaning, Strategy},
-    formats::{self, Format},
+    formats::Format,
     hive::GameType,
     run::config::{ConfigError, RunConfig},
 };
@@ -89,14 +89,6 @@ impl Subject for Linear {
         let squares: f64 = scaled.map(|(mean, scale)| (mean / scale).powi(2)).sum();
         let size = (squares / centre.len() as f64).sqrt();
         if size.is_normal() { size } else { 1.0 }
-    }
-
-    fn default_start(&self) -> (String, Agent) {
-        super::start_of_set(&self.set)
-    }
-
-    fn start_from(&self, model: &Model) -> Result<Model, StartError> {
-        Ok(formats::convert_model(model, self.set.clone())?)
     }
 
     fn check_first_start(&self, start: &Agent) -> Result<(), StartError> {

@@ -2,13 +2,11 @@
 
 use wildmatch::WildMatch;
 
-use super::{
-    ChampionNames, Genome, OptionTable, Pacing, StartError, Subject, SubjectKind, linear, network,
-};
+use super::{ChampionNames, Genome, OptionTable, Pacing, Subject, SubjectKind, linear, network};
 use crate::{
     arena::{Agent, Search},
     eval::{FeatureSet, Margins, Model, Weights},
-    formats::{self, Format, text::excerpt},
+    formats::{Format, text::excerpt},
     run::config::{ConfigError, EngineConfig, OptionConfig, RunConfig, WeightsConfig},
     search::SearchKind,
 };
@@ -78,14 +76,6 @@ impl Subject for SearchMargins {
 
     fn features(&self) -> Option<&FeatureSet> {
         Some(&self.set)
-    }
-
-    fn default_start(&self) -> (String, Agent) {
-        super::start_of_set(&self.set)
-    }
-
-    fn start_from(&self, model: &Model) -> Result<Model, StartError> {
-        Ok(formats::convert_model(model, self.set.clone())?)
     }
 
     /// That of the model whose margins they are.

@@ -110,11 +110,26 @@ pub trait Subject: Send + Sync {
         ("hand", Weights::hand(FeatureSet::Mzinga).into())
     }
 
-    /// The start that `hand` stands for, and its name.
-    fn default_start(&self) -> (String, Agent);
+    /// The start that `hand` stands for, and its name, which tells a feature file's own starting
+    /// weights from the real `hand`.
+    fn default_start(&self) -> (&'static str, Agent) {
+        let Some(set) = self.features() else {
+            return self.hand();
+        };
+        let start = Model::from(Weights::hand(set.clone()));
+        let name = if is_hand(&start) {
+            "hand"
+        } else {
+            "the feature file's weights"
+        };
+        (name, start.into())
+    }
 
     /// A model as a start.
-    fn start_from(&self, model: &Model) -> Result<Model, StartError>;
+    fn start_from(&self, model: &Model) -> Result<Model, StartError> {
+        let set = self.features().ok_or(StartError::NoEngine)?;
+        Ok(formats::convert_model(model, set.clone())?)
+    }
 
     /// The first start is champion as it is, so it has to be a player that the run could breed.
     fn check_first_start(&self, _start: &Agent) -> Result<(), StartError> {
@@ -264,17 +279,6 @@ impl Genome {
 fn shortened(value: f64) -> f64 {
     let short = f64::from(value as f32);
     if short.is_finite() { short } else { value }
-}
-
-/// The starting weights of a set, under a name that tells them from the real `hand`.
-fn start_of_set(set: &FeatureSet) -> (String, Agent) {
-    let start = Model::from(Weights::hand(set.clone()));
-    let name = if is_hand(&start) {
-        "hand"
-    } else {
-        "the feature file's weights"
-    };
-    (name.to_owned(), start.into())
 }
 
 /// Whether a model is the built-in guess, in whatever set.

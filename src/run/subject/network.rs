@@ -7,14 +7,12 @@
 
 use wildmatch::WildMatch;
 
-use super::{
-    Challenger, ChampionNames, Genome, Learner, Pacing, StartError, Subject, SubjectKind, linear,
-};
+use super::{Challenger, ChampionNames, Genome, Learner, Pacing, Subject, SubjectKind, linear};
 use crate::{
     arena::{Agent, Search},
     eval::{FeatureSet, Model, Weight, Weights},
     evolve::{Gene, Meaning, Strategy},
-    formats::{self, Format},
+    formats::Format,
     hive::GameType,
     run::config::{ConfigError, RunConfig, WeightsConfig},
 };
@@ -109,14 +107,6 @@ impl Subject for Network {
             self.game_type,
             values,
         ))
-    }
-
-    fn default_start(&self) -> (String, Agent) {
-        super::start_of_set(&self.set)
-    }
-
-    fn start_from(&self, model: &Model) -> Result<Model, StartError> {
-        Ok(formats::convert_model(model, self.set.clone())?)
     }
 
     fn breeds_from_starts(&self) -> bool {
