@@ -24,6 +24,9 @@ pub struct Checkpoint {
     pub reigns: Reigns,
     /// Whether the run has said that it has nothing more to give.
     pub is_exhausted: bool,
+    /// The most that the last doubling of the work may have gained, in a run with `stop.gain`.
+    #[serde(default)]
+    pub most_gain: Option<f64>,
     /// The challenge that is open.
     pub challenge: Option<ContestId>,
     /// What the tournaments so far say about each option.
@@ -47,6 +50,7 @@ impl Checkpoint {
             learning: Learning::default(),
             reigns: Reigns::default(),
             is_exhausted: false,
+            most_gain: None,
             challenge: None,
             evidence: Evidence::default(),
         }
