@@ -13,7 +13,7 @@ pub fn skip(why: &str) {
     report_skip(why);
 }
 
-/// For what no installation can supply, such as a kind of processor.
+/// For what no installation can supply, such as a kind of processor or the reference data.
 pub fn report_skip(why: &str) {
     // The test harness captures `eprintln!`, but not this.
     let test = thread::current();
@@ -21,13 +21,14 @@ pub fn report_skip(why: &str) {
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
-/// The folder of outside reference data, or a visible skip.
+/// The folder of outside reference data, or a visible skip, since a lone clone has none.
+/// If the folder is there, a file that it lacks fails the test that reads it.
 pub fn reference() -> Option<PathBuf> {
     let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
     let workspace = folders.find(|folder| folder.join("Cargo.lock").is_file());
     let folder = workspace.unwrap().join("../shared/reference");
     if !folder.is_dir() {
-        skip("../shared/reference is missing");
+        report_skip("../shared/reference is missing");
         return None;
     }
     Some(folder)
