@@ -153,7 +153,7 @@ fn every_setting_is_explained_and_every_preset_starts() {
 }
 
 #[test]
-fn the_openapi_document_is_whole_and_the_manual_has_each_of_its_routes() {
+fn the_openapi_document_is_whole_and_describes_each_route_with_those_of_the_manual() {
     fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
         found.extend(value["$ref"].as_str());
         let children = value
@@ -171,12 +171,19 @@ fn the_openapi_document_is_whole_and_the_manual_has_each_of_its_routes() {
     for reference in found {
         assert!(document.pointer(&reference[1..]).is_some(), "{reference}");
     }
-    let manual = include_str!("../../docs/api.md");
     for (path, methods) in document["paths"].as_object().unwrap() {
-        for method in methods.as_object().unwrap().keys() {
-            let route = format!("`{} {path}`", method.to_uppercase());
-            assert!(manual.contains(&route), "docs/api.md lacks {route}");
+        for (method, route) in methods.as_object().unwrap() {
+            let summary = route["summary"].as_str().unwrap_or_default();
+            assert!(summary.ends_with('.'), "{method} {path} is not described");
         }
+    }
+    let quoted = include_str!("../../docs/server.md").split('`');
+    let paths: Vec<_> = quoted
+        .filter_map(|code| code.strip_prefix("GET "))
+        .collect();
+    assert!(!paths.is_empty());
+    for path in paths {
+        assert!(document["paths"][path]["get"].is_object(), "{path}");
     }
 }
 

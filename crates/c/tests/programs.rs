@@ -2,9 +2,11 @@
 
 #![cfg(unix)]
 
+#[path = "../../../tests/support/skipping.rs"]
+mod skipping;
+
 use std::env::{self, consts};
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -12,22 +14,14 @@ use std::sync::OnceLock;
 use hivetune_core::hive::Board;
 use tempfile::TempDir;
 
-const CRATE: &str = env!("CARGO_MANIFEST_DIR");
+use skipping::{reference, skip};
 
-/// Says that the calling test cannot run here, or fails it under `HIVETUNE_REQUIRE_ALL=1`.
-fn skip<T>(why: &str) -> Option<T> {
-    let is_required = env::var_os("HIVETUNE_REQUIRE_ALL").is_some_and(|value| value == "1");
-    assert!(!is_required, "HIVETUNE_REQUIRE_ALL=1, but {why}");
-    let test = std::thread::current();
-    // The test harness captures `eprintln!`, but not this.
-    let line = format!("SKIPPED {}: {why}\n", test.name()?);
-    std::io::stderr().write_all(line.as_bytes()).unwrap();
-    None
-}
+const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
 fn existing(path: PathBuf) -> Option<PathBuf> {
     if !path.exists() {
-        return skip(&format!("{} is missing", path.display()));
+        skip(&format!("{} is missing", path.display()));
+        return None;
     }
     Some(path)
 }
@@ -58,7 +52,8 @@ fn run_on(command: &mut Command, input: &str) -> String {
 /// The program is `a.out` in the folder. `library` is `libhivetune_c` with this suffix.
 fn compile(compiler: &[&str], file: &str, suffix: &str) -> Option<TempDir> {
     if Command::new(compiler[0]).arg("--version").output().is_err() {
-        return skip(&format!("{} is not installed", compiler[0]));
+        skip(&format!("{} is not installed", compiler[0]));
+        return None;
     }
     let folder = TempDir::new().unwrap();
     run(Command::new(compiler[0])
@@ -104,7 +99,7 @@ fn every_function_works_from_c_linked_statically_and_from_cpp_dynamically() {
 
 #[test]
 fn the_guide_shows_the_examples_as_they_are() {
-    let guide = fs::read_to_string(source("../../docs/your-program.md")).unwrap();
+    let guide = fs::read_to_string(source("../../docs/guides.md")).unwrap();
     for (language, file) in [
         ("c", "examples/best_move.c"),
         ("rust", "../core/examples/best_move.rs"),
@@ -120,7 +115,7 @@ fn the_guide_shows_the_examples_as_they_are() {
 
 /// The games of the reference positions that have a move to come.
 fn reference_games() -> Option<Vec<String>> {
-    let file = existing(source("../../../shared/reference/positions.jsonl"))?;
+    let file = reference()?.join("positions.jsonl");
     let game_of = |line: &str| {
         let position: serde_json::Value = serde_json::from_str(line).unwrap();
         position["game"].as_str().unwrap().to_owned()

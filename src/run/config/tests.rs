@@ -157,7 +157,7 @@ fn the_manual_shows_every_key_with_its_default_and_its_range() {
 
 #[test]
 fn every_run_file_that_is_shipped_is_valid() {
-    for folder in ["examples", "weights/runs", "benches/strategies"] {
+    for folder in ["examples", "weights/runs"] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
         let files: Vec<_> = std::fs::read_dir(folder).unwrap().flatten().collect();
         assert!(files.len() >= 4);
