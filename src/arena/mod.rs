@@ -30,6 +30,7 @@ mod player_spec;
 mod secrets;
 #[cfg(test)]
 mod tests;
+mod trust;
 
 pub use adjudication::Adjudication;
 pub use allowed::{AllowedEngines, EngineCard};
@@ -52,6 +53,7 @@ pub use play::{Arena, PlayError};
 pub use player::{Agent, Player};
 pub use player_spec::{LoadedAgent, PlayerError, PlayerSpec, Source};
 pub use secrets::{hide_secrets, without_secrets};
+pub use trust::TrustError;
 
 pub use crate::uhp::Level;
 pub use crate::uhp::client::{Fault, FaultKind, ListedOption, Stopwatch};

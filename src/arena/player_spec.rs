@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Agent, AllowedEngines, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
-    engine_spec::unescape, hide_secrets, parse_seconds, secrets::HiddenValue,
+    engine_spec::unescape, hide_secrets, parse_seconds, secrets::HiddenValue, trust::Untrusted,
 };
 use crate::{
     eval::margins::MarginError,
@@ -73,6 +73,8 @@ pub enum PlayerError {
     EngineFile(String, String),
     #[error(transparent)]
     Hidden(#[from] HiddenValue),
+    #[error(transparent)]
+    Untrusted(#[from] Untrusted),
     #[error(transparent)]
     Margin(#[from] MarginError),
     #[error(transparent)]
@@ -256,9 +258,18 @@ impl PlayerSpec {
         })
     }
 
+    /// Fails if this player is a file, which has given an `agent` that it may not start.
+    pub fn check_trust(&self, agent: &Agent) -> Result<(), PlayerError> {
+        match (&self.source, agent.engine()) {
+            (Source::Path(_), Some(engine)) => Ok(engine.check_trust(self.head())?),
+            _ => Ok(()),
+        }
+    }
+
     /// Loads the player and logs its warnings. Its own settings take the place of `search`.
     pub fn player(&self, game_type: GameType, search: Search) -> Result<Player, PlayerError> {
         let mut loaded = self.load(game_type)?;
+        self.check_trust(&loaded.agent)?;
         if let Agent::Engine(engine) = &mut loaded.agent {
             AllowedEngines::Any.reveal_engine(Arc::make_mut(engine))?;
         }

@@ -32,6 +32,7 @@ mod signals;
 mod status;
 #[cfg(test)]
 mod tests;
+mod trust;
 mod tune;
 mod uhp;
 mod worker;
@@ -72,6 +73,7 @@ enum Command {
     Export(export::Args),
     Backup(backup::Args),
     Match(matches::Args),
+    Trust(trust::Args),
     Fit(fit::Args),
     Worth(worth::Args),
     Selfplay(selfplay::Args),
@@ -106,6 +108,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Export(args) => export::run(args),
         Command::Backup(args) => backup::run(args),
         Command::Match(args) => matches::run(args),
+        Command::Trust(args) => trust::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Worth(args) => worth::run(args),
         Command::Selfplay(args) => selfplay::run(args),

@@ -57,6 +57,9 @@ impl Builds {
                 recorded.build.files = Some(recorded.files(&abandon).map_err(halt)?);
                 recorded.save(session, job).await?;
             }
+            if let JobId::Run(_) = job {
+                recorded.trust();
+            }
             builds.0.insert(key, recorded);
         }
         Ok(builds)
@@ -106,6 +109,17 @@ impl Recorded {
                 None => format!("{difference}. Put that build back and resume, or start anew"),
             })
         })
+    }
+
+    /// Lets the files that its run exports start it. The run itself does not need that.
+    fn trust(&self) {
+        let variants = self.variants.iter();
+        for engine in variants.filter(|engine| self.rules.engines.check(engine).is_ok()) {
+            if let Err(error) = engine.trust(&self.build) {
+                let engine = engine.in_brief();
+                tracing::warn!("an export of `{engine}` will need `hivetune trust`: {error}");
+            }
+        }
     }
 
     /// All that its variants read.

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::{
-    Access, RunConfig, RunFile, ServiceError, StopConfig, builds,
+    RunConfig, RunFile, ServiceError, StopConfig, builds,
     config::{Plan, PlayerSource},
     lineup::Lineup,
 };
@@ -113,7 +113,7 @@ async fn change_of_inputs(
         return Ok(None);
     }
     let plan = Plan::new(settings)?;
-    let now = Lineup::gather(&plan, &Access::Any, reader, &|| true).await?;
+    let now = Lineup::to_compare(&plan, reader).await?;
     if plan.openings.book.is_some() {
         let then = reader.stored_book(run.id).await?;
         if now.book.map(|book| book.book) != then.map(|book| book.book) {

@@ -39,11 +39,27 @@ impl Lineup {
         reader: &Reader,
         stop: &dyn Fn() -> bool,
     ) -> Result<Self, ServiceError> {
+        Self::gather_for(Use::Play, plan, access, reader, stop).await
+    }
+
+    /// What a run of the user's would begin with now. It starts no engine and builds no book.
+    pub async fn to_compare(plan: &Plan, reader: &Reader) -> Result<Self, ServiceError> {
+        Self::gather_for(Use::Comparison, plan, &Access::Any, reader, &|| true).await
+    }
+
+    async fn gather_for(
+        purpose: Use,
+        plan: &Plan,
+        access: &Access,
+        reader: &Reader,
+        stop: &dyn Fn() -> bool,
+    ) -> Result<Self, ServiceError> {
         let rules = GameRules {
             engines: access.engines(),
             ..GameRules::new(plan.game_type)
         };
         let mut gatherer = Gatherer {
+            purpose,
             preparation: Preparation { plan, rules, stop },
             plan,
             access,
@@ -53,7 +69,9 @@ impl Lineup {
         };
         let (name, hand) = plan.subject.hand();
         gatherer.add(Role::Hand, name, hand, plan.subject.own_search());
-        gatherer.attempt(gatherer.preparation.try_subject())?;
+        if purpose == Use::Play {
+            gatherer.attempt(gatherer.preparation.try_subject())?;
+        }
         for (index, source) in plan.start.iter().enumerate() {
             gatherer.field = format!("start[{index}]");
             gatherer.add_starts(source).await?;
@@ -118,7 +136,15 @@ fn name_in_run(found: &FoundPlayer, loaded: &LoadedPlayer) -> String {
     }
 }
 
+/// What a lineup is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+enum Use {
+    Play,
+    Comparison,
+}
+
 struct Gatherer<'a> {
+    purpose: Use,
     preparation: Preparation<'a>,
     plan: &'a Plan,
     access: &'a Access,
@@ -283,7 +309,10 @@ impl Gatherer<'_> {
             return Err(self.invalid(format!("that makes more than {MAX_YARDSTICKS} yardsticks")));
         }
         for found in &found {
-            let mut loaded = found.load(self.plan.game_type)?;
+            let mut loaded = match self.purpose {
+ Use::Play => found.load(self.plan.game_type)?,
+ Use::Comparison => found.load_to_compare(self.plan.game_type)?,
+};
             if found.stored().is_some()
                 && let Some(agent) = self.with_values_of(&loaded.agent)
             {
@@ -296,7 +325,9 @@ impl Gatherer<'_> {
                 agent: loaded.agent.clone(),
                 search: loaded.own_search.or(self.plan.proof_search),
             };
-            self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
+            if self.purpose == Use::Play {
+                self.attempt(self.preparation.try_player(&player, &self.field, ""))?;
+            }
             self.lineup.warnings.extend(loaded.warnings);
             self.add(Role::Yardstick, &name, loaded.agent, loaded.own_search);
         }

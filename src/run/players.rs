@@ -96,7 +96,21 @@ impl FoundPlayer {
 
     /// Blocks while it reads files. It starts no engine.
     pub fn load(&self, game_type: GameType) -> Result<LoadedPlayer, ConfigError> {
-        let mut loaded = self.read(game_type)?;
+        let loaded = self.read(game_type)?;
+        // A client's file is held to the operator's list instead.
+        if self.engines == AllowedEngines::Any {
+            let trusted = self.spec.check_trust(&loaded.agent);
+            trusted.map_err(|error| ConfigError::new(&self.field, error))?;
+        }
+        self.revealed(loaded)
+    }
+
+    /// The same for a player that is only compared with a stored one, and so needs no trust.
+    pub fn load_to_compare(&self, game_type: GameType) -> Result<LoadedPlayer, ConfigError> {
+        self.revealed(self.read(game_type)?)
+    }
+
+    fn revealed(&self, mut loaded: LoadedPlayer) -> Result<LoadedPlayer, ConfigError> {
         let revealed = self.engines.reveal(&mut loaded.agent);
         revealed.map_err(|why| ConfigError::new(&self.field, why))?;
         Ok(loaded)

@@ -7,6 +7,7 @@ mod inputs;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
+mod trust;
 
 use std::fs;
 use std::path::PathBuf;
@@ -45,6 +46,7 @@ impl Folder {
     fn command(&self, words: &str) -> Command {
         let mut command = support::hivetune();
         command.current_dir(&self.0).env("HIVETUNE", BINARY);
+        command.env("XDG_STATE_HOME", self.path("state"));
         command.args(shlex::split(words).unwrap());
         command
     }

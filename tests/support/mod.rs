@@ -29,6 +29,7 @@ pub fn hivetune() -> Command {
             command.env_remove(name);
         }
     }
+    command.env("XDG_STATE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 
