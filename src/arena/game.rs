@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Adjudication, AllowedEngines, Fault};
+use super::{Adjudication, AllowedEngines, Fault, Labels};
 use crate::hive::{Board, Color, GameType, MAX_PLIES, Move, Outcome};
 use crate::search::SearchScore;
 
@@ -28,6 +28,9 @@ pub struct Game {
     pub scores: Vec<SearchScore>,
     pub outcome: Outcome,
     pub ending: Ending,
+    /// Only a game for training data has them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Labels>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

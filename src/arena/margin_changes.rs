@@ -1,7 +1,7 @@
 //! What a player's `@margin.NAME=VALUE` settings change in its model.
 
 use super::Agent;
-use crate::eval::{Margins, margins::MarginError};
+use crate::eval::{Margins, Model, margins::MarginError};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MarginChanges(Vec<(String, f64)>);
@@ -20,11 +20,14 @@ impl MarginChanges {
         let Some(model) = agent.model().filter(|_| !self.0.is_empty()) else {
             return agent;
         };
-        let mut model = (**model).clone();
+        self.applied_to_model(Model::clone(model)).into()
+    }
+
+    pub fn applied_to_model(&self, mut model: Model) -> Model {
         for (name, value) in &self.0 {
             let set = model.margins.set(name, *value);
             set.expect("each change was checked when it was added");
         }
-        model.into()
+        model
     }
 }

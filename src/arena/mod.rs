@@ -27,9 +27,11 @@ mod pair_meter;
 mod play;
 mod player;
 mod player_spec;
+pub mod policy;
 mod secrets;
 #[cfg(test)]
 mod tests;
+mod training;
 mod trust;
 
 pub use adjudication::Adjudication;
@@ -53,6 +55,7 @@ pub use play::{Arena, PlayError};
 pub use player::{Agent, Player};
 pub use player_spec::{LoadedAgent, PlayerError, PlayerSpec, Source};
 pub use secrets::{hide_secrets, without_secrets};
+pub use training::{Labels, Script, Training};
 pub use trust::TrustError;
 
 pub use crate::uhp::Level;

@@ -8,9 +8,12 @@ use super::clock::Clock;
 use super::engines::{Engine, IdleEngines};
 use super::game::forfeit;
 use super::pair_meter::{Host, PairMeter};
-use super::{Agent, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed};
+use super::training::{Choice, Labeller};
+use super::{
+    Agent, Fault, FaultKind, Game, Limit, Pair, PairResult, Search, Stopwatch, TimeUsed, policy,
+};
 use crate::eval::Evaluator;
-use crate::hive::{Board, Move};
+use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, SearchKind, SearchScore, Searcher};
 use crate::seed::{self, Stream};
 
@@ -51,9 +54,6 @@ enum Chooser {
     Engine(Box<Engine>),
 }
 
-/// A move with its score, or what costs the player the game.
-type Choice = Result<(Move, SearchScore), Fault>;
-
 impl Arena {
     pub fn new() -> Self {
         Self {
@@ -65,13 +65,13 @@ impl Arena {
     /// Plays both games, unless the `host` abandons them.
     pub fn play(&mut self, pair: &Pair, host: &dyn Host) -> Result<PairResult, PlayError> {
         let meter = PairMeter::start(host);
-        let opening = opening(pair)?;
+        let [first, second] = [opening(pair, 0)?, opening(pair, 1)?];
         let mut sides = [self.side(pair, 0), self.side(pair, 1)];
         self.idle_engines.end_unused();
 
-        let first = self.play_game(pair, opening.clone(), &mut sides, &meter)?;
+        let first = self.play_game(pair, 0, first, &mut sides, &meter)?;
         sides.reverse();
-        let second = self.play_game(pair, opening, &mut sides, &meter)?;
+        let second = self.play_game(pair, 1, second, &mut sides, &meter)?;
         sides.reverse();
 
         let is_timed = sides.iter().any(|side| side.search.limit.is_timed());
@@ -115,10 +115,11 @@ impl Arena {
         }
     }
 
-    /// Plays one game, with the first of `sides` as White.
+    /// Plays the first or the second `game`, with the first of `sides` as White.
     fn play_game(
         &mut self,
         pair: &Pair,
+        game: usize,
         mut board: Board,
         sides: &mut [Side; 2],
         meter: &PairMeter,
@@ -135,8 +136,10 @@ impl Arena {
             }
         }
         let mut scores = vec![SearchScore::NONE; board.ply() as usize];
+        let training = pair.training.as_ref();
+        let mut labeller = training.map(|training| Labeller::new(training, game));
         let (outcome, ending) = loop {
-            if let Some(end) = pair.rules.conclusion(&board, &scores) {
+            if let Some(end) = pair.conclusion(game, &board, &scores) {
                 break end;
             }
             meter.take_break_if_due();
@@ -147,28 +150,43 @@ impl Arena {
                 return Err(PlayError::Abandoned);
             }
             let in_time = side.end_move(began.elapsed());
-            match choice.and_then(|choice| in_time.map(|()| choice)) {
-                Ok((chosen, score)) => {
-                    board.play_unchecked(chosen);
-                    scores.push(score);
-                }
+            let choice = match choice.and_then(|choice| in_time.map(|()| choice)) {
+                Ok(choice) => choice,
                 Err(fault) => break forfeit(&board, fault),
-            }
+            };
+            let (next, score) = match &mut labeller {
+                Some(labeller) => {
+                    let mut move_scores = Vec::new();
+                    if labeller.needs_move_scores() {
+                        move_scores = self.score_moves(side, &mut board, choice, meter)?;
+                    }
+                    (
+                        labeller.next_move(&board, choice, move_scores),
+                        choice.score,
+                    )
+                }
+                None if choice.is_searched() => (choice.best, choice.score),
+                None => (choice.best, SearchScore::NONE),
+            };
+            board.play_unchecked(next);
+            scores.push(score);
         };
         Ok(Game {
             moves: board.moves().collect(),
             scores,
             outcome,
             ending,
+            labels: labeller.map(|labeller| labeller.labels),
         })
     }
 
+    /// The player's choice, or what costs it the game.
     fn choose(
         &mut self,
         side: &mut Side,
         board: &mut Board,
         meter: &PairMeter,
-    ) -> Result<Choice, PlayError> {
+    ) -> Result<Result<Choice, Fault>, PlayError> {
         let (search, clock) = (side.search, side.clock.as_ref());
         match &mut side.chooser {
             Chooser::Model(evaluator) => {
@@ -183,20 +201,26 @@ impl Arena {
                 // Sorted, so that the order in which moves are generated changes no game.
                 let mut moves = board.legal_moves().to_vec();
                 moves.sort_unstable();
-                let chosen = moves[random.random_range(0..moves.len() as u32) as usize];
-                Ok(Ok((chosen, SearchScore::NONE)))
+                Ok(Ok(Choice {
+                    best: moves[random.random_range(0..moves.len() as u32) as usize],
+                    score: SearchScore::NONE,
+                    depth: None,
+                }))
             }
             // Engines differ in how they answer when they have no move.
-            Chooser::Engine(_) if board.is_legal(Move::PASS) => {
-                Ok(Ok((Move::PASS, SearchScore::NONE)))
-            }
+            Chooser::Engine(_) if board.is_legal(Move::PASS) => Ok(Ok(Choice {
+                best: Move::PASS,
+                score: SearchScore::NONE,
+                depth: Some(0),
+            })),
             Chooser::Engine(engine) => {
                 let began = Stopwatch::start();
                 let answer = engine.choose(board, search.limit, clock, &|| meter.is_abandoned())?;
                 meter.add_wait_for_engine(began.elapsed());
-                Ok(answer.map(|answer| {
-                    let score = answer.score.map_or(SearchScore::NONE, SearchScore::new);
-                    (answer.chosen, score)
+                Ok(answer.map(|answer| Choice {
+                    best: answer.chosen,
+                    score: answer.score.map_or(SearchScore::NONE, SearchScore::new),
+                    depth: None,
                 }))
             }
         }
@@ -211,7 +235,7 @@ impl Arena {
         time: Option<Duration>,
         seed: u64,
         meter: &PairMeter,
-    ) -> Result<(Move, SearchScore), PlayError> {
+    ) -> Result<Choice, PlayError> {
         let limits = search.limits().ok_or(PlayError::Search(search))?;
         let deadline = time.map(|time| (Stopwatch::start(), time));
         let mut abandoned = false;
@@ -238,11 +262,45 @@ impl Arena {
             return Err(PlayError::Abandoned);
         }
         let found = found.expect("no queen is surrounded");
-        let score = match found.depth {
-            0 => SearchScore::NONE,
-            _ => SearchScore::new(evaluator.in_file_units(found.score)),
+        Ok(Choice {
+            best: found.best,
+            score: SearchScore::new(evaluator.in_file_units(found.score)),
+            depth: Some(found.depth),
+        })
+    }
+
+    /// Searches each legal move apart, as deep as the search behind the `choice` went. Only a
+    /// model can.
+    fn score_moves(
+        &mut self,
+        side: &Side,
+        board: &mut Board,
+        choice: Choice,
+        meter: &PairMeter,
+    ) -> Result<Vec<SearchScore>, PlayError> {
+        let (Chooser::Model(evaluator), Some(depth)) = (&side.chooser, choice.depth) else {
+            return Ok(Vec::new());
         };
-        Ok((found.best, score))
+        let mut limits = side.search.limits().ok_or(PlayError::Search(side.search))?;
+        (limits.depth, limits.nodes) = (depth.max(1), None);
+        let mut stop = || {
+            meter.take_break_if_due();
+            meter.is_abandoned()
+        };
+        let mut scores = Vec::new();
+        for &mv in &policy::moves(board) {
+            let extras = Extras {
+                only: Some(mv),
+                ..Extras::default()
+            };
+            let found = self
+                .searcher
+                .search_with(board, evaluator, limits, extras, &mut stop);
+            let found = found.filter(|_| !meter.is_abandoned());
+            let score = found.ok_or(PlayError::Abandoned)?.score;
+            scores.push(SearchScore::new(evaluator.in_file_units(score)));
+        }
+        Ok(scores)
     }
 }
 
@@ -268,8 +326,13 @@ impl Side {
     }
 }
 
-fn opening(pair: &Pair) -> Result<Board, PlayError> {
-    let board = Board::from_moves(pair.rules.game_type, pair.opening.iter().copied())
+/// The board on which the first or the second `game` begins.
+fn opening(pair: &Pair, game: usize) -> Result<Board, PlayError> {
+    let (game_type, opening) = (pair.rules.game_type, pair.opening_of(game));
+    if let Some(record) = pair.script(game).and_then(|script| script.record.as_ref()) {
+        return start_of_record(game_type, opening, record);
+    }
+    let board = Board::from_moves(game_type, opening.iter().copied())
         .map_err(|error| PlayError::Opening(error.to_string()))?;
     let why = match pair.rules.conclusion(&board, &[]) {
         None => return Ok(board),
@@ -281,4 +344,21 @@ fn opening(pair: &Pair) -> Result<Board, PlayError> {
         ),
     };
     Err(PlayError::Opening(why))
+}
+
+/// The `rest` is tried too, since it may have come from another machine.
+fn start_of_record(
+    game_type: GameType,
+    opening: &[Move],
+    rest: &[Move],
+) -> Result<Board, PlayError> {
+    let mut board = Board::from_recorded_moves(game_type, opening.iter().chain(rest).copied())
+        .map_err(|error| PlayError::Opening(error.to_string()))?;
+    if board.ply() as usize != opening.len() + rest.len() {
+        return Err(PlayError::Opening("its record lacks a pass".to_owned()));
+    }
+    for _ in rest {
+        board.undo();
+    }
+    Ok(board)
 }

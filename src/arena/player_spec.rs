@@ -9,8 +9,8 @@ use std::{
 };
 
 use super::{
-    Agent, AllowedEngines, EngineSpec, Limit, MarginChanges, OwnSearch, Player, Search, Template,
-    engine_spec::unescape, hide_secrets, parse_seconds, secrets::HiddenValue, trust::Untrusted,
+    Agent, EngineSpec, Limit, MarginChanges, OwnSearch, Template, engine_spec::unescape,
+    hide_secrets, parse_seconds, trust::Untrusted,
 };
 use crate::{
     eval::margins::MarginError,
@@ -71,8 +71,6 @@ pub enum PlayerError {
     Pattern(PathBuf, String),
     #[error("{0}: {1}")]
     EngineFile(String, String),
-    #[error(transparent)]
-    Hidden(#[from] HiddenValue),
     #[error(transparent)]
     Untrusted(#[from] Untrusted),
     #[error(transparent)]
@@ -264,23 +262,6 @@ impl PlayerSpec {
             (Source::Path(_), Some(engine)) => Ok(engine.check_trust(self.head())?),
             _ => Ok(()),
         }
-    }
-
-    /// Loads the player and logs its warnings. Its own settings take the place of `search`.
-    pub fn player(&self, game_type: GameType, search: Search) -> Result<Player, PlayerError> {
-        let mut loaded = self.load(game_type)?;
-        self.check_trust(&loaded.agent)?;
-        if let Agent::Engine(engine) = &mut loaded.agent {
-            AllowedEngines::Any.reveal_engine(Arc::make_mut(engine))?;
-        }
-        for warning in &loaded.warnings {
-            tracing::warn!("{warning}");
-        }
-        Ok(Player {
-            name: self.name().into(),
-            agent: self.margins.applied_to(loaded.agent),
-            search: self.own_search.over(loaded.own_search).or(search),
-        })
     }
 }
 

@@ -23,6 +23,7 @@ fn pair(a: Agent, b: Agent, seed: u64) -> Pair {
             search: Search::depth(1, 1),
         }),
         seed,
+        training: None,
     }
 }
 
@@ -162,4 +163,54 @@ fn an_adjudicated_game_is_the_start_of_the_whole_game_and_passes_the_check() {
     }
     assert_eq!(pair.check(&cut), Ok(()));
     assert!(matches!(pair.check(&whole), Err(CheckError::PlayedOn(_))));
+}
+
+#[test]
+fn a_training_pair_follows_its_scripts_and_the_check_holds_its_labels_to_them() {
+    let mut pair = pair(hand(), hand(), 0);
+    pair.rules.max_plies = 20;
+    let [own, _] = play(&pair).games;
+    let [foreign, _] = play(&Pair {
+        players: self::pair(Agent::Random, Agent::Random, 0).players,
+        ..pair.clone()
+    })
+    .games;
+    let opening = std::mem::take(&mut pair.opening);
+    let record = foreign.moves[opening.len()..15].to_vec();
+    let script = |record| Script {
+        opening: opening.clone(),
+        record,
+        seed: 0,
+    };
+    pair.training = Some(Training {
+        scripts: [script(None), script(Some(record.clone()))],
+        has_policy: true,
+        spread: 0.0,
+    });
+    let honest = play(&pair);
+    assert_eq!(honest.games[0].moves, own.moves);
+    assert_eq!(honest.games[1].moves, foreign.moves[..15]);
+    assert_ne!(honest.games[1].labels.as_ref().unwrap().best, record);
+    assert!(serde_json::to_vec(&honest).unwrap().len() < pair.most_result_bytes());
+
+    let verdict = |tamper: fn(&mut Labels)| {
+        let mut result = honest.clone();
+        tamper(result.games[1].labels.as_mut().unwrap());
+        pair.check(&result)
+    };
+    assert_eq!(verdict(|_| {}), Ok(()));
+    for tamper in [
+        |labels: &mut Labels| labels.best[3] = Move::PASS,
+        |labels: &mut Labels| labels.best.truncate(3),
+        |labels: &mut Labels| labels.move_scores[3].truncate(1),
+        |labels: &mut Labels| labels.move_scores.clear(),
+    ] {
+        assert_eq!(verdict(tamper), Err(CheckError::Labels));
+    }
+    let mut other_game = honest.clone();
+    other_game.games[1].moves = own.moves[..15].to_vec();
+    assert!(matches!(
+        pair.check(&other_game),
+        Err(CheckError::IllegalMove(_))
+    ));
 }

@@ -12,9 +12,10 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::position::score_in_words;
+use super::player::{DataFolder, NamedPlayer};
 use super::{records, signals, usage};
 use crate::analysis::{self, AnalysedMove, FORCED_WIN, MOST_LINES};
-use crate::arena::{AllowedEngines, GameRules, Limit, PlayerSpec, Search, parse_seconds};
+use crate::arena::{AllowedEngines, GameRules, Limit, Search, parse_seconds};
 use crate::formats::records::Record;
 use crate::formats::terminal::{
     self,
@@ -65,6 +66,8 @@ pub struct Args {
     /// Print a JSON object for each ply, or for each of the best moves
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    folder: DataFolder,
 }
 
 impl Args {
@@ -83,7 +86,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let spec: PlayerSpec = args.weights.parse().map_err(usage)?;
+    let named = NamedPlayer::find(&args.weights, &args.folder.data)?;
     let stop = signals::watch()?;
     let Some(file) = &args.file else {
         let board: Board = args
@@ -92,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .unwrap_or_default()
             .parse()
             .context("--position")?;
-        let player = spec.player(board.game_type(), args.search())?;
+        let player = named.load(board.game_type(), args.search())?;
         let lines = args.lines.map(usize::from);
         return position::run(&board, &player, lines, args.json, &|| stop.is_cancelled());
     };
@@ -102,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         match game {
             _ if result.is_err() => {}
             Ok(game) => {
-                result = analyse(&args, &spec, number, &game.record, &|| stop.is_cancelled())
+                result = analyse(&args, &named, number, &game.record, &|| stop.is_cancelled())
             }
             Err(error) => {
                 failures += 1;
@@ -121,13 +124,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn analyse(
     args: &Args,
-    spec: &PlayerSpec,
+    named: &NamedPlayer,
     number: u64,
     game: &Record,
     is_stopped: &dyn Fn() -> bool,
 ) -> anyhow::Result<()> {
     let game_type = game.board.game_type();
-    let player = spec.player(game_type, args.search())?;
+    let player = named.load(game_type, args.search())?;
     let rules = GameRules {
         engines: AllowedEngines::Any,
         ..GameRules::new(game_type)

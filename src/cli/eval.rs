@@ -7,9 +7,10 @@ use std::io::{self, BufWriter, Write};
 use anyhow::Context;
 use serde::Serialize;
 
-use super::set_choice::SetChoice;
+use super::player::{DataFolder, Models, NamedPlayer};
+use super::{set_choice::SetChoice, usage};
+use crate::arena::OwnSearch;
 use crate::eval::{FeatureSet, Model, Weights};
-use crate::formats::WeightsFile;
 use crate::formats::lines::{LineError, Lines};
 use crate::hive::{Board, Color, GameType};
 
@@ -22,7 +23,7 @@ use crate::hive::{Board, Color, GameType};
   hivetune records games/ | hivetune eval --weights champion.json --json
   hivetune eval --features terms.toml --json < positions.txt")]
 pub struct Args {
-    /// A weights file (JSON, Mzinga config or profile, CSV), or champion or hand
+    /// A weights file (JSON, Mzinga config or profile, CSV), or champion, hand, run:ID or individual:ID
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
     weights: String,
     /// Print a JSON object a line, with the phase, each piece's coordinates and metrics, each
@@ -32,13 +33,23 @@ pub struct Args {
     /// Give the values of this set or feature file, and not of the weights' own. It implies --json
     #[arg(long, value_name = "SET|FILE")]
     features: Option<SetChoice>,
+    #[command(flatten)]
+    folder: DataFolder,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let set = SetChoice::open_if_any(&args.features)?;
     let as_json = args.json || set.is_some();
+    let named = NamedPlayer::find(&args.weights, &args.folder.data)?;
+    let search = named.spec().own_search;
+    let models = named.into_models()?;
+    if search != OwnSearch::default() {
+        return Err(usage(format!(
+            "--weights: eval does not search, so it has no use for{search}; `hivetune analyze` does"
+        )));
+    }
     let mut player = Player {
-        file: WeightsFile::open(&args.weights)?,
+        models,
         by_game_type: HashMap::new(),
     };
     let mut lines = Lines::new(io::stdin().lock());
@@ -79,7 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 struct Player {
-    file: WeightsFile,
+    models: Models,
     by_game_type: HashMap<GameType, Model>,
 }
 
@@ -89,13 +100,7 @@ impl Player {
         let board: Board = line.trim().trim_matches('"').parse()?;
         let model = match self.by_game_type.entry(board.game_type()) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                let loaded = self.file.for_game(board.game_type())?;
-                for warning in &loaded.warnings {
-                    tracing::warn!("{warning}");
-                }
-                place.insert(loaded.model)
-            }
+            Entry::Vacant(place) => place.insert(self.models.for_game(board.game_type())?),
         };
         Ok((board, model))
     }

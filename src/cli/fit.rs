@@ -14,6 +14,7 @@ use super::{
     game_source::GameSource,
     output::{Inputs, Output},
     set_choice::SetChoice,
+    workers::Workers,
 };
 use crate::{
     eval::{FeatureSet, Model, Weights},
@@ -65,6 +66,8 @@ pub struct Args {
     #[arg(help = format!("1 fits each position to its game's result; less, partly to the positions that followed, or in a table to its score [default: {} for games with a network's search scores, or else {}]", fit::LAMBDA_WITH_SCORES, fit::DEFAULT_LAMBDA))]
     lambda: Option<f64>,
     #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
     output: Output,
 }
 
@@ -77,6 +80,7 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let workers = args.workers.apply()?;
     let set = SetChoice::open_if_any(&args.features)?;
     let inputs = Inputs::default()
         .files(args.source.files())
@@ -84,14 +88,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.output.check(&inputs.features(&args.features))?;
     match (&args.table, args.select) {
         (Some(path), _) => table::run(&args, path),
-        (None, Some(count)) => select(&args, set.unwrap_or(FeatureSet::Rich), count),
-        (None, None) => fit_all(&args, set.unwrap_or(FeatureSet::Mzinga)),
+        (None, Some(count)) => select(&args, set.unwrap_or(FeatureSet::Rich), count, workers),
+        (None, None) => fit_all(&args, set.unwrap_or(FeatureSet::Mzinga), workers),
     }
 }
 
-fn games(args: &Args, plays: bool) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
+fn games(args: &Args, plays: bool, workers: u32) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
     if plays {
-        args.source.play(args.games.unwrap_or(DEFAULT_SELF_PLAY), 1)
+        args.source
+            .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), 1, workers)
     } else {
         args.source.read(args.games.unwrap_or(DEFAULT_GAMES))
     }
@@ -109,9 +114,9 @@ fn tuned(model: Model, game_type: GameType, source: String) -> Tuned {
     }
 }
 
-fn fit_all(args: &Args, set: FeatureSet) -> anyhow::Result<()> {
+fn fit_all(args: &Args, set: FeatureSet, workers: u32) -> anyhow::Result<()> {
     let format = args.output.format()?;
-    let (game_type, mut sample) = games(args, args.selfplay)?;
+    let (game_type, mut sample) = games(args, args.selfplay, workers)?;
     if !set.has_network() {
         let of_linear_players = sample.iter_mut().filter(|game| !game.has_scores_in_elo());
         of_linear_players.for_each(TrainingGame::forget_scores);
@@ -153,13 +158,13 @@ fn fit_all(args: &Args, set: FeatureSet) -> anyhow::Result<()> {
     args.output.write(&tuned(model, game_type, source), format)
 }
 
-fn select(args: &Args, set: FeatureSet, count: u32) -> anyhow::Result<()> {
+fn select(args: &Args, set: FeatureSet, count: u32, workers: u32) -> anyhow::Result<()> {
     let format = match args.output.format_name().as_deref() {
         None | Some("toml") => None,
         Some(_) => Some(args.output.format()?),
     };
     let has_games = args.source.is_named() || args.source.has_data_folder();
-    let (game_type, games) = games(args, args.selfplay || !has_games)?;
+    let (game_type, games) = games(args, args.selfplay || !has_games, workers)?;
     let study = Study::new(&games, set.clone(), game_type, &|| false)?;
     if count as usize > study.features.len() {
         tracing::warn!(

@@ -1,15 +1,15 @@
 //! Where `fit`, `worth` and `selfplay` get their games: files, a data folder, or self-play.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use tokio::runtime::Runtime;
 
-use super::{RunChoice, counter::Counter};
+use super::{RunChoice, teaching};
 use crate::{
-    arena::Search,
-    dataset::{self, SelfPlay, Teacher},
+    arena::{Player, Search},
+    dataset::{self, Teacher},
     fit::{self, TrainingGame},
     formats::{self, records},
     hive::{Board, GameType},
@@ -20,8 +20,6 @@ use crate::{
 pub const SELF_PLAY_PLIES: u32 = 120;
 /// For games that are played only to be fitted to, where more games matter most.
 const TEACHING_SEARCH: Search = Search::depth(1, 2);
-/// Enough to keep the cores busy to the end of each batch.
-const GAMES_FOR_A_THREAD: usize = 64;
 
 #[derive(clap::Args)]
 pub struct GameSource {
@@ -41,10 +39,6 @@ pub struct GameSource {
     game_type: Option<GameType>,
 }
 
-pub fn games_at_a_time() -> usize {
-    GAMES_FOR_A_THREAD * rayon::current_num_threads()
-}
-
 impl GameSource {
     pub fn has_files(&self) -> bool {
         !self.records.is_empty()
@@ -61,6 +55,20 @@ impl GameSource {
     /// Whether files or a run were named.
     pub fn is_named(&self) -> bool {
         self.has_files() || self.run.is_some()
+    }
+
+    /// The files or the run, as they were named.
+    pub fn in_words(&self) -> String {
+        format!("{:?} {:?}", self.records, self.run)
+    }
+
+    pub fn data_folder(&self) -> &Path {
+        &self.data
+    }
+
+    /// Whether the user has said which game is meant.
+    pub fn has_game_type(&self) -> bool {
+        self.game_type.is_some() || self.is_named()
     }
 
     pub fn has_data_folder(&self) -> bool {
@@ -132,19 +140,24 @@ impl GameSource {
     }
 
     /// New games of `champion` against itself, with its search scores.
-    pub fn play(&self, count: u32, seed: u64) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
-        let (game_type, count) = (self.game_type()?, count as usize);
-        let champion = formats::load("champion", game_type)?.model;
-        let teacher =
-            Teacher::new(&champion, TEACHING_SEARCH, game_type).context("no such search")?;
-        let mut self_play = SelfPlay::new(teacher, seed, SELF_PLAY_PLIES);
+    pub fn play(
+        &self,
+        count: u32,
+        seed: u64,
+        workers: u32,
+    ) -> anyhow::Result<(GameType, Vec<TrainingGame>)> {
+        let game_type = self.game_type()?;
+        let champion = Player {
+            name: "champion".into(),
+            agent: formats::load("champion", game_type)?.model.into(),
+            search: TEACHING_SEARCH,
+        };
+        let teacher = Teacher::new(champion, game_type, SELF_PLAY_PLIES, seed)?;
         tracing::info!("champion plays {count} games of {game_type} to learn from");
-        let (mut games, counter) = (Vec::new(), Counter::new(Some(count as u64), "games"));
-        while games.len() < count {
-            let wanted = (count - games.len()).min(8 * games_at_a_time());
-            let played = self_play.play(wanted, &|| false, &|_| counter.add(1));
-            games.extend(played.into_iter().map(|labelled| labelled.game));
-        }
+        let mut games = Vec::new();
+        teaching::new_games(&teacher, count as usize, workers, |played| {
+            games.push(played.game)
+        })?;
         Ok((game_type, games))
     }
 

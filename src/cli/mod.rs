@@ -19,6 +19,7 @@ mod logs;
 mod matches;
 mod output;
 mod perft;
+mod player;
 mod records;
 mod run_choice;
 mod run_file;
@@ -30,12 +31,14 @@ mod serve;
 mod set_choice;
 mod signals;
 mod status;
+mod teaching;
 #[cfg(test)]
 mod tests;
 mod trust;
 mod tune;
 mod uhp;
 mod worker;
+mod workers;
 mod worth;
 
 use std::{

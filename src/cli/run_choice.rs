@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use crate::store::{Reader, RunId, query::RunRow};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum RunChoice {
     Latest,
     Id(RunId),

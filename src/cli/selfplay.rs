@@ -3,37 +3,50 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context as _, bail, ensure};
 use clap::value_parser;
 use tokio_util::sync::CancellationToken;
 
-use super::game_source::{GameSource, SELF_PLAY_PLIES, games_at_a_time};
+use super::game_source::{GameSource, SELF_PLAY_PLIES};
 use super::output::{self, Inputs};
-use super::{counter::Counter, set_choice::SetChoice, usage};
+use super::{
+    counter::Counter, player::NamedPlayer, set_choice::SetChoice, teaching::Teaching, usage,
+    workers,
+};
 use crate::{
-    arena::{PlayerSpec, Search},
-    dataset::{Columns, LabelledGame, PositionWriter, PositionsError, SelfPlay, Teacher},
+    arena::{Fingerprint, Search},
+    dataset::{Columns, Journal, LabelledGame, PositionWriter, PositionsError, Task, Teacher},
     fit::TrainingGame,
+    formats::book,
     hive::GameType,
+    openings::{Book, Context, Purpose, Rules, Source},
     search::{MAX_DEPTH, MAX_QUIESCENCE},
+    worker::{nats, signature},
 };
 
-/// A little more than a game usually has, so that the last batches play few games in vain.
-const POSITIONS_IN_A_GAME: usize = 70;
+/// Games that need no search are written in batches of so many for each thread.
+const GAMES_FOR_A_THREAD: usize = 64;
+/// So many records are read before they are wanted.
+const READ_AHEAD: usize = 256;
 /// Every move is about as likely as another long before this.
 const MAX_TEMPERATURE: f64 = 1000.0;
 
 /// Write training data: positions with search scores, results and features, as CSV or NumPy .npz
 ///
-/// It plays new games on every core, or takes those of records or of a run. The same command
-/// writes the same file. After Ctrl-C it keeps the positions so far, beside any file of that name.
+/// It plays new games on every core and on any remote workers, or takes those of records or of a
+/// run. The same command writes the same file, and goes on after any interruption. After Ctrl-C it
+/// also keeps the positions so far, beside any file of that name.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hivetune selfplay --positions 1000000 --out positions.npz
   hivetune selfplay --positions 200000 --features terms.toml --out positions.csv
   hivetune selfplay --positions 200000 --features network --policy --temperature 1 --out train.npz
+  hivetune selfplay --positions 100000 --weights 'uhp:nokamute uhp' --book book.txt --out theirs.npz
+  hivetune selfplay --positions 50000000 --nats nats://broker:4222 --out many.npz
   hivetune selfplay boardspace/ --depth 3 --out human.csv
   hivetune selfplay --run latest --no-search --out run.npz")]
 pub struct Args {
@@ -46,9 +59,9 @@ pub struct Args {
     /// The file to write, whose name ends in .csv or .npz; or - for CSV on stdout
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Who plays and scores: a weights file, champion or hand, perhaps with @nodes=N or other settings
+    /// Who plays and scores: a weights file, champion, hand, run:ID or uhp:COMMAND, with any settings that `match` takes
     #[arg(long, value_name = "PLAYER", default_value = "champion")]
-    weights: PlayerSpec,
+    weights: String,
     /// Add the value of each feature of this set or feature file. For network, add its inputs too
     #[arg(long, value_name = "SET|FILE")]
     features: Option<SetChoice>,
@@ -80,6 +93,14 @@ pub struct Args {
     /// Decides the openings of new games, and the moves that are drawn
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Begin new games from this book's tuning openings, and then from variations of them
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["records", "run"])]
+    book: Option<PathBuf>,
+    /// Pairs of games to play at once on this machine; 0 for none [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=1024))]
+    workers: Option<u32>,
+    #[command(flatten)]
+    nats: nats::Options,
 }
 
 /// Takes games, and writes their positions.
@@ -87,6 +108,7 @@ struct Export {
     writer: PositionWriter,
     counter: Counter,
     stop: CancellationToken,
+    has_scores: bool,
 }
 
 fn parse_temperature(text: &str) -> Result<f64, String> {
@@ -96,151 +118,241 @@ fn parse_temperature(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let source = &args.source;
+    let (source, out) = (&args.source, args.out.as_path());
     if args.no_search && !source.is_named() {
         return Err(usage("--no-search is for records or a --run"));
     }
+    let workers = workers::limit_threads(args.workers)?;
+    let broker = args.nats.broker()?;
+    if workers == 0 && broker.is_none() && !args.no_search {
+        return Err(usage(
+            "with --workers 0 and no --nats, no game would be played",
+        ));
+    }
     let set = SetChoice::open_if_any(&args.features)?;
-    let game_type = source.game_type()?;
-    let teacher = (!args.no_search)
-        .then(|| teacher(&args, game_type))
-        .transpose()?;
-    let out = args.out.as_path();
+    let player = NamedPlayer::find(&args.weights, source.data_folder())?;
+    let game_type = match player.game_type() {
+        Some(of_its_run) if !source.has_game_type() => of_its_run,
+        _ => source.game_type()?,
+    };
     let inputs = Inputs::default()
         .files(source.files())
+        .files(&args.book)
         .features(&args.features)
-        .player(&args.weights);
+        .player(player.spec());
     output::check(out, &inputs)?;
+    let book = read_book(&args, game_type)?;
+    let teacher = (!args.no_search)
+        .then(|| teacher(&args, &player, game_type))
+        .transpose()?;
     let most = args.positions.map_or(usize::MAX, |most| most as usize);
     let columns = Columns::new(game_type, set, args.sides).with_policy(args.policy);
+    let stop = super::signals::watch()?;
     let mut export = Export {
-        stop: super::signals::watch()?,
+        stop: stop.clone(),
         writer: PositionWriter::create(out, columns, most)?,
         counter: Counter::new(args.positions, "positions"),
+        has_scores: false,
     };
-    let written = match teacher {
-        Some(teacher) if !source.is_named() => {
-            let games = SelfPlay::new(teacher, args.seed, args.max_plies);
-            export.play(games.with_temperature(args.temperature))
-        }
-        teacher => export.copy(source, teacher.as_ref()),
+    let Some(teacher) = &teacher else {
+        let copied = with_records(source, |games| export.copy(games, !source.has_files()));
+        return export.finish(copied, out);
     };
-    match written {
-        Err(error)
-            if error
-                .downcast_ref()
-                .is_some_and(PositionsError::is_broken_pipe) =>
-        {
-            return Ok(());
-        }
-        written => written?,
-    }
 
-    let Export {
-        writer,
-        counter,
-        stop,
-    } = export;
-    drop(counter);
-    let (positions, games) = (writer.positions(), writer.games());
-    let was_interrupted = stop.is_cancelled() && writer.room() > 0;
-    ensure!(
-        positions > 0,
-        "no position was ready, so {} is left as it was",
-        out.display()
-    );
-    let wrote = format!("wrote {positions} positions of {games} games");
-    if was_interrupted {
-        bail!(
-            "interrupted; {wrote} to {}",
-            writer.finish_part()?.display()
+    let mut journal = open_journal(&args, &export.writer, teacher, book.as_ref())?;
+    let teaching = Teaching {
+        teacher,
+        workers,
+        broker,
+        journal: journal.as_mut(),
+        stop: &stop,
+    };
+    let take = &mut |games: Vec<LabelledGame>| export.add(&games);
+    let played = if source.is_named() {
+        with_records(source, |games| teaching.run(games.map(Task::Record), take))
+    } else {
+        teaching.run(teacher.new_games(book.as_ref()), take)
+    };
+    if export.writer.positions() > 0 && !export.has_scores {
+        tracing::warn!(
+            "{} reports no scores, so the positions have none",
+            player.spec().name()
         );
     }
-    writer.finish()?;
-    tracing::info!("{wrote} to {}", out.display());
-    Ok(())
+    let finished = export.finish(played, out);
+    match journal {
+        Some(journal) if finished.is_err() && journal.has_games() => tracing::info!(
+            "the same command goes on from the games in {}",
+            journal.path().display()
+        ),
+        Some(journal) => journal.remove()?,
+        None => {}
+    }
+    finished
 }
 
-fn teacher(args: &Args, game_type: GameType) -> anyhow::Result<Teacher> {
-    let player = args
-        .weights
-        .player(game_type, Search::depth(args.depth, args.quiescence))?;
-    let Some(model) = player.agent.model() else {
-        return Err(usage("--weights: name a weights file, champion or hand"));
+fn teacher(args: &Args, named: &NamedPlayer, game_type: GameType) -> anyhow::Result<Teacher> {
+    let player = named.load(game_type, Search::depth(args.depth, args.quiescence))?;
+    let is_model = player.agent.model().is_some();
+    if is_model && player.search.limit.is_timed() {
+        return Err(usage(
+            "--weights: a time limit would give other data each time; use @depth or @nodes",
+        ));
+    }
+    if !is_model && (args.policy || args.temperature > 0.0) {
+        return Err(usage(
+            "--policy and --temperature need a score for every move, which only weights give",
+        ));
+    }
+    for warning in player
+        .agent
+        .engine()
+        .into_iter()
+        .flat_map(|engine| engine.warnings())
+    {
+        tracing::warn!("{warning}");
+    }
+    let teacher = Teacher::new(player, game_type, args.max_plies, args.seed)?;
+    Ok(teacher
+        .with_policy(args.policy)
+        .with_temperature(args.temperature))
+}
+
+fn read_book(args: &Args, game_type: GameType) -> anyhow::Result<Option<Book>> {
+    let Some(path) = &args.book else {
+        return Ok(None);
     };
-    let teacher = Teacher::new(model, player.search, game_type).ok_or_else(|| {
-        usage("--weights: a time limit would give other data each time; use @depth or @nodes")
-    })?;
-    Ok(teacher.with_policy(args.policy))
+    let context = Context {
+        game_type,
+        features: None,
+    };
+    let book = book::read(path, &Rules::default(), Some(context))?;
+    let book = book::within_ply_limit(book, args.max_plies);
+    let book = book.with_context(|| path.display().to_string())?;
+    book::log_warnings(&book);
+    let tuning = Source::new(game_type, args.seed, Some(&book)).book_lines(Purpose::Tuning);
+    tracing::info!(
+        "{} of the book's {} openings are for tuning; later games add random moves",
+        tuning.unwrap_or_default(),
+        book.lines.len()
+    );
+    Ok(Some(book))
 }
 
-impl Export {
-    fn wants_more(&self) -> bool {
-        self.writer.room() > 0 && !self.stop.is_cancelled()
+/// There is none for a stream, since nobody knows how much of it has arrived.
+fn open_journal(
+    args: &Args,
+    writer: &PositionWriter,
+    teacher: &Teacher,
+    book: Option<&Book>,
+) -> anyhow::Result<Option<Journal>> {
+    let Some(draft) = writer.draft() else {
+        return Ok(None);
+    };
+    // Each pair in the journal is also compared with its opening or its record.
+    let games = (args.source.in_words(), book.map(book::write));
+    let fingerprint = Fingerprint::of(&(teacher.fingerprint(), games, signature()));
+    let journal = Journal::open(&args.out, draft, fingerprint)?;
+    if journal.has_games() {
+        tracing::info!("going on from the games in {}", journal.path().display());
     }
-
-    fn batch_size(&self) -> usize {
-        let needed = self.writer.room().div_ceil(POSITIONS_IN_A_GAME);
-        needed.clamp(rayon::current_num_threads(), games_at_a_time())
+    for other in journal.others() {
+        tracing::warn!(
+            "{} has the games of a command with other settings or inputs, and is left as it is",
+            other.display()
+        );
     }
+    Ok(Some(journal))
+}
 
-    fn count(&self, game: &LabelledGame) {
-        self.counter.add(game.plies().count() as u64);
-    }
-
-    fn play(&mut self, mut self_play: SelfPlay) -> anyhow::Result<()> {
-        while self.wants_more() {
-            let games = self_play.play(self.batch_size(), &|| self.stop.is_cancelled(), &|game| {
-                self.count(game)
-            });
-            self.writer.add(&games)?;
-        }
-        Ok(())
-    }
-
-    /// Writes the games of files or of a run, each game once.
-    fn copy(&mut self, source: &GameSource, teacher: Option<&Teacher>) -> anyhow::Result<()> {
+/// Gives `take` the games of files or of a run, each game once, while another thread reads them.
+fn with_records(
+    source: &GameSource,
+    take: impl FnOnce(mpsc::IntoIter<TrainingGame>) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let (sender, games) = mpsc::sync_channel(READ_AHEAD);
+    let read = move || {
         let (mut seen, mut repeats) = (HashSet::new(), 0_u64);
-        let (mut batch, mut written) = (Vec::new(), Ok(()));
         source.each_game(|game| {
-            if seen.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(&game.moves)) {
-                batch.push(game);
-            } else {
+            if !seen.insert(BuildHasherDefault::<DefaultHasher>::default().hash_one(&game.moves)) {
                 repeats += 1;
+            } else if sender.send(game).is_err() {
+                return ControlFlow::Break(());
             }
-            if batch.len() >= self.batch_size() {
-                written = self.write(std::mem::take(&mut batch), source, teacher);
-            }
-            if written.is_ok() && self.wants_more() {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
+            ControlFlow::Continue(())
         })?;
-        written?;
         if repeats > 0 {
             tracing::info!("left out {repeats} that repeat an earlier game");
         }
-        Ok(self.write(batch, source, teacher)?)
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let reading = scope.spawn(read);
+        let taken = take(games.into_iter());
+        let read = reading.join();
+        taken.and(read.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
+}
+
+impl Export {
+    fn add(&mut self, games: &[LabelledGame]) -> anyhow::Result<ControlFlow<()>> {
+        let before = self.writer.positions();
+        self.writer.add(games)?;
+        self.counter.add((self.writer.positions() - before) as u64);
+        // An only move may have a score that no search gave.
+        let mut scores = games.iter().flat_map(|labelled| &labelled.game.scores);
+        self.has_scores |= scores.any(|score| score.value().is_some_and(f64::is_normal));
+        Ok(if self.writer.room() > 0 && !self.stop.is_cancelled() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        })
     }
 
-    fn write(
+    /// Writes games with the scores that they have.
+    fn copy(
         &mut self,
-        games: Vec<TrainingGame>,
-        source: &GameSource,
-        teacher: Option<&Teacher>,
-    ) -> Result<(), PositionsError> {
-        let as_it_is = |game| LabelledGame::as_it_is(game, !source.has_files());
-        let games = match teacher {
-            Some(teacher) => teacher.label(games, &|| self.stop.is_cancelled(), &|game| {
-                self.count(game)
-            }),
-            None => games
-                .into_iter()
-                .map(as_it_is)
-                .inspect(|game| self.count(game))
-                .collect(),
+        games: impl Iterator<Item = TrainingGame>,
+        played_by_search: bool,
+    ) -> anyhow::Result<()> {
+        let mut games = games.map(|game| LabelledGame::as_it_is(game, played_by_search));
+        let at_a_time = GAMES_FOR_A_THREAD * rayon::current_num_threads();
+        loop {
+            let batch: Vec<_> = games.by_ref().take(at_a_time).collect();
+            if batch.is_empty() || self.add(&batch)?.is_break() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Puts the file in place, unless the games have `ended` with an error.
+    fn finish(self, ended: anyhow::Result<()>, out: &Path) -> anyhow::Result<()> {
+        let is_broken_pipe = |error: &anyhow::Error| {
+            error
+                .downcast_ref()
+                .is_some_and(PositionsError::is_broken_pipe)
         };
-        self.writer.add(&games)
+        match ended {
+            Err(error) if is_broken_pipe(&error) => return Ok(()),
+            ended => ended?,
+        }
+        drop(self.counter);
+        let writer = self.writer;
+        let (positions, games) = (writer.positions(), writer.games());
+        ensure!(
+            positions > 0,
+            "no position was ready, so {} is left as it was",
+            out.display()
+        );
+        let wrote = format!("wrote {positions} positions of {games} games");
+        if self.stop.is_cancelled() && writer.room() > 0 {
+            bail!(
+                "interrupted; {wrote} to {}",
+                writer.finish_part()?.display()
+            );
+        }
+        writer.finish()?;
+        tracing::info!("{wrote} to {}", out.display());
+        Ok(())
     }
 }

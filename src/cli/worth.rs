@@ -11,7 +11,9 @@ use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::fit::{DEFAULT_GAMES, DEFAULT_SELF_PLAY};
-use super::{foreground, game_source::GameSource, matches::Progress, set_choice::SetChoice};
+use super::{
+    foreground, game_source::GameSource, matches::Progress, set_choice::SetChoice, workers::Workers,
+};
 use crate::{
     arena::{GameRules, Limit, Player, Search, parse_seconds},
     contest::{Contest, OpeningSequence, Pairings, Tally},
@@ -66,6 +68,8 @@ pub struct Args {
     /// Decides the openings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    workers: Workers,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -91,6 +95,7 @@ fn elo_keys<S: Serializer>(elo: &Option<Estimate>, serializer: S) -> Result<S::O
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let workers = args.workers.apply()?;
     let set = args.features.open()?;
     if set.has_network() {
         tracing::warn!("only linear weights are fitted here, so the network is left out");
@@ -100,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         args.source.read(args.games.unwrap_or(DEFAULT_GAMES))?
     } else {
         args.source
-            .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), args.seed)?
+            .play(args.games.unwrap_or(DEFAULT_SELF_PLAY), args.seed, workers)?
     };
     let study = Study::new(&games, set.clone(), game_type, &|| false)?;
     let candidates = worth::candidates(&study, base.clone(), &games)?;
@@ -119,6 +124,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         limit: args.depth.map_or(Limit::Time(args.time), Limit::Depth),
         ..Search::STANDARD
     };
+    let cores = super::serve::cores();
+    if search.limit.is_timed() && args.pairs > 0 && workers > cores {
+        tracing::warn!(
+            "{workers} workers share {cores} cores, so players get less than their time"
+        );
+    }
     let stop = super::signals::watch()?;
     let is_wanted = |name: &str| {
         args.only.is_empty()
@@ -134,7 +145,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 "{name} gains {gain} in fit, and now plays {} pairs",
                 args.pairs
             );
-            let pairs = play(&args, &row.candidate, game_type, search, &stop)?.pairs;
+            let pairs = play(&args, &row.candidate, game_type, search, workers, &stop)?.pairs;
             row.games = 2 * pairs.pairs();
             row.elo = (row.games > 0).then(|| pairs.elo());
         }
@@ -202,6 +213,7 @@ fn play(
     candidate: &Candidate,
     game_type: GameType,
     search: Search,
+    workers: u32,
     stop: &CancellationToken,
 ) -> anyhow::Result<Tally> {
     let player = |name: &str, weights: &Weights| Player {
@@ -223,7 +235,7 @@ fn play(
         sprt: None,
     };
     let (mut tally, mut progress) = (Tally::default(), Progress::new(args.pairs.into()));
-    let playing = foreground::play(contest, super::serve::cores(), stop, |_, index, result| {
+    let playing = foreground::play(contest, workers, stop, |_, index, result| {
         tally.add(result);
         progress.show(
             u64::from(index) + 1,

@@ -24,7 +24,7 @@ pub use scoreboard::{Missing, Scoreboard};
 pub use tally::{Results, Tally};
 
 use crate::{
-    arena::{EngineSpec, GameRules, Pair, Player},
+    arena::{EngineSpec, GameRules, Pair, Player, Training},
     seed,
     stats::Sprt,
 };
@@ -48,6 +48,8 @@ pub enum Pairings {
         rounds: u32,
     },
     Listed(Vec<Pairing>),
+    /// The first player meets itself for training data, in games that bring their own openings.
+    Training(Vec<Training>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +77,7 @@ impl Contest {
         match &self.pairings {
             Pairings::Rounds { meetings, rounds } => rounds.saturating_mul(meetings.len() as u32),
             Pairings::Listed(pairings) => pairings.len() as u32,
+            Pairings::Training(pairs) => pairs.len() as u32,
         }
     }
 
@@ -87,6 +90,11 @@ impl Contest {
                 Pairing { a, b, opening }
             }
             Pairings::Listed(pairings) => pairings[index as usize],
+            Pairings::Training(_) => Pairing {
+                a: 0,
+                b: 0,
+                opening: index,
+            },
         }
     }
 
@@ -97,14 +105,25 @@ impl Contest {
     }
 
     pub fn pair(&self, index: u32) -> Pair {
-        let mut seeds = seed::stream(self.seed, "match", [0, 0]);
-        // Each seed takes two words of the stream.
-        seeds.set_word_pos(2 * u128::from(index));
+        let (opening, seed, training) = match &self.pairings {
+            Pairings::Training(pairs) => {
+                let training = pairs[index as usize].clone();
+                (Vec::new(), training.scripts[0].seed, Some(training))
+            }
+            Pairings::Rounds { .. } | Pairings::Listed(_) => {
+                let mut seeds = seed::stream(self.seed, "match", [0, 0]);
+                // Each seed takes two words of the stream.
+                seeds.set_word_pos(2 * u128::from(index));
+                let opening = self.openings.get(self.pairing(index).opening);
+                (opening.moves, seeds.random(), None)
+            }
+        };
         Pair {
             rules: self.rules.clone(),
-            opening: self.openings.get(self.pairing(index).opening).moves,
+            opening,
             players: self.sides(index).map(Player::clone),
-            seed: seeds.random(),
+            seed,
+            training,
         }
     }
 

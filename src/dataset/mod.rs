@@ -2,8 +2,8 @@
 //! features coming in. Either way it is streamed, so memory does not grow with the data.
 
 mod csv;
+mod journal;
 mod npz;
-mod policy;
 mod positions;
 mod saved_games;
 mod spool;
@@ -12,8 +12,9 @@ mod table_columns;
 mod teacher;
 mod writer;
 
+pub use journal::Journal;
 pub use positions::Columns;
 pub use saved_games::{is_csv_of_positions, is_npz, read_games};
 pub use table::Table;
-pub use teacher::{LabelledGame, SelfPlay, Teacher};
+pub use teacher::{LabelledGame, Task, Teacher};
 pub use writer::{PositionWriter, PositionsError};

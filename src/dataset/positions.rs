@@ -1,6 +1,6 @@
 //! What is written of each position, in either format.
 
-use super::{LabelledGame, policy::ScoredMove};
+use super::{LabelledGame, teacher::ScoredMove};
 use crate::eval::{FeatureSet, Meter};
 use crate::hive::{Board, Color, GameType, Move};
 
@@ -61,13 +61,13 @@ impl Verdict {
 
 impl Choice {
     fn new(board: &Board, scored: &ScoredMove) -> Self {
-        let for_white = match board.turn() {
-            Color::White => scored.score,
-            Color::Black => -scored.score,
+        let for_white = |score: f64| match board.turn() {
+            Color::White => score,
+            Color::Black => -score,
         };
         Self {
             action: board.action(scored.mv) as u16,
-            verdict: Verdict::new(Some(for_white)),
+            verdict: Verdict::new(scored.score.value().map(for_white)),
             probability: scored.probability,
         }
     }

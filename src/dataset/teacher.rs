@@ -1,30 +1,35 @@
-//! Gives positions a search score and a best move: in games of its own, or in those of others.
+//! The player whose searches label positions: the contests that it plays for that, and the
+//! training data that their games give.
 
-use rayon::prelude::*;
+use rand::RngExt;
 
-use super::policy::{self, ScoredMove};
-use crate::arena::Search;
-use crate::eval::{Evaluator, Model};
+use crate::arena::{
+    Agent, AllowedEngines, Fingerprint, Game, GameRules, PlayError, Player, Script, Training,
+    policy,
+};
+use crate::contest::{Contest, OpeningSequence, Pairings};
 use crate::fit::TrainingGame;
 use crate::hive::{Board, Color, GameType, Move};
-use crate::openings::{Purpose, Series, Source};
-use crate::search::{Extras, Found, Limits, SearchScore, Searcher};
-use crate::seed::{self, Stream};
+use crate::openings::{Book, Purpose, Source};
+use crate::search::SearchScore;
+use crate::seed;
 
-/// The difference in score that makes one move e times as likely as another, as a share of the
-/// typical difference between two moves. So a policy does not depend on the units of the weights.
-const POLICY_SCALE: f64 = 0.25;
-
-type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
-type Done<'a> = &'a (dyn Fn(&LabelledGame) + Sync);
-
-/// A model and its search, which together give the same answers on any thread.
 pub struct Teacher {
-    evaluator: Evaluator,
-    limits: Limits,
-    game_type: GameType,
-    is_in_elo: bool,
+    player: Player,
+    rules: GameRules,
+    seed: u64,
+    /// See [`policy::scale`]. Only a model has one.
+    policy_scale: f64,
     has_policy: bool,
+    temperature: f64,
+}
+
+/// A game that a teacher is given.
+pub enum Task {
+    /// It plays on from here.
+    Opening(Vec<Move>),
+    /// It only searches the positions.
+    Record(TrainingGame),
 }
 
 pub struct LabelledGame {
@@ -35,22 +40,13 @@ pub struct LabelledGame {
     pub policies: Vec<Vec<ScoredMove>>,
 }
 
-/// Endless games, each from an opening that no other has. No match plays these openings.
-pub struct SelfPlay {
-    teacher: Teacher,
-    openings: Series,
-    seed: u64,
-    max_plies: u32,
-    temperature: f64,
-    begun: u64,
-}
-
-/// How a game goes on after its last known move.
-struct Continuation {
-    max_plies: u32,
-    /// At 0, the best move is played.
-    temperature: f64,
-    random: Stream,
+/// A legal move, with its own search's result.
+#[derive(Clone, Copy, Debug)]
+pub struct ScoredMove {
+    pub mv: Move,
+    /// For the player who makes it.
+    pub score: SearchScore,
+    pub probability: f32,
 }
 
 impl LabelledGame {
@@ -73,149 +69,183 @@ impl LabelledGame {
 }
 
 impl Teacher {
-    /// None if the search is on a clock, or out of range.
-    pub fn new(model: &Model, search: Search, game_type: GameType) -> Option<Self> {
-        Some(Self {
-            evaluator: model.evaluator(game_type),
-            limits: search.limits().filter(|_| !search.limit.is_timed())?,
-            game_type,
-            is_in_elo: model.network.is_some(),
+    /// The `player` is one that the user has named. An engine is tried, is asked to report its
+    /// scores, and is held to its present build. New games are cut off at `max_plies`.
+    pub fn new(
+        mut player: Player,
+        game_type: GameType,
+        max_plies: u32,
+        seed: u64,
+    ) -> Result<Self, PlayError> {
+        let rules = GameRules {
+            max_plies,
+            engines: AllowedEngines::Any,
+            ..GameRules::new(game_type)
+        };
+        if let Some(engine) = player.agent.engine() {
+            player.agent = Agent::Engine(engine.with_reports(&rules, &|| false)?.into());
+        }
+        player.probe(&rules, &|| false)?;
+        player.pin_build(|engine| engine.build_on_disk().ok());
+        let model = player.agent.model();
+        Ok(Self {
+            policy_scale: model.map_or(0.0, |model| policy::scale(&model.evaluator(game_type))),
+            player,
+            rules,
+            seed,
             has_policy: false,
+            temperature: 0.0,
         })
     }
 
-    /// Whether it also scores every legal move.
+    /// Whether it also scores every legal move, which only a model can.
     pub fn with_policy(self, has_policy: bool) -> Self {
         Self { has_policy, ..self }
     }
 
-    /// Searches every position of the games, on all cores. Once `stop` says so, it returns the
-    /// games before the first that is unfinished. `done` hears of each game as it ends.
-    pub fn label(&self, games: Vec<TrainingGame>, stop: Stop, done: Done) -> Vec<LabelledGame> {
-        let games = games.into_iter().map(|game| (game, None));
-        self.follow_all(games.collect(), stop, done)
+    /// Above 0, a model draws each move from its policy to the power of 1 ÷ `temperature`.
+    pub fn with_temperature(self, temperature: f64) -> Self {
+        Self {
+            temperature,
+            ..self
+        }
     }
 
-    fn follow_all(
-        &self,
-        games: Vec<(TrainingGame, Option<Continuation>)>,
-        stop: Stop,
-        done: Done,
-    ) -> Vec<LabelledGame> {
-        let follow = |searcher: &mut Searcher, (game, continuation)| {
-            self.follow(game, continuation, searcher, stop)
-                .inspect(done)
+    /// Of all that decides what it makes of a task.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&(
+            self.player.agent.to_ref(),
+            self.player.search,
+            &self.rules,
+            self.seed,
+            self.has_policy,
+            self.temperature,
+        ))
+    }
+
+    /// Endless new games, each from an opening that no other has. No proof plays these openings.
+    pub fn new_games(&self, book: Option<&Book>) -> impl Iterator<Item = Task> + use<> {
+        let openings = self.openings(book).series(Purpose::Tuning, 0);
+        openings.map(|opening| Task::Opening(opening.moves))
+    }
+
+    fn openings(&self, book: Option<&Book>) -> Source {
+        Source::new(self.rules.game_type, self.seed, book)
+    }
+
+    /// It has a pair for each two `tasks`, of which the first is game number `first` of the data.
+    /// An odd one is paired with an empty record.
+    pub fn contest(&self, tasks: &[Task], first: u64) -> Contest {
+        let mut pairs = Vec::new();
+        for (tasks, number) in tasks.chunks(2).zip((first..).step_by(2)) {
+            pairs.push(Training {
+                scripts: [0, 1].map(|game| self.script(tasks.get(game), number + game as u64)),
+                has_policy: self.has_policy,
+                spread: self.temperature * self.policy_scale,
+            });
+        }
+        let scripts = pairs.iter().flat_map(|pair| &pair.scripts);
+        let plies = |script: &Script| {
+            let recorded = script.recorded_plies();
+            recorded.map_or(self.rules.max_plies, |plies| plies as u32)
         };
-        let followed: Vec<_> = games
-            .into_par_iter()
-            .with_max_len(1)
-            .map_init(Searcher::new, follow)
-            .collect();
-        followed.into_iter().map_while(|game| game).collect()
+        Contest {
+            rules: GameRules {
+                max_plies: scripts.map(plies).max().unwrap_or_default(),
+                ..self.rules.clone()
+            },
+            players: vec![self.player.clone()],
+            pairings: Pairings::Training(pairs),
+            // None is drawn, since the scripts have their own.
+            openings: OpeningSequence::new(self.openings(None).series(Purpose::Tuning, 0)),
+            seed: self.seed,
+            sprt: None,
+        }
     }
 
-    /// Searches the positions after the opening, and plays on if there is a `continuation`.
-    fn follow(
-        &self,
-        mut game: TrainingGame,
-        mut continuation: Option<Continuation>,
-        searcher: &mut Searcher,
-        stop: Stop,
-    ) -> Option<LabelledGame> {
-        let mut board = Board::new(self.game_type);
-        let (mut best, mut scores, mut policies) = (Vec::new(), Vec::new(), Vec::new());
-        let max_plies = continuation.as_ref().map_or(0, |rest| rest.max_plies);
-        let mut drawing = continuation.as_mut().filter(|rest| rest.temperature > 0.0);
-        loop {
-            let ply = board.ply();
-            let known = game.moves.get(ply as usize).copied();
-            if known.is_none() && (ply >= max_plies || board.outcome().is_some()) {
-                break;
+    fn script(&self, task: Option<&Task>, number: u64) -> Script {
+        let (opening, record) = match task {
+            Some(Task::Opening(moves)) => (&moves[..], None),
+            Some(Task::Record(game)) => {
+                let opening_plies = game.moves.len().min(game.opening_plies.max(1) as usize);
+                let (opening, rest) = game.moves.split_at(opening_plies);
+                (opening, Some(rest.to_vec()))
             }
-            let found = (ply >= game.opening_plies.max(1))
-                .then(|| searcher.search(&mut board, &self.evaluator, self.limits, &mut || stop()))
-                .flatten();
-            let policy = match &found {
-                Some(found) if self.has_policy || drawing.is_some() => {
-                    self.score_moves(&mut board, found, searcher, stop)?
-                }
-                _ => Vec::new(),
-            };
-            if stop() {
-                return None;
-            }
-            let next = match (known, &mut drawing) {
-                (Some(known), _) => known,
-                (None, Some(rest)) => {
-                    let scale = rest.temperature * self.policy_scale();
-                    policy::draw(&policy, scale, &mut rest.random)
-                }
-                (None, None) => found?.best,
-            };
-            best.push(found.map(|found| found.best));
-            scores
-                .push(found.map(|found| (self.evaluator.in_file_units(found.score), found.depth)));
-            policies.push(if self.has_policy { policy } else { Vec::new() });
+            None => (&[][..], Some(Vec::new())),
+        };
+        Script {
+            opening: opening.to_vec(),
+            record,
+            seed: seed::stream(self.seed, "training game", [number, 0]).random(),
+        }
+    }
+
+    /// `played` is the game of a contest of this teacher's, and was not forfeited.
+    pub fn labelled(&self, task: Task, played: Game) -> LabelledGame {
+        let labels = played.labels.unwrap_or_default();
+        let opening_plies = played.moves.len() - labels.best.len();
+        let mut board = Board::new(self.rules.game_type);
+        let mut policies = Vec::with_capacity(played.moves.len());
+        for (ply, &next) in played.moves.iter().enumerate() {
+            let index = ply.checked_sub(opening_plies);
+            policies.push(
+                match index.and_then(|index| labels.move_scores.get(index)) {
+                    Some(scores) => self.policy(&board, scores),
+                    None => Vec::new(),
+                },
+            );
             board.play_unchecked(next);
         }
-        if continuation.is_some() {
-            (game.moves, game.outcome) = (board.moves().collect(), board.outcome());
-        }
-        game.scores = with_only_moves_scored(&scores, &board);
-        game.in_elo = [self.is_in_elo; 2];
-        for (policy, score) in policies.iter_mut().zip(&game.scores) {
-            if let ([only], Some(score)) = (&mut policy[..], score.value()) {
+        let scores = with_only_moves_scored(played.scores, &labels.unsearched, &board);
+        for (policy, &score) in policies.iter_mut().zip(&scores) {
+            if let [only] = &mut policy[..] {
                 only.score = score;
             }
         }
-        Some(LabelledGame {
+        let model = self.player.agent.model();
+        let in_elo = [model.is_some_and(|model| model.network.is_some()); 2];
+        let game = match task {
+            Task::Record(record) => TrainingGame {
+                scores,
+                in_elo,
+                ..record
+            },
+            Task::Opening(_) => TrainingGame {
+                moves: played.moves,
+                opening_plies: opening_plies as u32,
+                left_out: Vec::new(),
+                scores,
+                in_elo,
+                outcome: board.outcome(),
+            },
+        };
+        let mut best = vec![None; opening_plies];
+        best.extend(labels.best.into_iter().map(Some));
+        LabelledGame {
             game,
             best,
             policies,
-        })
+        }
     }
 
-    /// Searches each legal move apart, as deep as the search that `found` the best one went.
-    fn score_moves(
-        &self,
-        board: &mut Board,
-        found: &Found,
-        searcher: &mut Searcher,
-        stop: Stop,
-    ) -> Option<Vec<ScoredMove>> {
-        let mut limits = self.limits;
-        (limits.depth, limits.nodes) = (found.depth.max(1), None);
-        let mut moves = board.legal_moves();
-        moves.sort_by_cached_key(|&mv| board.action(mv));
-        let mut scores = Vec::with_capacity(moves.len());
-        for &mv in &moves {
-            let extras = Extras {
-                only: Some(mv),
-                ..Extras::default()
-            };
-            let found =
-                searcher.search_with(board, &self.evaluator, limits, extras, &mut || stop());
-            scores.push(
-                self.evaluator
-                    .in_file_units(found.filter(|_| !stop())?.score),
-            );
-        }
-        let probabilities = policy::softmax(&scores, self.policy_scale());
+    fn policy(&self, board: &Board, scores: &[SearchScore]) -> Vec<ScoredMove> {
+        let moves = policy::moves(board);
+        let probabilities = policy::softmax(scores, self.policy_scale);
         let scored = (0..moves.len()).map(|index| ScoredMove {
             mv: moves[index],
             score: scores[index],
             probability: probabilities[index] as f32,
         });
-        Some(scored.collect())
-    }
-
-    fn policy_scale(&self) -> f64 {
-        POLICY_SCALE * self.evaluator.in_file_units(self.evaluator.swing())
+        scored.collect()
     }
 }
 
-/// An only move is not searched, and has the depth 0. Its position is worth what the next is.
-fn with_only_moves_scored(found: &[Option<(f64, u8)>], last: &Board) -> Vec<SearchScore> {
+/// An only move is not searched. Its position is worth what the next is, if that is known.
+fn with_only_moves_scored(
+    mut scores: Vec<SearchScore>,
+    unsearched: &[u32],
+    last: &Board,
+) -> Vec<SearchScore> {
     let for_mover = |winner: Color| {
         if winner == last.turn() {
             f64::INFINITY
@@ -225,57 +255,13 @@ fn with_only_moves_scored(found: &[Option<(f64, u8)>], last: &Board) -> Vec<Sear
     };
     let outcome = last.outcome();
     let mut next = outcome.map(|outcome| outcome.winner().map_or(0.0, for_mover));
-    let mut scores = vec![SearchScore::NONE; found.len()];
-    for (score, &found) in scores.iter_mut().zip(found).rev() {
-        next = match (found, next) {
-            (Some((_, 0)), Some(next)) => Some(-next),
-            _ => found.map(|(score, _)| score),
-        };
-        *score = next.map_or(SearchScore::NONE, SearchScore::new);
+    for (ply, score) in scores.iter_mut().enumerate().rev() {
+        if let Some(next) = next
+            && unsearched.contains(&(ply as u32))
+        {
+            *score = SearchScore::new(-next);
+        }
+        next = score.value();
     }
     scores
-}
-
-impl SelfPlay {
-    pub fn new(teacher: Teacher, seed: u64, max_plies: u32) -> Self {
-        Self {
-            openings: Source::new(teacher.game_type, seed, None).series(Purpose::Tuning, 0),
-            teacher,
-            seed,
-            max_plies,
-            temperature: 0.0,
-            begun: 0,
-        }
-    }
-
-    /// Above 0, each move is drawn from the policy to the power of 1 ÷ `temperature`.
-    pub fn with_temperature(self, temperature: f64) -> Self {
-        Self {
-            temperature,
-            ..self
-        }
-    }
-
-    /// The next `count` games. The other arguments are as for [`Teacher::label`].
-    pub fn play(&mut self, count: usize, stop: Stop, done: Done) -> Vec<LabelledGame> {
-        let mut games = Vec::with_capacity(count);
-        for opening in self.openings.by_ref().take(count) {
-            let game = TrainingGame {
-                opening_plies: opening.moves.len() as u32,
-                left_out: Vec::new(),
-                moves: opening.moves,
-                scores: Vec::new(),
-                in_elo: [false; 2],
-                outcome: None,
-            };
-            let continuation = Continuation {
-                max_plies: self.max_plies,
-                temperature: self.temperature,
-                random: seed::stream(self.seed, "temperature", [self.begun, 0]),
-            };
-            games.push((game, Some(continuation)));
-            self.begun += 1;
-        }
-        self.teacher.follow_all(games, stop, done)
-    }
 }

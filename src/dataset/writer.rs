@@ -75,6 +75,11 @@ impl PositionWriter {
         })
     }
 
+    /// See [`AtomicFile::draft`].
+    pub fn draft(&self) -> Option<&Path> {
+        self.file.draft()
+    }
+
     pub fn positions(&self) -> usize {
         self.positions
     }

@@ -112,6 +112,11 @@ impl AtomicFile {
         Ok(opened(Box::new(file), Some((draft, target))))
     }
 
+    /// The hidden file that is being written. A stream or a device has none.
+    pub fn draft(&self) -> Option<&Path> {
+        self.rename.as_ref().map(|(draft, _)| draft.path())
+    }
+
     fn with(mut self, bytes: &[u8]) -> Result<Self, WriteError> {
         self.write_all(bytes).map_err(at(&self.path))?;
         Ok(self)

@@ -310,9 +310,9 @@ impl Gatherer<'_> {
         }
         for found in &found {
             let mut loaded = match self.purpose {
- Use::Play => found.load(self.plan.game_type)?,
- Use::Comparison => found.load_to_compare(self.plan.game_type)?,
-};
+                Use::Play => found.load(self.plan.game_type)?,
+                Use::Comparison => found.load_to_compare(self.plan.game_type)?,
+            };
             if found.stored().is_some()
                 && let Some(agent) = self.with_values_of(&loaded.agent)
             {

@@ -29,5 +29,6 @@ pub use config::{ConfigError, RunConfig, RunFile, StopConfig};
 pub use matches::{MatchConfig, PreparedMatch, SprtConfig};
 pub use news::{Activity, Event, EventKind, Live};
 pub use parameters::ParameterReport;
+pub use players::FoundPlayer;
 pub use service::{Change, Duplicate, Extension, Form, Limits, MatchChange, Service, ServiceError};
 pub use subject::{ChampionNames, SubjectKind};

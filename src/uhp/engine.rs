@@ -17,6 +17,7 @@ use crate::hive::{Board, GameType, Move};
 use crate::search::{Extras, Found, SearchKind, Searcher};
 use crate::seed::{self, Stream};
 use limit::MoveRequest;
+pub use limit::OwnLimit;
 use options::Options;
 
 const INFO: &str = concat!(
@@ -39,8 +40,18 @@ exit";
 /// The model for a game type, or `None` to play at random.
 pub type Chooser = Box<dyn FnMut(GameType) -> Result<Option<Model>, String>>;
 
+/// How the engine was told to search when it was started. All but the limit are also options.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub level: Level,
+    pub limit: Option<OwnLimit>,
+    pub quiescence: Option<u8>,
+    pub kind: Option<SearchKind>,
+}
+
 pub struct Engine {
     choose: Chooser,
+    own_limit: Option<OwnLimit>,
     options: Options,
     searcher: Searcher,
     random: Stream,
@@ -78,10 +89,11 @@ impl<T: ToString> From<T> for Refusal {
 }
 
 impl Engine {
-    pub fn new(choose: Chooser, level: Level, seed: u64) -> Self {
-        let options = Options::at_level(level);
+    pub fn new(choose: Chooser, settings: Settings, seed: u64) -> Self {
+        let options = Options::new(settings);
         Self {
             choose,
+            own_limit: settings.limit,
             searcher: Searcher::with_table_megabytes(options.table_megabytes()),
             options,
             random: seed::stream(seed, "random engine", [0, 0]),
@@ -164,7 +176,7 @@ impl Engine {
         received: Instant,
         report: &mut dyn FnMut(&str),
     ) -> Result<String, Refusal> {
-        let limit = MoveRequest::parse(limit, self.options.quiescence())?;
+        let limit = MoveRequest::parse(limit, self.options.quiescence())?.under(self.own_limit);
         let game = playable(&mut self.game)?;
         let Some(evaluator) = &game.evaluator else {
             let moves = game.board.legal_moves();

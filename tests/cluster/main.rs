@@ -7,6 +7,7 @@ mod brokers;
 mod engines;
 mod rig;
 mod runs;
+mod selfplay;
 mod spy;
 #[path = "../support/mod.rs"]
 mod support;

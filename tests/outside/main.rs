@@ -4,6 +4,7 @@
 
 mod clocks;
 mod inputs;
+mod players;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;

@@ -10,7 +10,7 @@ use crate::{Folder, SHORT};
 const RUN: &str = "
     game_type = 'Base'
     generations = 1
-    max_plies = 16
+    max_plies = 20
     search = { depth = 1 }
     evolution.population = 2
     challenge.pairs = 1

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, DirEntry, File};
 use std::io::Read;
 use std::os::{fd::OwnedFd, unix::net::UnixStream};
-use std::process::Command;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
 use hivetune::hive::Board;
 use serde_json::{Value, json};
@@ -219,11 +220,97 @@ fn an_interruption_leaves_a_complete_file_and_puts_the_part_beside_it() {
     let mut child = Process::spawn(command.env("RAYON_NUM_THREADS", "1"));
     let files = || fs::read_dir(folder.path("out")).unwrap().flatten();
     support::wait_for("the first games", || {
-        let has_bytes = |file: &DirEntry| file.metadata().is_ok_and(|file| file.len() > 0);
-        (files().filter(has_bytes).count() > 1).then_some(())
+        let is_long = |file: &DirEntry| {
+            let length = file.metadata().map_or(0, |file| file.len());
+            length > 2 * complete.len() as u64 && file.path().extension().is_none()
+        };
+        files().find(is_long)
     });
     child.signal("INT");
     assert!(!child.wait().unwrap().success());
     assert!(bytes(&folder, "out/a.csv") == complete);
-    assert!(rows(&folder, "out/a.part-1.csv").len() > 600 && files().count() == 2);
+    assert!(rows(&folder, "out/a.part-1.csv").len() > 600);
+    // The third file has the games, from which the same command goes on.
+    assert!(files().count() == 3 && journal(&folder).is_some());
+}
+
+/// The games of an unfinished file in the folder `out`.
+fn journal(folder: &Folder) -> Option<PathBuf> {
+    let files = fs::read_dir(folder.path("out")).ok()?.flatten();
+    let mut paths = files.map(|file| file.path());
+    paths.find(|path| path.extension().is_some_and(|found| found == "resume"))
+}
+
+fn pairs_kept(folder: &Folder) -> usize {
+    let text = journal(folder).and_then(|path| fs::read_to_string(path).ok());
+    text.unwrap_or_default().matches("]\n").count()
+}
+
+/// Starts an endless command, and lets it run until it has kept more than so many pairs.
+fn play_beyond(folder: &Folder, words: &str, pairs: usize) -> Process {
+    let mut command = folder.command(&format!("{words} --positions 1000000000"));
+    let process = Process::spawn(command.stderr(Stdio::null()));
+    support::wait_for("more games", || (pairs_kept(folder) > pairs).then_some(()));
+    process
+}
+
+#[test]
+fn after_kills_the_same_command_writes_the_file_of_an_unbroken_one() {
+    let folder = Folder::new(json!({}));
+    let games =
+        "selfplay --depth 1 --quiescence 0 --weights hand --max-plies 30 --policy --temperature 1";
+    let words = format!("{games} --workers 1 --out out/a.csv");
+    let first = play_beyond(&folder, &words, 1);
+    let twin = folder.refusal(&format!("{words} --positions 5"));
+    assert!(twin.contains("another command is writing"), "{twin}");
+    drop(first);
+
+    // The last line is cut short, as by a kill in the middle of a write.
+    let path = journal(&folder).unwrap();
+    let kept = fs::read(&path).unwrap();
+    fs::write(&path, &kept[..kept.len() - 9]).unwrap();
+    drop(play_beyond(&folder, &words, pairs_kept(&folder) + 1));
+    let other = folder.succeed(&format!("{words} --positions 5 --seed 2"));
+    assert!(stderr(&other).contains("is left as it is") && path.exists());
+
+    let positions = format!("--positions {}", (pairs_kept(&folder) + 3) * 2 * 24);
+    folder.succeed(&format!("{games} {positions} --workers 3 --out whole.csv"));
+    folder.succeed(&format!("{words} {positions}"));
+    assert!(bytes(&folder, "out/a.csv") == bytes(&folder, "whole.csv"));
+    assert_eq!(fs::read_dir(folder.path("out")).unwrap().count(), 1);
+}
+
+#[test]
+fn games_that_were_kept_are_not_played_again() {
+    let folder = Folder::new(json!({}));
+    let words = "selfplay --depth 1 --quiescence 0 --weights hand --out out/a.npz";
+    drop(play_beyond(&folder, &format!("{words} --workers 1"), 3));
+    // No worker can be reached through a port that nobody listens on.
+    let broker = format!("--nats nats://127.0.0.1:{}", support::free_port());
+    let mut command = folder.command(&format!("{words} --positions 50 --workers 0 {broker}"));
+    let mut process = Process::spawn(command.stderr(Stdio::null()));
+    assert!(support::wait_for("the end", || process.try_wait().unwrap()).success());
+    let resumed = bytes(&folder, "out/a.npz");
+    folder.succeed(&format!("{words} --positions 50"));
+    assert!(resumed == bytes(&folder, "out/a.npz"));
+}
+
+#[test]
+fn games_begin_from_a_book_and_go_on_beyond_it() {
+    let folder = Folder::new(json!({}));
+    folder.succeed("book build --size 8 --out book.txt");
+    let listed = stdout(&folder.succeed("book list book.txt"));
+    folder.succeed(&format!(
+        "{QUICK} --max-plies 30 --book book.txt --out a.csv"
+    ));
+    let mut rows = rows(&folder, "a.csv");
+    rows.dedup_by_key(|row| row["game"].clone());
+    let moves = |game: &str| format!("{};", game.splitn(4, ';').last().unwrap());
+    let starts: Vec<_> = rows.iter().map(|row| moves(&row["position"])).collect();
+    let lines: Vec<_> = listed.lines().map(moves).collect();
+    assert!(lines.contains(&starts[0]) && starts.len() > lines.len());
+    for start in &starts {
+        assert!(lines.iter().any(|line| start.starts_with(line)), "{start}");
+    }
+    assert_eq!(starts.iter().collect::<BTreeSet<_>>().len(), starts.len());
 }

@@ -17,15 +17,15 @@ pub struct EngineAnalyzer<'a> {
     abandon: &'a dyn Fn() -> bool,
 }
 
-impl<'a> EngineAnalyzer<'a> {
-    /// Turns the engine's reports on, if it has Mzinga's option for them.
-    pub fn new(
-        spec: &EngineSpec,
-        rules: GameRules,
-        limit: Limit,
-        abandon: &'a dyn Fn() -> bool,
+impl EngineSpec {
+    /// The same engine with its reports of scores on, if it has Mzinga's option for them. It is
+    /// started once to see.
+    pub fn with_reports(
+        &self,
+        rules: &GameRules,
+        abandon: &dyn Fn() -> bool,
     ) -> Result<Self, PlayError> {
-        let (mut spec, listed) = (spec.clone(), spec.introduce(&rules, abandon)?.options);
+        let (mut spec, listed) = (self.clone(), self.introduce(rules, abandon)?.options);
         let is_for_reports = |name: &str| name.eq_ignore_ascii_case(REPORT_OPTION);
         if listed.iter().any(|option| is_for_reports(&option.name))
             && !spec.options.iter().any(|(name, _)| is_for_reports(name))
@@ -33,6 +33,18 @@ impl<'a> EngineAnalyzer<'a> {
             spec.options
                 .push((REPORT_OPTION.to_owned(), "True".to_owned()));
         }
+        Ok(spec)
+    }
+}
+
+impl<'a> EngineAnalyzer<'a> {
+    pub fn new(
+        spec: &EngineSpec,
+        rules: GameRules,
+        limit: Limit,
+        abandon: &'a dyn Fn() -> bool,
+    ) -> Result<Self, PlayError> {
+        let spec = spec.with_reports(&rules, abandon)?;
         Ok(Self {
             command: spec.in_brief(),
             engine: Engine::new(Arc::new(spec)),

@@ -1,6 +1,7 @@
 use std::{fs, time::Duration};
 
 use super::*;
+use crate::arena::Search;
 
 fn spec(text: &str) -> PlayerSpec {
     text.parse().unwrap()

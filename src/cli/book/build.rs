@@ -5,16 +5,23 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::arena::{OwnSearch, Search};
 use crate::cli::output::{self, Inputs};
-use crate::cli::{RunChoice, logs::BARS};
-use crate::eval::Evaluator;
+use crate::cli::serve::DEFAULT_DATA;
+use crate::cli::{RunChoice, logs::BARS, player::NamedPlayer, teaching, workers::Workers};
+use crate::dataset::Teacher;
 use crate::formats::{self, atomic, records::Parsed};
 use crate::hive::GameType;
-use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe};
+use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe, Rules, Value};
 use crate::store::{Reader, query::Recent};
 
-/// Stored games to read for each opening wanted. Many of them share a start.
-const STORED_GAMES_PER_OPENING: u32 = 8;
+/// Whole games to take for each opening wanted. Many of them share a start, or are out of balance.
+const GAMES_PER_OPENING: u32 = 8;
+const SELF_PLAY_SEARCH: Search = Search::depth(2, 0);
+/// The builder cuts a game at no more plies than the first, unless the rules allow only longer
+/// openings, and never at more than the second.
+const USUAL_PLIES: u32 = 14;
+const MOST_PLIES: u32 = 60;
 
 /// Build a book, and print what each stage kept and why the rest went
 #[derive(clap::Args)]
@@ -42,6 +49,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_BALANCE)]
     max_balance: u32,
     #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
     from: Origin,
 }
 
@@ -49,7 +58,8 @@ pub struct Args {
 #[group(skip)]
 #[command(next_help_heading = "Candidates (random play unless one is given)")]
 struct Origin {
-    /// Self-play by this player, after a few random moves
+    /// Self-play by this player, after a few random moves. It is written as for `match`, and
+    /// searches 2 plies unless it has a limit of its own
     #[arg(long, value_name = "PLAYER", group = "candidates")]
     self_play: Option<String>,
     /// Game records: SGF, PGN, game strings or lists of moves, in files or folders
@@ -64,6 +74,7 @@ struct Origin {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let workers = args.workers.apply()?;
     let rules = super::rules(args.rules.as_deref())?;
     let inputs = Inputs::default()
         .files(&args.rules)
@@ -79,7 +90,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         game_type: args.game_type,
         size: args.size,
         seed: args.seed,
-        candidates: candidates(&args)?,
+        candidates: candidates(&args, &rules, workers)?,
         rules,
         max_balance: args.max_balance,
     };
@@ -101,14 +112,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(write!(io::stdout(), "{report}")?)
 }
 
-fn candidates(args: &Args) -> anyhow::Result<Candidates> {
+fn candidates(args: &Args, rules: &Rules, workers: u32) -> anyhow::Result<Candidates> {
     if let Some(player) = &args.from.self_play {
-        let loaded = formats::load(player, args.game_type)?;
-        for warning in &loaded.warnings {
-            tracing::warn!("{warning}");
-        }
-        let evaluator = Evaluator::of_model(&loaded.model, args.game_type);
-        Ok(Candidates::SelfPlay(Box::new(evaluator)))
+        self_play(player, args, rules, workers)
     } else if let Some(data) = &args.from.data {
         stored(data, args)
     } else if args.from.records.is_empty() {
@@ -116,6 +122,42 @@ fn candidates(args: &Args) -> anyhow::Result<Candidates> {
     } else {
         Ok(recorded(&args.from.records))
     }
+}
+
+/// The builder searches with plain weights by itself, as it needs candidates. The games of any
+/// other player are played first.
+fn self_play(
+    written: &str,
+    args: &Args,
+    rules: &Rules,
+    workers: u32,
+) -> anyhow::Result<Candidates> {
+    // Here --data names the candidates.
+    let data = std::env::var_os("HIVETUNE_DATA").unwrap_or(DEFAULT_DATA.into());
+    let (named, game_type) = (
+        NamedPlayer::find(written, Path::new(&data))?,
+        args.game_type,
+    );
+    let player = named.load(game_type, SELF_PLAY_SEARCH)?;
+    if let Some(model) = player.agent.model()
+        && named.spec().own_search == OwnSearch::default()
+    {
+        return Ok(Candidates::SelfPlay(model.evaluator(game_type).into()));
+    }
+    let is_allowed = |plies: &u32| rules.allow("plies", &Value::Number(*plies as i32));
+    let has_usual_length = (1..=USUAL_PLIES).any(|plies| is_allowed(&plies));
+    let plies = if has_usual_length {
+        USUAL_PLIES
+    } else {
+        MOST_PLIES
+    };
+    let teacher = Teacher::new(player, game_type, plies, args.seed)?;
+    let (count, mut games) = ((args.size * GAMES_PER_OPENING) as usize, Vec::new());
+    teaching::new_games(&teacher, count, workers, |played| {
+        games.push((game_type, played.game.moves))
+    })?;
+    let origin = "self-play".to_owned();
+    Ok(Candidates::Games { origin, games })
 }
 
 fn recorded(paths: &[PathBuf]) -> Candidates {
@@ -133,7 +175,7 @@ fn recorded(paths: &[PathBuf]) -> Candidates {
 }
 
 fn stored(data: &Path, args: &Args) -> anyhow::Result<Candidates> {
-    let mut recent = Recent::new(args.game_type, args.size * STORED_GAMES_PER_OPENING);
+    let mut recent = Recent::new(args.game_type, args.size * GAMES_PER_OPENING);
     let games = tokio::runtime::Runtime::new()?.block_on(async {
         let reader = Reader::open(data).await?;
         if let Some(choice) = args.from.run {

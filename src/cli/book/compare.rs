@@ -8,8 +8,9 @@ use clap::error::ErrorKind;
 use indicatif::ProgressBar;
 use tokio_util::sync::CancellationToken;
 
-use crate::arena::{AllowedEngines, DEFAULT_MAX_PLIES, GameRules, Player, PlayerSpec, Search};
-use crate::cli::{foreground, logs::BARS, serve::cores};
+use crate::arena::{AllowedEngines, DEFAULT_MAX_PLIES, GameRules, Player, Search};
+use crate::cli::player::{DataFolder, NamedPlayer};
+use crate::cli::{foreground, logs::BARS, workers::Workers};
 use crate::contest::{Contest, OpeningSequence, Pairings};
 use crate::formats::{
     self,
@@ -64,6 +65,10 @@ pub struct Args {
     /// The same seed gives the same figures
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    folder: DataFolder,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -71,10 +76,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let message = "players come in twos: the stronger, then the weaker\n";
         return Err(clap::Error::raw(ErrorKind::WrongNumberOfValues, message).into());
     }
+    let workers = args.workers.apply()?;
     let search = Search::depth(args.depth, args.quiescence);
     let mut players = Vec::new();
     for name in &args.players {
-        players.push(name.parse::<PlayerSpec>()?.player(args.game_type, search)?);
+        players.push(NamedPlayer::find(name, &args.folder.data)?.load(args.game_type, search)?);
     }
     let book = book(&args)?;
     let pairs = book.book_lines(Purpose::Tuning).unwrap_or(0);
@@ -100,6 +106,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 source,
                 pairs as u32,
                 &args,
+                workers,
                 &bar,
                 &mut score,
             )?);
@@ -154,6 +161,7 @@ fn play(
     openings: &Source,
     pairs: u32,
     args: &Args,
+    workers: u32,
     bar: &ProgressBar,
     score: &mut Pentanomial,
 ) -> anyhow::Result<Vec<Trial>> {
@@ -169,7 +177,7 @@ fn play(
         sprt: None,
     };
     let (mut trials, never) = (Vec::new(), CancellationToken::new());
-    let playing = foreground::play(contest, cores(), &never, |contest, index, result| {
+    let playing = foreground::play(contest, workers, &never, |contest, index, result| {
         bar.inc(1);
         score.add(result.total());
         trials.push(Trial {

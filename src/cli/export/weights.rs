@@ -4,8 +4,8 @@ use anyhow::Context;
 
 use super::Args;
 use crate::{
-    arena::PlayerSpec,
-    cli::output,
+    arena::{OwnSearch, PlayerSpec},
+    cli::{output, usage},
     eval::FeatureSet,
     formats::{Format, Provenance, Tuned, Values, WeightsFile, atomic, template},
     hive::GameType,
@@ -91,7 +91,14 @@ async fn stored(args: &Args) -> anyhow::Result<Tuned> {
     }
 }
 
-fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyhow::Result<Tuned> {
+fn from_file(written: &str, game_type: Option<GameType>, format: &Format) -> anyhow::Result<Tuned> {
+    let spec = PlayerSpec::of_file(written)?;
+    let (player, search) = (spec.head(), spec.own_search);
+    if search != OwnSearch::default() {
+        return Err(usage(format!(
+            "--from: a weights file has no place for{search}"
+        )));
+    }
     // `champion` is the strongest one that the format can hold.
     let holds = |set: &FeatureSet| format.holds(set.clone());
     let is_champion = player.eq_ignore_ascii_case("champion");
@@ -106,12 +113,12 @@ fn from_file(player: &str, game_type: Option<GameType>, format: &Format) -> anyh
         tracing::warn!("{warning}");
     }
     let provenance = Provenance {
-        source: Some(player.to_owned()),
+        source: Some(written.to_owned()),
         ..Provenance::default()
     };
     Ok(Tuned {
-        name: loaded.name,
-        values: Values::Model(loaded.model),
+        name: spec.given_name.clone().unwrap_or(loaded.name),
+        values: Values::Model(spec.margins.applied_to_model(loaded.model)),
         game_type,
         provenance,
     })

@@ -7,6 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::folder_of;
 
+const DRAFT_PREFIX: &str = ".hivetune-";
+
 /// Every draft and scratch folder on disk. One is made, renamed or removed only under this lock.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -60,11 +62,17 @@ impl Draft {
     pub fn new_in(folder: &Path) -> io::Result<Self> {
         let mut drafts = drafts();
         let (file, path) = tempfile::Builder::new()
-            .prefix(".hivetune-")
+            .prefix(DRAFT_PREFIX)
             .make_in(folder, |path| File::create_new(path))?
             .keep()?;
         drafts.push(path.clone());
         Ok(Self { file, path })
+    }
+
+    /// Whether a draft can have this file name.
+    pub fn is_name_of_one(name: &str) -> bool {
+        let rest = name.strip_prefix(DRAFT_PREFIX);
+        rest.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_alphanumeric()))
     }
 
     pub fn file(&self) -> &File {

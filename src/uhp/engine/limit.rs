@@ -11,6 +11,16 @@ const MAX_MARGIN: Duration = Duration::from_millis(50);
 pub(super) struct MoveRequest {
     pub search: Limits,
     thinking_time: Option<Duration>,
+    /// Whether nothing but that time ends the search.
+    is_timed: bool,
+}
+
+/// A limit that the engine keeps to, whatever it is asked for.
+#[derive(Clone, Copy)]
+pub enum OwnLimit {
+    Depth(u8),
+    Nodes(u64),
+    Time(Duration),
 }
 
 impl MoveRequest {
@@ -18,10 +28,12 @@ impl MoveRequest {
         let untimed = |search| Self {
             search,
             thinking_time: None,
+            is_timed: false,
         };
         let timed = |time: Duration| Self {
             search: Limits::depth(MAX_DEPTH, quiescence),
             thinking_time: Some(time.saturating_sub((time / 10).clamp(MIN_MARGIN, MAX_MARGIN))),
+            is_timed: true,
         };
         let text = text.to_ascii_lowercase();
         match text.split_whitespace().take(3).collect::<Vec<_>>()[..] {
@@ -44,8 +56,23 @@ impl MoveRequest {
         }
     }
 
+    /// The `own` limit takes the place of the request's, but a time that was asked for still holds.
+    pub fn under(mut self, own: Option<OwnLimit>) -> Self {
+        let quiescence = self.search.quiescence;
+        (self.search, self.is_timed) = match own {
+            None => return self,
+            Some(OwnLimit::Depth(depth)) => (Limits::depth(depth, quiescence), false),
+            Some(OwnLimit::Nodes(nodes)) => (Limits::nodes(nodes, quiescence), false),
+            Some(OwnLimit::Time(time)) => {
+                self.thinking_time = Some(self.thinking_time.map_or(time, |asked| asked.min(time)));
+                (Limits::depth(MAX_DEPTH, quiescence), true)
+            }
+        };
+        self
+    }
+
     pub fn is_timed(&self) -> bool {
-        self.thinking_time.is_some()
+        self.is_timed
     }
 
     pub fn is_up(&self, elapsed: Duration) -> bool {
@@ -77,6 +104,20 @@ mod tests {
             ("seconds 0.001", 0),
         ] {
             let limit = MoveRequest::parse(text, 0).unwrap();
+            assert_eq!(limit.thinking_time, Some(Duration::from_millis(millis)));
+        }
+    }
+
+    #[test]
+    fn an_own_limit_never_outlasts_the_time_that_was_asked_for() {
+        let second = Duration::from_secs(1);
+        for (text, own, millis) in [
+            ("seconds 0.25", OwnLimit::Depth(9), 225),
+            ("seconds 0.25", OwnLimit::Time(second), 225),
+            ("seconds 5", OwnLimit::Time(second), 1000),
+            ("depth 30", OwnLimit::Time(second), 1000),
+        ] {
+            let limit = MoveRequest::parse(text, 0).unwrap().under(Some(own));
             assert_eq!(limit.thinking_time, Some(Duration::from_millis(millis)));
         }
     }

@@ -1,6 +1,7 @@
 //! The engine's options. Those that Mzinga has too go by its names, so that one setting
 //! serves both engines.
 
+use super::Settings;
 use crate::search::{MAX_QUIESCENCE, SearchKind};
 use crate::uhp::Level;
 
@@ -23,6 +24,10 @@ enum Values {
 }
 
 const BOOLEANS: [&str; 2] = ["False", "True"];
+
+/// In the order of the words of `SearchKind`.
+const SEARCH_KINDS: [Option<SearchKind>; 3] =
+    [None, Some(SearchKind::Exact), Some(SearchKind::Selective)];
 
 const QUIESCENCE: usize = 0;
 const TABLE: usize = 1;
@@ -78,9 +83,14 @@ const OPTIONS: [Declared; 7] = [
 pub(super) struct Options([u16; OPTIONS.len()]);
 
 impl Options {
-    pub fn at_level(level: Level) -> Self {
+    pub fn new(settings: Settings) -> Self {
         let mut values = OPTIONS.map(|option| option.default);
-        values[LEVEL] = level.number().into();
+        values[LEVEL] = settings.level.number().into();
+        if let Some(plies) = settings.quiescence {
+            values[QUIESCENCE] = plies.into();
+        }
+        let kind = SEARCH_KINDS.iter().position(|&kind| kind == settings.kind);
+        values[SEARCH] = kind.unwrap_or_default() as u16;
         Self(values)
     }
 
@@ -103,7 +113,7 @@ impl Options {
 
     /// `None` if it depends on the limit.
     pub fn search_kind(&self) -> Option<SearchKind> {
-        [None, Some(SearchKind::Exact), Some(SearchKind::Selective)][usize::from(self.0[SEARCH])]
+        SEARCH_KINDS[usize::from(self.0[SEARCH])]
     }
 
     /// Carries out what follows the word `options`.

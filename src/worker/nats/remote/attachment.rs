@@ -235,7 +235,7 @@ fn play_all(arena: &mut Arena, pairs: &[Pair], abandon: &CancellationToken) -> O
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::arena::{PlayerSpec, Search};
+    use crate::arena::PlayerSpec;
     use crate::contest::tests::quick_contest;
 
     #[test]
@@ -243,10 +243,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let trace = folder.path().join("ran");
         let mut pair = quick_contest(1).pair(0);
-        let engine: PlayerSpec = format!("uhp:touch '{}'", trace.display()).parse().unwrap();
-        pair.players[0] = engine
-            .player(pair.rules.game_type, Search::STANDARD)
-            .unwrap();
+        let (engine, _) = PlayerSpec::of_engine(&format!("touch '{}'", trace.display())).unwrap();
+        pair.players[0].agent = Agent::Engine(engine.into());
         pair.rules.engines = AllowedEngines::Any;
         let sent = serde_json::to_string(&pair.to_ref()).unwrap();
         let sent: Pair<crate::eval::ModelRef> = serde_json::from_str(&sent).unwrap();

@@ -54,11 +54,6 @@ struct Parcel {
 /// The most that a message takes beside its pairs or results.
 const BYTES_OF_A_HEADING: usize = 256;
 
-/// Two games, at 17 bytes for a move and its score.
-fn bytes_of_results(task: &Task) -> usize {
-    34 * task.job.pair.rules.max_plies as usize + 500
-}
-
 pub struct Ledger {
     pool: Pool,
     /// Any worker can play these. A job with engines waits in the pool.
@@ -138,7 +133,7 @@ impl Ledger {
         let (first, mut lines) = loop {
             let task = self.next_task(cards)?;
             let line = protocol::encode(&task.job.pair.to_ref());
-            match line.len().max(bytes_of_results(&task)) {
+            match line.len().max(task.job.pair.most_result_bytes()) {
                 bytes if bytes > room => self.keep_at_home(&task, bytes, max_bytes),
                 _ => break (task, line),
             }
@@ -154,7 +149,7 @@ impl Ledger {
         };
         self.take_from_pool((size - 1).saturating_sub(self.waiting.len()));
 
-        let size = size.min(room / bytes_of_results(&first));
+        let size = size.min(room / first.job.pair.most_result_bytes());
         let order = first.job.key.order;
         let mut tasks = vec![first];
         while tasks.len() < size
