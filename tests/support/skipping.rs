@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, thread};
 
 /// Says that the calling test cannot run here, or fails it under `HIVETUNE_REQUIRE_ALL=1`.
+#[allow(dead_code, reason = "the tests of the rules need no other program")]
 pub fn skip(why: &str) {
     assert!(
         env::var_os("HIVETUNE_REQUIRE_ALL").is_none_or(|value| value != "1"),
