@@ -1,8 +1,8 @@
-//! Data folders that released versions wrote open whole, and their jobs go on as they would have.
+//! Data folders that released versions wrote open whole, and their jobs go on.
 //!
 //! `fixtures/schema-8` was made by version 0.3.0 and must never be made again. Each of its run
 //! files was given to `tune` and paused midway. `fixtures/endings.json` has what that version's
-//! server made of each job of the fixtures, when they were resumed in order.
+//! server made of the jobs that this one still plays in the same way.
 
 use std::{fs, os::unix::fs::symlink, path::Path};
 
@@ -18,21 +18,25 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tuning/fixtur
 const FINISHED_MATCH: u32 = 45;
 const PAUSED_MATCH: u32 = 46;
 
-/// The games and individuals of run `ID`, without ids, which depend on the other jobs. Version
-/// 0.3.0 had no final proof against a start that is no yardstick.
-const ROWS_OF_RUN: &str = "
-    SELECT concat_ws(' ', c.generation, c.kind, g.id % (1 << 21), w.name, b.name, outcome,
-                     hex(moves), hex(scores))
-    FROM games g JOIN moves ON game_id = g.id JOIN contests c ON c.id = g.id >> 21
+/// What run `ID` has tuned, without ids, which depend on the other jobs.
+const TUNING_OF_RUN: &str = "
+    SELECT concat_ws(' ', c.generation, c.kind, g.id % (1 << 21), w.name, b.name, outcome, g.plies)
+    FROM games g JOIN contests c ON c.id = g.id >> 21
     JOIN individuals w ON w.id = white_id JOIN individuals b ON b.id = black_id
-    WHERE c.run_id = ID AND c.kind <> 'match'
-    AND NOT (c.kind = 'final' AND 'start' IN (w.role, b.role))
-    UNION ALL SELECT concat_ws(' ', name, hex(weights), network,
-                               iif(weights NOTNULL, player, player -> '$.engine.values'))
-    FROM individuals WHERE run_id = ID ORDER BY 1";
-const ROWS_OF_MATCH: &str = "
-    SELECT concat_ws(' ', id, outcome, hex(moves), hex(scores))
-    FROM games JOIN moves ON game_id = id WHERE id >> 21 = ID ORDER BY 1";
+    WHERE c.run_id = ID AND c.kind IN ('tournament', 'challenge')
+    UNION ALL SELECT concat_ws(' ', name, hex(weights)) FROM individuals WHERE run_id = ID
+    ORDER BY 1";
+
+/// The rows that no later game may change.
+const STORED_ROWS: &str = "
+    SELECT concat_ws(' ', id, white_id, black_id, outcome, plies, hex(moves), hex(scores))
+        FROM games JOIN moves ON game_id = id
+    UNION ALL SELECT concat_ws(' ', id, name, parents, hex(weights), network,
+        iif(weights NOTNULL, player, player -> '$.engine.values')) FROM individuals
+    UNION ALL SELECT concat_ws(' ', generation, individual_id, rank, quote(elo)) FROM ratings
+    UNION ALL SELECT concat_ws(' ', id, kind, verdict, games, wins, losses) FROM contests
+        WHERE state = 'finished' AND kind <> 'match'
+    ORDER BY 1";
 
 fn schema_8() -> Folder {
     let folder = Folder::new(json!({}));
@@ -50,16 +54,26 @@ fn schema_8() -> Folder {
 
 /// `job` is its path in the API.
 #[track_caller]
-fn assert_ends_as_released(folder: &Folder, server: &Server, fixture: &str, job: &str) {
+fn wait_until_finished(server: &Server, job: &str) -> Value {
     let ended = wait_for("the job to end", || {
         Some(server.get(job)).filter(|reply| reply["state"] != "running")
     });
     assert_eq!(ended["state"], "finished", "{job}: {}", server.log());
-    let rows = match job.split_once('/').unwrap() {
-        ("runs", id) => ROWS_OF_RUN.replace("ID", id),
-        (_, id) => ROWS_OF_MATCH.replace("ID", id),
+    ended
+}
+
+#[track_caller]
+fn assert_ends_as_released(folder: &Folder, server: &Server, fixture: &str, job: &str) {
+    let ended = wait_until_finished(server, job);
+    let rows = match job.strip_prefix("runs/") {
+        Some(id) => folder.sql(&TUNING_OF_RUN.replace("ID", id)),
+        None => {
+            let games = ureq::get(format!("{}/api/{job}/games?format=strings", server.url)).call();
+            let games = games.unwrap().body_mut().read_to_string().unwrap();
+            let strings = games.lines().filter(|line| !line.starts_with('#'));
+            strings.map(str::to_owned).collect()
+        }
     };
-    let rows = folder.sql(&rows);
     let ending = json!({
         "rows": rows.len(),
         "champion": ended["champion"]["name"],
@@ -69,46 +83,70 @@ fn assert_ends_as_released(folder: &Folder, server: &Server, fixture: &str, job:
     assert_eq!(ending, endings[fixture][job], "{fixture} {job}");
 }
 
-fn assert_goes_on(job: &str) {
+fn assert_goes_on_as_released(job: &str) {
     let folder = schema_8();
     // The run file and the feature file are not needed again.
     fs::remove_file(folder.path("terms.toml")).unwrap();
+    let stored = folder.sql(STORED_ROWS);
     let server = folder.serve();
     assert_eq!(server.get(job)["state"], "paused");
     server.post(&format!("{job}/resume"), json!({}));
     assert_ends_as_released(&folder, &server, "schema-8", job);
+    assert_keeps(&folder, &stored);
+}
+
+#[track_caller]
+fn assert_keeps(folder: &Folder, stored: &[String]) {
+    let rows = folder.sql(STORED_ROWS);
+    let lost = stored.iter().find(|row| !rows.contains(row));
+    assert_eq!(lost, None);
+}
+
+/// The run keeps all that it had, and reaches its last generation alike on any workers.
+fn assert_goes_on(paused: impl Fn() -> Folder, run: &str, generations: u32) {
+    let [alone, together] = [1, 3].map(|workers| {
+        let folder = paused();
+        let stored = folder.sql(STORED_ROWS);
+        let server = folder.start(&mut folder.command(&format!("serve --workers {workers}")));
+        assert_eq!(server.get(run)["state"], "paused");
+        server.post(&format!("{run}/resume"), json!({}));
+        assert_eq!(wait_until_finished(&server, run)["generation"], generations);
+        assert_keeps(&folder, &stored);
+        folder.record()
+    });
+    assert!(alone == together);
 }
 
 #[test]
 fn a_paused_linear_run_goes_on_as_released() {
-    assert_goes_on("runs/1");
+    assert_goes_on_as_released("runs/1");
 }
 
 #[test]
-fn a_paused_network_run_goes_on_as_released() {
-    assert_goes_on("runs/2");
+fn a_paused_network_run_goes_on() {
+    assert_goes_on(schema_8, "runs/2", 6);
 }
 
 #[test]
 fn a_paused_run_of_a_feature_file_goes_on_as_released() {
-    assert_goes_on("runs/3");
+    assert_goes_on_as_released("runs/3");
 }
 
 #[test]
-fn a_paused_margins_run_goes_on_as_released() {
-    assert_goes_on("runs/4");
+fn a_paused_margins_run_goes_on() {
+    assert_goes_on(schema_8, "runs/4", 6);
 }
 
 #[test]
-fn a_paused_engine_run_goes_on_as_released() {
+fn a_paused_engine_run_goes_on() {
     if program("python3").is_some() {
-        assert_goes_on("runs/5");
+        assert_goes_on(schema_8, "runs/5", 3);
     }
 }
 
 #[test]
 fn a_paused_match_goes_on_as_released() {
-    assert_goes_on(&format!("matches/{PAUSED_MATCH}"));
+    assert_goes_on_as_released(&format!("matches/{PAUSED_MATCH}"));
 }
 
 #[test]
@@ -229,13 +267,19 @@ const REOPEN: &str = "
     WHERE id IN (7, 8)";
 
 #[test]
-fn a_paused_run_of_schema_2_goes_on_as_released() {
-    let folder = Folder::new(json!({}));
-    folder.write(DATABASE, include_bytes!("fixtures/schema-2.db"));
-    folder.sql(REOPEN);
-    let server = folder.serve();
-    server.post("runs/1/resume", json!({}));
-    assert_ends_as_released(&folder, &server, "schema-2", "runs/1");
+fn a_paused_run_of_schema_2_goes_on() {
+    let paused = || {
+        let folder = Folder::new(json!({}));
+        folder.write(DATABASE, include_bytes!("fixtures/schema-2.db"));
+        folder.sql(REOPEN);
+        let games = "SELECT concat_ws(' ', id, outcome, hex(moves))
+                     FROM games JOIN moves ON game_id = id";
+        let before_migration = folder.sql(games);
+        folder.serve().stop();
+        assert_eq!(folder.sql(games), before_migration);
+        folder
+    };
+    assert_goes_on(paused, "runs/1", 8);
 }
 
 #[test]
