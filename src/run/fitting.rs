@@ -1,4 +1,4 @@
-//! Runs the learner on stored games, on seats that it takes from the workers.
+//! Runs the learner on stored games, on seats that the workers lend it.
 
 use std::{sync::Arc, time::Duration};
 
@@ -11,7 +11,7 @@ use crate::{
     eval::Model,
     fit::{self, FitError},
     store::{StoreError, query::Recent},
-    worker::Reservation,
+    worker::{Reservation, Seats},
 };
 
 pub struct FitRequest {
@@ -21,6 +21,7 @@ pub struct FitRequest {
     pub lambda: f64,
     pub new_games: u64,
     pub seed: u64,
+    pub seats: Seats,
 }
 
 /// A fit that is being made. Dropping it ends the fit within a step.
@@ -44,7 +45,7 @@ impl Fitting {
                 // Only one fit at a time has its games in memory.
                 let turn = context.learner.lock_owned().await;
                 let games = context.store.reader().recent_games(request.games).await;
-                (turn, games, context.pool.reserve().await)
+                (turn, games, context.pool.reserve(request.seats).await)
             };
             let (turn, games, seats) = theirs
                 .run_until_cancelled(ready)
@@ -56,7 +57,10 @@ impl Fitting {
             }
             let fit = move || {
                 let _turn = turn;
-                fit_on(&seats, &request, &games, &theirs)
+                let fitted = fit_on(seats, &request, &games, &theirs);
+                drop(games);
+                return_freed_memory();
+                fitted
             };
             tokio::task::spawn_blocking(fit).await.map_err(failed)?
         });
@@ -73,7 +77,7 @@ impl Fitting {
 
 /// The threads are new, so all of their CPU time is this fit's.
 fn fit_on(
-    seats: &Reservation,
+    seats: Reservation,
     request: &FitRequest,
     games: &[fit::TrainingGame],
     stop: &CancellationToken,
@@ -101,7 +105,17 @@ fn fit_on(
         Err(FitError::IllegalMove) => return Err(StoreError::Unreadable("moves").into()),
     };
     let cpu = threads.broadcast(|_| thread_time()).into_iter().sum();
+    seats.end(cpu, || stop.is_cancelled());
     Ok(Fitted { model, cpu })
+}
+
+/// Each fit has other threads, and glibc would keep what each of them has freed for that thread.
+fn return_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free, and any thread may call it.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 fn failed(cause: impl std::fmt::Display) -> Halt {

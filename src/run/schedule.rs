@@ -35,6 +35,12 @@ const EARLY_FIT_PARTS: u64 = 10;
 const GENERATIONS_IN_THE_WORK: u64 = 60;
 const TOURNAMENT_PAIRS: RangeInclusive<u64> = 2..=64;
 
+/// So many pairs of later tournaments keep a hundred workers busy while a run waits for its
+/// slowest pair, but no more generations than these are bred early.
+const PAIRS_AHEAD: u64 = 512;
+const MOST_GENERATIONS_AHEAD: u64 = 3;
+const LEAST_GENERATIONS_FOR_A_TRIAL: u32 = 2;
+
 const GAMES_BEFORE_A_GUESS: u64 = 4000;
 
 /// Before so many games and so much work, a run cannot show that it has stalled.
@@ -242,14 +248,33 @@ impl Schedule<'_> {
         self.choose(AutoKey::Sprt, even, self.plan.sprt)
     }
 
-    /// The work of a tournament, but for the few pairs between anchors.
+    /// How many generations are bred before the present one has been rated.
+    pub fn generations_ahead(&self) -> u32 {
+        // Adaptive openings follow from the tournament before.
+        if !self.plan.evolution.can_breed_ahead() || self.plan.openings.adaptive {
+            return 0;
+        }
+        let wanted = (2 * PAIRS_AHEAD).div_ceil(self.games_of_a_tournament());
+        wanted.min(MOST_GENERATIONS_AHEAD) as u32
+    }
+
+    /// A trial outlasts the tournaments that were with the workers when it began.
+    pub fn generations_for_a_trial(&self) -> u32 {
+        LEAST_GENERATIONS_FOR_A_TRIAL.max(self.generations_ahead() + 1)
+    }
+
     pub fn work_of_a_tournament(&self) -> u64 {
+        self.games_of_a_tournament() * cost(self.search())
+    }
+
+    /// Without the few between anchors.
+    fn games_of_a_tournament(&self) -> u64 {
         let (tournament, members) = (self.tournament(), u64::from(self.plan.evolution.population));
         let games_in_a_round = match tournament.format {
             TournamentFormat::Sampled | TournamentFormat::Twins => members,
             TournamentFormat::RoundRobin => members * members,
         };
-        u64::from(tournament.pairs) * games_in_a_round * cost(self.search())
+        u64::from(tournament.pairs) * games_in_a_round
     }
 
     /// About the work of a last generation's challenges, its ladder and its final proof.
@@ -326,6 +351,19 @@ mod tests {
             after(&plan, 5_000_000, 1),
             (64, 1000, 1000, 500_000, 128, Search::STANDARD)
         );
+    }
+
+    #[test]
+    fn small_generations_are_bred_further_ahead_where_the_strategy_allows() {
+        let ahead = |toml: &str| {
+            let (plan, progress) = (&plan(toml), Progress::default());
+            Schedule { plan, progress }.generations_ahead()
+        };
+        assert_eq!(ahead(""), 3);
+        assert_eq!(ahead("tournament.pairs = 16"), 1);
+        assert_eq!(ahead("evolution.strategy = 'cma_es'"), 0);
+        assert_eq!(ahead("evolution.parents = 2"), 0);
+        assert_eq!(ahead("openings = {build = 10, adaptive = true}"), 0);
     }
 
     #[test]

@@ -223,6 +223,7 @@ impl<'a> Session<'a> {
         let place = self.background().position(|row| row.id == id);
         let place = place.ok_or(StoreError::Unreadable("a contest"))?;
         self.record_background()?;
+        self.background[place].order.hurry();
         while !self.background[place].order.is_settled() && !self.has_passed(deadline) {
             self.show_activity(Activity::Playing(self.background[place].row.kind));
             self.wait().await?;

@@ -92,6 +92,11 @@ impl Order {
         self.scoreboard.score()
     }
 
+    /// From now on it is [`Urgency::Awaited`].
+    pub fn hurry(&self) {
+        self.pool.state().queue.hurry(self.id);
+    }
+
     /// The pairs that have been counted since the last call, in order and with their numbers.
     /// Once there are no more, it is an error if some pair cannot be played.
     pub fn counted(&mut self) -> Result<Vec<(u32, PairResult)>, String> {

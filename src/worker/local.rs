@@ -8,7 +8,7 @@ use std::{
     cell::Cell,
     collections::HashMap,
     io,
-    sync::{LazyLock, MutexGuard, atomic::Ordering},
+    sync::{MutexGuard, atomic::Ordering},
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
@@ -17,6 +17,7 @@ use super::{
     JobKey, Pool, play,
     pool::State,
     queue::{Ticket, Work},
+    slowdown::slow_down,
 };
 use crate::arena::{Arena, Host};
 
@@ -24,11 +25,6 @@ use crate::arena::{Arena, Host};
 const IDLE_CHECK: Duration = Duration::from_millis(100);
 /// A spare thread that has had no seat for so long ends, and its engines with it.
 const LONGEST_WAIT_FOR_A_SEAT: Duration = Duration::from_secs(5);
-
-/// Each pair is made to last so many times its CPU time. With it, a benchmark can run more
-/// workers than the machine has cores.
-static SLOWDOWN: LazyLock<Option<u32>> =
-    LazyLock::new(|| std::env::var("HIVETUNE_SLOWDOWN").ok()?.parse().ok());
 
 type Seat = usize;
 
@@ -94,10 +90,8 @@ fn work(pool: &Pool) {
             is_unwanted: Cell::new(false),
         };
         let outcome = play(&mut arena, &ticket.contest.pair(ticket.key.index), &job);
-        if let (Some(times), Ok(Some(result))) = (*SLOWDOWN, &outcome) {
-            while began.elapsed() < result.busy * times && !job.wants_it_abandoned() {
-                thread::sleep(Duration::from_millis(5));
-            }
+        if let Ok(Some(result)) = &outcome {
+            slow_down(began, result.busy, || job.wants_it_abandoned());
         }
         let (played, failed) = (matches!(outcome, Ok(Some(_))), outcome.is_err());
         match outcome {

@@ -13,12 +13,13 @@ mod queue;
 mod reservation;
 pub mod scheduler;
 mod signature;
+mod slowdown;
 mod status;
 
 pub use job::{Job, JobKey, panic_message, play};
 pub use lane::{Lane, Order};
 pub use pool::{Pool, Priority};
 pub use queue::Urgency;
-pub use reservation::Reservation;
+pub use reservation::{Reservation, Seats};
 pub use signature::signature;
 pub use status::{PoolStats, Speed, WorkerState, WorkerStatus};

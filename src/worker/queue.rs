@@ -29,6 +29,8 @@ pub enum Urgency {
     Awaited,
     /// It is played by workers that would otherwise have nothing of this client's to do.
     Background,
+    /// The same, but only after those. The client will come to it later.
+    Ahead,
 }
 
 pub struct Queue {
@@ -131,6 +133,18 @@ impl Queue {
         orders.insert((urgency, self.last_order));
         self.update_readiness(client);
         self.last_order
+    }
+
+    /// Makes an order awaited, and has its client look at what has been played of it.
+    pub fn hurry(&mut self, id: u64) {
+        if let Some(order) = self.orders.get_mut(&id)
+            && let Some(orders) = self.orders_of.get_mut(&order.client)
+        {
+            orders.remove(&(order.urgency, id));
+            order.urgency = Urgency::Awaited;
+            orders.insert((order.urgency, id));
+            order.news.notify_one();
+        }
     }
 
     /// Drops an order, and has its games abandoned. Returns whether any were in progress.

@@ -151,6 +151,14 @@ impl Registry {
         }
     }
 
+    /// Those of this machine and of the active remote workers.
+    pub fn all_threads(&self) -> usize {
+        let workers = self.remote.values();
+        let active = workers.filter(|worker| worker.state == WorkerState::Active);
+        let remote: usize = active.map(|worker| worker.threads as usize).sum();
+        self.playing_since.len() + remote
+    }
+
     fn threads(&self) -> u32 {
         self.playing_since.len() as u32
     }

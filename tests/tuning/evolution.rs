@@ -4,19 +4,57 @@ use std::{thread, time::Duration};
 
 use serde_json::{Value, json};
 
-use crate::{rig::Folder, support::wait_for};
+use crate::{
+    rig::{Folder, tiny},
+    support::wait_for,
+};
 
 /// Long enough to have a hall of fame, and with every kind of state that must be recovered.
 fn eventful() -> Value {
-    json!({"stop": {"games": 1200}, "openings": {"build": 30, "adaptive": true}})
+    tiny(json!({"stop": {"games": 1200}, "openings": {"build": 30, "adaptive": true}}))
 }
 
 #[test]
 fn the_seed_decides_the_run_whatever_the_workers_and_however_often_it_is_killed() {
-    let [one, four, killed] = [(); 3].map(|()| Folder::new(eventful()));
+    let one = assert_seed_decides(&eventful());
+    assert!(one.number("SELECT sum(pairs) FROM openings") > 0.0);
+}
+
+#[test]
+fn the_seed_decides_a_run_whose_generations_are_played_ahead() {
+    let mut config = tiny(json!({"stop": {"games": 1000}}));
+    config["challenge"].as_object_mut().unwrap().remove("every");
+    let folder = assert_seed_decides(&config);
+    let left_open = "SELECT count(*) FROM contests WHERE state <> 'finished'";
+    assert_eq!(folder.number(left_open), 0.0);
+    assert_eq!(
+        folder.number("SELECT max(generation) FROM individuals"),
+        folder.number("SELECT generation FROM runs")
+    );
+}
+
+#[test]
+fn workers_are_given_three_more_tournaments_but_none_after_the_last() {
+    for (generations, tournaments) in [(80, 4.0), (2, 2.0)] {
+        let folder = Folder::new(json!({}));
+        let server = folder.start(&mut folder.command("serve --workers 0"));
+        server.post("runs", tiny(json!({"generations": generations})));
+        let stored = || folder.number("SELECT total(planned_pairs) FROM contests");
+        let pairs = wait_for("a tournament", || {
+            Some(stored()).filter(|&pairs| pairs > 0.0)
+        });
+        assert_eq!(server.get("status")["queued_pairs"], tournaments * pairs);
+    }
+}
+
+/// Returns the folder of the run on one worker.
+fn assert_seed_decides(config: &Value) -> Folder {
+    let [one, four, killed] = [(); 3].map(|()| Folder::new(json!({})));
+    for folder in [&one, &four, &killed] {
+        folder.write("run.toml", toml::to_string(config).unwrap());
+    }
     one.succeed("tune run.toml --workers 1");
     assert!(one.number("SELECT count(*) FROM champions") > 4.0);
-    assert!(one.number("SELECT sum(pairs) FROM openings") > 0.0);
     let record = one.record();
 
     four.succeed("tune run.toml --workers 4");
@@ -40,6 +78,7 @@ fn the_seed_decides_the_run_whatever_the_workers_and_however_often_it_is_killed(
     killed.succeed("tune run.toml");
     assert!(killed.record() == record);
     assert_eq!(killed.json("champion.json"), one.json("champion.json"));
+    one
 }
 
 #[test]
@@ -49,7 +88,7 @@ fn pauses_in_mid_contest_change_nothing() {
     unbroken.succeed("tune run.toml");
 
     let server = paused.serve();
-    server.post("runs", crate::rig::tiny(config));
+    server.post("runs", tiny(config));
     let pause = format!("{}/api/runs/1/pause", server.url);
     // A finished run refuses to pause. A pause ends a fit, so the run gets ever longer to make one.
     let mut pauses = 0;
@@ -123,14 +162,16 @@ fn tournaments_challenges_and_proofs_share_no_opening() {
 #[test]
 fn a_round_robin_has_everyone_meet_everyone_and_children_know_their_parents() {
     let tournament = json!({"format": "round_robin", "pairs": 1, "hall_of_fame": 0});
-    let folder = Folder::new(json!({"generations": 2, "tournament": tournament}));
+    let folder = Folder::new(json!({"generations": 6, "tournament": tournament}));
     folder.succeed("tune run.toml");
     let games = folder.sql("SELECT DISTINCT concat(wins + draws + losses) FROM ratings");
     assert_eq!(games, ["16"]);
     let gaps = folder.sql(
         "SELECT DISTINCT concat(child.generation - parent.generation)
          FROM individuals child, json_each(child.parents) link
-         JOIN individuals parent ON parent.id = link.value WHERE child.role = 'member'",
+         JOIN individuals parent ON parent.id = link.value
+         WHERE child.role = 'member' AND parent.role = 'member'",
     );
-    assert_eq!(gaps, ["1"]);
+    // Three generations are bred before the one that is playing has been rated.
+    assert_eq!(gaps, ["4"]);
 }

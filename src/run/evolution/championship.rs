@@ -2,6 +2,7 @@
 
 use super::{
     Evolution,
+    breeding::{Descent, name},
     limits::Reached,
     steps::{Outlook, Step},
     time_limit::SHARE_OF_A_CHALLENGE,
@@ -28,21 +29,38 @@ fn label(challenger: Challenger) -> &'static str {
 
 impl Evolution<'_, '_> {
     /// A challenge that was begun is seen through, even if the run has been extended since.
-    pub(super) fn outlook(&self, limit: Option<Reached>) -> Outlook {
+    pub(super) fn outlook(&mut self, limit: Option<Reached>) -> Outlook {
+        let has_new_fit = self.checkpoint.learning.is_untried;
         let (fit_is_due, guess_is_due) = if limit.is_some() {
-            (true, true)
+            (has_new_fit, true)
         } else if self.plan.is_auto(AutoKey::ChallengeEvery) {
-            (true, self.schedule().is_time_for_a_guess())
+            self.checkpoint.guess_is_waiting |= self.schedule().is_time_for_a_guess();
+            let next = self.next_in_line();
+            (
+                next == Some(Challenger::Fit),
+                next == Some(Challenger::Guess),
+            )
         } else {
-            [self.generation.is_multiple_of(self.plan.challenge.every); 2].into()
+            let is_time = self.generation.is_multiple_of(self.plan.challenge.every);
+            (is_time && has_new_fit, is_time)
         };
         let was_begun = |challenger| self.stored_challenger(challenger).is_some();
-        let has_new_fit = fit_is_due && self.checkpoint.learning.is_untried;
         Outlook {
-            fit_challenges: has_new_fit || was_begun(Challenger::Fit),
+            fit_challenges: fit_is_due || was_begun(Challenger::Fit),
             guess_challenges: guess_is_due || was_begun(Challenger::Guess),
             needs_its_champion: limit.is_some() || self.plan.stop.plateau.is_some(),
         }
+    }
+
+    /// Challengers take turns, so that no challenge has to be waited for before it is due.
+    fn next_in_line(&self) -> Option<Challenger> {
+        let is_waiting = |challenger: &Challenger| match challenger {
+            Challenger::Fit => self.checkpoint.learning.is_untried,
+            Challenger::Guess => self.checkpoint.guess_is_waiting,
+        };
+        let favoured = self.plan.subject.pacing().favoured;
+        let mut line = [favoured, Challenger::Fit, Challenger::Guess].into_iter();
+        line.find(is_waiting).filter(|_| self.challenge.is_none())
     }
 
     pub(super) async fn carry_out(
@@ -61,15 +79,16 @@ impl Evolution<'_, '_> {
 
     /// The challenger that this generation had under `label` when the session began.
     pub(super) fn stored_challenger(&self, challenger: Challenger) -> Option<&Individual> {
-        let name = self.name(label(challenger));
+        let name = name(self.generation, label(challenger));
         self.individuals
             .iter()
             .find(|individual| individual.name == name)
     }
 
     async fn begin_challenge(&mut self, challenger: Challenger) -> Result<(), Halt> {
-        if challenger == Challenger::Fit {
-            self.checkpoint.learning.is_untried = false;
+        match challenger {
+            Challenger::Fit => self.checkpoint.learning.is_untried = false,
+            Challenger::Guess => self.checkpoint.guess_is_waiting = false,
         }
         let stored = self
             .stored_challenger(challenger)
@@ -97,16 +116,20 @@ impl Evolution<'_, '_> {
             Challenger::Fit => NewIndividual {
                 role: Role::Challenger,
                 origin: Some(label),
-                name: self.name(label),
+                name: name(self.generation, label),
                 parents: Vec::new(),
                 agent: Agent::Model(self.fitted.clone()?),
                 own_search: OwnSearch::default(),
             },
-            Challenger::Guess => self.new_individual(
-                &self.checkpoint.strategy.recommend(),
-                Role::Challenger,
-                label,
-            ),
+            Challenger::Guess => {
+                let descent = Descent {
+                    generation: self.generation,
+                    parents: &self.member_ids(),
+                    base: self.fitted.as_deref(),
+                };
+                let guess = self.checkpoint.strategy.recommend();
+                self.new_individual(&guess, &descent, Role::Challenger, label)
+            }
         })
     }
 

@@ -1,8 +1,10 @@
 //! What a run saves as each generation begins.
 
+use std::collections::VecDeque;
+
 use serde::{Deserialize, Serialize};
 
-use super::{hall::Hall, learning::Learning, proofs::Reigns};
+use super::{breeding::Brood, hall::Hall, learning::Learning, proofs::Reigns, tournament::Terms};
 use crate::{
     evolve::{Evidence, Strategy},
     run::{config::Plan, schedule::Progress},
@@ -12,8 +14,14 @@ use crate::{
 /// What passes from one generation to the next. This is a stored format.
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
-    /// As it is after this generation's `ask`.
+    /// As it is once it has taken up this generation.
     pub strategy: Strategy,
+    /// Of this generation's tournament. With none, they are those of the schedule.
+    #[serde(default)]
+    pub terms: Option<Terms>,
+    /// The generations after this one that have been bred, in their order.
+    #[serde(default)]
+    pub broods: VecDeque<Brood>,
     /// As it is before this generation's tournament.
     pub hall: Hall,
     /// Generations up to this one have had their moves dropped.
@@ -29,6 +37,9 @@ pub struct Checkpoint {
     pub most_gain: Option<f64>,
     /// The challenge that is open.
     pub challenge: Option<ContestId>,
+    /// Whether the best guess is to challenge as soon as its turn comes.
+    #[serde(default)]
+    pub guess_is_waiting: bool,
     /// What the tournaments so far say about each option.
     pub evidence: Evidence,
 }
@@ -44,6 +55,8 @@ impl Checkpoint {
         let (genes, meaning) = (subject.genome().genes.clone(), subject.genome().meaning);
         Self {
             strategy: Strategy::new(&plan.evolution, genes, meaning, &starts),
+            terms: None,
+            broods: VecDeque::new(),
             hall: Hall::default(),
             moves_dropped: 0,
             progress: Progress::default(),
@@ -52,6 +65,7 @@ impl Checkpoint {
             is_exhausted: false,
             most_gain: None,
             challenge: None,
+            guess_is_waiting: false,
             evidence: Evidence::default(),
         }
     }

@@ -19,26 +19,25 @@ pub struct Hall {
 }
 
 impl Hall {
-    pub fn champions(&self) -> impl Iterator<Item = IndividualId> {
+    fn champions(&self) -> impl Iterator<Item = IndividualId> {
         self.champions.iter().map(|&(_, id)| id)
     }
 
     /// Does nothing if `champion` is the newest already.
-    pub fn admit(&mut self, champion: IndividualId) {
+    pub fn admit(&mut self, champion: IndividualId, hand: IndividualId) {
         let newest = match self.champions.last() {
             Some(&(_, id)) if id == champion => return,
             Some(&(number, _)) => number + 1,
             None => 0,
         };
         self.champions.push((newest, champion));
-        let retires = |&mut (number, _): &mut (u32, _)| {
+        self.champions.retain(|&(number, _)| {
             let spacing = 1 << ((newest - number) / 4).max(1).ilog2();
-            !number.is_multiple_of(spacing)
-        };
-        for (_, retired) in self.champions.extract_if(.., retires) {
-            self.ladder
-                .retain(|&(a, b, _)| a != retired && b != retired);
-        }
+            number.is_multiple_of(spacing)
+        });
+        // A tournament that was bred early may have added the pairs of one that had retired.
+        let stays = |id| id == hand || self.champions.iter().any(|&(_, kept)| kept == id);
+        self.ladder.retain(|&(a, b, _)| stays(a) && stays(b));
     }
 
     /// The newest two champions, then older ones at random.
@@ -84,13 +83,14 @@ mod tests {
     #[test]
     fn the_hall_stays_small_and_spans_the_whole_run() {
         let (mut hall, hand) = (Hall::default(), IndividualId(0));
-        for id in (1..=50_000).map(IndividualId) {
-            hall.admit(id);
-            hall.admit(id);
+        for id in (1..=5000).map(IndividualId) {
+            hall.add_pair(IndividualId(id.0 / 2 + 1), hand, 4);
+            hall.admit(id, hand);
+            hall.admit(id, hand);
             hall.add_pair(id, hand, 4);
         }
         let ids: Vec<_> = hall.champions().map(|id| id.0).collect();
         assert!(ids.len() < 64 && hall.ladder().len() == ids.len());
-        assert!(ids[0] == 1 && ids.ends_with(&(49_993..=50_000).collect::<Vec<_>>()));
+        assert!(ids[0] == 1 && ids.ends_with(&(4993..=5000).collect::<Vec<_>>()));
     }
 }

@@ -18,6 +18,7 @@ use crate::{
         subject::Challenger,
     },
     store::{ContestId, StoreError, query::Recent},
+    worker::Seats,
 };
 
 /// This is a stored format.
@@ -112,7 +113,7 @@ impl Evolution<'_, '_> {
     }
 
     /// Sets the planned fit going, unless it is already. Its games must have been saved.
-    pub(super) async fn start_fit(&mut self) -> Result<(), Halt> {
+    pub(super) async fn start_fit(&mut self, seats: Seats) -> Result<(), Halt> {
         let learning = &self.checkpoint.learning;
         let (Some(fit), Some(start), None) = (learning.underway, &self.fitted, &self.fitting)
         else {
@@ -133,6 +134,7 @@ impl Evolution<'_, '_> {
             lambda: self.schedule().lambda(),
             new_games: fit.total_games - learning.games_learnt,
             seed: self.plan.seed ^ u64::from(fit.generations.1) << 40,
+            seats,
         };
         self.session.count_start().await?;
         self.fitting = Some(Fitting::start(request, self.session.context));
@@ -204,7 +206,7 @@ impl Evolution<'_, '_> {
     /// The fit as it is to play. There is none if no game was won, or the run's time is up.
     async fn wait_for_fit(&mut self) -> Result<Option<Arc<Model>>, Halt> {
         self.session.save().await?;
-        self.start_fit().await?;
+        self.start_fit(Seats::All).await?;
         let Some(fitting) = self.fitting.take() else {
             return Ok(None);
         };

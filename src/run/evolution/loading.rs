@@ -1,6 +1,6 @@
 //! Takes a run up from the store, which is how every run starts.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
 use super::{
     Evolution, checkpoint::Checkpoint, limits::Totals, time_limit::TimeLimit,
@@ -79,10 +79,6 @@ impl<'s, 'a> Evolution<'s, 'a> {
             }
             None => (0, Checkpoint::first(&plan, &lineup)),
         };
-        let mut hall = BTreeMap::new();
-        for id in checkpoint.hall.champions() {
-            hall.insert(id, load_individual(reader, id).await?);
-        }
         let challenge = match checkpoint.challenge {
             Some(id) => reader.contest_row(id).await?,
             None => None,
@@ -108,7 +104,7 @@ impl<'s, 'a> Evolution<'s, 'a> {
             champion: load_individual(reader, run.champion_id).await?,
             challenge,
             rules,
-            hall,
+            upcoming: VecDeque::new(),
             individuals: reader.load_generation(run.id, generation).await?,
             earlier,
             totals_before: Totals {
@@ -127,11 +123,14 @@ impl<'s, 'a> Evolution<'s, 'a> {
         Ok(evolution)
     }
 
-    /// Goes on with the open trials, and gives the tournament of the generation that had begun.
+    /// Goes on with the open trials and the broods, and gives the tournament of the generation
+    /// that had begun.
     pub(super) async fn resume(&mut self) -> Result<Option<Tournament>, Halt> {
         self.resume_trials().await?;
         if self.generation > 0 {
-            return Ok(Some(self.resume_tournament().await?));
+            let tournament = self.resume_tournament().await?;
+            self.order_broods(self.generation + 1).await?;
+            return Ok(Some(tournament));
         }
         // The first champion is measured too, so that there is a figure to improve on.
         self.begin_proofs(ContestKind::Proof).await?;

@@ -21,7 +21,7 @@ mod time_limit;
 mod tournament;
 mod trials;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::VecDeque, sync::Arc};
 
 use super::{
     config::Plan,
@@ -35,8 +35,10 @@ use crate::{
     eval::Model,
     openings::{OpeningRecords, Source},
     seed,
-    store::{ContestKind, ContestRow, Individual, IndividualId, Role, RunState},
+    store::{ContestKind, ContestRow, Individual, Role, RunState},
+    worker::Seats,
 };
+use breeding::Upcoming;
 use checkpoint::Checkpoint;
 use limits::{Reached, Totals};
 use time_limit::TimeLimit;
@@ -47,10 +49,10 @@ impl Evolution<'_, '_> {
     async fn run(&mut self) -> Result<Reached, Halt> {
         let mut resumed = self.resume().await?;
         loop {
-            // 1. The strategy breeds the population.
+            // 1. The strategy breeds the population, a few generations before it is rated.
             let tournament = match resumed.take() {
                 Some(tournament) => tournament,
-                None => self.breed().await?,
+                None => self.begin_generation().await?,
             };
             if let Some(reached) = self.play_generation(tournament).await? {
                 return Ok(reached);
@@ -63,7 +65,7 @@ impl Evolution<'_, '_> {
         mut tournament: Tournament,
     ) -> Result<Option<Reached>, Halt> {
         // 2. It plays a tournament, while the learner fits a model to the earlier games.
-        self.start_fit().await?;
+        self.start_fit(Seats::BesideGames).await?;
         if !self.play(&mut tournament).await? {
             return Ok(self.plan.stop.minutes.map(Reached::Minutes));
         }
@@ -76,6 +78,7 @@ impl Evolution<'_, '_> {
             limit = self.time_is_up();
         }
         if limit.is_some() {
+            self.upcoming.clear();
             self.take_last_fit().await?;
         }
         // 5. The fit and the strategy's best guess challenge the champion.
@@ -103,9 +106,9 @@ struct Evolution<'s, 'a> {
     has_new_champion: bool,
     /// The row of the checkpoint's open challenge, as it was when it began or the session did.
     challenge: Option<ContestRow>,
-    /// The champions that the checkpoint's hall names.
-    hall: BTreeMap<IndividualId, Individual>,
     checkpoint: Checkpoint,
+    /// The checkpoint's broods, as far as the run will come.
+    upcoming: VecDeque<Upcoming>,
     /// The latest fit, or before there is one the first start.
     fitted: Option<Arc<Model>>,
     fitting: Option<Fitting>,
@@ -170,12 +173,11 @@ impl Evolution<'_, '_> {
         self.earlier.iter().any(|contest| contest.kind == kind)
     }
 
-    fn stream(&self, purpose: &str) -> seed::Stream {
-        seed::stream(self.plan.seed, purpose, [self.generation.into(), 0])
+    fn stream(&self, purpose: &str, generation: u32) -> seed::Stream {
+        seed::stream(self.plan.seed, purpose, [generation.into(), 0])
     }
 
     fn seed_of_games(&self, generation: u32) -> u64 {
-        let mut stream = seed::stream(self.plan.seed, "games", [generation.into(), 0]);
-        rand::RngExt::random(&mut stream)
+        rand::RngExt::random(&mut self.stream("games", generation))
     }
 }

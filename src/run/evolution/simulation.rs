@@ -1,11 +1,16 @@
-//! Compares the strategies for engine runs on simulated games. `docs/engines.md` has the results.
+//! Compares the strategies for engine runs on simulated games. `docs/results.md` has the results.
+
+use std::collections::VecDeque;
 
 use rand::RngExt;
 
 use super::pairings::pairings;
 use crate::{
     evolve::{Meaning, Strategy},
-    run::config::{Plan, RunConfig},
+    run::{
+        config::{Plan, RunConfig},
+        schedule::{Progress, Schedule},
+    },
     seed::{self, Stream},
     stats::score_of,
 };
@@ -43,6 +48,15 @@ impl SimulatedEngine {
         engine
     }
 
+    /// Values that miss the best ones at random, as a fit does, by about `elo`.
+    fn fit(&self, elo: f64, random: &mut Stream) -> Vec<f64> {
+        let costs = self.0.iter().flat_map(|parameter| parameter.costs);
+        let error = (2.0 * elo / costs.sum::<f64>()).sqrt();
+        let miss =
+            |parameter: &Parameter| parameter.best + if random.random() { error } else { -error };
+        self.0.iter().map(miss).collect()
+    }
+
     /// The Elo by which these values fall short of the best.
     fn loss(&self, values: &[f64]) -> f64 {
         let loss = |(parameter, value): (&Parameter, &f64)| {
@@ -65,16 +79,53 @@ fn play_pair(lead: f64, random: &mut Stream) -> f64 {
     game() + game()
 }
 
+/// An engine run, and what it is given.
+#[derive(Clone, Copy)]
+struct Experiment<'a> {
+    keys: &'a str,
+    parameters: usize,
+    games: usize,
+    breeds_ahead: bool,
+    /// If there are fits, the Elo by which they fall short of the best.
+    loss_of_fits: Option<f64>,
+}
+
+impl<'a> Experiment<'a> {
+    fn new(keys: &'a str, parameters: usize, games: usize) -> Self {
+        Self {
+            keys,
+            parameters,
+            games,
+            breeds_ahead: true,
+            loss_of_fits: None,
+        }
+    }
+}
+
 /// The Elo that the best guess has gained after so many tournament games. An individual's fitness
 /// is its score.
-fn gain(plan: &Plan, parameters: usize, games: usize, seed: u64) -> f64 {
-    let engine = SimulatedEngine::new(parameters, &mut seed::stream(seed, "engine", [0, 0]));
+fn gain(plan: &Plan, experiment: Experiment, seed: u64) -> f64 {
+    let engine = SimulatedEngine::new(
+        experiment.parameters,
+        &mut seed::stream(seed, "engine", [0, 0]),
+    );
     let random = &mut seed::stream(seed, "games", [0, 0]);
     let genes = plan.subject.genome().genes.clone();
     let mut strategy = Strategy::new(&plan.evolution, genes, Meaning::Options, &[]);
     let (members, mut played) = (plan.evolution.population, 0);
-    while played < games {
-        let offspring = strategy.ask(random);
+    let progress = Progress::default();
+    let ahead =
+        Schedule { plan, progress }.generations_ahead() * u32::from(experiment.breeds_ahead);
+    let (mut branches, mut next_fit) = (VecDeque::new(), 1);
+    while played < experiment.games {
+        if let Some(loss) = experiment.loss_of_fits.filter(|_| played >= next_fit) {
+            strategy.add_immigrant(&engine.fit(loss, random));
+            next_fit = played + played / 4;
+        }
+        branches.resize_with(ahead as usize + 1, || strategy.branch());
+        let mut branch = branches.pop_front().unwrap();
+        let offspring = branch.ask(random);
+        strategy.take_up(branch);
         let mut losses: Vec<_> = offspring
             .iter()
             .map(|child| engine.loss(&child.genes))
@@ -94,16 +145,20 @@ fn gain(plan: &Plan, parameters: usize, games: usize, seed: u64) -> f64 {
     ELO_TO_GAIN - engine.loss(&strategy.recommend().genes)
 }
 
-/// The mean gain of an engine run with these `keys` over some seeds, and half its 95% interval.
-fn mean_gain(keys: &str, parameters: usize, games: usize, seeds: std::ops::Range<u64>) -> [f64; 2] {
+/// The mean gain over some seeds, and half its 95% interval.
+fn mean_gain(experiment: Experiment, seeds: std::ops::Range<u64>) -> [f64; 2] {
+    let Experiment {
+        keys,
+        parameters,
+        games,
+        ..
+    } = experiment;
     let option = |place| format!("{{name = 'p{place}', start = 0, low = -1, high = 1}}");
     let options = (0..parameters).map(option).collect::<Vec<_>>().join(",");
     let engine = format!("engine = {{command = 'x', options = [{options}]}}");
     let config = RunConfig::from_toml(&format!("{engine}\nstop.games = {games}\n{keys}"));
     let plan = Plan::new(config.unwrap()).unwrap();
-    let gains: Vec<_> = seeds
-        .map(|seed| gain(&plan, parameters, games, seed))
-        .collect();
+    let gains: Vec<_> = seeds.map(|seed| gain(&plan, experiment, seed)).collect();
     let count = gains.len() as f64;
     let mean = gains.iter().sum::<f64>() / count;
     let squares: f64 = gains.iter().map(|gain| (gain - mean).powi(2)).sum();
@@ -118,11 +173,37 @@ const RIVALS: [&str; 3] = [
 
 #[test]
 fn the_defaults_gain_the_most_from_few_games() {
-    let [by_default, _] = mean_gain("", 30, 2000, 0..20);
+    let [by_default, _] = mean_gain(Experiment::new("", 30, 2000), 0..20);
     assert!(by_default > ELO_TO_GAIN / 2.0, "{by_default}");
     for keys in RIVALS {
-        let [gain, _] = mean_gain(keys, 30, 2000, 0..20);
+        let [gain, _] = mean_gain(Experiment::new(keys, 30, 2000), 0..20);
         assert!(gain < by_default, "{keys}: {gain} against {by_default}");
+    }
+}
+
+/// The genetic algorithm has the population and the games of a default run of linear weights.
+#[test]
+fn breeding_ahead_costs_no_strength() {
+    let genetic = Experiment::new(
+        "evolution.strategy = 'genetic'\ntournament.pairs = 2",
+        30,
+        10_000,
+    );
+    let with_fits = |loss| Experiment {
+        loss_of_fits: Some(loss),
+        ..genetic
+    };
+    let spsa = Experiment::new("", 30, 2000);
+    for ahead in [spsa, genetic, with_fits(20.0), with_fits(100.0)] {
+        let in_turn = Experiment {
+            breeds_ahead: false,
+            ..ahead
+        };
+        let [[gain, error], [before, its_error]] =
+            [ahead, in_turn].map(|run| mean_gain(run, 0..20));
+        let figures = format!("{gain:.0} ± {error:.0} against {before:.0} ± {its_error:.0}");
+        println!("{:?}, fits {:?}: {figures}", ahead.keys, ahead.loss_of_fits);
+        assert!(gain + error + its_error > before, "{figures}");
     }
 }
 
@@ -135,7 +216,9 @@ fn no_rival_clearly_beats_the_defaults_with_many_parameters() {
             .into_iter()
             .flat_map(|games| [3, 30, 100].map(|parameters| (parameters, games)));
         let gains: Vec<_> = sizes
-            .map(|(parameters, games)| mean_gain(keys, parameters, games, 100..140))
+            .map(|(parameters, games)| {
+                mean_gain(Experiment::new(keys, parameters, games), 100..140)
+            })
             .collect();
         let cells: String = gains
             .iter()

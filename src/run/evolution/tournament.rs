@@ -1,13 +1,16 @@
 //! Plays one generation's tournament and rates it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use super::{Evolution, limits::Totals, pairings::pairings, standings};
 use crate::{
-    arena::{GameRules, Player},
+    arena::{GameRules, Player, Search},
     contest::{Contest, OpeningSequence, Pairing, Pairings, Scoreboard},
     openings::OpeningRecords,
     run::{
+        config::TournamentConfig,
         entry::Entry,
         session::{Halt, Recording},
     },
@@ -17,6 +20,16 @@ use crate::{
     },
     worker::{Order, Urgency},
 };
+
+/// What the schedule and the hall of fame said of a tournament when its members were bred. This is
+/// a stored format.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Terms {
+    pub search: Search,
+    format: TournamentConfig,
+    /// `hand`, then champions.
+    anchors: Vec<IndividualId>,
+}
 
 /// A tournament whose pairs are with the workers.
 pub struct Tournament {
@@ -31,15 +44,31 @@ pub struct Tournament {
 }
 
 impl Evolution<'_, '_> {
-    /// The workers begin at once; the store hears of it while they play.
+    pub(super) fn scheduled_terms(&self, generation: u32) -> Terms {
+        let (most, hall) = (self.plan.tournament.hall_of_fame, &self.checkpoint.hall);
+        let mut anchors = vec![self.hand().id];
+        anchors.extend(hall.pick(most, &mut self.stream("anchors", generation)));
+        Terms {
+            search: self.schedule().search(),
+            format: self.schedule().tournament(),
+            anchors,
+        }
+    }
+
+    /// Of the present generation.
+    fn terms(&self) -> Terms {
+        let stored = self.checkpoint.terms.clone();
+        stored.unwrap_or_else(|| self.scheduled_terms(self.generation))
+    }
+
+    /// The workers have begun already; the store hears of it while they play.
     pub(super) async fn begin_tournament(
         &mut self,
         members: Vec<NewIndividual>,
+        order: Order,
     ) -> Result<Tournament, Halt> {
-        let search = self.schedule().search();
-        let players = members.iter().map(|member| member.player(search));
-        let order = self.order_tournament(players.collect(), &BTreeMap::new())?;
-
+        order.hurry();
+        let search = self.terms().search;
         let (run, generation) = (self.session.run, self.generation);
         let checkpoint = self
             .checkpoint
@@ -77,9 +106,11 @@ impl Evolution<'_, '_> {
             .await?
             .into_iter()
             .collect();
-        let search = self.schedule().search();
-        let players = self.members().map(|member| member.player(search));
-        let order = self.order_tournament(players.collect(), &results)?;
+        let terms = self.terms();
+        let players = self.members().map(|member| member.player(terms.search));
+        let contest = self.contest_of(self.generation, &terms, players.collect());
+        let played = results.keys().copied().collect();
+        let order = self.order_tournament(contest.await?, played, Urgency::Awaited)?;
         if results
             .keys()
             .any(|&index| index >= order.contest().pairs())
@@ -103,8 +134,7 @@ impl Evolution<'_, '_> {
         order: Order,
         results: BTreeMap<u32, StoredPair>,
     ) -> Tournament {
-        let players = self.members().chain(self.anchors());
-        let ids: Vec<_> = players.map(|player| player.id).collect();
+        let ids = [self.member_ids(), self.terms().anchors].concat();
         Tournament {
             recording: Recording::new(row, order, ids.clone()),
             ids,
@@ -163,7 +193,7 @@ impl Evolution<'_, '_> {
             .map(|rating| rating.elo.elo)
             .collect();
         self.checkpoint.strategy.tell(&fitness);
-        let search = self.schedule().search();
+        let search = self.terms().search;
         self.checkpoint
             .progress
             .add(2 * results.len() as u64, search);
@@ -230,43 +260,49 @@ impl Evolution<'_, '_> {
             .filter(|individual| individual.role == Role::Member)
     }
 
-    fn anchors(&self) -> impl Iterator<Item = &Individual> {
-        let most = self.plan.tournament.hall_of_fame;
-        let picked = self.checkpoint.hall.pick(most, &mut self.stream("anchors"));
-        let champions = picked.into_iter().map(|id| &self.hall[&id]);
-        std::iter::once(self.hand()).chain(champions)
+    pub(super) fn member_ids(&self) -> Vec<IndividualId> {
+        self.members().map(|member| member.id).collect()
     }
 
-    /// Orders the pairs that have no result yet. The tournament is a function of the seed, the
-    /// champions and the results of earlier generations.
-    fn order_tournament(
+    /// The tournament of these members, which is a function of the seed, its terms and, with
+    /// adaptive openings, the results of earlier generations.
+    pub(super) async fn contest_of(
         &self,
+        generation: u32,
+        terms: &Terms,
         mut players: Vec<Player>,
-        results: &BTreeMap<u32, StoredPair>,
-    ) -> Result<Order, Halt> {
-        let (members, search) = (players.len() as u32, self.schedule().search());
-        players.extend(self.anchors().map(|anchor| anchor.player(search)));
-        let anchors = players.len() as u32 - members;
-        let (format, random) = (self.schedule().tournament(), &mut self.stream("pairings"));
+    ) -> Result<Contest, StoreError> {
+        let (members, anchors) = (players.len() as u32, terms.anchors.len() as u32);
+        for &anchor in &terms.anchors {
+            players.push(self.individual(Some(anchor)).await?.player(terms.search));
+        }
+        let random = &mut self.stream("pairings", generation);
         let tallies = if self.plan.openings.adaptive {
             &self.tallies
         } else {
             &OpeningRecords::new()
         };
-        let contest = Contest {
+        Ok(Contest {
             rules: GameRules {
                 max_plies: self.plan.tournament_max_plies(),
                 ..self.rules.clone()
             },
             players,
-            pairings: Pairings::Listed(pairings(&format, members, anchors, random)),
-            openings: OpeningSequence::new(
-                self.openings.tuning_series(self.generation.into(), tallies),
-            ),
-            seed: self.seed_of_games(self.generation),
+            pairings: Pairings::Listed(pairings(&terms.format, members, anchors, random)),
+            openings: OpeningSequence::new(self.openings.tuning_series(generation.into(), tallies)),
+            seed: self.seed_of_games(generation),
             sprt: None,
-        };
-        let scoreboard = Scoreboard::without(&contest, results.keys().copied().collect());
-        self.session.order(contest, scoreboard, Urgency::Awaited)
+        })
+    }
+
+    /// Orders the pairs that have not been `played`.
+    pub(super) fn order_tournament(
+        &self,
+        contest: Contest,
+        played: BTreeSet<u32>,
+        urgency: Urgency,
+    ) -> Result<Order, Halt> {
+        let scoreboard = Scoreboard::without(&contest, played);
+        self.session.order(contest, scoreboard, urgency)
     }
 }

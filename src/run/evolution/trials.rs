@@ -1,6 +1,6 @@
 //! Trials: a run's contests between two individuals, which are its challenges and its proofs.
 //!
-//! They are played in the background, by workers that the tournaments leave idle. A trial is
+//! They are played in the background, by workers that the present tournament leaves idle. A trial is
 //! settled a fixed number of generations after it began, however early its games were over. So
 //! when it takes effect does not depend on timing.
 
@@ -16,8 +16,6 @@ use crate::{
     store::{ContestKind, ContestRow, Individual, IndividualId, NewContest, RunState, StoreError},
     worker::Urgency,
 };
-
-const GENERATIONS_FOR_A_TRIAL: u32 = 2;
 
 /// What a trial's row needs to be played. This is a stored format.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -46,7 +44,8 @@ pub fn round_of_proofs(generation: u32, kind: ContestKind) -> u64 {
 impl Evolution<'_, '_> {
     /// Trials that began in this generation or before are due when the present one ends.
     pub(super) fn last_due(&self) -> Option<u32> {
-        self.generation.checked_sub(GENERATIONS_FOR_A_TRIAL)
+        self.generation
+            .checked_sub(self.schedule().generations_for_a_trial())
     }
 
     /// The row of a trial of this generation, but for its sides.

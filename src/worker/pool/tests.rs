@@ -7,7 +7,7 @@ use crate::{
     arena::{Arena, Limit, Search},
     contest::{Contest, Scoreboard, tests::quick_contest},
     eval::{FeatureSet, Weights},
-    worker::{Lane, Order, Urgency, scheduler::Client},
+    worker::{Lane, Order, Seats, Urgency, scheduler::Client},
 };
 
 fn without_threads() -> (Pool, Lane) {
@@ -90,6 +90,19 @@ async fn background_orders_fill_what_the_awaited_one_leaves() {
 }
 
 #[tokio::test]
+async fn an_order_that_is_played_ahead_comes_last_until_it_is_hurried() {
+    let (pool, lane) = without_threads();
+    let first = order(&lane, quick_contest(2), Urgency::Ahead);
+    let _second = order(&lane, quick_contest(1), Urgency::Ahead);
+    let _third = order(&lane, quick_contest(2), Urgency::Background);
+    assert_eq!(pool.take(1).await[0].key.order, 3);
+    first.hurry();
+    let jobs = pool.take(9).await;
+    let orders: Vec<_> = jobs.iter().map(|job| job.key.order).collect();
+    assert_eq!(orders, [1, 1, 3, 2]);
+}
+
+#[tokio::test]
 async fn pairs_before_a_failure_are_counted_first() {
     let (pool, lane) = without_threads();
     let mut order = quick(&lane, 3);
@@ -164,7 +177,7 @@ async fn no_game_is_played_on_a_seat_that_is_lent_to_a_fit() {
     let lanes = [1, 2].map(|run| pool.lane(Client::Run(run), 1));
     let endless = order(&lanes[0], searched(1, Limit::Depth(30)), Urgency::Awaited);
     wait_until(&pool, 1);
-    let reservation = pool.reserve().await;
+    let reservation = pool.reserve(Seats::All).await;
     assert_eq!(reservation.threads(), 1);
     let waiting = quick(&lanes[1], 3);
     tokio::time::sleep(Duration::from_millis(300)).await;
@@ -172,5 +185,18 @@ async fn no_game_is_played_on_a_seat_that_is_lent_to_a_fit() {
     drop(reservation);
     assert_eq!(play_out(&lanes[1], waiting).await.len(), 3);
     drop(endless);
+    pool.close();
+}
+
+#[tokio::test]
+async fn games_go_on_beside_a_fit() {
+    let pool = Pool::start(3, Priority::Normal).unwrap();
+    let lane = pool.lane(Client::Run(1), 1);
+    let reservation = pool.reserve(Seats::BesideGames).await;
+    assert_eq!(reservation.threads(), 1);
+    let endless = order(&lane, searched(3, Limit::Depth(30)), Urgency::Awaited);
+    wait_until(&pool, 2);
+    assert_eq!(pool.stats().queued_pairs, 1);
+    drop((endless, reservation));
     pool.close();
 }

@@ -65,6 +65,10 @@ impl Method for CmaEs {
         self.offsets().into_iter().map(propose).collect()
     }
 
+    fn take_up(&mut self, branch: CmaEs, _delay: u32) {
+        self.draws = branch.draws;
+    }
+
     fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
         let selected = select(fitness, round.settings.selection);
         let (shares, offsets) = (shares(selected.len()), self.offsets());

@@ -20,15 +20,36 @@ pub struct Genetic {
     centre: Vec<f64>,
     /// The latest vector from outside, and whether it has yet to play.
     immigrant: Option<(Vec<f64>, bool)>,
+    #[serde(default)]
+    has_several_starts: bool,
+    /// How far each of the population has stepped towards it, as a share of the distance.
+    #[serde(default)]
+    pulls: Vec<f64>,
+    /// There is one if the centre has moved since the population was bred.
+    #[serde(default)]
+    delay: Option<Delay>,
+}
+
+/// What turns the average of a population that was bred early into a step from today's centre.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Delay {
+    /// How far the centre has moved.
+    drift: Vec<f64>,
+    /// The part of a whole step to the immigrant that is not taken. The generations that played
+    /// at the same time all judged that step, and each taking it in full would overshoot.
+    surplus: Vec<f64>,
 }
 
 impl Method for Genetic {
     fn new(starts: Vec<Vec<f64>>, _: &Settings) -> Genetic {
         Genetic {
             centre: starts[0].clone(),
+            has_several_starts: starts.len() > 1,
             population: starts,
             selected: Vec::new(),
             immigrant: None,
+            pulls: Vec::new(),
+            delay: None,
         }
     }
 
@@ -59,8 +80,10 @@ impl Method for Genetic {
                 .take(settings.elites as usize)
                 .map(elite),
         );
+        let mut pulls = vec![0.0; generation.len()];
         if let Some((point, is_new @ true)) = &mut self.immigrant {
             *is_new = false;
+            pulls.push(1.0);
             generation.push(Proposal {
                 point: point.clone(),
                 origin: Origin::Immigrant,
@@ -68,6 +91,7 @@ impl Method for Genetic {
             });
         }
         generation.truncate(wanted);
+        pulls.truncate(wanted);
         let brood = if settings.mirrored { 2 } else { 1 };
         while generation.len() < wanted {
             let (mut point, parents) = if self.selected.is_empty() {
@@ -82,10 +106,11 @@ impl Method for Genetic {
             let mut mutation = mutation(round, &point, stream);
             // As many children step away from the immigrant as towards it. So the population
             // follows it only as far as that wins games, and a poor one does no harm.
+            let mut pull = 0.0;
             if let Some((immigrant, _)) = &self.immigrant {
-                let step = settings.immigration * if stream.random() { 1.0 } else { -1.0 };
+                pull = settings.immigration * if stream.random() { 1.0 } else { -1.0 };
                 for ((change, there), here) in mutation.iter_mut().zip(immigrant).zip(&point) {
-                    *change += step * (there - here);
+                    *change += pull * (there - here);
                 }
             }
             for sign in [1.0, -1.0]
@@ -97,6 +122,7 @@ impl Method for Genetic {
                     .zip(&mutation)
                     .map(|(value, change)| value + sign * change)
                     .collect();
+                pulls.push(sign * pull);
                 generation.push(Proposal {
                     point,
                     origin: Origin::Child,
@@ -108,16 +134,36 @@ impl Method for Genetic {
             .iter()
             .map(|proposal| proposal.point.clone())
             .collect();
+        self.pulls = pulls;
         generation
+    }
+
+    fn note_branch(&mut self) {
+        if let Some((_, is_new)) = &mut self.immigrant {
+            *is_new = false;
+        }
+    }
+
+    fn take_up(&mut self, branch: Genetic, delay: u32) {
+        // A population that was bred from several starts had no centre.
+        let had_a_centre = !(branch.selected.is_empty() && self.has_several_starts);
+        self.delay = (delay > 0 && had_a_centre).then(|| self.delay(&branch, delay));
+        (self.population, self.pulls) = (branch.population, branch.pulls);
     }
 
     fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
         self.selected = select(fitness, round.settings.selection);
-        let average = blend(
-            &self.population,
-            &self.selected,
-            &shares(self.selected.len()),
-        );
+        let shares = shares(self.selected.len());
+        let mut average = blend(&self.population, &self.selected, &shares);
+        if let Some(Delay { drift, surplus }) = self.delay.take() {
+            let selected = self.selected.iter().zip(&shares);
+            let pull: f64 = selected
+                .map(|(&place, share)| share * self.pulls[place])
+                .sum();
+            for ((average, drift), surplus) in average.iter_mut().zip(drift).zip(surplus) {
+                *average += drift - pull * surplus;
+            }
+        }
         // Later generations differ by less than their luck, so each is trusted less.
         let trust = round.learning_rate();
         for (centre, average) in self.centre.iter_mut().zip(average) {
@@ -129,6 +175,20 @@ impl Method for Genetic {
 }
 
 impl Genetic {
+    fn delay(&self, branch: &Genetic, generations: u32) -> Delay {
+        let centres = || self.centre.iter().zip(&branch.centre);
+        let immigrant = branch.immigrant.as_ref();
+        let immigrant = immigrant.map_or(&branch.centre, |(point, _)| point);
+        let judges = f64::from(generations + 1);
+        Delay {
+            drift: centres().map(|(now, then)| now - then).collect(),
+            surplus: centres()
+                .zip(immigrant)
+                .map(|((now, then), there)| (there - then) - (there - now) / judges)
+                .collect(),
+        }
+    }
+
     /// Draws parents from the selected, and combines them.
     fn cross(&self, round: &Round, stream: &mut Stream) -> (Vec<f64>, Vec<usize>) {
         let mut parents = self.selected.clone();

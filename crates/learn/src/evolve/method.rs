@@ -19,6 +19,14 @@ pub(super) trait Method {
     /// Returns the new best guess, and the places that it comes from.
     fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>);
 
+    /// A copy has been made, which will be asked for a generation.
+    fn note_branch(&mut self) {}
+
+    /// Takes the generation of such a copy for its own. It has been told `delay` others since.
+    fn take_up(&mut self, branch: Self, delay: u32)
+    where
+        Self: Sized;
+
     /// Offers a point that was found some other way.
     fn add_immigrant(&mut self, _point: Vec<f64>) {}
 }
@@ -47,6 +55,13 @@ macro_rules! methods {
             pub fn new(starts: Vec<Vec<f64>>, settings: &Settings) -> State {
                 match settings.strategy {
                     $(Kind::$name => State::$name(Method::new(starts, settings))),*
+                }
+            }
+
+            pub fn take_up(&mut self, branch: State, delay: u32) {
+                match (self, branch) {
+                    $((State::$name(ours), State::$name(branch)) => ours.take_up(branch, delay),)*
+                    _ => panic!("a branch has the method of its strategy"),
                 }
             }
 

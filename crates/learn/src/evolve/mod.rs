@@ -3,6 +3,9 @@
 //! The caller asks for a generation, measures it however it likes and tells the
 //! fitness. A strategy's whole state is serialisable, and all chance comes from
 //! the stream that it is handed, so it resumes to the same result.
+//!
+//! To measure several generations at once, ask a [`Strategy::branch`] for each, and
+//! [`Strategy::take_up`] the branches in their order.
 
 mod cma_es;
 mod evidence;
@@ -121,7 +124,22 @@ impl Strategy {
         proposals.into_iter().map(born).collect()
     }
 
-    /// The fitness of each vector of the last [`Strategy::ask`]; higher is better.
+    /// A copy to ask for a later generation, before the ones in between have been told.
+    pub fn branch(&mut self) -> Strategy {
+        let branch = self.clone();
+        self.method.method().note_branch();
+        branch
+    }
+
+    /// Makes the generation that a branch was asked for the one that is told next. If others have
+    /// been told since it branched, see [`Settings::can_breed_ahead`].
+    pub fn take_up(&mut self, branch: Strategy) {
+        self.starts.clear();
+        let delay = self.generation - branch.generation;
+        self.method.take_up(branch.method, delay);
+    }
+
+    /// The fitness of each vector that was last asked for or taken up; higher is better.
     pub fn tell(&mut self, fitness: &[f64]) {
         assert_eq!(
             fitness.len(),

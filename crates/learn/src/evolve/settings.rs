@@ -96,4 +96,15 @@ impl Settings {
     pub fn takes_immigrants(&self) -> bool {
         self.strategy == Kind::Genetic
     }
+
+    /// Whether it learns as much from a generation that was bred a few generations early. That
+    /// holds where a generation only shows the way from one centre. Children of their own parents
+    /// would form separate lines, and CMA-ES would take the repeated steps for a long slope.
+    pub fn can_breed_ahead(&self) -> bool {
+        match self.strategy {
+            Kind::Genetic => self.parents == 0 && self.crossover == Crossover::Average,
+            Kind::Spsa => true,
+            Kind::CmaEs => false,
+        }
+    }
 }

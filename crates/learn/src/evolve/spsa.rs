@@ -65,6 +65,11 @@ impl Method for Spsa {
             .collect()
     }
 
+    /// The slope that the twins show is taken to hold where the centre is now.
+    fn take_up(&mut self, branch: Spsa, _delay: u32) {
+        (self.ups, self.rests) = (branch.ups, branch.rests);
+    }
+
     fn tell(&mut self, round: &Round, fitness: &[f64]) -> (Vec<f64>, Vec<usize>) {
         let leads: Vec<_> = fitness
             .as_chunks()

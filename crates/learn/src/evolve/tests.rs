@@ -228,3 +228,51 @@ fn the_population_follows_a_good_immigrant_and_not_a_poor_one() {
         "{alone} {helped} {misled}"
     );
 }
+
+/// Like [`evolve`] from the first generation, with `ahead` more bred than have been told.
+fn evolve_ahead(strategy: &mut Strategy, generations: u64, ahead: usize) -> Vec<Offspring> {
+    let (mut all, mut branches) = (Vec::new(), std::collections::VecDeque::new());
+    for generation in 0..generations {
+        branches.resize_with(ahead + 1, || strategy.branch());
+        let mut branch = branches.pop_front().unwrap();
+        let stream = &mut seed::stream(1, "test", [generation, 0]);
+        let offspring = branch.ask(stream);
+        strategy.take_up(branch);
+        *strategy = serde_json::from_str(&serde_json::to_string(strategy).unwrap()).unwrap();
+        let noisy =
+            |child: &Offspring| stream.sample::<f64, _>(StandardNormal) - loss(&child.genes);
+        strategy.tell(&offspring.iter().map(noisy).collect::<Vec<_>>());
+        all.extend(offspring);
+    }
+    all
+}
+
+#[test]
+fn a_branch_that_is_taken_up_at_once_changes_nothing() {
+    for &kind in KINDS {
+        let mut asked = options(&settings(kind), SCALES.map(Gene::free));
+        asked.add_immigrant(&OPTIMUM);
+        let mut branched = asked.clone();
+        assert_eq!(
+            evolve_ahead(&mut branched, 12, 0),
+            evolve(&mut asked, 0..12, loss)
+        );
+        assert_eq!(branched, asked, "{kind:?}");
+    }
+}
+
+#[test]
+fn generations_that_are_bred_ahead_do_not_overshoot_an_immigrant_or_a_better_start() {
+    let (settings, genes) = (settings(Kind::Genetic), SCALES.map(Gene::free));
+    let mut with_immigrant = options(&settings, genes);
+    with_immigrant.add_immigrant(&OPTIMUM);
+    let starts = [vec![0.0; 6], OPTIMUM.to_vec()];
+    let two_starts = Strategy::new(&settings, genes.to_vec(), Meaning::Options, &starts);
+    for (mut strategy, immigrants) in [(with_immigrant, 1), (two_starts, 0)] {
+        let all = evolve_ahead(&mut strategy, 5, 3);
+        let left = loss(&strategy.recommend().genes);
+        assert!(left < 8.0, "{left} with {immigrants} immigrants");
+        let is_immigrant = |child: &&Offspring| child.origin == Origin::Immigrant;
+        assert_eq!(all.iter().filter(is_immigrant).count(), immigrants);
+    }
+}
