@@ -1,7 +1,7 @@
 """Times start-up and every route on a very large database, while the workers are busy.
 
 Playing millions of games would take an hour, so the database is a few real generations, copied
-with new ids until it is large enough. It takes about 3.2 GB in the temporary folder.
+with new ids until it is large enough. It takes about 1.6 GB in the temporary folder.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ def play_template(binary: str, data: Path, games_a_generation: int) -> None:
     }
     with serve(binary, data) as server:
         server.post("/api/runs", config)
-        wait_for("the run", lambda: server.get("/api/runs/1")["state"] == "finished")
+        wait_for("the run", lambda: server.get("/api/runs/1")["state"] == "finished", 1200)
 
 
 def inflate(database: Path, games: int, generations: int) -> None:
@@ -50,6 +50,7 @@ def inflate(database: Path, games: int, generations: int) -> None:
         contests = one("SELECT max(id) FROM contests")
         events = one("SELECT max(id) FROM events")
         played = one("SELECT count(*) FROM games")
+        seconds = one("SELECT 1 + max(total_cpu_seconds) FROM generations")
         copies = math.ceil(max(games / played, generations / REAL_GENERATIONS))
 
         player = f"{{0}} + ({{0}} > {fixed}) * :k * {players}"
@@ -58,6 +59,7 @@ def inflate(database: Path, games: int, generations: int) -> None:
         shifts = {
             "generation": f"{{0}} + :k * {REAL_GENERATIONS}",
             "total_games": f"{{0}} + :k * {played}",
+            "total_cpu_seconds": f"{{0}} + :k * {seconds}",
             "contest_id": contest,
             "game_id": game,
             **{f"{who}_id": player for who in ("a", "b", "white", "black")},
@@ -97,6 +99,10 @@ def read_routes(server: Server) -> list[str]:
         *("outcome=draw", "ending=repetition", "ending=forfeit", "limit=1000"),
         *(f"individual={member}", f"individual={hand}", f"opening={opening}"),
         *(f"individual={hand}&ending=forfeit", f"opening={'0' * 16}"),
+        *(f"individual={hand}&result={result}" for result in ("won", "drawn")),
+        f"individual={hand}&ending=repetition&result=won",
+        f"individual={hand}&outcome=white_wins&result=drawn",
+        f"outcome=draw&opening={'0' * 16}",
         *(f"format={name}&limit=100" for name in ("csv", "pgn", "strings")),
     ]
     of_run = [
@@ -104,7 +110,7 @@ def read_routes(server: Server) -> list[str]:
         *(f"/generations?offset={middle}&limit=1000", "/standings", "/cross-table"),
         *("/individuals", f"/individuals?offset={member}", "/contests", "/features"),
         *("/individuals?role=challenger", "/book", "/openings", "/champion"),
-        "/champion?format=mzinga",
+        *("/champion?format=mzinga", "/ladder", "/individuals?champion=false"),
         "/trajectories?features=QueenBee.EnemyNeighborWeight",
         *(f"/games?{query}" for query in games),
     ]

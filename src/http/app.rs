@@ -1,6 +1,6 @@
 //! What every handler can reach.
 
-use super::{relay::Relay, searches::Searches};
+use super::{book_sizes::BookSizes, relay::Relay, searches::Searches};
 use crate::{run::Service, store::Reader};
 
 #[derive(Clone)]
@@ -9,6 +9,7 @@ pub struct App {
     pub token_required: bool,
     pub relay: Relay,
     pub searches: Searches,
+    pub book_sizes: BookSizes,
 }
 
 impl App {

@@ -4,6 +4,7 @@
 //! [`run::Service`](crate::run::Service). They hold no state of their own.
 
 mod app;
+mod book_sizes;
 mod connections;
 mod dashboard;
 mod download;

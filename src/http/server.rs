@@ -102,6 +102,7 @@ impl Server {
         let app = App {
             relay: Relay::start(service.clone(), shutdown.clone()),
             searches: Searches::new(service.pool().priority()),
+            book_sizes: Default::default(),
             service,
             token_required: self.guard.requires_token(),
         };

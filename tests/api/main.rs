@@ -7,6 +7,7 @@ mod events;
 mod exports;
 mod games;
 mod guard;
+mod large;
 mod limits;
 mod matches;
 mod results;

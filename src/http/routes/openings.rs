@@ -6,7 +6,6 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::layout::Diagram;
 use crate::{
-    formats,
     hive::Board,
     http::{
         App, download,
@@ -14,7 +13,7 @@ use crate::{
         listing::{ListFormat, Listing, Offset, PageSize},
         sheets,
     },
-    openings::{Purpose, Report, Source},
+    openings::Report,
     store::query::{Listed, OpeningOrder, OpeningResults, RunRow},
 };
 
@@ -51,10 +50,7 @@ pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeli
         return Ok(Json(Pipeline::default()));
     };
     let report: Report = serde_json::from_str(&book.report).map_err(ApiError::internal)?;
-    let restore = move || formats::book::restore(&book.book, u32::MAX);
-    let book = tokio::task::spawn_blocking(restore).await?;
-    let book = book.map_err(ApiError::internal)?;
-    let source = Source::new(run.game_type, 0, Some(&book));
+    let size = app.book_sizes.of(&run, book.book).await?;
     let stages = report.stages.into_iter().map(|stage| Stage {
         name: stage.name,
         description: stage.description,
@@ -72,8 +68,8 @@ pub async fn get_book(State(app): State<App>, run: RunRow) -> Result<Json<Pipeli
     });
     Ok(Json(Pipeline {
         stages: stages.collect(),
-        lines: book.lines.len(),
-        tournament_lines: source.book_lines(Purpose::Tuning).unwrap_or(0),
+        lines: size.lines,
+        tournament_lines: size.tournament_lines,
     }))
 }
 

@@ -46,6 +46,11 @@ impl Conditions {
         self
     }
 
+    pub fn and(mut self, more: &Self) -> Self {
+        self.0.extend_from_slice(&more.0);
+        self
+    }
+
     /// The query `{before} WHERE {conditions} {after}`.
     pub fn between(&self, before: &str, after: &str) -> QueryBuilder<Sqlite> {
         let mut query = QueryBuilder::new(before);

@@ -9,6 +9,7 @@ mod games;
 mod generations;
 mod individuals;
 mod ladder;
+mod lane;
 mod listing;
 mod matches;
 mod openings;

@@ -9,12 +9,8 @@ use std::iter;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{GameEnding, GameOutcome, GameRow, OpeningKey, listing::Conditions};
+use super::{GameEnding, GameOutcome, GameRow, OpeningKey, lane::Lane, listing::Conditions};
 use crate::store::{ContestId, ContestKind, IndividualId, Reader, Role, RunId, StoreError};
-
-/// Openings have no index, which would slow every insert. A page looks through about this many
-/// games for one, and leaves the rest to the next page.
-const MOST_SCANNED: i64 = 200_000;
 
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -33,7 +29,8 @@ pub struct GameFilter {
     pub result: Option<PlayerResult>,
     pub outcome: Option<GameOutcome>,
     pub ending: Option<GameEnding>,
-    /// Games from this line of the book. A page may be short and still have a next.
+    /// Games from this line of the book. With this, or with `individual` and `result`, `outcome`
+    /// or `ending`, a page of a large run may be short and still have a next.
     pub opening: Option<OpeningKey>,
     /// Games with a lower id than this. The `Link` header sets it.
     pub before: Option<i64>,
@@ -87,50 +84,57 @@ impl GameFilter {
         self.outcome.is_some() || self.ending.is_some()
     }
 
-    /// Each lane's index, and the conditions that select a range of it.
-    fn lanes(&self, by_player: bool, shared: &Conditions) -> Vec<(&'static str, Conditions)> {
+    /// Whether it asks for more than a lane's index can tell, so that games must be read to see.
+    fn needs_a_scan(&self) -> bool {
+        let asks_more_of_a_player = self.result.is_some() || self.by_result();
+        self.opening.is_some() || self.individual.is_some() && asks_more_of_a_player
+    }
+
+    /// What a game `g` must meet. The pluses keep SQLite to each lane's own range.
+    fn of_games(&self) -> Conditions {
         let player = self.individual.map(|individual| individual.0);
-        let points = self.result.map(|result| match result {
-            PlayerResult::Won => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 2",
-            PlayerResult::Drawn => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 1",
-            PlayerResult::Lost => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 0",
-        });
-        let shared = match points {
-            Some(points) => shared.clone().number(points, player),
-            None => shared.clone(),
+        let conditions = Conditions::default()
+            .number("+g.outcome = ?", self.outcome.map(|outcome| outcome as i64))
+            .number("+g.ending = ?", self.ending.map(|ending| ending as i64))
+            .number("g.opening = ?", self.opening.map(|opening| opening.0))
+            .number("? IN (+g.white_id, +g.black_id)", player);
+        let points = match self.result {
+            Some(PlayerResult::Won) => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 2",
+            Some(PlayerResult::Drawn) => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 1",
+            Some(PlayerResult::Lost) => "iif(g.white_id = ?, g.outcome, 2 - g.outcome) = 0",
+            None => return conditions,
         };
-        let lane = |index, sql| (index, shared.clone().number(sql, player));
-        if by_player {
+        conditions.number(points, player)
+    }
+
+    /// Between them they hold every game of `contests` that may pass.
+    fn lanes(&self, by_player: bool, contests: Conditions) -> Vec<Lane> {
+        if let Some(IndividualId(player)) = self.individual.filter(|_| by_player) {
             return vec![
-                lane("INDEXED BY games_by_white", "g.white_id = ?"),
-                lane("INDEXED BY games_by_black", "g.black_id = ?"),
+                Lane::as_white(contests.clone(), player),
+                Lane::as_black(contests, player),
             ];
         }
-        let (_, shared) = lane("", "? IN (g.white_id, g.black_id)");
         if !self.by_result() {
-            return vec![("NOT INDEXED", shared)];
+            return vec![Lane::all(contests)];
         }
-        let shared = shared.text(
-            "g.run_id = iif(c.kind = ?, 0, c.run_id)",
-            Some(ContestKind::Match),
-        );
-        let open: Vec<_> = match (self.ending, self.outcome) {
-            (Some(_), None) => GameOutcome::ALL
-                .map(|outcome| ("g.outcome = ?", outcome as i64))
-                .into(),
-            (None, _) => GameEnding::ALL
-                .map(|ending| ("g.ending = ?", ending as i64))
-                .into(),
-            (Some(_), Some(_)) => return vec![("INDEXED BY games_by_result", shared)],
-        };
-        open.into_iter()
-            .map(|(sql, value)| {
-                (
-                    "INDEXED BY games_by_result",
-                    shared.clone().number(sql, Some(value)),
-                )
-            })
-            .collect()
+        let endings = self
+            .ending
+            .map_or(GameEnding::ALL.into(), |only| vec![only]);
+        let outcomes = self
+            .outcome
+            .map_or(GameOutcome::ALL.into(), |only| vec![only]);
+        let mut lanes = Vec::new();
+        for ending in endings {
+            for &outcome in &outcomes {
+                lanes.push(Lane::with_result(
+                    contests.clone(),
+                    ending as i64,
+                    outcome as i64,
+                ));
+            }
+        }
+        lanes
     }
 }
 
@@ -161,61 +165,37 @@ impl Reader {
         let last = filter
             .before
             .map_or(i64::MAX, |before| before.saturating_sub(1));
-        let contests = filter
-            .contests(run)
-            .number("c.id <= ?", Some(ContestId::of_game(last).0));
         let by_player = self.player_narrows_most(filter).await?;
-        let floor = match filter.opening {
-            Some(_) if !by_player => self.scan_floor(&contests).await?,
-            _ => None,
+        let searched = iter::once(filter.contests(run)).chain(filter.matches_of_player(run));
+        let lanes: Vec<_> = searched
+            .flat_map(|contests| filter.lanes(by_player, contests))
+            .collect();
+        let floor = if filter.needs_a_scan() {
+            self.scan_floor(&lanes, last).await?
+        } else {
+            None
         };
-        let lanes_of = |contests: Conditions| {
-            let shared = contests
-                .number("c.id >= ?", floor.map(|floor| floor.0))
-                .number("g.id <= min(((c.id + 1) << 21) - 1, ?)", Some(last))
-                .number(
-                    "g.outcome = ?",
-                    filter.outcome.map(|outcome| outcome as i64),
-                )
-                .number("g.ending = ?", filter.ending.map(|ending| ending as i64))
-                .number("g.opening = ?", filter.opening.map(|opening| opening.0));
-            filter.lanes(by_player, &shared)
-        };
-        let searched = iter::once(contests).chain(filter.matches_of_player(run));
-        let lanes: Vec<_> = searched.flat_map(lanes_of).collect();
-        let mut ids: Vec<i64> = Vec::new();
-        for (index, conditions) in lanes {
-            let mut query = conditions.between(
-                &format!(
-                    "SELECT g.id FROM contests c CROSS JOIN games g {index} ON g.id >= c.id << 21"
-                ),
-                "ORDER BY c.id DESC, g.id DESC LIMIT ",
-            );
-            query.push_bind(limit + 1);
-            ids.extend(
-                query
-                    .build_query_scalar::<i64>()
-                    .fetch_all(&self.pool)
-                    .await?,
-            );
+        let (mut ids, mut first, of_games) = (Vec::new(), floor.unwrap_or(0), filter.of_games());
+        for lane in lanes {
+            let mut query = lane.newest(&of_games, first..=last, limit + 1);
+            let found = query.build_query_scalar::<i64>().fetch_all(&self.pool);
+            ids.extend(found.await?);
+            ids.sort_unstable_by(|one, other| other.cmp(one));
+            ids.dedup();
+            // The other lanes need not look further back than a full page does.
+            first = ids.get(limit as usize).map_or(first, |id| id & !1);
         }
-        ids.sort_unstable_by(|one, other| other.cmp(one));
-        ids.dedup();
         let more = ids.len() > limit as usize;
         ids.truncate(limit as usize);
-        let next = if more {
-            ids.last().copied()
-        } else {
-            floor.map(|floor| *floor.games().start())
-        };
+        let next = if more { ids.last().copied() } else { floor };
         Ok(FoundGames {
             games: self.games_by_id(ids).await?,
             next,
         })
     }
 
-    /// Most individuals play a few hundred games. `hand` plays in every generation, so any other
-    /// condition narrows a search of its games more than it does itself.
+    /// Most individuals play a few hundred games. `hand` plays in every generation, so a rare ending
+    /// narrows a search of its games more than it does itself.
     async fn player_narrows_most(&self, filter: &GameFilter) -> Result<bool, StoreError> {
         let Some(id) = filter.individual else {
             return Ok(false);
@@ -224,20 +204,18 @@ impl Reader {
             .individual(id)
             .await?
             .is_some_and(|individual| individual.role == Role::Hand);
-        Ok(!(is_hand && (filter.by_result() || filter.opening.is_some())))
+        let is_rare = |ending| !matches!(ending, GameEnding::Surrounded);
+        Ok(!(is_hand && filter.ending.is_some_and(is_rare)))
     }
 
-    /// The oldest contest that this page may read, unless it may read them all.
-    async fn scan_floor(&self, contests: &Conditions) -> Result<Option<ContestId>, StoreError> {
-        let mut query = contests.between(
-            "SELECT id + 1 FROM (
-                 SELECT c.id, sum(c.games) OVER (ORDER BY c.id DESC) - c.games AS newer FROM contests c",
-            ") WHERE newer >= ",
-        );
-        query.push_bind(MOST_SCANNED).push(" LIMIT 1");
-        Ok(query
-            .build_query_scalar()
-            .fetch_optional(&self.pool)
-            .await?)
+    /// The first game of the oldest pair that this page may read, unless it may read them all.
+    async fn scan_floor(&self, lanes: &[Lane], last: i64) -> Result<Option<i64>, StoreError> {
+        let mut floor = None;
+        for lane in lanes {
+            let mut query = lane.floor(last);
+            let oldest = query.build_query_scalar::<i64>().fetch_optional(&self.pool);
+            floor = floor.max(oldest.await?);
+        }
+        Ok(floor.map(|id| id & !1))
     }
 }

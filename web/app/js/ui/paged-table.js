@@ -56,7 +56,9 @@ export async function pagedTable(view, options, load, freshness) {
     wish = null;
     if (wanted === "newest") memory.held = undefined;
     if (wanted === "older") memory.held = await withOlderRows(shown);
-    const list = memory.held ?? (await load());
+    let list = memory.held ?? (await load());
+    // A search of a large run may find nothing on its first pages.
+    if (list.rows.length === 0) list = await withOlderRows(list);
     if (options.still && (list.rows.length > 0 || list.next)) memory.held = list;
     return list;
   }
