@@ -175,7 +175,7 @@ declare namespace Api {
 
   type LeadBasis = "games" | "steps";
 
-  type LimitKey = "generations" | "games" | "minutes" | "plateau";
+  type LimitKey = "generations" | "games" | "minutes" | "plateau" | "gain";
 
   type Limits = RunLimit[];
 
@@ -257,13 +257,17 @@ declare namespace Api {
     advice: string | null;
     games: number;
     generations: number;
+    next_doubling: Elo | null;
     over: Who | null;
     over_start: Lead | null;
     search: string | null;
     state: TrendState;
+    verdict: RunVerdict | null;
   };
 
   type TrendState = "early" | "improving" | "flat";
+
+  type RunVerdict = "improving" | "probably_improving" | "probably_flat" | "flat";
 
   type Side = "white" | "black";
 
@@ -394,6 +398,7 @@ declare namespace Api {
   }
 
   interface StopConfig {
+    gain: number | null;
     games: number | null;
     minutes: number | null;
     plateau: number | null;
@@ -421,6 +426,13 @@ declare namespace Api {
   interface Diagram {
     game: string;
     pieces: PlacedPiece[];
+  }
+
+  interface DiskUse {
+    expected_bytes: number | null;
+    free_bytes: number | null;
+    used_bytes: number;
+    warning: string | null;
   }
 
   interface Dropped {
@@ -638,7 +650,7 @@ declare namespace Api {
     key: LimitKey;
     limit: number;
     reached: boolean;
-    used: number;
+    used: number | null;
   }
 
   interface LinesRequest {
@@ -824,6 +836,7 @@ declare namespace Api {
     config: RunConfig;
     cpu_seconds: number;
     created_at: Time;
+    disk: DiskUse;
     elapsed_seconds: number;
     features: string;
     forfeits: number;

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use indicatif::DecimalBytes;
+
 use crate::{
     run::Activity,
-    store::{ContestKind, RunState},
+    stats::Estimate,
+    store::{ContestKind, DiskUse, RunState, query::Verdict},
 };
 
 /// Where a run stands. As a whole it reads `generation 3/80, 512 games, 40/s, 4m 05s left`.
@@ -66,6 +69,30 @@ impl fmt::Display for RunStatus {
             None => Ok(()),
         }
     }
+}
+
+/// Such as `12.16 MB used, about 3.10 GB at its limit, 65.02 GB free`.
+pub fn disk_in_words(disk: &DiskUse) -> String {
+    let mut words = format!("{} used", DecimalBytes(disk.used_bytes));
+    if let Some(expected) = disk.expected_bytes {
+        words += &format!(", about {} at its limit", DecimalBytes(expected));
+    }
+    if let Some(free) = disk.free_bytes {
+        words += &format!(", {} free", DecimalBytes(free));
+    }
+    words
+}
+
+/// Whether a run has more to gain, and how much. A run with no prospect has decided no challenge.
+pub fn verdict_in_words(prospect: Option<(Verdict, Estimate)>) -> String {
+    let Some((verdict, Estimate { elo, low, high })) = prospect else {
+        return "too short to have gained anything, since no challenge has been decided".to_owned();
+    };
+    let [elo, low, high] = [elo, low, high].map(|figure| figure.round() as i64);
+    format!(
+        "{}; another doubling of CPU time is likely to give {elo:+} [{low:+}, {high:+}] Elo",
+        verdict.in_words()
+    )
 }
 
 /// Such as `4m 05s` or `2h 10m`.

@@ -1,3 +1,4 @@
+mod disk;
 mod engine;
 mod files;
 mod ladder;
@@ -11,6 +12,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
+use disk::DiskWatch;
 use files::{ChampionFiles, RunInputs};
 use progress::Progress;
 use serde_json::json;
@@ -35,6 +37,7 @@ use crate::{
 #[command(after_help = "Examples:
   hivetune tune
   hivetune tune --features network --minutes 600
+  hivetune tune --features network --stop-gain 40
   hivetune tune overnight.toml --generations 500 --out weights
 
 The same command goes on with its run after an interruption, and a larger
@@ -53,6 +56,9 @@ pub struct Args {
     /// Finish within this long, the final proof included; overrides the run file's stop.minutes
     #[arg(long, value_name = "N", value_parser = minutes)]
     minutes: Option<f64>,
+    /// Finish once a doubling of the work surely gains less; overrides the run file's stop.gain
+    #[arg(long, value_name = "ELO", value_parser = gain)]
+    stop_gain: Option<f64>,
     /// Overrides the run file's seed
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
@@ -71,6 +77,12 @@ fn minutes(text: &str) -> anyhow::Result<f64> {
     let minutes = text.parse().context("expected minutes")?;
     keys::check("stop.minutes", minutes)?;
     Ok(minutes)
+}
+
+fn gain(text: &str) -> anyhow::Result<f64> {
+    let elo = text.parse().context("expected Elo")?;
+    keys::check("stop.gain", elo)?;
+    Ok(elo)
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -92,6 +104,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ("features", json!(SetChoice::open_if_any(&args.features)?)),
         ("game_type", json!(args.game_type)),
         ("stop.minutes", json!(args.minutes)),
+        ("stop.gain", json!(args.stop_gain)),
         ("seed", json!(args.seed)),
         ("generations", json!(args.generations)),
     ] {
@@ -123,7 +136,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let run = follow(service, run, &mut files).await?;
         files.write(service.reader(), &run).await?;
         let parameters = engine::summary(service.reader(), &run, &args.out).await?;
-        anyhow::Ok(words::summary(service.reader(), &run, &files).await? + &parameters)
+        anyhow::Ok(words::summary(service, &run, &files).await? + &parameters)
     })?;
     let summary = finished.context("interrupted; the same command goes on from here")?;
     Ok(std::io::stdout().write_all(summary.as_bytes())?)
@@ -206,6 +219,7 @@ async fn go_on(service: &Service, run: &RunRow, config: RunConfig) -> Result<(),
 async fn follow(service: &Service, id: RunId, files: &mut ChampionFiles) -> anyhow::Result<RunRow> {
     let (reader, mut events) = (service.reader(), service.subscribe());
     let (mut progress, mut exported) = (Progress::new(), None);
+    let mut disk = DiskWatch::default();
     loop {
         let run = reader.run_row(id).await?;
         let run = run.with_context(|| format!("run {id} has been deleted"))?;
@@ -222,6 +236,7 @@ async fn follow(service: &Service, id: RunId, files: &mut ChampionFiles) -> anyh
         let gains = ladder::in_brief(reader, &run).await?;
         let config = run.settings()?;
         let limits = Limits::of(reader, &run, &config).await?;
+        disk.look(service, &run, &config).await?;
         progress.show(&run, &config, &limits, &service.live(id), gains);
         // What the folder holds from an earlier run stays until this one has a champion of its own.
         let now = Some((run.champion_id, proofs.len()));

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use sqlx::{
     ConnectOptions, SqliteConnection, SqlitePool,
     migrate::Migrator,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+    sqlite::{
+        SqliteAutoVacuum, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions,
+        SqliteSynchronous,
+    },
 };
 
 use super::{RunId, StoreError};
@@ -24,6 +27,8 @@ pub(super) fn newest_schema() -> i64 {
 pub(super) async fn migrate_draft(draft: &Path, path: &Path) -> Result<(), StoreError> {
     let drafting = options(draft)
         .create_if_missing(true)
+        // Only a database that is made so can give room back without being rewritten.
+        .auto_vacuum(SqliteAutoVacuum::Incremental)
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Normal);
     let pool = SqlitePoolOptions::new()

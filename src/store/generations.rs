@@ -50,6 +50,15 @@ impl Reader {
         Ok(query.bind(run).fetch_optional(&self.pool).await?)
     }
 
+    /// The most that the last doubling may have gained, as the run last judged it for `stop.gain`.
+    pub async fn most_gain(&self, run: RunId) -> Result<Option<f64>, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT CAST(state ->> 'most_gain' AS REAL) FROM checkpoints
+             WHERE run_id = ? AND json_valid(state)",
+        );
+        Ok(query.bind(run).fetch_optional(&self.pool).await?.flatten())
+    }
+
     /// The run's games and seconds on the clock when `generation` was rated, if it was.
     pub async fn totals_at(
         &self,

@@ -1,6 +1,7 @@
 //! A run's champions on one scale.
 
 mod leads;
+pub(super) mod prospect;
 
 use std::{
     collections::BTreeMap,
@@ -9,6 +10,7 @@ use std::{
 
 use leads::Leads;
 pub use leads::{Lead, LeadBasis};
+pub use prospect::{Prospect, Verdict};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -27,8 +29,8 @@ pub struct RunLadder {
     ladder: stats::Ladder<IndividualId>,
     over_start: Leads,
     contests: Vec<ContestRow>,
-    /// Those that have been asked for, since each takes a solution of its own.
-    leads: Mutex<BTreeMap<[IndividualId; 2], Option<Estimate>>>,
+    /// Everyone's lead over each champion that has been asked about, since that takes a solution.
+    leads: Mutex<BTreeMap<IndividualId, BTreeMap<IndividualId, Estimate>>>,
 }
 
 /// What the gain over the last doubling of a run's CPU time says.
@@ -122,8 +124,9 @@ impl RunLadder {
     /// By all the games of the ladder.
     pub fn lead(&self, champion: IndividualId, over: IndividualId) -> Option<Estimate> {
         let mut leads = self.leads.lock().unwrap_or_else(PoisonError::into_inner);
-        let solve = || self.ladder.leads_over(over).remove(&champion);
-        *leads.entry([champion, over]).or_insert_with(solve)
+        let solve = || self.ladder.leads_over(over);
+        let leads = leads.entry(over).or_insert_with(solve);
+        leads.get(&champion).copied()
     }
 
     /// Of every third champion and the third before it, the two that have played each other

@@ -24,7 +24,7 @@ use crate::formats::data_folder::{DATABASE, LOCK};
 /// The one writer of a data folder.
 #[derive(Clone)]
 pub struct Store {
-    writer: SqlitePool,
+    pub(super) writer: SqlitePool,
     reader: Reader,
     folder: Arc<Path>,
     /// Of the database and of its log, as they were opened.
@@ -92,6 +92,7 @@ impl Store {
         self.check_in_place()?;
         Ok(Write {
             tx: self.writer.begin_with("BEGIN IMMEDIATE").await?,
+            account: None,
         })
     }
 

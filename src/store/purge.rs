@@ -2,19 +2,38 @@
 
 use super::{ContestId, JobId, RunId, Store, StoreError, Write};
 
-/// Each statement removes a bounded number of the rows of run `?1`. Their order matters:
-/// games are found through their run, and moves through their games.
-const RUN_STEPS: [&str; 6] = [
-    "DELETE FROM moves WHERE game_id IN
-         (SELECT id FROM games WHERE run_id = ?1 ORDER BY ending, outcome, id LIMIT 2000);
-     DELETE FROM games WHERE id IN
-         (SELECT id FROM games WHERE run_id = ?1 ORDER BY ending, outcome, id LIMIT 2000)",
+/// The newest contests of run `?1`, and the newest games of those.
+macro_rules! newest {
+    (contests) => {
+        "(SELECT id FROM contests WHERE run_id = ?1 ORDER BY id DESC LIMIT 50)"
+    };
+    (games) => {
+        concat!(
+            "(SELECT g.id FROM contests c CROSS JOIN games g
+              ON g.id >= c.id << 21 AND g.id < (c.id + 1) << 21 WHERE c.id IN ",
+            newest!(contests),
+            " ORDER BY c.id DESC, g.id DESC LIMIT 2000)"
+        )
+    };
+}
+
+/// Each step removes a bounded number of the rows of run `?1`. Moves are found through their
+/// games, and games through their contests. They go in order, so that each step frees whole pages.
+const RUN_STEPS: [&str; 5] = [
+    concat!(
+        "DELETE FROM moves WHERE game_id IN ",
+        newest!(games),
+        "; DELETE FROM games WHERE id IN ",
+        newest!(games),
+        "; DELETE FROM contests AS c WHERE id IN ",
+        newest!(contests),
+        " AND NOT EXISTS (SELECT * FROM games g WHERE g.id >= c.id << 21 AND g.id < (c.id + 1) << 21)"
+    ),
     "DELETE FROM individuals WHERE id IN (SELECT id FROM individuals WHERE run_id = ?1 LIMIT 2000)",
     "DELETE FROM ratings WHERE run_id = ?1 AND generation <
          (SELECT min(generation) + 10 FROM ratings WHERE run_id = ?1)",
     "DELETE FROM generations WHERE rowid IN
          (SELECT rowid FROM generations WHERE run_id = ?1 LIMIT 2000)",
-    "DELETE FROM contests WHERE id IN (SELECT id FROM contests WHERE run_id = ?1 LIMIT 2000)",
     "DELETE FROM openings WHERE run_id = ?1; DELETE FROM events WHERE run_id = ?1;
      DELETE FROM champions WHERE run_id = ?1; DELETE FROM checkpoints WHERE run_id = ?1",
 ];
@@ -84,13 +103,15 @@ impl Write {
 }
 
 impl Store {
-    /// Removes a few rows of a deleted job, so briefly that running runs do not notice.
-    /// Returns whether there was anything to remove.
+    /// Removes a few rows of a deleted job and some free pages, so briefly that running runs do
+    /// not notice. Returns whether there was anything to remove.
     pub async fn purge_some(&self) -> Result<bool, StoreError> {
         let mut write = self.write().await?;
         let next = sqlx::query_as("SELECT * FROM purges LIMIT 1");
         let Some(job) = next.fetch_optional(&mut *write.tx).await? else {
-            return Ok(false);
+            let has_shrunk = write.shrink_some().await?;
+            write.commit().await?;
+            return Ok(has_shrunk);
         };
         let own_steps = match job {
             JobId::Run(_) => &RUN_STEPS[..],
@@ -103,6 +124,7 @@ impl Store {
                 break;
             }
         }
+        write.shrink_some().await?;
         write.commit().await?;
         Ok(true)
     }

@@ -19,6 +19,7 @@ use super::{
     StoreError,
     database::{options, with_suffix},
     inspect::inspect,
+    room::Pages,
 };
 use crate::formats::data_folder::{DATABASE, LOCK};
 
@@ -85,6 +86,11 @@ impl ReadAccess {
         };
         let copy = async {
             let mut connection = self.options.connect().await?;
+            if !Pages::of(&mut connection).await?.can_shrink {
+                // This changes only the copy.
+                let query = sqlx::query("PRAGMA auto_vacuum = INCREMENTAL");
+                query.execute(&mut connection).await?;
+            }
             let query = sqlx::query("VACUUM INTO ?").bind(name);
             query.execute(&mut connection).await?;
             connection.close().await

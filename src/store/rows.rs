@@ -33,6 +33,8 @@ pub struct RunRow {
     pub first_name: Option<String>,
     /// Whether its engines have yet to be tried, or its book has yet to be built.
     pub is_unprepared: bool,
+    /// What its rows take in the database, with their indexes.
+    pub bytes: u64,
 }
 
 /// A champion, with the run's totals when it was crowned.

@@ -72,6 +72,7 @@ impl Write {
         .bind(run.is_unprepared)
         .fetch_one(&mut *self.tx)
         .await?;
+        self.open_account(id).await?;
         self.mark_tuned(id).await?;
         if let Some(book) = run.book {
             self.add_book(id.into(), book).await?;
@@ -173,7 +174,9 @@ impl Write {
         Ok(())
     }
 
+    /// A run's own transactions begin with this, so the room that the rest takes is the run's too.
     pub async fn add_elapsed(&mut self, run: RunId, seconds: f64) -> Result<(), StoreError> {
+        self.open_account(run).await?;
         sqlx::query(
             "UPDATE runs SET elapsed_seconds = elapsed_seconds + ?, updated_at = ? WHERE id = ?",
         )

@@ -4,7 +4,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use sqlx::{QueryBuilder, Sqlite, Transaction, query_builder::Separated};
 
-use super::{LogKind, RunId, StoreError};
+use super::{LogKind, RunId, StoreError, room::Account};
 
 const MOST_ROWS_A_STATEMENT: usize = 128;
 const MOST_LOG_LINES_A_RUN: u32 = 10_000;
@@ -12,6 +12,7 @@ const MOST_LOG_LINES_A_RUN: u32 = 10_000;
 /// Dropping it without [`Write::commit`] changes nothing.
 pub struct Write {
     pub(super) tx: Transaction<'static, Sqlite>,
+    pub(super) account: Option<Account>,
 }
 
 /// Milliseconds since 1970.
@@ -21,7 +22,8 @@ pub fn now() -> i64 {
 }
 
 impl Write {
-    pub async fn commit(self) -> Result<(), StoreError> {
+    pub async fn commit(mut self) -> Result<(), StoreError> {
+        self.settle_account().await?;
         Ok(self.tx.commit().await?)
     }
 

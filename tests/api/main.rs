@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod disk;
 mod downloads;
 mod events;
 mod exports;
@@ -13,6 +14,7 @@ mod matches;
 mod results;
 mod runs;
 mod server;
+mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
 mod telling;

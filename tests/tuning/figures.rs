@@ -30,6 +30,8 @@ fn assert_one_lead(folder: &Folder, summary: &str, opponent: &str) {
     let first_figure = summary.lines().find(|line| line.starts_with("  ")).unwrap();
     let expected = format!("  over the start: {:+.1} [", proof["elo"].as_f64().unwrap());
     assert!(first_figure.starts_with(&expected), "{summary}");
+    let against = format!("against {opponent}");
+    assert_eq!(summary.matches(&against).count(), 1, "{summary}");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn a_run_on_its_own_schedule_ends_stronger_than_it_began_and_shows_it_on_its_lad
     assert!(stdout(&output).contains("over the last doubling of CPU time"));
     assert!(folder.number("SELECT count(*) FROM champions JOIN individuals ON id = individual_id WHERE origin = 'fit'") > 0.0);
     assert_eq!(
-        folder.number("SELECT count(*) FROM moves WHERE length(scores) IS NOT 2 * length(moves)"),
+        folder.number("SELECT count(*) FROM moves WHERE scores ISNULL"),
         0.0
     );
 

@@ -77,12 +77,18 @@ test("only the server's trend says that a run is still improving", () =>
   visit(server, "/runs/1", async (page) => {
     const trends = [
       [
-        { state: "improving", elo: 60, elo_low: 20, elo_high: 100 },
+        { state: "improving", verdict: "improving", elo: 60, elo_low: 20, elo_high: 100 },
         /^↗ Still improving when it ended$/,
       ],
-      [{ state: "early", elo: -40, elo_low: -150, elo_high: 70 }, /^Too few games/],
-      [{ state: "early", elo: 90, elo_low: -10, elo_high: 190 }, /^Too few games/],
-      [{ state: "flat", elo: 5, elo_low: -10, elo_high: 20 }, /^→ No clear gain/],
+      [
+        { state: "early", verdict: "probably_flat", elo: -40, elo_low: -150, elo_high: 70 },
+        /^→ Probably little more/,
+      ],
+      [
+        { state: "early", verdict: "probably_improving", elo: 90, elo_low: -10, elo_high: 190 },
+        /^↗ Probably more/,
+      ],
+      [{ state: "flat", verdict: "flat", elo: 5, elo_low: -10, elo_high: 20 }, /^→ No clear gain/],
     ];
     for (const [trend, words] of trends) {
       await openAs(page, { trend: { ...run.trend, ...trend, over: ladder[0] } });

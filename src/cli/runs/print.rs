@@ -1,7 +1,7 @@
 //! The API's replies as text for a terminal.
 
 use crate::{
-    cli::status::RunStatus,
+    cli::status::{RunStatus, disk_in_words, verdict_in_words},
     formats::terminal::{self, plain},
     http::replies::{Champion, Run, Worker},
     run::SubjectKind,
@@ -103,6 +103,7 @@ pub fn run(run: &Run) -> String {
     if !limits.is_empty() {
         add("ends after", limits.join(", or "));
     }
+    add("disk", disk_in_words(&run.disk));
     add("share", run.share.to_string());
     if let Some(champion) = &run.champion {
         let mut who = format!("{} (individual {})", champion.name, champion.id);
@@ -114,7 +115,14 @@ pub fn run(run: &Run) -> String {
             add("", figure);
         }
     }
-    for warning in &run.warnings {
+    let prospect = run
+        .trend
+        .verdict
+        .zip(run.trend.next_doubling.map(Estimate::from));
+    if prospect.is_some() || matches!(run.state, RunState::Finished | RunState::Stopped) {
+        add("verdict", verdict_in_words(prospect));
+    }
+    for warning in run.disk.warning.iter().chain(&run.warnings) {
         add("warning", warning.clone());
     }
     if let Some(advice) = &run.trend.advice {
@@ -126,8 +134,21 @@ pub fn run(run: &Run) -> String {
 /// The champion's Elo on the ladder, and against each yardstick.
 fn figures(run: &Run, champion: &Champion) -> Vec<String> {
     let (trend, mut lines) = (&run.trend, Vec::new());
+    // A proof against the start is given once.
+    let is_the_lead = |proof: &ContestSummary| {
+        trend.over_start.as_ref().is_some_and(|lead| {
+            (lead.champion.id, lead.basis, lead.games)
+                == (champion.id, LeadBasis::Games, proof.games)
+                && Estimate::from(lead.elo) == proof.elo.into()
+        })
+    };
+    let proof_of_lead = champion.yardsticks.iter().position(is_the_lead);
     if !is_the_start(champion) {
-        if let Some(lead) = &trend.over_start {
+        if let Some(lead) = trend
+            .over_start
+            .as_ref()
+            .filter(|_| proof_of_lead.is_none())
+        {
             let (figure, games, search) = (elo(lead.elo), lead.games, &lead.search);
             let basis = match lead.basis {
                 LeadBasis::Games => "in",
@@ -140,21 +161,24 @@ fn figures(run: &Run, champion: &Champion) -> Vec<String> {
             lines.push(line);
         }
         if let Some(gain) = trend.elo.measured() {
-            let (gain, state) = (elo(gain), word(trend.state));
-            lines.push(format!(
-                "{gain} Elo over the last doubling of CPU time ({state})"
-            ));
+            let gain = elo(gain);
+            lines.push(format!("{gain} Elo over the last doubling of CPU time"));
         }
     }
-    for proof in &champion.yardsticks {
+    for (place, proof) in champion.yardsticks.iter().enumerate() {
         let ContestSummary {
             b, games, search, ..
         } = proof;
-        lines.push(format!(
-            "{} Elo against {}, {games} games at {search}",
-            elo(proof.elo),
-            b.name
-        ));
+        let (figure, name) = (elo(proof.elo), &b.name);
+        if Some(place) == proof_of_lead {
+            let line =
+                format!("{figure} Elo over the start in {games} games against {name} at {search}");
+            lines.insert(0, line);
+        } else {
+            lines.push(format!(
+                "{figure} Elo against {name}, {games} games at {search}"
+            ));
+        }
     }
     lines
 }

@@ -1,10 +1,10 @@
 //! A run's ladder in words, and as a curve for a terminal.
 
-use crate::cli::status::clock;
+use crate::cli::status::{clock, verdict_in_words};
 use crate::formats::terminal::{self, Align};
 use crate::store::{
     Reader, StoreError,
-    query::{LeadBasis, RunLadder, RunRow, Trend},
+    query::{Lead, LeadBasis, RunLadder, RunRow},
 };
 
 const CURVE_ROWS: i32 = 7;
@@ -32,6 +32,7 @@ pub async fn in_brief(reader: &Reader, run: &RunRow) -> Result<Option<String>, S
 pub async fn in_full(reader: &Reader, run: &RunRow) -> Result<Vec<String>, StoreError> {
     let ladder = reader.ladder(run.id).await?;
     let search = ladder.search().unwrap_or_default();
+    let mut lead = ladder.lead_over_start(run.champion_id);
     let mut lines = Vec::new();
     for (yardstick, proof) in reader.published_proofs(run.champion_id).await? {
         let (elo, games, search) = (proof.pairs().elo(), proof.games, &proof.search);
@@ -39,11 +40,18 @@ pub async fn in_full(reader: &Reader, run: &RunRow) -> Result<Vec<String>, Store
             0 => String::new(),
             count => format!(", {count} of them forfeited"),
         };
-        lines.push(format!(
-            "  against {yardstick}: {elo} Elo (95%) over {games} fresh games at {search}{forfeits}"
-        ));
+        let basis = format!("over {games} fresh games at {search}{forfeits}");
+        let is_this_proof = |lead: &mut Lead| {
+            (lead.basis, lead.estimate, lead.games) == (LeadBasis::Games, elo, games)
+        };
+        if lead.take_if(is_this_proof).is_some() {
+            let line = format!("  over the start: {elo} Elo (95%) against {yardstick}, {basis}");
+            lines.insert(0, line);
+        } else {
+            lines.push(format!("  against {yardstick}: {elo} Elo (95%) {basis}"));
+        }
     }
-    if let Some(lead) = ladder.lead_over_start(run.champion_id) {
+    if let Some(lead) = lead {
         let (elo, games) = (lead.estimate, lead.games);
         let line = format!("  over the start: {elo} Elo (95%)");
         match lead.basis {
@@ -57,18 +65,11 @@ pub async fn in_full(reader: &Reader, run: &RunRow) -> Result<Vec<String>, Store
         }
     }
     if let Some(gains) = reader.gains(run).await? {
-        let verdict = match gains.trend {
-            Trend::Improving => "still improving",
-            Trend::Flat => "no longer improving",
-            Trend::Early => "too few games to tell whether it still improves",
-        };
         let gain = match gains.over_last_doubling {
             Some(gain) => format!("{gain} Elo on the ladder"),
             None => "no new champion".to_owned(),
         };
-        lines.push(format!(
-            "  over the last doubling of CPU time: {gain}, {verdict}"
-        ));
+        lines.push(format!("  over the last doubling of CPU time: {gain}"));
     }
     let curve = curve(&ladder, run);
     if ladder.over_start().is_some() && !curve.is_empty() {
@@ -78,6 +79,13 @@ pub async fn in_full(reader: &Reader, run: &RunRow) -> Result<Vec<String>, Store
         lines.extend(curve);
     }
     Ok(lines)
+}
+
+pub async fn verdict(reader: &Reader, run: &RunRow) -> Result<String, StoreError> {
+    let gains = reader.gains(run).await?;
+    let prospect = reader.prospect(run, gains.as_ref()).await?;
+    let prospect = prospect.map(|prospect| (prospect.verdict, prospect.next_doubling));
+    Ok(verdict_in_words(prospect))
 }
 
 /// A bar for the champion at each of the last few doublings of the run's CPU time.

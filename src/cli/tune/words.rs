@@ -3,7 +3,8 @@
 use anyhow::Context;
 
 use super::{files::ChampionFiles, ladder};
-use crate::cli::status::clock;
+use crate::cli::status::{clock, disk_in_words};
+use crate::run::Service;
 use crate::store::{Reader, RunId, query::RunRow};
 
 /// Where to watch the run, and what the names in its messages mean.
@@ -29,10 +30,11 @@ pub async fn introduction(reader: &Reader, id: RunId, url: &str) -> anyhow::Resu
 }
 
 pub async fn summary(
-    reader: &Reader,
+    service: &Service,
     run: &RunRow,
     files: &ChampionFiles,
 ) -> anyhow::Result<String> {
+    let (reader, config) = (service.reader(), run.settings()?);
     let mut lines = vec![format!(
         "Run {} \"{}\" {}: {} generations, {} games, {}",
         run.id,
@@ -54,11 +56,14 @@ pub async fn summary(
         lines.push(format!("Champion: {}{remark}", champion.name));
     }
     lines.extend(ladder::in_full(reader, run).await?);
+    lines.push(format!("Verdict: {}", ladder::verdict(reader, run).await?));
+    let disk = service.disk_use(run, &config).await?;
+    lines.push(format!("Disk: {}", disk_in_words(&disk)));
     for warning in reader.warnings(run.id).await? {
         lines.push(format!("Warning: {warning}"));
     }
     lines.extend(run.advice.iter().map(|advice| format!("Next: {advice}")));
     lines.extend(files.report());
-    lines.push(run.subject()?.use_of_champion(&files.names()));
+    lines.push(config.stored_subject()?.use_of_champion(&files.names()));
     Ok(lines.join("\n") + "\n")
 }

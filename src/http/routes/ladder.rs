@@ -8,7 +8,7 @@ use crate::{
     http::{App, error::Result},
     store::{
         IndividualId, Reader,
-        query::{Elo, LeadBasis, MaybeElo, RunRow, Trend as TrendState, Who},
+        query::{Elo, LeadBasis, MaybeElo, RunRow, Trend as TrendState, Verdict, Who},
     },
 };
 
@@ -17,6 +17,10 @@ use crate::{
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Trend {
     pub state: TrendState,
+    /// Whether it has more to gain. Null, like `next_doubling`, until a challenge has been decided.
+    pub verdict: Option<Verdict>,
+    /// What as much CPU time again is likely to gain, in an interval that holds 19 times in 20.
+    pub next_doubling: Option<Elo>,
     /// Since the champion that the gain is over was crowned.
     pub generations: u32,
     #[serde(flatten)]
@@ -49,7 +53,10 @@ impl Trend {
         let (ladder, gains) = (reader.ladder(run.id).await?, reader.gains(run).await?);
         let gains = gains.as_ref();
         let gain = gains.and_then(|gains| gains.over_last_doubling);
+        let prospect = reader.prospect(run, gains).await?;
         Ok(Self {
+            verdict: prospect.map(|prospect| prospect.verdict),
+            next_doubling: prospect.map(|prospect| prospect.next_doubling.into()),
             state: gains.map_or(TrendState::Early, |gains| gains.trend),
             generations: gains.map_or(0, |gains| gains.generations),
             elo: gain.map(Elo::from).into(),

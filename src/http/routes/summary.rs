@@ -10,7 +10,7 @@ use crate::{
     http::{App, error::Result},
     run::{Limits, RunConfig, SubjectKind},
     store::{
-        IndividualId, Reader, RunId, RunState,
+        DiskUse, IndividualId, Reader, RunId, RunState,
         query::{ContestSummary, MaybeElo, Reign, RunRow, Time},
     },
 };
@@ -45,6 +45,7 @@ pub struct Run {
     /// Null unless it is running, has workers, and has a limit to reach.
     pub seconds_left: Option<f64>,
     pub limits: Limits,
+    pub disk: DiskUse,
     /// A lack of workers, and then the newest warnings of its log.
     pub warnings: Vec<String>,
     /// The search of its latest tournament, in words.
@@ -92,7 +93,7 @@ pub struct Champion {
 impl Run {
     pub async fn of(app: &App, row: RunRow) -> Result<Self> {
         let (reader, config) = (app.reader(), row.settings()?);
-        let subject = row.subject()?;
+        let subject = config.stored_subject()?;
         let live = app.service.live(row.id);
         let state = row.shown_state(&live);
         let champion = champions(reader, row.id, 1).await?.pop();
@@ -121,6 +122,7 @@ impl Run {
             },
             seconds_left: limits.seconds_left(&row).filter(|_| is_advancing),
             limits,
+            disk: app.service.disk_use(&row, &config).await?,
             warnings,
             search: reader.tournament_search(row.id).await?,
             proof_search: subject.search_in_words(proof_search),

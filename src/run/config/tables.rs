@@ -18,6 +18,9 @@ pub struct StopConfig {
     /// Finish when a challenge fails this many generations after the last new champion.
     #[schema(minimum = 1, maximum = 1_000_000)]
     pub plateau: Option<u32>,
+    /// Finish once the last doubling of the run's work has surely gained less than this many Elo.
+    #[schema(minimum = 5, maximum = 1000)]
+    pub gain: Option<f64>,
 }
 
 /// The network of a run whose `features` are `network`.

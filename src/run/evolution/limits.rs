@@ -12,6 +12,7 @@ pub enum Reached {
     Games(u64),
     Minutes(f64),
     Plateau(u32),
+    Gain(f64),
 }
 
 /// A run's games and seconds at one moment.
@@ -28,6 +29,7 @@ impl fmt::Display for Reached {
             Self::Games(games) => write!(f, "reached {games} games"),
             Self::Minutes(minutes) => write!(f, "reached {minutes} minutes"),
             Self::Plateau(reign) => write!(f, "no new champion in {reign} generations"),
+            Self::Gain(elo) => write!(f, "its last doubling surely gained less than {elo} Elo"),
         }
     }
 }
@@ -53,6 +55,11 @@ impl Evolution<'_, '_> {
         }
         if let Some(most) = self.plan.stop.games.filter(|&most| totals.games >= most) {
             return Some(Reached::Games(most));
+        }
+        if let (Some(most), Some(least)) = (self.checkpoint.most_gain, self.plan.stop.gain)
+            && most < least
+        {
+            return Some(Reached::Gain(least));
         }
         let minutes = self.plan.stop.minutes?;
         let is_reached = self.time_limit?.is_reached(self.forecast(totals.seconds));

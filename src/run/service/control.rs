@@ -16,8 +16,11 @@ use crate::{
         subject::{self, Subject},
         supervisor::{Supervisor, Task},
     },
-    store::{JobId, JobRow, Reader, RunId, RunState, StoreError, query::RunRow},
+    store::{JobId, JobRow, Reader, RunId, RunState, Store, StoreError, query::RunRow},
 };
+
+const BETWEEN_STEPS_OF_A_PURGE: Duration = Duration::from_millis(20);
+const RETRY_A_PURGE_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Control {
     pub context: Context,
@@ -33,7 +36,7 @@ impl RunRow {
     }
 
     pub fn subject(&self) -> Result<Arc<dyn Subject>, StoreError> {
-        subject::of(&self.settings()?).map_err(|_| StoreError::Unreadable("a run's settings"))
+        self.settings()?.stored_subject()
     }
 
     /// A full disk pauses a run, and also keeps that from being written down.
@@ -42,6 +45,13 @@ impl RunRow {
             RunState::Running if live.stalled.is_some() => RunState::Paused,
             state => state,
         }
+    }
+}
+
+impl RunConfig {
+    /// For the settings of a stored run, which were checked when it began.
+    pub fn stored_subject(&self) -> Result<Arc<dyn Subject>, StoreError> {
+        subject::of(self).map_err(|_| StoreError::Unreadable("a run's settings"))
     }
 }
 
@@ -121,21 +131,29 @@ impl Control {
         futures_util::future::join_all(supervisors.map(Supervisor::halt)).await;
     }
 
-    /// Removes the rows of deleted runs and matches in the background.
+    /// Removes the rows of deleted runs and matches in the background, and gives their room back.
     pub fn purge(&self) {
         let (store, closing) = (self.context.store.clone(), self.closing.clone());
-        tokio::spawn(async move {
-            while !closing.is_cancelled() {
-                let pause = match store.purge_some().await {
-                    Ok(false) => break,
-                    Ok(true) => Duration::from_millis(20),
-                    Err(error) => {
-                        tracing::warn!("cannot remove a deleted run's rows yet: {error}");
-                        Duration::from_secs(60)
-                    }
-                };
-                tokio::time::sleep(pause).await;
+        tokio::spawn(async move { closing.run_until_cancelled(purge(&store)).await });
+    }
+}
+
+async fn purge(store: &Store) {
+    let mut has_purged = false;
+    loop {
+        match store.purge_some().await {
+            Ok(false) => break,
+            Ok(true) => {
+                has_purged = true;
+                tokio::time::sleep(BETWEEN_STEPS_OF_A_PURGE).await;
             }
-        });
+            Err(error) => {
+                tracing::warn!("cannot remove a deleted run's rows yet: {error}");
+                tokio::time::sleep(RETRY_A_PURGE_AFTER).await;
+            }
+        }
+    }
+    if has_purged && let Err(error) = store.give_room_back().await {
+        tracing::warn!("the database keeps the freed room for later games: {error}");
     }
 }

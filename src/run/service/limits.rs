@@ -18,6 +18,7 @@ pub enum LimitKey {
     Games,
     Minutes,
     Plateau,
+    Gain,
 }
 
 /// One of the things that end a run.
@@ -25,8 +26,9 @@ pub enum LimitKey {
 pub struct RunLimit {
     pub key: LimitKey,
     limit: f64,
-    /// For `plateau`, the generations since the last new champion.
-    used: f64,
+    /// For `plateau`, the generations since the last new champion. For `gain`, the most Elo that
+    /// the last doubling may have gained, which is null until that has been judged.
+    used: Option<f64>,
     reached: bool,
 }
 
@@ -39,6 +41,7 @@ impl fmt::Display for RunLimit {
             LimitKey::Games => "games",
             LimitKey::Minutes => "minutes",
             LimitKey::Plateau => "generations without a new champion",
+            LimitKey::Gain => return write!(f, "a doubling that gains less than {amount} Elo"),
         };
         write!(f, "{amount} {unit}")
     }
@@ -64,13 +67,14 @@ pub struct Extension {
 }
 
 /// A number for each limit, in the order of [`KEYS`]. A float holds any valid limit exactly.
-type PerLimit = [Option<f64>; 4];
+type PerLimit = [Option<f64>; KEYS.len()];
 
-const KEYS: [(LimitKey, &str); 4] = [
+const KEYS: [(LimitKey, &str); 5] = [
     (LimitKey::Generations, "generations"),
     (LimitKey::Games, "games"),
     (LimitKey::Minutes, "minutes"),
     (LimitKey::Plateau, "plateau"),
+    (LimitKey::Gain, "gain"),
 ];
 
 fn per_limit(generations: Option<u32>, stop: StopConfig) -> PerLimit {
@@ -79,25 +83,34 @@ fn per_limit(generations: Option<u32>, stop: StopConfig) -> PerLimit {
         stop.games.map(|games| games as f64),
         stop.minutes,
         stop.plateau.map(f64::from),
+        stop.gain,
     ]
 }
 
-async fn used(reader: &Reader, run: &RunRow) -> Result<[f64; 4], StoreError> {
+async fn used(reader: &Reader, run: &RunRow, config: &RunConfig) -> Result<PerLimit, StoreError> {
     let crowned = reader.reigns(run.id, 1).await?.pop();
     let crowned = crowned.map_or(0, |reign| reign.generation);
     Ok([
-        run.generation.into(),
-        run.games as f64,
+        Some(run.generation.into()),
+        Some(run.games as f64),
         // Rounded up, so that a limit which is made from it is short to read.
-        (run.elapsed_seconds / 60.0 * 1000.0).ceil() / 1000.0,
-        run.generation.saturating_sub(crowned).into(),
+        Some((run.elapsed_seconds / 60.0 * 1000.0).ceil() / 1000.0),
+        Some(run.generation.saturating_sub(crowned).into()),
+        match config.stop.gain {
+            Some(_) => reader.most_gain(run.id).await?,
+            None => None,
+        },
     ])
 }
 
 /// A run ends inside its time limit. So that is the one which a finished run has reached, if it
 /// has reached no other.
-fn reached(run: &RunRow, limits: PerLimit, used: [f64; 4]) -> [bool; 4] {
-    let is_used_up = |index: usize| limits[index].is_some_and(|limit| used[index] >= limit);
+fn reached(run: &RunRow, limits: PerLimit, used: PerLimit) -> [bool; KEYS.len()] {
+    let is_used_up = |index: usize| match (KEYS[index].0, used[index].zip(limits[index])) {
+        (LimitKey::Gain, Some((most, least))) => most < least,
+        (_, Some((used, limit))) => used >= limit,
+        (_, None) => false,
+    };
     let is_out_of_time = run.state == RunState::Finished && !(0..KEYS.len()).any(is_used_up);
     std::array::from_fn(|index| {
         is_used_up(index) || is_out_of_time && KEYS[index].0 == LimitKey::Minutes
@@ -108,7 +121,7 @@ impl Limits {
     pub async fn of(reader: &Reader, run: &RunRow, config: &RunConfig) -> Result<Self, StoreError> {
         let (limits, used) = (
             per_limit(config.generations, config.stop),
-            used(reader, run).await?,
+            used(reader, run, config).await?,
         );
         let reached = reached(run, limits, used);
         let limit = |index: usize| {
@@ -123,10 +136,13 @@ impl Limits {
         Ok(Self((0..KEYS.len()).filter_map(limit).collect()))
     }
 
-    /// From 0 to 1, towards the nearest limit. A plateau may never come, so it does not count.
+    /// From 0 to 1, towards the nearest limit. A plateau or a small gain may never come, so those
+    /// do not count.
     pub fn progress(&self) -> Option<f64> {
-        let certain = self.0.iter().filter(|limit| limit.key != LimitKey::Plateau);
-        let shares = certain.map(|limit| (limit.used / limit.limit).min(1.0));
+        let is_certain =
+            |limit: &&RunLimit| !matches!(limit.key, LimitKey::Plateau | LimitKey::Gain);
+        let certain = self.0.iter().filter(is_certain);
+        let shares = certain.filter_map(|limit| Some((limit.used? / limit.limit).min(1.0)));
         shares.reduce(f64::max)
     }
 
@@ -151,9 +167,10 @@ impl Extension {
                 games,
                 minutes,
                 plateau,
+                gain: None,
             },
         );
-        if more == [None; 4] {
+        if more.iter().all(Option::is_none) {
             let message = "it is missing; give more generations, games, minutes or plateau";
             return Err(ConfigError::new("generations", message));
         }
@@ -170,16 +187,18 @@ impl Extension {
 impl Control {
     pub async fn extend(&mut self, id: RunId, extension: Extension) -> Result<(), ServiceError> {
         let (run, more) = (self.run(id).await?, extension.checked()?);
-        let (config, used) = (run.settings()?, used(self.reader(), &run).await?);
+        let config = run.settings()?;
+        let used = used(self.reader(), &run, &config).await?;
         let mut limits = per_limit(config.generations, config.stop);
         let reached = reached(&run, limits, used);
         let is_finished = run.state == RunState::Finished;
         let is_at_its_end = is_finished || reached.contains(&true);
         for (index, limit) in limits.iter_mut().enumerate() {
+            let used = used[index].unwrap_or(0.0);
             *limit = match (*limit, more[index]) {
                 (limit, None) => limit.filter(|_| !reached[index]),
-                (Some(limit), Some(more)) if !is_finished => Some(limit.max(used[index]) + more),
-                (_, Some(more)) if is_at_its_end => Some(used[index] + more),
+                (Some(limit), Some(more)) if !is_finished => Some(limit.max(used) + more),
+                (_, Some(more)) if is_at_its_end => Some(used + more),
                 (_, Some(_)) => {
                     return Err(ServiceError::WrongState(format!(
                         "run {id} has no limit of {} to extend; PATCH can set one",
@@ -188,7 +207,7 @@ impl Control {
                 }
             };
         }
-        let [generations, games, minutes, plateau] = limits;
+        let [generations, games, minutes, plateau, gain] = limits;
         let change = Change {
             generations: generations.map(|limit| limit as u32),
             without_generations: generations.is_none(),
@@ -196,6 +215,7 @@ impl Control {
                 games: games.map(|limit| limit as u64),
                 minutes,
                 plateau: plateau.map(|limit| limit as u32),
+                gain,
             }),
             ..Change::default()
         };

@@ -3,8 +3,10 @@
 mod commands;
 mod control;
 mod creation;
+mod disk;
 mod error;
 mod faults;
+mod growth;
 mod limits;
 mod matches;
 mod run_file;

@@ -201,9 +201,10 @@ impl Reader {
 
     /// One for each move, or none if they were not kept.
     pub async fn search_scores(&self, game: i64) -> Result<Vec<SearchScore>, StoreError> {
-        let query = sqlx::query_scalar("SELECT scores FROM moves WHERE game_id = ?").bind(game);
-        let scores: Option<Option<Vec<u8>>> = query.fetch_optional(&self.pool).await?;
-        codec::decode_scores(&scores.flatten().unwrap_or_default())
+        let query = sqlx::query_as("SELECT moves, scores FROM moves WHERE game_id = ?").bind(game);
+        let row: Option<(Vec<u8>, Option<Vec<u8>>)> = query.fetch_optional(&self.pool).await?;
+        let (moves, scores) = row.unwrap_or_default();
+        codec::decode_scores(&moves, scores.as_deref())
     }
 
     /// There is none for `random` or an outside engine.

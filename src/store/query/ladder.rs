@@ -6,11 +6,11 @@ use sqlx::FromRow;
 
 use crate::{
     formats::convert_model,
-    stats::Rung,
+    stats::{Estimate, Rung},
     store::{
         ContestKind, ContestRow, Individual, IndividualId, Reader, RunId, StoreError,
         caches::Basis,
-        ladder::{Gains, RunLadder, Trend},
+        ladder::{Gains, Prospect, RunLadder, Trend, prospect},
         rows::{Reign, RunRow},
     },
 };
@@ -77,6 +77,66 @@ impl Reader {
             .filter(|(newest, _)| newest.id > earlier.id);
         let gain = newest.and_then(|(newest, _)| ladder.lead(newest.id, earlier.id));
         Ok(gain.map(|gain| gains(Trend::of_gain(gain), Some(gain))))
+    }
+
+    /// There is none until a challenge has been decided. `gains` are the run's own.
+    pub async fn prospect(
+        &self,
+        run: &RunRow,
+        gains: Option<&Gains>,
+    ) -> Result<Option<Prospect>, StoreError> {
+        let ladder = self.ladder(run.id).await?;
+        let mut seconds = self.tuning_seconds(run.id, run.generation).await?;
+        let (mut later, mut doublings) = (run.champion_id, Vec::new());
+        for _ in 0..prospect::DOUBLINGS {
+            seconds /= 2.0;
+            let Some(earlier) = self.reign_at(run.id, ladder.reigns(), seconds).await? else {
+                break;
+            };
+            doublings.push(
+                self.gain_between(run.id, &ladder, [earlier.id, later])
+                    .await?,
+            );
+            later = earlier.id;
+        }
+        // The trend's gain is known before the newest champion has been rated.
+        if let Some(gain) = gains.and_then(|gains| gains.over_last_doubling)
+            && let Some(last) = doublings.first_mut()
+        {
+            *last = Some(gain);
+        }
+        let trend = gains.map_or(Trend::Early, |gains| gains.trend);
+        Ok(Prospect::new(trend, &doublings))
+    }
+
+    /// What a run has gained from one of its champions to a later one or the same. That is their
+    /// distance on its `ladder`, or else what its challenges say. No clock has a part in it.
+    pub async fn gain_between(
+        &self,
+        run: RunId,
+        ladder: &RunLadder,
+        [earlier, later]: [IndividualId; 2],
+    ) -> Result<Option<Estimate>, StoreError> {
+        if earlier == later {
+            let query = sqlx::query_scalar(
+                "SELECT coalesce(sum(games), 0) FROM contests INDEXED BY contests_by_kind
+                 WHERE kind = 'challenge' AND run_id = ? AND b_id = ? AND verdict = 'lost'",
+            );
+            let games = query.bind(run).bind(later).fetch_one(&self.pool).await?;
+            return Ok(prospect::gain_of_a_defence(games));
+        }
+        if let Some(lead) = ladder.lead(later, earlier) {
+            return Ok(Some(lead));
+        }
+        let query = sqlx::query_as(
+            "SELECT * FROM contests INDEXED BY contests_by_kind
+             WHERE kind = 'challenge' AND run_id = ? AND a_id > ? AND a_id <= ? AND verdict = 'won'
+             ORDER BY id",
+        );
+        let query = query.bind(run).bind(earlier).bind(later);
+        let wins: Vec<ContestRow> = query.fetch_all(&self.pool).await?;
+        let leads: Vec<_> = wins.iter().map(|win| win.pairs().elo()).collect();
+        Ok(prospect::gain_of_wins(&leads))
     }
 
     /// The run's CPU time when a generation was rated, without its final proofs. So measuring a

@@ -16,6 +16,7 @@ mod openings;
 mod recent;
 mod runs;
 mod search;
+mod sizes;
 mod values;
 
 pub use contests::{ContestSummary, Narrowing};

@@ -3,7 +3,9 @@
 //! Proofs, ladder games and matches are left out, so that nothing of them finds its way into
 //! a book or a fit.
 
-use futures_util::TryStreamExt;
+use std::future;
+
+use futures_util::{StreamExt, TryStreamExt};
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::listing::Conditions;
@@ -15,11 +17,15 @@ use crate::{
 };
 
 const SELECT: &str = "SELECT m.scores, w.network NOTNULL, b.network NOTNULL,
-        m.moves, g.opening_plies, g.outcome, g.ending FROM contests c
+        m.moves, g.plies, g.opening_plies, g.outcome, g.ending FROM contests c
     CROSS JOIN moves m ON m.game_id >= c.id << 21 AND m.game_id < (c.id + 1) << 21
     CROSS JOIN games g ON g.id = m.game_id AND g.fault IS NULL
     CROSS JOIN individuals w ON w.id = g.white_id
     CROSS JOIN individuals b ON b.id = g.black_id";
+
+/// Games are unpacked so many at a time, on as many threads as keep up with SQLite's one.
+const GAMES_IN_A_BATCH: usize = 1000;
+const BATCHES_AT_ONCE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Recent {
@@ -74,29 +80,38 @@ impl Reader {
             .number("c.generation >= ?", first)
             .number("c.generation <= ?", last)
             .between(SELECT, "ORDER BY c.id DESC, m.game_id DESC LIMIT ");
-        let mut rows = query.push_bind(recent.most).build().fetch(&self.pool);
-        let (mut games, mut plies) = (Vec::new(), 0);
-        while plies < fit::MOST_PLIES
-            && let Some(row) = rows.try_next().await?
-        {
-            let game = read(&row)?;
-            plies += game.moves.len();
-            games.push(game);
-        }
-        Ok(games)
+        let mut plies = 0;
+        let has_room = |row: &SqliteRow| {
+            let has_room = plies < fit::MOST_PLIES;
+            let more = row.try_get::<u32, _>("plies");
+            future::ready(more.map(|more| {
+                plies += more as usize;
+                has_room
+            }))
+        };
+        let rows = query.push_bind(recent.most).build().fetch(&self.pool);
+        let batches = rows.try_take_while(has_room).chunks(GAMES_IN_A_BATCH);
+        let games = batches.map(read_batch).buffered(BATCHES_AT_ONCE);
+        games.try_concat().await
     }
 }
 
+async fn read_batch(rows: Vec<sqlx::Result<SqliteRow>>) -> Result<Vec<TrainingGame>, StoreError> {
+    let read_all = || rows.into_iter().map(|row| read(&row?)).collect();
+    let games = tokio::task::spawn_blocking(read_all).await;
+    games.map_err(|_| StoreError::Unreadable("moves"))?
+}
+
 fn read(row: &SqliteRow) -> Result<TrainingGame, StoreError> {
-    let scores: Option<&[u8]> = row.try_get(0)?;
+    let (moves, scores) = (row.try_get("moves")?, row.try_get(0)?);
     let was_cut = row.try_get::<i64, _>("ending")? == codec::encode_ending(&Ending::PlyLimit);
     let outcome = codec::decode_outcome(row.try_get("outcome")?)?;
     let has_network = |color: Color| row.try_get(1 + color.index());
     Ok(TrainingGame {
-        moves: codec::decode_moves(row.try_get("moves")?)?,
+        moves: codec::decode_moves(moves)?,
         opening_plies: row.try_get("opening_plies")?,
         left_out: Vec::new(),
-        scores: codec::decode_scores(scores.unwrap_or_default())?,
+        scores: codec::decode_scores(moves, scores)?,
         in_elo: [has_network(Color::White)?, has_network(Color::Black)?],
         outcome: (!was_cut).then_some(outcome),
     })

@@ -64,6 +64,14 @@ export const duration = format((unrounded) => {
   return minutes ? `${minutes} min ${seconds % 60} s` : `${seconds} s`;
 });
 
+const BYTE_UNITS = ["B", "kB", "MB", "GB", "TB", "PB"];
+
+export const bytes = format((size) => {
+  const rounded = Number(size.toPrecision(3));
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded, 1)) / 3), BYTE_UNITS.length - 1);
+  return `${threeDigits.format(rounded / 1000 ** power)} ${BYTE_UNITS[power]}`;
+});
+
 /** @param {string} time */
 export const moment = (time) => clock.format(new Date(time));
 

@@ -53,8 +53,10 @@ export const unbeatenWords = ({ challenges }) =>
 
 /** Whether a run still gains. The server alone decides that. @param {Api.Run} run */
 export function trendWords({ trend, state }) {
-  if (trend.state === "early") return "Too few games for a trend";
   if (trend.state === "flat") return "→ No clear gain lately";
+  if (trend.verdict === "probably_improving") return "↗ Probably more to gain";
+  if (trend.verdict === "probably_flat") return "→ Probably little more to gain";
+  if (trend.state === "early") return "No challenge decided yet";
   const goesOn = state === "running" || state === "paused";
   return goesOn ? "↗ Still improving" : "↗ Still improving when it ended";
 }

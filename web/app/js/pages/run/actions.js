@@ -3,12 +3,13 @@
 import * as api from "../../api/routes.js";
 import { navigate } from "../../app/address.js";
 import { kindOf } from "../../text/kinds.js";
-import { count } from "../../text/numbers.js";
+import { bytes, count } from "../../text/numbers.js";
 import { dialog } from "../../ui/dialog.js";
 import { nameField, numberField } from "../../ui/form.js";
 import { linkButton } from "../../ui/parts.js";
 import { control, nameAndShareControl, stateControls } from "../../ui/steering.js";
 import { extendControl } from "./extend.js";
+import { limitsControl } from "./limits.js";
 import { measureButton } from "./measuring.js";
 
 /** @param {Api.Run} run */
@@ -29,7 +30,7 @@ function clone(run) {
 
 /** @param {Api.Run} run */
 function remove(run) {
-  const note = `${run.name}, its champion and its ${count(run.games)} games will be gone for good.`;
+  const note = `${run.name}, its champion and its ${count(run.games)} games will be gone for good. That frees about ${bytes(run.disk.used_bytes)}.`;
   dialog({ title: "Delete this run?", note, action: "Delete", danger: true }, [], async () => {
     await api.deleteRun(run.id);
     navigate("/");
@@ -49,6 +50,7 @@ export function runActions(run, reread) {
       linkButton("Play the champion", `/play?by=${run.champion.id}`),
     measureButton(run, reread),
     extendControl(run),
+    limitsControl(run),
     control("Clone", () => clone(run)),
     nameAndShareControl(run, (change) => api.changeRun(id, change)),
     control("Delete", () => remove(run), { disabled: state === "running" }),

@@ -8,13 +8,16 @@ import { h } from "../../ui/dom.js";
 import { field } from "../../ui/form.js";
 import { control } from "../../ui/steering.js";
 
-/** @type {Record<Api.RunLimit["key"], {label: string, unit: string}>} */
+/** @type {Record<string, {label: string, unit: string}>} */
 const WORDS = {
   generations: { label: "More generations", unit: "generations" },
   minutes: { label: "More minutes", unit: "minutes" },
   games: { label: "More games", unit: "games" },
   plateau: { label: "More generations without a new champion", unit: "generations" },
 };
+
+/** A least gain is no amount to add to. @param {Api.Run} run */
+const budgetsOf = ({ limits }) => limits.filter(({ key }) => key in WORDS);
 
 /** @param {Api.RunLimit} limit @param {number | null} suggestion */
 function limitField({ key, limit, used, reached }, suggestion) {
@@ -27,16 +30,22 @@ function limitField({ key, limit, used, reached }, suggestion) {
 }
 
 /** @param {Api.Run} run */
-function extend({ id, limits, state }) {
+function extend(run) {
+  const { id, state } = run;
+  const limits = budgetsOf(run);
   // As much again of each limit that holds the run back, or else of its first.
   const isHeldBack = limits.some(({ reached }) => reached);
   const fields = limits.map((limit, i) =>
     limitField(limit, (isHeldBack ? limit.reached : i === 0) ? limit.limit : null),
   );
-  const note =
+  const note = [
     state === "finished"
       ? "It carries on from where it ended, until the first of its limits."
-      : "It ends at the first of its limits that it reaches.";
+      : "It ends at the first of its limits that it reaches.",
+    run.limits.some(({ key, reached }) => key === "gain" && reached) && "Its least gain is lifted.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 
   async function submit() {
     const filled = fields.filter(({ input }) => input.value !== "");
@@ -51,4 +60,4 @@ function extend({ id, limits, state }) {
 
 /** A run with no limit goes on until it is stopped. @param {Api.Run} run */
 export const extendControl = (run) =>
-  control("Extend", () => extend(run), { hidden: run.limits.length === 0 });
+  control("Extend", () => extend(run), { hidden: budgetsOf(run).length === 0 });

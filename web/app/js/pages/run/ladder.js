@@ -3,7 +3,7 @@
 import { chart } from "../../charts/chart.js";
 import { LADDER_AXIS, ladderSteps, presentOf, progressAxis } from "../../charts/progress-axis.js";
 import { leadWords } from "../../text/ladder.js";
-import { counted } from "../../text/numbers.js";
+import { counted, duration } from "../../text/numbers.js";
 import { capital, firstProof, ladderGames, trendWords } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { eloText, whoLink } from "../../ui/parts.js";
@@ -69,6 +69,15 @@ function overLastDoubling(run) {
   return gainFigure(title, trend, state, detail);
 }
 
+/** @param {Api.Run} run */
+function nextDoubling({ trend, elapsed_seconds }) {
+  if (!trend.next_doubling) return null;
+  const detail = note(
+    `Likely from about ${duration(elapsed_seconds)} more, going by the latest doublings.`,
+  );
+  return gainFigure("Another doubling", trend.next_doubling, detail);
+}
+
 /** @param {string} advice */
 function adviceNotice(advice) {
   return h(
@@ -99,7 +108,7 @@ export function ladderCard(changed) {
   function update(run, ladder) {
     patch(title, headline(run));
     patch(advice, run.trend.advice && adviceNotice(run.trend.advice));
-    patch(figures, overStart(run), overLastDoubling(run));
+    patch(figures, overStart(run), overLastDoubling(run), nextDoubling(run));
     const axis = axes.axisFor([...ladder, presentOf(run)]);
     const series =
       ladder.length > 0 ? [{ name: "Champion", color: 1, ...ladderSteps(run, ladder, axis) }] : [];

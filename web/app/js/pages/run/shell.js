@@ -3,7 +3,7 @@
 import * as api from "../../api/routes.js";
 import { RUN_EVENTS } from "../../app/view.js";
 import { kindOf, kindWords } from "../../text/kinds.js";
-import { amount, count, duration } from "../../text/numbers.js";
+import { amount, bytes, count, duration } from "../../text/numbers.js";
 import { capital } from "../../text/words.js";
 import { h, patch } from "../../ui/dom.js";
 import { badge, facts, meter, pageHead, tabs, warnings } from "../../ui/parts.js";
@@ -44,6 +44,7 @@ export function runProgress({ generation, generations, progress }) {
 
 /** @param {Api.Run} run @param {() => void} reread */
 function summary(run, reread) {
+  const { disk } = run;
   const running = run.state === "running";
   const finished = run.state === "finished";
   const doing =
@@ -62,6 +63,8 @@ function summary(run, reread) {
     ["Games a second", running && amount(run.games_per_second)],
     ["Running time", duration(run.elapsed_seconds)],
     ["CPU time", duration(run.cpu_seconds)],
+    ["Disk", bytes(disk.used_bytes)],
+    ["Disk at its limit", disk.expected_bytes !== null && `about ${bytes(disk.expected_bytes)}`],
     [
       "Forfeits",
       run.forfeits > 0 && h("a", { href: `/runs/${run.id}/log?kind=fault` }, count(run.forfeits)),
@@ -76,7 +79,7 @@ function summary(run, reread) {
     ),
     figures,
     !finished && run.message && h("p", { class: "notice", "data-state": run.state }, run.message),
-    warnings(run.warnings),
+    warnings(disk.warning ? [disk.warning, ...run.warnings] : run.warnings),
   ];
 }
 
