@@ -296,12 +296,12 @@ fn with_records(
 
 impl Export {
     fn add(&mut self, games: &[LabelledGame]) -> anyhow::Result<ControlFlow<()>> {
+        // An only move at the end of a game has the result as its score, whoever plays.
+        let mut scores = games.iter().flat_map(|labelled| &labelled.game.scores);
+        self.has_scores |= scores.any(|score| score.value().is_some_and(f64::is_normal));
         let before = self.writer.positions();
         self.writer.add(games)?;
         self.counter.add((self.writer.positions() - before) as u64);
-        // An only move may have a score that no search gave.
-        let mut scores = games.iter().flat_map(|labelled| &labelled.game.scores);
-        self.has_scores |= scores.any(|score| score.value().is_some_and(f64::is_normal));
         Ok(if self.writer.room() > 0 && !self.stop.is_cancelled() {
             ControlFlow::Continue(())
         } else {

@@ -1,10 +1,15 @@
 //! `hivetune trust`
 
 use std::io::{self, Write};
+use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
+use serde::de::IgnoredAny;
 
-use crate::arena::{PlayerSpec, TrustError};
+use crate::arena::{EngineSpec, PlayerSpec, TrustError};
+use crate::formats::text;
+
+const MOST_FILE_BYTES: u64 = 16 * text::MEGABYTE;
 
 /// Allow an engine run's file, such as its champion.json, to start the command that it holds
 ///
@@ -25,12 +30,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engines = Vec::new();
     for file in &args.files {
         let spec = PlayerSpec::of_file(file)?;
-        std::fs::metadata(spec.head()).with_context(|| format!("cannot read {}", spec.head()))?;
-        let loaded = spec.load_engine_file()?;
-        let engine = loaded.and_then(|loaded| loaded.agent.engine().cloned());
-        let engine = engine.with_context(|| {
-            format!("{file} is not the file of an engine run, so it starts no command")
-        })?;
+        let engine = engine_of(&spec)?;
         let build = engine.build_on_disk().map_err(TrustError::Engine);
         engines.push((file, build.with_context(|| file.clone())?, engine));
     }
@@ -44,4 +44,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         )?;
     }
     Ok(())
+}
+
+fn engine_of(spec: &PlayerSpec) -> anyhow::Result<EngineSpec> {
+    let loaded = spec.load_engine_file()?;
+    if let Some(engine) = loaded.as_ref().and_then(|loaded| loaded.agent.engine()) {
+        return Ok(engine.clone());
+    }
+    let file = spec.head();
+    let text = text::read(Path::new(file), MOST_FILE_BYTES)?;
+    serde_json::from_str::<IgnoredAny>(&text).with_context(|| format!("{file} is not JSON"))?;
+    bail!("{file} is not the file of an engine run, so it starts no command")
 }

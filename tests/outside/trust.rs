@@ -92,7 +92,7 @@ fn no_command_starts_a_strangers_file_until_it_is_trusted() {
     assert!(!assert_refused(&folder, &match_of("short.json")).contains('\u{1b}'));
     folder.succeed("export --from theirs/w.json --out copy.json");
     assert_refused(&folder, &match_of("copy.json"));
-    assert!(!folder.run("trust theirs/w.json e.sh").status.success());
+    assert!(stderr(&folder.run("trust theirs/w.json e.sh")).contains("e.sh is not JSON"));
     assert_refused(&folder, &match_of("theirs/w.json"));
 
     let said = stdout(&folder.succeed("trust theirs/w.json"));

@@ -314,3 +314,18 @@ fn games_begin_from_a_book_and_go_on_beyond_it() {
     }
     assert_eq!(starts.iter().collect::<BTreeSet<_>>().len(), starts.len());
 }
+
+#[test]
+fn a_reader_that_has_seen_enough_ends_it_with_no_word() {
+    let folder = Folder::new(json!({}));
+    let mut command = folder.command(&format!("{QUICK}000 --out -"));
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    let said = stderr(&output);
+    assert!(output.status.success() && !said.contains("WARN"), "{said}");
+}
