@@ -47,7 +47,7 @@ fn a_fit_with_nothing_to_learn_from_says_why() {
 
 #[test]
 fn immigrants_arrive_and_dropping_old_moves_does_not_change_them() {
-    let config = json!({"generations": 12, "max_plies": 80, "fit": {"games": 100}});
+    let config = json!({"generations": 15, "max_plies": 80, "fit": {"games": 100}});
     let [all, few] = [(); 2].map(|()| Folder::new(config.clone()));
     let mut dropping = config.clone();
     dropping["keep_moves"] = json!(0);

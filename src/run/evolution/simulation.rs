@@ -183,7 +183,7 @@ fn the_defaults_gain_the_most_from_few_games() {
 
 /// The genetic algorithm has the population and the games of a default run of linear weights.
 #[test]
-fn breeding_ahead_costs_no_strength() {
+fn breeding_ahead_costs_less_than_five_elo() {
     let genetic = Experiment::new(
         "evolution.strategy = 'genetic'\ntournament.pairs = 2",
         30,
@@ -200,10 +200,10 @@ fn breeding_ahead_costs_no_strength() {
             ..ahead
         };
         let [[gain, error], [before, its_error]] =
-            [ahead, in_turn].map(|run| mean_gain(run, 0..20));
+            [ahead, in_turn].map(|run| mean_gain(run, 0..40));
         let figures = format!("{gain:.0} ± {error:.0} against {before:.0} ± {its_error:.0}");
         println!("{:?}, fits {:?}: {figures}", ahead.keys, ahead.loss_of_fits);
-        assert!(gain + error + its_error > before, "{figures}");
+        assert!(gain > before - 5.0, "{figures}");
     }
 }
 

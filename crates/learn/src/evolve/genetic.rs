@@ -10,6 +10,10 @@ use super::settings::{Crossover, Noise};
 use super::{Origin, Settings};
 use crate::seed::Stream;
 
+/// How much each other generation that judges a step to the immigrant shortens it. In simulations,
+/// more is slow to follow a good immigrant, and less swings about a poor one.
+const WEIGHT_OF_ANOTHER_JUDGE: f64 = 0.5;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Genetic {
     /// The starts, until the first generation is asked for.
@@ -179,7 +183,7 @@ impl Genetic {
         let centres = || self.centre.iter().zip(&branch.centre);
         let immigrant = branch.immigrant.as_ref();
         let immigrant = immigrant.map_or(&branch.centre, |(point, _)| point);
-        let judges = f64::from(generations + 1);
+        let judges = 1.0 + WEIGHT_OF_ANOTHER_JUDGE * f64::from(generations);
         Delay {
             drift: centres().map(|(now, then)| now - then).collect(),
             surplus: centres()
