@@ -35,3 +35,16 @@ fn a_search_that_has_to_read_many_games_goes_on_over_short_pages_and_misses_none
     assert!(found.is_sorted_by(|newer, older| newer["id"].as_i64() > older["id"].as_i64()));
     assert_eq!(found.len(), played + 8);
 }
+
+#[test]
+fn those_who_were_never_champion_are_counted_as_they_are_listed() {
+    let server = Server::after(json!({"generations": 1}));
+    let count = |query: &str| {
+        let reply = server.get(&format!("/api/runs/1/individuals?{query}")).ok();
+        let listed = rows(&reply.json()).len();
+        assert_eq!(reply.header("x-total-count"), Some(&*listed.to_string()));
+        listed
+    };
+    assert!(count("champion=true") > 0);
+    assert_eq!(count("champion=true") + count("champion=false"), count(""));
+}

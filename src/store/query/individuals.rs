@@ -134,14 +134,26 @@ impl Reader {
         } else {
             "t.role = ?"
         };
-        let is_champion = match champion {
-            Some(false) => "t.id NOT IN (SELECT individual_id FROM champions WHERE run_id = ?)",
-            _ => "t.id IN (SELECT individual_id FROM champions WHERE run_id = ?)",
-        };
-        let conditions = of_generation(run, generation)
-            .text(of_role, role)
-            .number(is_champion, champion.map(|_| run.0));
-        self.list(&INDIVIDUALS, &conditions, page).await
+        let all = of_generation(run, generation).text(of_role, role);
+        let champions = all.clone().number(
+            "t.id IN (SELECT individual_id FROM champions WHERE run_id = ?)",
+            Some(run.0),
+        );
+        match champion {
+            None => self.list(&INDIVIDUALS, &all, page).await,
+            Some(true) => self.list(&INDIVIDUALS, &champions, page).await,
+            Some(false) => {
+                // Counting the others would look each of them up.
+                let total = self.count(&INDIVIDUALS, &all).await?;
+                let total = total.saturating_sub(self.count(&INDIVIDUALS, &champions).await?);
+                let others = all.number(
+                    "t.id NOT IN (SELECT individual_id FROM champions WHERE run_id = ?)",
+                    Some(run.0),
+                );
+                let rows = self.rows(&INDIVIDUALS, &others, page).await?;
+                Ok(Listed { rows, total })
+            }
+        }
     }
 
     /// A generation's members by rank, then its anchors.

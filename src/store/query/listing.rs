@@ -116,10 +116,18 @@ impl Reader {
         T: for<'r> FromRow<'r, SqliteRow> + Send + Unpin,
     {
         let rows = self.rows(listing, conditions, page).await?;
-        let mut count =
-            conditions.between(&format!("SELECT count(*) FROM {} t", listing.table), "");
-        let total = count.build_query_scalar().fetch_one(&self.pool).await?;
+        let total = self.count(listing, conditions).await?;
         Ok(Listed { rows, total })
+    }
+
+    pub(super) async fn count(
+        &self,
+        listing: &Listing<'_>,
+        conditions: &Conditions,
+    ) -> Result<u64, StoreError> {
+        let select = format!("SELECT count(*) FROM {} t", listing.table);
+        let mut query = conditions.between(&select, "");
+        Ok(query.build_query_scalar().fetch_one(&self.pool).await?)
     }
 
     pub(super) async fn by_id<T>(
