@@ -97,6 +97,10 @@ impl Reader {
                 self.gain_between(run.id, &ladder, [earlier.id, later])
                     .await?,
             );
+            // Older doublings would count the start's defences again.
+            if earlier.generation == 0 {
+                break;
+            }
             later = earlier.id;
         }
         // The trend's gain is known before the newest champion has been rated.
