@@ -85,7 +85,7 @@ fn an_engine_s_options_are_tuned_to_their_known_optimum() {
     );
     assert!(summary.contains(&format!("Level = {level}")), "{summary}");
     assert!(
-        summary.contains("against the untuned engine: +"),
+        summary.contains("over the start: +") && summary.contains("against the untuned engine"),
         "{summary}"
     );
     assert!(!folder.path("champion.xml").exists());

@@ -21,6 +21,10 @@ use crate::{
 /// So many generations lose their moves at a time, in case `keep_moves` has just been set.
 const MOST_DROPPED_AT_ONCE: usize = 10;
 
+/// With no fits to lead it, a young strategy climbs in long steps, and several of them from the
+/// same place would overshoot. So it breeds one more ahead after each so many generations.
+const GENERATIONS_FOR_ONE_AHEAD: u32 = 10;
+
 /// All that decides a generation's members and its tournament. This is a stored format.
 #[derive(Serialize, Deserialize)]
 pub struct Brood {
@@ -60,6 +64,11 @@ impl Evolution<'_, '_> {
             let search = self.schedule().search();
             self.checkpoint.progress.begin_step(search);
         }
+        // A search that has been found too shallow gets no more generations.
+        if self.checkpoint.progress.deepenings > progress.deepenings {
+            self.checkpoint.broods.clear();
+            self.upcoming.clear();
+        }
         self.generation += 1;
         self.earlier.clear();
         self.plan_fit(begins_step);
@@ -83,7 +92,7 @@ impl Evolution<'_, '_> {
     /// Breeds until there is a brood for this generation, and for each that is played ahead.
     fn breed(&mut self) {
         let first_unbred = self.generation + self.checkpoint.broods.len() as u32;
-        for generation in first_unbred..=self.generation + self.schedule().generations_ahead() {
+        for generation in first_unbred..=self.generation + self.generations_ahead() {
             let brood = Brood {
                 branch: self.checkpoint.strategy.branch(),
                 parents: self.member_ids(),
@@ -92,6 +101,14 @@ impl Evolution<'_, '_> {
             };
             self.checkpoint.broods.push_back(brood);
         }
+    }
+
+    fn generations_ahead(&self) -> u32 {
+        let scheduled = self.schedule().generations_ahead();
+        if self.plan.subject.learner().is_some() {
+            return scheduled;
+        }
+        scheduled.min(self.generation / GENERATIONS_FOR_ONE_AHEAD)
     }
 
     /// Hands the workers the tournaments that they lack, unless the run ends before those. The
