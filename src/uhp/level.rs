@@ -14,7 +14,7 @@ use crate::search::{Extras, Found, Limits, Searcher};
 use crate::seed;
 
 /// For each level, the percentage of its moves that it notices, and the nodes that it searches.
-/// `docs/uhp.md` has the measured steps.
+/// `docs/results.md` has the measured steps.
 const LEVELS: [(u32, u64); 10] = [
     (5, 20),
     (10, 38),

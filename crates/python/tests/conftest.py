@@ -41,10 +41,10 @@ def binary():
 
 @pytest.fixture(scope="session")
 def reference():
-    path = ROOT.parent / "shared/reference/positions.jsonl"
-    if not path.exists():
-        skip("../shared/reference is missing")
-    return [json.loads(line) for line in path.read_text().splitlines()]
+    folder = ROOT.parent / "shared/reference"
+    if not folder.is_dir():
+        pytest.skip("../shared/reference is missing")
+    return [json.loads(line) for line in (folder / "positions.jsonl").read_text().splitlines()]
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ pub(super) use weighted::WeightedQueries;
 
 pub const MOST_FILE_BYTES: usize = 64 << 10;
 
-/// The features that a feature file gives. `docs/feature-files.md` has the format.
+/// The features that a feature file gives. `docs/features.md` has the format.
 #[derive(Clone)]
 pub struct FeatureFile {
     table: Arc<Table>,

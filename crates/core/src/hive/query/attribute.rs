@@ -1,5 +1,5 @@
 //! What a query can ask of a piece, of an empty cell and of a player. Each answer is one byte.
-//! `docs/feature-files.md` defines them.
+//! `docs/features.md` defines them.
 
 /// The value of what does not exist, such as the distance to a queen in hand.
 pub const ABSENT: u8 = u8::MAX;
