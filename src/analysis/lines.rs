@@ -56,6 +56,7 @@ pub fn best_lines(
     board: &Board,
     search: Search,
     count: usize,
+    helper_threads: usize,
     is_cancelled: &dyn Fn() -> bool,
     report: &mut dyn FnMut(&[BestLine]),
 ) -> Option<Vec<BestLine>> {
@@ -70,6 +71,7 @@ pub fn best_lines(
         evaluator: &evaluator,
         nodes: 0,
     };
+    ranking.searcher.set_helper_threads(helper_threads);
     let (began, time) = (Stopwatch::start(), search.limit.time_for_a_position());
     for depth in 1..=limits.depth {
         let mut at_depth = limits;

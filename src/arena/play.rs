@@ -34,7 +34,8 @@ pub enum PlayError {
 
 /// What one thread keeps from pair to pair. None of it affects a built-in player's moves.
 pub struct Arena {
-    searcher: Searcher,
+    /// One for all exact searches, and one for the selective searches of each player.
+    searchers: [Searcher; 3],
     idle_engines: IdleEngines,
 }
 
@@ -46,6 +47,10 @@ struct Side {
     time_used: TimeUsed,
     /// Decides what a level overlooks.
     seed: u64,
+    /// The place of its searcher.
+    searcher: usize,
+    /// Whether that holds what it has found in this game. Only a selective search builds on that.
+    remembers: bool,
 }
 
 enum Chooser {
@@ -57,7 +62,7 @@ enum Chooser {
 impl Arena {
     pub fn new() -> Self {
         Self {
-            searcher: Searcher::new(),
+            searchers: Default::default(),
             idle_engines: IdleEngines::default(),
         }
     }
@@ -112,6 +117,11 @@ impl Arena {
             clock: None,
             time_used: TimeUsed::default(),
             seed: pair.seed.wrapping_add(place as u64),
+            searcher: match player.search.kind() {
+                SearchKind::Exact => 0,
+                SearchKind::Selective => 1 + place,
+            },
+            remembers: false,
         }
     }
 
@@ -126,6 +136,7 @@ impl Arena {
     ) -> Result<Game, PlayError> {
         let plies_left = pair.rules.max_plies.saturating_sub(board.ply());
         for side in sides.iter_mut() {
+            side.remembers = false;
             side.clock = match (&side.chooser, side.search.limit) {
                 (Chooser::Random(_), _) => None,
                 (_, Limit::Clock(control)) => Some(Clock::new(control, plies_left)),
@@ -194,7 +205,14 @@ impl Arena {
                     Limit::Time(time) => Some(time),
                     _ => clock.map(Clock::for_this_move),
                 };
-                self.search(evaluator, board, search, time, side.seed, meter)
+                let searcher = &mut self.searchers[side.searcher];
+                let memory = Memory {
+                    searcher,
+                    remembers: side.remembers,
+                };
+                side.remembers = search.kind() == SearchKind::Selective;
+                memory
+                    .search(evaluator, board, search, time, side.seed, meter)
                     .map(Ok)
             }
             Chooser::Random(random) => {
@@ -226,49 +244,6 @@ impl Arena {
         }
     }
 
-    /// A search that is not on the clock takes the pair's breaks as it goes.
-    fn search(
-        &mut self,
-        evaluator: &Evaluator,
-        board: &mut Board,
-        search: Search,
-        time: Option<Duration>,
-        seed: u64,
-        meter: &PairMeter,
-    ) -> Result<Choice, PlayError> {
-        let limits = search.limits().ok_or(PlayError::Search(search))?;
-        let deadline = time.map(|time| (Stopwatch::start(), time));
-        let mut abandoned = false;
-        let mut stop = || {
-            if deadline.is_none() {
-                meter.take_break_if_due();
-            }
-            abandoned |= meter.is_abandoned();
-            abandoned || deadline.is_some_and(|(began, time)| began.elapsed() >= time)
-        };
-        let searcher = &mut self.searcher;
-        let found = match search.limit {
-            Limit::Level(level) => level.search(
-                searcher,
-                board,
-                evaluator,
-                seed,
-                Extras::default(),
-                &mut stop,
-            ),
-            _ => searcher.search(board, evaluator, limits, &mut stop),
-        };
-        if abandoned {
-            return Err(PlayError::Abandoned);
-        }
-        let found = found.expect("no queen is surrounded");
-        Ok(Choice {
-            best: found.best,
-            score: SearchScore::new(evaluator.in_file_units(found.score)),
-            depth: Some(found.depth),
-        })
-    }
-
     /// Searches each legal move apart, as deep as the search behind the `choice` went. Only a
     /// model can.
     fn score_moves(
@@ -293,14 +268,71 @@ impl Arena {
                 only: Some(mv),
                 ..Extras::default()
             };
-            let found = self
-                .searcher
+            let found = self.searchers[side.searcher]
                 .search_with(board, evaluator, limits, extras, &mut stop);
             let found = found.filter(|_| !meter.is_abandoned());
             let score = found.ok_or(PlayError::Abandoned)?.score;
             scores.push(SearchScore::new(evaluator.in_file_units(score)));
         }
         Ok(scores)
+    }
+}
+
+/// A searcher, and whether it may use what it has learnt.
+struct Memory<'a> {
+    searcher: &'a mut Searcher,
+    remembers: bool,
+}
+
+impl Memory<'_> {
+    /// A search that is not on the clock takes the pair's breaks as it goes.
+    fn search(
+        self,
+        evaluator: &Evaluator,
+        board: &mut Board,
+        search: Search,
+        time: Option<Duration>,
+        seed: u64,
+        meter: &PairMeter,
+    ) -> Result<Choice, PlayError> {
+        let limits = search.limits().ok_or(PlayError::Search(search))?;
+        let deadline = time.map(|time| (Stopwatch::start(), time));
+        let mut abandoned = false;
+        let mut stop = || {
+            if deadline.is_none() {
+                meter.take_break_if_due();
+            }
+            abandoned |= meter.is_abandoned();
+            abandoned || deadline.is_some_and(|(began, time)| began.elapsed() >= time)
+        };
+        let Memory {
+            searcher,
+            remembers,
+        } = self;
+        let extras = Extras {
+            remembers,
+            ..Extras::default()
+        };
+        let found = match search.limit {
+            Limit::Level(level) => level.search(
+                searcher,
+                board,
+                evaluator,
+                seed,
+                Extras::default(),
+                &mut stop,
+            ),
+            _ => searcher.search_with(board, evaluator, limits, extras, &mut stop),
+        };
+        if abandoned {
+            return Err(PlayError::Abandoned);
+        }
+        let found = found.expect("no queen is surrounded");
+        Ok(Choice {
+            best: found.best,
+            score: SearchScore::new(evaluator.in_file_units(found.score)),
+            depth: Some(found.depth),
+        })
     }
 }
 

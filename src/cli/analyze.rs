@@ -15,14 +15,14 @@ use self::position::score_in_words;
 use super::player::{DataFolder, NamedPlayer};
 use super::{records, signals, usage};
 use crate::analysis::{self, AnalysedMove, FORCED_WIN, MOST_LINES};
-use crate::arena::{AllowedEngines, GameRules, Limit, Search, parse_seconds};
+use crate::arena::{AllowedEngines, GameRules, Limit, Player, Search, parse_seconds};
 use crate::formats::records::Record;
 use crate::formats::terminal::{
     self,
     Align::{Left, Right},
 };
 use crate::hive::{Board, Color, GameType};
-use crate::search::{MAX_DEPTH, SearchKind};
+use crate::search::{MAX_DEPTH, SearchKind, Searcher};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(100);
 
@@ -60,6 +60,10 @@ pub struct Args {
     /// Search this many nodes for each position, selectively, with the same result every time
     #[arg(long, value_name = "N", group = "limit", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    /// Threads for a search by time [default: one for each core]
+    #[arg(long, value_name = "N", conflicts_with_all = ["depth", "nodes"])]
+    #[arg(value_parser = value_parser!(u16).range(1..=Searcher::MOST_HELPERS as i64 + 1))]
+    threads: Option<u16>,
     /// The game type of the games that name none [default: what each one's pieces show]
     #[arg(long, value_name = "T")]
     game_type: Option<GameType>,
@@ -83,6 +87,15 @@ impl Args {
             ..Search::STANDARD
         }
     }
+
+    /// A search that is not timed has none, so that it gives the same result every time.
+    fn helper_threads(&self, player: &Player) -> usize {
+        if !player.search.limit.is_timed() {
+            return 0;
+        }
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or(cores, usize::from) - 1
+    }
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -97,7 +110,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .context("--position")?;
         let player = named.load(board.game_type(), args.search())?;
         let lines = args.lines.map(usize::from);
-        return position::run(&board, &player, lines, args.json, &|| stop.is_cancelled());
+        let helpers = args.helper_threads(&player);
+        return position::run(&board, &player, lines, helpers, args.json, &|| {
+            stop.is_cancelled()
+        });
     };
     let (mut number, mut failures, mut result) = (0, 0, Ok(()));
     records::read(file, args.game_type, |game| {
@@ -138,6 +154,7 @@ fn analyse(
     let analyzer = player.analyzer(rules, is_stopped)?;
     let mut analyzer =
         analyzer.ok_or_else(|| usage("--weights: random has no opinion of a move"))?;
+    analyzer.set_helper_threads(args.helper_threads(&player));
     let bar = ProgressBar::new(game.board.ply().into());
     let moves = analysis::analyse(&game.board, &mut *analyzer, &mut || bar.inc(1));
     bar.finish_and_clear();

@@ -11,7 +11,7 @@ use super::{
     lineup::Lineup,
 };
 use crate::{
-    arena::{Agent, Fingerprint, PlayerSpec, Source},
+    arena::{Agent, Fingerprint, PlayerSpec, Search, Source},
     hive::GameType,
     openings::BookSource,
     store::{IndividualId, JobId, Reader, RunId, query::RunRow},
@@ -89,8 +89,13 @@ fn with_any_limits(file: &RunFile, folder: &Path, settings: &RunConfig) -> Vec<F
         }))
     };
     let smallest_and_largest = [Some(1), None].into_iter().filter_map(with_generations);
+    // The networks of version 0.3.0 were proved by the exact search.
+    let mut as_stored = settings.clone();
+    if !file.has("proof.search") {
+        as_stored.proof.search = Search::STANDARD.into();
+    }
     smallest_and_largest
-        .chain([of_settings(settings)])
+        .chain([of_settings(settings), of_settings(&as_stored)])
         .collect()
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     config::{AutoKey, Plan, TournamentConfig, TournamentFormat},
-    subject::Challenger,
+    subject::{Challenger, PROOF_NODES, Searches},
 };
 use crate::{
     arena::{Limit, Search},
@@ -17,10 +17,19 @@ use crate::{
     stats::Sprt,
 };
 
-/// A run searches a ply deeper each time that it stalls, up to this depth.
+/// A run of exact searches goes a ply deeper each time that it stalls, between these depths.
+const FIRST_DEPTH: usize = 2;
 const MOST_DEPTH: usize = 3;
 /// Each ply makes a game about this many times as dear.
 const COST_OF_A_PLY: u64 = 8;
+
+/// A run of selective searches begins with so many nodes a move. They grow as the square root of
+/// its games, and have doubled after three times this many.
+const FIRST_NODES: u64 = 50;
+const GAMES_FOR_MORE_NODES: u64 = 20_000;
+const MOST_NODES: u64 = 5000;
+/// Its challenges have so many times the nodes, until they have as many as its proofs.
+const TIMES_THE_NODES_IN_A_CHALLENGE: u64 = 3;
 
 /// A step adds a quarter to the work that has been done.
 const STEPS_IN_THE_WORK: u64 = 4;
@@ -54,8 +63,6 @@ const ANCHOR_SHARE: f64 = 0.03;
 const CHALLENGE_PAIRS: RangeInclusive<u64> = 16..=1000;
 /// The two leads of a test that an even result passes half of the time.
 const EVEN_TEST: [f64; 2] = [-10.0, 10.0];
-/// A rung of the ladder gets one in so many parts of the work so far.
-const LADDER_PARTS: u64 = 70;
 const LADDER_PAIRS: RangeInclusive<u64> = 4..=1000;
 /// A new champion meets the one before it, and the one of half the work ago.
 const RUNGS_OF_A_CHAMPION: u64 = 2;
@@ -72,12 +79,15 @@ pub struct Progress {
     /// How often the search has been deepened, and the work when that was last done.
     pub deepenings: usize,
     pub deepened_at: u64,
+    /// The games that the network of the first start had learnt from.
+    #[serde(default)]
+    pub experience: u64,
 }
 
 impl Progress {
     pub fn add(&mut self, games: u64, search: Search) {
         self.games += games;
-        self.work += games * cost(search);
+        self.work += work(games, search);
     }
 
     pub fn is_step_over(&self) -> bool {
@@ -85,7 +95,7 @@ impl Progress {
     }
 
     pub fn begin_step(&mut self, search: Search) {
-        let longest = MOST_GAMES_IN_A_STEP * cost(search);
+        let longest = work(MOST_GAMES_IN_A_STEP, search);
         self.next_step = self.work + longest.min(self.work / STEPS_IN_THE_WORK);
     }
 
@@ -104,15 +114,21 @@ impl Progress {
     }
 }
 
-fn cost(search: Search) -> u64 {
+/// Of so many games, in games at depth 1.
+fn work(games: u64, search: Search) -> u64 {
+    games
+        .saturating_mul(nodes(search))
+        .div_ceil(NODES_AT_DEPTH_1)
+}
+
+/// About how many a move takes.
+fn nodes(search: Search) -> u64 {
     match search.limit {
-        Limit::Depth(depth) => COST_OF_A_PLY.pow(u32::from(depth) - 1),
-        Limit::Nodes(nodes) => nodes.div_ceil(NODES_AT_DEPTH_1),
-        Limit::Level(level) => level.nodes().div_ceil(NODES_AT_DEPTH_1),
-        Limit::Time(time) => (time.as_micros() as u64).div_ceil(NODES_AT_DEPTH_1),
-        Limit::Clock(control) => {
-            (control.first_move().as_micros() as u64).div_ceil(NODES_AT_DEPTH_1)
-        }
+        Limit::Depth(depth) => NODES_AT_DEPTH_1 * COST_OF_A_PLY.pow(u32::from(depth) - 1),
+        Limit::Nodes(nodes) => nodes,
+        Limit::Level(level) => level.nodes(),
+        Limit::Time(time) => time.as_micros() as u64,
+        Limit::Clock(control) => control.first_move().as_micros() as u64,
     }
 }
 
@@ -133,13 +149,25 @@ impl Schedule<'_> {
 
     /// The pairs at `search` that make up one of so many `parts` of the work so far.
     fn pairs(&self, parts: u64, search: Search, range: RangeInclusive<u64>) -> u32 {
-        let pairs = self.progress.work / parts / (2 * cost(search));
+        let pairs = self.progress.work / parts * NODES_AT_DEPTH_1 / (2 * nodes(search));
         pairs.clamp(*range.start(), *range.end()) as u32
     }
 
     fn depth(&self) -> usize {
-        let first = usize::from(self.plan.subject.pacing().first_depth);
-        (first + self.progress.deepenings).min(MOST_DEPTH)
+        (FIRST_DEPTH + self.progress.deepenings).min(MOST_DEPTH)
+    }
+
+    /// Of a selective search, in whole tens.
+    fn nodes(&self) -> u64 {
+        let games = GAMES_FOR_MORE_NODES + self.progress.games + self.progress.experience;
+        let nodes = (FIRST_NODES.pow(2) * games / GAMES_FOR_MORE_NODES).isqrt();
+        nodes.min(MOST_NODES) / 10 * 10
+    }
+
+    /// How the search grows, unless the user has set it.
+    fn searches(&self) -> Option<Searches> {
+        let is_auto = self.plan.is_auto(AutoKey::Search);
+        is_auto.then(|| self.plan.subject.pacing().searches)
     }
 
     fn fits_a_network(&self) -> bool {
@@ -150,12 +178,15 @@ impl Schedule<'_> {
     }
 
     pub fn search(&self) -> Search {
-        let scheduled = Search::depth(self.depth() as u8, Search::STANDARD.quiescence);
-        self.choose(AutoKey::Search, scheduled, self.plan.selection_search)
+        match self.searches() {
+            Some(Searches::Exact) => Search::depth(self.depth() as u8, Search::STANDARD.quiescence),
+            Some(Searches::Selective) => Search::selective(self.nodes()),
+            None => self.plan.selection_search,
+        }
     }
 
     pub fn can_deepen(&self) -> bool {
-        self.plan.is_auto(AutoKey::Search) && self.depth() < MOST_DEPTH
+        self.searches() == Some(Searches::Exact) && self.depth() < MOST_DEPTH
     }
 
     /// Whether the present search has had enough games for a lack of gain to mean something.
@@ -198,11 +229,8 @@ impl Schedule<'_> {
         if !self.fits_a_network() {
             return self.plan.fit.lambda;
         }
-        self.choose(
-            AutoKey::Lambda,
-            fit::LAMBDA_WITH_SCORES,
-            self.plan.fit.lambda,
-        )
+        let scheduled = fit::lambda_for(self.progress.games + self.progress.experience);
+        self.choose(AutoKey::Lambda, scheduled, self.plan.fit.lambda)
     }
 
     /// Of the network that is fitted next, which is never smaller than the one before it.
@@ -223,9 +251,14 @@ impl Schedule<'_> {
     }
 
     pub fn challenge_search(&self) -> Search {
+        let mut scheduled = self.search();
+        if self.searches() == Some(Searches::Selective) {
+            let nodes = TIMES_THE_NODES_IN_A_CHALLENGE * self.nodes();
+            scheduled = Search::selective(nodes.min(PROOF_NODES).max(self.nodes()));
+        }
         self.choose(
             AutoKey::ChallengeSearch,
-            self.search(),
+            scheduled,
             self.plan.challenge_search,
         )
     }
@@ -264,11 +297,11 @@ impl Schedule<'_> {
     }
 
     pub fn work_of_a_tournament(&self) -> u64 {
-        self.games_of_a_tournament() * cost(self.search())
+        work(self.games_of_a_tournament(), self.search())
     }
 
     /// Without the few between anchors.
-    fn games_of_a_tournament(&self) -> u64 {
+    pub fn games_of_a_tournament(&self) -> u64 {
         let (tournament, members) = (self.tournament(), u64::from(self.plan.evolution.population));
         let games_in_a_round = match tournament.format {
             TournamentFormat::Sampled | TournamentFormat::Twins => members,
@@ -284,13 +317,14 @@ impl Schedule<'_> {
         let yardsticks = self.plan.proof.yardsticks.len() as u64;
         let proof_pairs = yardsticks * u64::from(self.plan.proof.final_pairs)
             + RUNGS_OF_A_CHAMPION * u64::from(self.final_ladder_pairs());
-        2 * (challenge_pairs * cost(self.challenge_search())
-            + proof_pairs * cost(self.plan.proof_search))
+        work(2 * challenge_pairs, self.challenge_search())
+            + work(2 * proof_pairs, self.plan.proof_search)
     }
 
     /// Against each earlier champion that a new one is rated by.
     pub fn ladder_pairs(&self) -> u32 {
-        let scheduled = self.pairs(LADDER_PARTS, self.plan.proof_search, LADDER_PAIRS);
+        let parts = self.plan.subject.pacing().ladder_parts;
+        let scheduled = self.pairs(parts, self.plan.proof_search, LADDER_PAIRS);
         self.choose(AutoKey::ProofPairs, scheduled, self.plan.proof.pairs)
     }
 
@@ -344,12 +378,15 @@ mod tests {
 
     #[test]
     fn a_longer_run_has_more_games_for_each_step_and_a_larger_network() {
-        let (plan, shallow) = (plan("features = 'network'"), Search::depth(1, 2));
-        assert_eq!(after(&plan, 1000, 0), (2, 20, 4, 600, 16, shallow));
-        assert_eq!(after(&plan, 96_000, 0), (25, 1000, 85, 57_600, 32, shallow));
+        let (plan, nodes) = (plan("features = 'network'"), Search::selective);
+        assert_eq!(after(&plan, 1000, 0), (2, 16, 4, 600, 16, nodes(50)));
+        assert_eq!(
+            after(&plan, 96_000, 0),
+            (25, 177, 63, 57_600, 32, nodes(120))
+        );
         assert_eq!(
             after(&plan, 5_000_000, 1),
-            (64, 1000, 1000, 500_000, 128, Search::STANDARD)
+            (64, 1000, 1000, 500_000, 128, nodes(790))
         );
     }
 

@@ -191,9 +191,13 @@ impl Engine {
                 report(&progress(&game.board, evaluator, found));
             }
         };
+        // At a depth or node limit, the same position must always give the same move.
+        let may_vary = limit.is_timed() && level.is_none();
+        let helpers = self.options.helper_threads();
+        self.searcher
+            .set_helper_threads(if may_vary { helpers } else { 0 });
         let extras = Extras {
-            // At a depth or node limit, the same position must always give the same move.
-            remembers: game.has_table && limit.is_timed() && level.is_none(),
+            remembers: game.has_table && may_vary,
             only: None,
             report: Some(&mut report),
         };

@@ -78,7 +78,8 @@ fn random_network(units: usize, number: u64) -> Network {
     let outputs = outputs
         .into_iter()
         .map(|output| [f32::from(output), f32::from(10 - output)]);
-    Network::new(hidden, biases, outputs.collect(), 0).expect("the sample network is in range")
+    Network::new(hidden, biases, outputs.collect(), None, 0)
+        .expect("the sample network is in range")
 }
 
 #[cfg(test)]

@@ -239,3 +239,31 @@ fn the_bot_client_of_hivegame_com_gets_a_legal_move_from_each_dialogue() {
         }
     }
 }
+
+#[test]
+fn the_selective_search_finds_the_win_in_five_plies_that_the_exact_one_does() {
+    let answers = replies(&[], include_str!("missed-win.uhp"));
+    let wins = answers.iter().filter(|answer| {
+        let last_report = answer.lines().rev().nth(1);
+        last_report.is_some_and(|line| line.starts_with("wB1 bB1;") && line.contains(";Infinity;"))
+    });
+    assert_eq!(wins.count(), 2, "{answers:?}");
+}
+
+#[test]
+fn helper_threads_give_a_legal_move_in_time_and_leave_a_search_to_a_depth_as_it_is() {
+    let game = "Base+MLP;InProgress;White[3];wL;bP wL-;wQ -wL;bQ bP-";
+    let moves = |threads: &str| {
+        let dialogue = format!(
+            "options set MaxHelperThreads {threads}\noptions set SearchKind Selective\n\
+             newgame {game}\nbestmove seconds 0.05\nbestmove depth 6\n"
+        );
+        let answers = replies(&[], &dialogue);
+        game.parse::<Board>()
+            .unwrap()
+            .play_str(&answers[3])
+            .unwrap();
+        answers[4].clone()
+    };
+    assert_eq!([moves("3"), moves("Auto")], [moves("None"), moves("None")]);
+}

@@ -22,7 +22,7 @@ fn both_processor_paths_play_the_games_of_the_pinned_signature() {
         stdout(&output).trim().parse::<u64>().unwrap()
     };
     // A change to the rules, a feature, a network or the search changes it. A mere speed-up must not.
-    const SIGNATURE: u64 = 8_830_045_804_477;
+    const SIGNATURE: u64 = 262_933_534_594_867;
     assert_eq!(signature("1"), SIGNATURE);
     #[cfg(target_arch = "x86_64")]
     if is_x86_feature_detected!("avx2") {

@@ -32,7 +32,7 @@ fn only_the_named_margins_evolve_and_the_seed_decides_them() {
     let champion = one.json("champion.json");
     assert_eq!(
         [&champion["format"], &champion["margins"]["order_history"]],
-        [3, 7]
+        [4, 7]
     );
     one.succeed("match champion.json hand --nodes 100 --search selective --pairs 1");
 }

@@ -42,8 +42,9 @@ fn a_run_goes_on_when_the_files_that_it_began_with_are_gone() {
     fs::remove_file(folder.path("runs/lines.txt")).unwrap();
     let summary = stdout(&folder.succeed("tune runs/run.toml --generations 2"));
     assert!(summary.contains("2 generations"), "{summary}");
-    assert_eq!(summary.matches("  against ").count(), 4, "{summary}");
-    for opponent in ["hand", "a", "old", "random"] {
+    assert_eq!(summary.matches("  against ").count(), 3, "{summary}");
+    assert!(summary.contains("Elo (95%) against a, over"), "{summary}");
+    for opponent in ["hand", "old", "random"] {
         assert!(
             summary.contains(&format!("  against {opponent}:")),
             "{summary}"

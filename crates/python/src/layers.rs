@@ -44,10 +44,10 @@ pub fn to_arrays<'py>(
     let features = linear.len() / 2;
 
     let layers = PyDict::new(py);
-    layers.set_item(
-        "hidden",
-        array(py, floats(network.hidden()), &[INPUTS, 2, units])?,
-    )?;
+    // A network of the first version lacks the later inputs.
+    let mut hidden = floats(network.hidden());
+    hidden.resize(2 * INPUTS * units, 0.0);
+    layers.set_item("hidden", array(py, hidden, &[INPUTS, 2, units])?)?;
     layers.set_item("biases", array(py, floats(network.biases()), &[units])?)?;
     layers.set_item("outputs", array(py, outputs.collect(), &[2, units, 2])?)?;
     layers.set_item("linear", array(py, linear, &[features, 2])?)?;
@@ -81,7 +81,7 @@ impl Layers<'_> {
         let outputs = pairs
             .map(|&[start, end]| [start as f32, end as f32])
             .collect();
-        let network = Network::new(hidden, biases, outputs, games).map_err(value_error)?;
+        let network = Network::new(hidden, biases, outputs, None, games).map_err(value_error)?;
 
         let weights = match &self.linear {
             Some(linear) => {

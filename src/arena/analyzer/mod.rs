@@ -32,6 +32,9 @@ pub trait Analyzer {
 
     /// The score that wins about three games in four, if that is known.
     fn clear_lead(&self) -> Option<f64>;
+
+    /// Lets our own search use so many more threads. An outside engine has its own options.
+    fn set_helper_threads(&mut self, _helpers: usize) {}
 }
 
 impl Player {

@@ -79,6 +79,10 @@ impl Analyzer for ModelAnalyzer<'_> {
         self.search(board, Some(mv), depth)
     }
 
+    fn set_helper_threads(&mut self, helpers: usize) {
+        self.searcher.set_helper_threads(helpers);
+    }
+
     fn clear_lead(&self) -> Option<f64> {
         let swing = self.evaluator.in_file_units(self.evaluator.swing());
         Some(if self.is_in_elo {

@@ -18,6 +18,7 @@ pub fn run(
     board: &Board,
     player: &Player,
     count: Option<usize>,
+    helpers: usize,
     as_json: bool,
     is_stopped: &dyn Fn() -> bool,
 ) -> anyhow::Result<()> {
@@ -28,7 +29,15 @@ pub fn run(
     let lines = match player.agent.model() {
         Some(model) => {
             let count = count.unwrap_or(DEFAULT_LINES);
-            analysis::best_lines(model, board, player.search, count, is_stopped, &mut |_| {})
+            analysis::best_lines(
+                model,
+                board,
+                player.search,
+                count,
+                helpers,
+                is_stopped,
+                &mut |_| {},
+            )
         }
         None if count.is_some_and(|count| count > 1) => {
             return Err(usage("--lines: UHP gives only an engine's best move"));

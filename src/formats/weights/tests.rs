@@ -269,8 +269,8 @@ fn mistakes_are_named() {
         (JSON.replace("\"end\"", "\"finish\""), "finish"),
         (JSON.replace("game_type", "gametype"), "gametype"),
         (
-            JSON.replace("\"format\": 1", "\"format\": 4, \"new\": 0"),
-            "format is 4",
+            JSON.replace("\"format\": 1", "\"format\": 5, \"new\": 0"),
+            "format is 5",
         ),
         (JSON.replace("mzinga", "classic"), "but of the mzinga set"),
         (

@@ -149,6 +149,7 @@ pub async fn stream_lines(State(app): State<App>, body: Body) -> Result<Response
             &board,
             Search::selective(nodes),
             count,
+            0,
             &|| searching.is_cancelled(),
             &mut |lines| send(lines, false),
         );

@@ -17,6 +17,7 @@ const BYTES_OF_A_PLY: f64 = 2.0;
 const BYTES_AROUND_A_PLAYER: f64 = 170.0;
 /// A page holds only whole rows.
 const PADDING_OF_A_PLAYER: f64 = 1.2;
+/// The policy takes less than two units do, and is left out.
 const BYTES_OF_A_NETWORKS_UNIT: f64 = 4.0 * INPUTS as f64;
 
 /// The schedule has stopped growing after so many generations. From there the last of them are
@@ -134,7 +135,7 @@ impl<'a> Walk<'a> {
                 generation.is_multiple_of(every.into())
             }
         };
-        let mut games = self.games_of_a_tournament();
+        let mut games = self.schedule.games_of_a_tournament();
         if is_due(AutoKey::ChallengeEvery, plan.challenge.every) {
             let yardsticks = plan.proof.yardsticks.len() as u32;
             let pairs = 2 * self.schedule.ladder_pairs() + yardsticks * self.schedule.proof_pairs();
@@ -158,19 +159,13 @@ impl<'a> Walk<'a> {
         self.schedule.progress.games += times * stretch.training_games;
     }
 
-    fn games_of_a_tournament(&self) -> u64 {
-        let mut one_game = Progress::default();
-        one_game.add(1, self.schedule.search());
-        self.schedule.work_of_a_tournament() / one_game.work
-    }
-
     /// The most games of tournaments and challenges that have their moves at one time.
     fn games_with_moves(&self) -> u64 {
         let (plan, progress) = (self.schedule.plan, self.schedule.progress);
         let Some(generations) = plan.keep_moves else {
             return u64::MAX;
         };
-        let kept = (u64::from(generations) + 1) * self.games_of_a_tournament();
+        let kept = (u64::from(generations) + 1) * self.schedule.games_of_a_tournament();
         if plan.subject.learner().is_none() {
             return kept;
         }

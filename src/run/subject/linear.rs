@@ -1,7 +1,8 @@
 //! Linear weights as a subject: two genes for each feature, its start and its end.
 
 use super::{
-    Challenger, ChampionNames, Genome, Learner, Pacing, StartError, Subject, SubjectKind, patterns,
+    Challenger, ChampionNames, Genome, Learner, Pacing, Searches, StartError, Subject, SubjectKind,
+    patterns,
 };
 use crate::{
     arena::{Agent, Search},
@@ -13,10 +14,11 @@ use crate::{
 };
 
 pub const PACING: Pacing = Pacing {
-    // Weights would adapt to the faults of a shallower search.
-    first_depth: 2,
+    // They are for other programs, and would adapt to the faults of our selective search.
+    searches: Searches::Exact,
     // They owe the most to the strategy, which learns nothing from a challenge.
     challenge_parts: 60,
+    ladder_parts: 70,
     favoured: Challenger::Guess,
 };
 

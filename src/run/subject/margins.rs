@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-use super::{ChampionNames, Genome, OptionTable, Pacing, Subject, SubjectKind, linear, network};
+use super::{ChampionNames, Genome, OptionTable, Pacing, Subject, SubjectKind, linear};
 use crate::{
     arena::{Agent, Search},
     eval::{FeatureSet, Margins, Model, Weights},
@@ -78,13 +78,8 @@ impl Subject for SearchMargins {
         Some(&self.set)
     }
 
-    /// That of the model whose margins they are.
     fn pacing(&self) -> Pacing {
-        if self.set.has_network() {
-            network::PACING
-        } else {
-            linear::PACING
-        }
+        linear::PACING
     }
 
     fn formats(&self) -> Vec<&'static str> {

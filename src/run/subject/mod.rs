@@ -26,6 +26,7 @@ use crate::{
     hive::GameType,
 };
 use engine_options::EngineOptions;
+pub use network::PROOF_NODES;
 pub use options::{OptionTable, TunedOption};
 
 /// What a run tunes.
@@ -55,7 +56,8 @@ impl SubjectKind {
 /// Gives the keys that `file` leaves out their defaults for the subject, where it has its own.
 pub fn apply_defaults(settings: &mut RunConfig, file: &RunFile) {
     match SubjectKind::of(settings) {
-        SubjectKind::Linear | SubjectKind::Network => {}
+        SubjectKind::Linear => {}
+        SubjectKind::Network => network::apply_defaults(settings, file),
         SubjectKind::Margins => margins::apply_defaults(settings),
         SubjectKind::Engine => engine_defaults::apply(settings, file),
     }
@@ -213,13 +215,23 @@ pub struct Genome {
 /// Where the schedule differs between subjects.
 #[derive(Clone, Copy)]
 pub struct Pacing {
-    /// The depth of the first games.
-    pub first_depth: u8,
+    pub searches: Searches,
     /// A challenge gets one in so many parts of the work so far.
     pub challenge_parts: u64,
+    /// And so does a rung of the ladder.
+    pub ladder_parts: u64,
     /// The challenger that gains steadily, so that an even result goes its way. The other has to
     /// show a lead.
     pub favoured: Challenger,
+}
+
+/// How the search of the games grows with a run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Searches {
+    /// By a ply whenever the run stalls.
+    Exact,
+    /// By a few nodes at a time.
+    Selective,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,27 +1,32 @@
 //! A network as a subject. The learner fits it, and the genes are a few changes to the fit's
-//! linear weights.
+//! linear weights and to the margins of its search.
 //!
 //! Games are too few to judge thousands of weights one by one. But the weights that foretell
 //! results best need not be those that a shallow search plays best with, and that is a matter
-//! of a few broad preferences. Each gene is added, in Elo, to the weights that its pattern names.
+//! of a few broad preferences. Each such gene is added, in Elo, to the weights that its pattern
+//! names. Nothing but games can judge the margins.
 
 use wildmatch::WildMatch;
 
-use super::{Challenger, ChampionNames, Genome, Learner, Pacing, Subject, SubjectKind, linear};
+use super::{
+    Challenger, ChampionNames, Genome, Learner, Pacing, Searches, Subject, SubjectKind, linear,
+};
 use crate::{
     arena::{Agent, Search},
     eval::{FeatureSet, Model, Weight, Weights},
     evolve::{Gene, Meaning, Strategy},
     formats::Format,
     hive::GameType,
-    run::config::{ConfigError, RunConfig, WeightsConfig},
+    run::config::{ConfigError, RunConfig, RunFile, WeightsConfig},
 };
 
-pub const PACING: Pacing = Pacing {
+const PACING: Pacing = Pacing {
     // A network learns the most from many cheap games.
-    first_depth: 1,
-    // It learns as much from a challenge's games as from a tournament's.
-    challenge_parts: 25,
+    searches: Searches::Selective,
+    // A fit is nearly always stronger than the one before it, so a short test will do.
+    challenge_parts: 90,
+    // It has two new champions in most steps.
+    ladder_parts: 180,
     favoured: Challenger::Fit,
 };
 
@@ -37,6 +42,28 @@ const ADJUSTMENTS: [(&str, f64); 9] = [
     ("*.IsClimbingWeight", 30.0),
     ("SpotWeight", 3.0),
 ];
+
+/// The genes after those, each with the margin that it is added to and its typical size.
+const MARGINS: [(&str, f64); 8] = [
+    ("policy_cut", 150.0),
+    ("order_policy", 60.0),
+    ("futility_policy_unknown", 60.0),
+    ("futility_margin", 50.0),
+    ("futility_noisy", 100.0),
+    ("quiescence_unknown", 200.0),
+    ("reverse_futility_margin", 80.0),
+    ("reduction_base", 70.0),
+];
+
+/// For each move of a proof.
+pub const PROOF_NODES: u64 = 500;
+
+/// A network is proved with the search that it will play with.
+pub fn apply_defaults(settings: &mut RunConfig, file: &RunFile) {
+    if !file.has("proof.search") {
+        settings.proof.search = Search::selective(PROOF_NODES).into();
+    }
+}
 
 pub struct Network {
     set: FeatureSet,
@@ -55,7 +82,9 @@ impl Network {
             set: settings.features.clone(),
             game_type: settings.game_type,
             genome: Genome {
-                genes: ADJUSTMENTS.map(|(_, scale)| Gene::free(scale)).into(),
+                genes: (ADJUSTMENTS.iter().chain(&MARGINS))
+                    .map(|&(_, scale)| Gene::free(scale))
+                    .collect(),
                 meaning: Meaning::Options,
                 scales: linear::scales(&settings.features, settings.game_type),
             },
@@ -93,6 +122,11 @@ impl Subject for Network {
                     model.weights.put(index, Weight { start, end });
                 }
             }
+        }
+        let changes = genes.iter().skip(ADJUSTMENTS.len());
+        for ((name, _), change) in MARGINS.iter().zip(changes) {
+            let changed = model.margins.change(name, change.round() as i32);
+            changed.expect("each gene names a margin");
         }
         model.into()
     }
@@ -143,7 +177,7 @@ impl Subject for Network {
 
     fn advice(&self, run: i64, search: Search) -> String {
         let next = if self.learns {
-            format!("a deeper [search] and start = [\"run:{run}\"]")
+            format!("more search.nodes and start = [\"run:{run}\"]")
         } else {
             "the default [fit]".to_owned()
         };
@@ -160,7 +194,7 @@ impl Learner for Network {
     }
 
     fn genes_of(&self, _fit: &Model) -> Vec<f64> {
-        vec![0.0; ADJUSTMENTS.len()]
+        vec![0.0; self.genome.genes.len()]
     }
 
     fn fits_a_network(&self) -> bool {

@@ -34,6 +34,7 @@ const TABLE: usize = 1;
 const REPORT: usize = 2;
 const SEARCH: usize = 3;
 const LEVEL: usize = 4;
+const HELPERS: usize = 5;
 const AUTO_THREADS: u16 = u16::MAX;
 const OPTIONS: [Declared; 7] = [
     Declared {
@@ -67,12 +68,12 @@ const OPTIONS: [Declared; 7] = [
             max: Level::FULL.number() as u16,
         },
     },
-    // Viewers set these two. The search has one thread and never ponders, whatever they are.
     Declared {
         name: "MaxHelperThreads",
         default: 0,
         values: Values::Threads,
     },
+    // Viewers set it. The engine never ponders, whatever it is.
     Declared {
         name: "PonderDuringIdle",
         default: 0,
@@ -105,6 +106,13 @@ impl Options {
 
     pub fn table_megabytes(&self) -> usize {
         self.0[TABLE].into()
+    }
+
+    pub fn helper_threads(&self) -> usize {
+        match self.0[HELPERS] {
+            AUTO_THREADS => std::thread::available_parallelism().map_or(0, |cores| cores.get() - 1),
+            helpers => helpers.into(),
+        }
     }
 
     pub fn reports(&self) -> bool {

@@ -3,8 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::file::WeightedQueries;
-use super::{Margins, Model, Network, Score, Weight, Weights};
-use crate::hive::{Activity, Attackers, Board, Color, GameType, Inputs, Tallies, cpu};
+use super::{Margins, Model, Network, Policy, Score, Sums, Weight, Weights};
+use crate::hive::{Attackers, Board, Color, GameType, Tallies, cpu};
+
+const SWING_IN_ELO: f64 = 40.0;
 
 /// Scores positions of one game type by one set of weights.
 #[derive(Clone)]
@@ -110,22 +112,27 @@ impl Evaluator {
     /// # Panics
     /// May panic if the board is of another game type.
     pub fn evaluate(&self, board: &Board) -> Score {
-        self.appraise(board).score
+        self.appraise(board, None).score
     }
 
+    /// A search passes its sums and the plies from its root, which makes a network faster.
     #[inline]
-    pub(crate) fn appraise(&self, board: &Board) -> Appraisal {
+    pub(crate) fn appraise(&self, board: &Board, sums: Option<(&mut Sums, usize)>) -> Appraisal {
         // Each kind of model has code of its own, with none of the others' work in it.
         match (self.rich, self.declared.is_some()) {
-            (false, false) => self.appraise_as::<false, false>(board),
-            (false, true) => self.appraise_as::<false, true>(board),
-            (true, false) => self.appraise_as::<true, false>(board),
-            (true, true) => self.appraise_as::<true, true>(board),
+            (false, false) => self.appraise_as::<false, false>(board, sums),
+            (false, true) => self.appraise_as::<false, true>(board, sums),
+            (true, false) => self.appraise_as::<true, false>(board, sums),
+            (true, true) => self.appraise_as::<true, true>(board, sums),
         }
     }
 
     #[inline(always)]
-    fn appraise_as<const RICH: bool, const DECLARED: bool>(&self, board: &Board) -> Appraisal {
+    fn appraise_as<const RICH: bool, const DECLARED: bool>(
+        &self,
+        board: &Board,
+        sums: Option<(&mut Sums, usize)>,
+    ) -> Appraisal {
         cpu::fastest(
             #[inline(always)]
             || {
@@ -133,7 +140,8 @@ impl Evaluator {
                 let activity = tallies.measure::<RICH>(board);
                 let mut sum = self.linear_sum::<RICH>(board, &tallies);
                 if RICH && let Some(network) = &self.network {
-                    sum += self.network_sum(network, board, &tallies, &activity);
+                    let row = board.pieces_in_hand() as usize * 2 * network.units();
+                    sum += network.output(board, &tallies, &activity, &self.outputs[row..], sums);
                 }
                 if DECLARED && let Some(declared) = &self.declared {
                     sum += declared.sum(board, &activity);
@@ -144,22 +152,6 @@ impl Evaluator {
                 }
             },
         )
-    }
-
-    #[inline(always)]
-    fn network_sum(
-        &self,
-        network: &Network,
-        board: &Board,
-        tallies: &Tallies,
-        activity: &Activity,
-    ) -> i32 {
-        let mut inputs = [Inputs::NONE; 2];
-        board.inputs(tallies, activity, &mut inputs);
-        let turn = board.turn();
-        let inputs = [turn, turn.other()].map(|color| inputs[color.index()].as_slice());
-        let outputs = &self.outputs[board.pieces_in_hand() as usize * 2 * network.units()..];
-        network.weighted_sum(inputs, outputs)
     }
 
     #[inline(always)]
@@ -180,11 +172,19 @@ impl Evaluator {
         &self.margins
     }
 
-    /// The typical difference in score between two moves of a position.
+    /// The model's own, or else the built-in one.
+    pub fn policy(&self) -> &Policy {
+        let own = self.network.as_ref().and_then(|network| network.policy());
+        own.unwrap_or_else(|| Policy::built_in())
+    }
+
+    /// The typical difference in score between two moves of a position. It is the same for all
+    /// networks, since they score in Elo.
     pub fn swing(&self) -> Score {
-        *self
-            .swing
-            .get_or_init(|| super::swing::measure(self, self.game_type))
+        *self.swing.get_or_init(|| match self.network {
+            Some(_) => Score(nearest(SWING_IN_ELO / self.unit).clamp(1, 1 << 28)),
+            None => super::swing::measure(self, self.game_type),
+        })
     }
 
     /// A score in the units of the weights file; infinite for a forced result.
@@ -196,6 +196,7 @@ impl Evaluator {
     }
 }
 
+#[inline]
 const fn words(rich: bool) -> usize {
     if rich {
         Tallies::WORDS

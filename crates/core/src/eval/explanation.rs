@@ -27,11 +27,18 @@ impl Model {
     /// None without a network, before the first move, and once a queen is surrounded.
     pub fn explain(&self, board: &Board) -> Option<Explanation<'_>> {
         let network = self.network.as_deref()?;
-        (board.ply() > 0 && board.surrounded().is_none()).then(|| Explanation {
+        if board.ply() == 0 || board.surrounded().is_some() {
+            return None;
+        }
+        let mut inputs = board.inputs_by_piece();
+        for inputs in &mut inputs {
+            inputs.retain(|(_, input)| input.index() < network.inputs());
+        }
+        Some(Explanation {
             network,
             turn: board.turn(),
             start_share: board.start_share(),
-            inputs: board.inputs_by_piece(),
+            inputs,
         })
     }
 }

@@ -57,8 +57,8 @@ impl Meter {
     }
 
     /// Adds to `values` what each feature's weight is multiplied by in the score from White's
-    /// side, and returns each colour's inputs to a network.
-    pub fn values_and_inputs(&self, board: &Board, values: &mut [i32]) -> [Inputs; 2] {
+    /// side, and returns the inputs to a network.
+    pub fn values_and_inputs(&self, board: &Board, values: &mut [i32]) -> Inputs {
         let signs = &self.signs[board.turn().index()];
         self.measure(board, |feature, [white, black]| {
             values[feature] += signs[feature][0] * white + signs[feature][1] * black;
@@ -73,14 +73,14 @@ impl Meter {
         });
     }
 
-    fn measure(&self, board: &Board, mut add: impl FnMut(usize, [i32; 2])) -> [Inputs; 2] {
-        let mut inputs = [Inputs::NONE; 2];
+    fn measure(&self, board: &Board, mut add: impl FnMut(usize, [i32; 2])) -> Inputs {
+        let mut inputs = Inputs::NONE;
         let mut tallies = self.pinned;
         let activity = cpu::fastest(
             #[inline(always)]
             || {
                 let activity = tallies.measure::<true>(board);
-                board.inputs(&tallies, &activity, &mut inputs);
+                board.inputs::<true>(&tallies, &activity, &mut inputs);
                 activity
             },
         );

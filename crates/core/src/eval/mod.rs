@@ -26,8 +26,10 @@ mod nearest;
 mod network;
 #[doc(hidden)]
 pub mod pattern;
+mod policy;
 mod score;
 mod set;
+mod sums;
 mod swing;
 mod table;
 mod weights;
@@ -46,8 +48,10 @@ pub use model::Model;
 #[doc(hidden)]
 pub use model::ModelRef;
 pub use network::{Network, NetworkError, NetworkId};
+pub use policy::Policy;
 pub use score::Score;
 pub use set::{FeatureSet, ParseFeatureSetError};
+pub(crate) use sums::Sums;
 pub use weights::{Weight, Weights};
 
 /// No file may hold a larger weight, so that no sum of them overflows.

@@ -10,8 +10,8 @@ use aligned_vec::AVec;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::Weight;
-use crate::hive::{INPUTS, Input};
+use super::{Policy, Weight, sums};
+use crate::hive::{FIRST_INPUTS, INPUTS, Input};
 
 const HEADER: usize = 12;
 
@@ -23,12 +23,15 @@ pub struct NetworkId([u8; 32]);
 pub struct Network {
     id: NetworkId,
     /// For each input, its weight for each unit as the own, and then as the other player's.
-    /// Aligned, so that no vector load spans two cache lines.
+    /// One input more, whose weights are 0, stands for none. Aligned, so that no vector load
+    /// spans two cache lines.
     hidden: AVec<i16>,
     biases: Vec<i16>,
     /// In Elo: for each unit as the player to move sees it, and then as the opponent does.
     outputs: Vec<[f32; 2]>,
     games: u64,
+    policy: Option<Policy>,
+    has_narrow_sums: bool,
 }
 
 /// Why some bytes or numbers are no network.
@@ -36,7 +39,9 @@ pub struct Network {
 pub enum NetworkError {
     #[error("a network has 16, 32, 64 or 128 units, not {0}")]
     Units(usize),
-    #[error("it has {0} inputs, and this version of hivetune knows networks of {INPUTS}")]
+    #[error(
+        "it has {0} inputs, and this version of hivetune knows networks of {FIRST_INPUTS} or {INPUTS}"
+    )]
     Inputs(usize),
     #[error("it is too short to be a network")]
     Header,
@@ -58,23 +63,26 @@ impl Network {
     pub const SIZES: [usize; 4] = [16, 32, 64, 128];
     /// The sum at which a unit is fully on.
     pub const ONE: i32 = 512;
-    /// So 64 weights add up within 16 bits.
     pub const MOST_HIDDEN: i16 = 511;
     pub const MOST_OUTPUT: f32 = 10_000.0;
 
-    pub const MOST_BYTES: usize = bytes_for(128);
+    pub const MOST_BYTES: usize = bytes_for(INPUTS, 128, true);
 
+    /// `hidden` may have rows for only the first [`FIRST_INPUTS`] inputs.
+    ///
     /// # Errors
     /// If the size is not one of [`Network::SIZES`], or a weight is out of range.
     pub fn new(
-        hidden: Vec<i16>,
+        mut hidden: Vec<i16>,
         biases: Vec<i16>,
         outputs: Vec<[f32; 2]>,
+        policy: Option<Policy>,
         games: u64,
     ) -> Result<Network, NetworkError> {
         let units = biases.len();
-        let found = HEADER + 2 * (hidden.len() + units) + 8 * outputs.len();
-        check_size(units, found)?;
+        let inputs = hidden.len().checked_div(2 * units).unwrap_or(INPUTS);
+        check_sizes(inputs, units)?;
+        assert_eq!(hidden.len(), 2 * inputs * units, "whole rows");
         assert_eq!(outputs.len(), 2 * units, "two outputs for each unit");
         let range = -Network::MOST_HIDDEN..=Network::MOST_HIDDEN;
         if let Some(&weight) = hidden.iter().find(|weight| !range.contains(weight)) {
@@ -88,8 +96,12 @@ impl Network {
         {
             return Err(NetworkError::Output(weight));
         }
+        let has_narrow_sums = sums::are_narrow(&hidden, &biases);
+        hidden.resize(hidden.len() + 2 * units, 0);
         let mut network = Network {
             id: NetworkId([0; 32]),
+            has_narrow_sums,
+            policy,
             hidden: AVec::from_slice(0, &hidden),
             biases,
             outputs,
@@ -106,32 +118,48 @@ impl Network {
             .ok_or(NetworkError::Header)?;
         let [inputs, units, games] =
             [0, 1, 2].map(|index| u32::from_le_bytes(header.as_chunks().0[index]) as usize);
-        if inputs != INPUTS {
-            return Err(NetworkError::Inputs(inputs));
+        check_sizes(inputs, units)?;
+        let has_policy = bytes.len() > bytes_for(inputs, units, false);
+        let expected = bytes_for(inputs, units, has_policy);
+        if bytes.len() != expected {
+            return Err(NetworkError::Length {
+                found: bytes.len(),
+                expected,
+                units,
+            });
         }
-        check_size(units, bytes.len())?;
-        let (integers, floats) = body.split_at(body.len() - 16 * units);
-        let integers = integers.as_chunks().0.iter();
-        let mut hidden: Vec<_> = integers.map(|&bytes| i16::from_le_bytes(bytes)).collect();
-        let biases = hidden.split_off(hidden.len() - units);
+        let (hidden, body) = body.split_at(4 * inputs * units);
+        let (biases, body) = body.split_at(2 * units);
+        let (floats, policy) = body.split_at(16 * units);
+        let policy = Policy::new(integers(policy));
         let floats = floats.as_chunks().0.iter();
         let floats: Vec<_> = floats.map(|&bytes| f32::from_le_bytes(bytes)).collect();
-        Network::new(hidden, biases, floats.as_chunks().0.to_vec(), games as u64)
+        let outputs = floats.as_chunks().0.to_vec();
+        Network::new(
+            integers(hidden),
+            integers(biases),
+            outputs,
+            policy,
+            games as u64,
+        )
     }
 
-    /// The numbers of inputs, units and games, then the hidden weights, the biases and the
-    /// output weights, all little-endian. This is a stored format.
+    /// The numbers of inputs, units and games, then the hidden weights, the biases, the
+    /// output weights and any policy, all little-endian. This is a stored format.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let header = [INPUTS as u32, self.units() as u32, self.games as u32];
-        let mut bytes = Vec::with_capacity(bytes_for(self.units()));
+        let header = [self.inputs() as u32, self.units() as u32, self.games as u32];
+        let mut bytes = Vec::with_capacity(bytes_for(self.inputs(), self.units(), true));
         bytes.extend(header.map(u32::to_le_bytes).as_flattened());
-        bytes.extend(self.hidden.iter().flat_map(|weight| weight.to_le_bytes()));
+        bytes.extend(self.hidden().iter().flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(self.biases.iter().flat_map(|weight| weight.to_le_bytes()));
         let floats = self.outputs.as_flattened().iter();
         bytes.extend(floats.flat_map(|weight| weight.to_le_bytes()));
+        let policy = self.policy.iter().flat_map(Policy::weights);
+        bytes.extend(policy.flat_map(|weight| weight.to_le_bytes()));
         bytes
     }
 
+    #[inline]
     pub fn id(&self) -> NetworkId {
         self.id
     }
@@ -141,14 +169,27 @@ impl Network {
         self.games
     }
 
+    /// [`INPUTS`], or [`FIRST_INPUTS`] for a network that lacks the later ones.
+    pub fn inputs(&self) -> usize {
+        self.hidden.len() / (2 * self.units()) - 1
+    }
+
+    #[inline]
+    pub fn policy(&self) -> Option<&Policy> {
+        self.policy.as_ref()
+    }
+
+    #[inline(always)]
     pub fn units(&self) -> usize {
         self.biases.len()
     }
 
+    #[inline]
     pub fn hidden(&self) -> &[i16] {
-        &self.hidden
+        &self.hidden[..self.hidden.len() - 2 * self.units()]
     }
 
+    #[inline]
     pub fn biases(&self) -> &[i16] {
         &self.biases
     }
@@ -162,94 +203,60 @@ impl Network {
     }
 
     /// How far each unit is on in both views, from 0 to [`Network::ONE`]. `inputs` are those
-    /// of the player to move and of the opponent.
+    /// of the player to move and of the opponent. This is the slow and plain way.
     pub(super) fn activations(&self, inputs: [&[Input]; 2]) -> Vec<i32> {
-        self.with_activations(inputs, <[i32]>::to_vec)
+        let units = self.units();
+        let sum = |view: usize, unit: usize| {
+            let weights = inputs.iter().enumerate().flat_map(|(side, inputs)| {
+                let weight =
+                    move |input: &Input| (2 * input.index() + (side ^ view)) * units + unit;
+                inputs.iter().map(move |input| self.hidden[weight(input)])
+            });
+            weights.chain([self.biases[unit]]).map(i32::from).sum()
+        };
+        (0..2 * units)
+            .map(|place| activation(sum(place / units, place % units)))
+            .collect()
     }
 
-    /// The sum of `outputs`, each times its activation.
+    /// The hidden weights, `UNITS` to a row. The last two rows are 0.
     #[inline(always)]
-    pub(super) fn weighted_sum(&self, inputs: [&[Input]; 2], outputs: &[i32]) -> i32 {
-        self.with_activations(
-            inputs,
-            #[inline(always)]
-            |activations| {
-                let terms = activations.iter().zip(&outputs[..activations.len()]);
-                terms.fold(0_i32, |sum, (on, output)| {
-                    sum.wrapping_add(on.wrapping_mul(*output))
-                })
-            },
-        )
+    pub(super) fn rows<const UNITS: usize>(&self) -> &[[i16; UNITS]] {
+        self.hidden.as_chunks().0
     }
 
+    /// Whether no position can take a unit's sum beyond 16 bits.
     #[inline(always)]
-    fn with_activations<T>(&self, inputs: [&[Input]; 2], then: impl FnOnce(&[i32]) -> T) -> T {
-        match self.units() {
-            16 => then(&self.activations_of_size::<32>(inputs)),
-            32 => then(&self.activations_of_size::<64>(inputs)),
-            64 => then(&self.activations_of_size::<128>(inputs)),
-            _ => then(&self.activations_of_size::<256>(inputs)),
-        }
-    }
-
-    /// With the length of a row as a constant, the sums stay in vector registers.
-    #[inline(always)]
-    fn activations_of_size<const ROW: usize>(&self, inputs: [&[Input]; 2]) -> [i32; ROW] {
-        let rows = self.hidden.as_chunks::<ROW>().0;
-        let (mover, opponent) = (add_rows(rows, inputs[0]), add_rows(rows, inputs[1]));
-        let (biases, half) = (&self.biases[..ROW / 2], ROW / 2);
-        let mut activations = [0; ROW];
-        for unit in 0..half {
-            let bias = i32::from(biases[unit]);
-            activations[unit] = activation(bias + mover[unit] + opponent[half + unit]);
-            activations[half + unit] = activation(bias + opponent[unit] + mover[half + unit]);
-        }
-        activations
+    pub(super) fn has_narrow_sums(&self) -> bool {
+        self.has_narrow_sums
     }
 }
 
 /// The square of the sum clipped to 0 and 1, in the same fixed point.
 #[inline(always)]
-fn activation(sum: i32) -> i32 {
+pub(super) fn activation(sum: i32) -> i32 {
     let clipped = sum.clamp(0, Network::ONE);
     (clipped * clipped + Network::ONE / 2) >> 9
 }
 
-#[inline(always)]
-fn add_rows<const ROW: usize>(rows: &[[i16; ROW]], inputs: &[Input]) -> [i32; ROW] {
-    let mut sums = [0_i32; ROW];
-    for inputs in inputs.chunks(64) {
-        let mut narrow = [0_i16; ROW];
-        for &input in inputs {
-            let row = &rows[input.index()];
-            for unit in 0..ROW {
-                narrow[unit] = narrow[unit].wrapping_add(row[unit]);
-            }
-        }
-        for unit in 0..ROW {
-            sums[unit] += i32::from(narrow[unit]);
-        }
-    }
-    sums
+const fn bytes_for(inputs: usize, units: usize, has_policy: bool) -> usize {
+    let policy = if has_policy { 2 * Policy::WEIGHTS } else { 0 };
+    HEADER + units * (4 * inputs + 2 + 16) + policy
 }
 
-const fn bytes_for(units: usize) -> usize {
-    HEADER + units * (4 * INPUTS + 2 + 16)
+fn check_sizes(inputs: usize, units: usize) -> Result<(), NetworkError> {
+    if ![FIRST_INPUTS, INPUTS].contains(&inputs) {
+        Err(NetworkError::Inputs(inputs))
+    } else if !Network::SIZES.contains(&units) {
+        Err(NetworkError::Units(units))
+    } else {
+        Ok(())
+    }
 }
 
-fn check_size(units: usize, found: usize) -> Result<(), NetworkError> {
-    if !Network::SIZES.contains(&units) {
-        return Err(NetworkError::Units(units));
-    }
-    let expected = bytes_for(units);
-    if found != expected {
-        return Err(NetworkError::Length {
-            found,
-            expected,
-            units,
-        });
-    }
-    Ok(())
+pub(super) fn integers(bytes: &[u8]) -> Vec<i16> {
+    let pairs = bytes.as_chunks().0.iter();
+    pairs.map(|&pair| i16::from_le_bytes(pair)).collect()
 }
 
 impl PartialEq for Network {

@@ -52,6 +52,10 @@ impl Score {
         self.plies_to_end().is_some()
     }
 
+    pub(crate) const fn is_win(self) -> bool {
+        self.is_forced() && self.0 > 0
+    }
+
     pub(crate) const fn is_loss(self) -> bool {
         self.is_forced() && self.0 < 0
     }

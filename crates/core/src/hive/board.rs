@@ -129,6 +129,7 @@ impl Board {
     }
 
     /// Plays a move that is known to be legal. Any other may corrupt the board or panic.
+    #[inline]
     pub fn play_unchecked(&mut self, mv: Move) {
         let mut played = Played {
             mv,
@@ -156,6 +157,7 @@ impl Board {
     }
 
     /// Takes back the last move and returns it.
+    #[inline]
     pub fn undo(&mut self) -> Option<Move> {
         let played = self.history.pop()?;
         if let Some(piece) = played.mv.piece() {

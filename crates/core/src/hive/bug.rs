@@ -60,6 +60,7 @@ impl Bug {
     }
 
     /// How many of these each player has.
+    #[inline]
     pub const fn copies(self) -> u8 {
         [1, 2, 2, 3, 3, 1, 1, 1][self.index()]
     }

@@ -114,7 +114,18 @@ impl Board {
     /// not start on one.
     #[inline]
     pub fn is_noisy(&self, mv: Move) -> bool {
-        let (Some(piece), Some(queen)) = (mv.piece(), self.queen(self.turn().other())) else {
+        self.is_noisy_at(self.enemy_queen(), mv)
+    }
+
+    #[inline(always)]
+    pub(crate) fn enemy_queen(&self) -> Option<Cell> {
+        self.queen(self.turn().other())
+    }
+
+    /// [`Board::is_noisy`], for loops that look the enemy queen up once.
+    #[inline(always)]
+    pub(crate) fn is_noisy_at(&self, queen: Option<Cell>, mv: Move) -> bool {
+        let (Some(piece), Some(queen)) = (mv.piece(), queen) else {
             return false;
         };
         !mv.to().towards(queen).is_empty()

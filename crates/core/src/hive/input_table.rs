@@ -24,6 +24,12 @@ pub enum InputGroup {
     Threats,
     Rescue,
     Gap,
+    OwnPillbug,
+    EnemyPillbug,
+    Defence,
+    Attack,
+    Shelter,
+    MovedLast,
 }
 
 struct Row {
@@ -34,10 +40,7 @@ struct Row {
     meaning: &'static str,
 }
 
-/// In the groups before this one, an input's first number is a bug.
-const FIRST_OF_A_PLAYER: InputGroup = InputGroup::Spots;
-
-const ROWS: [Row; 12] = [
+const ROWS: [Row; 18] = [
     Row {
         group: InputGroup::OwnQueen,
         name: "OwnQueen",
@@ -110,6 +113,42 @@ const ROWS: [Row; 12] = [
         sizes: [1, 1, 92],
         meaning: "the pattern around each empty cell beside the queen",
     },
+    Row {
+        group: InputGroup::OwnPillbug,
+        name: "OwnPillbug",
+        sizes: [8, 6, 3],
+        meaning: "how free a piece is, and where it stands near its own pillbug",
+    },
+    Row {
+        group: InputGroup::EnemyPillbug,
+        name: "EnemyPillbug",
+        sizes: [8, 6, 3],
+        meaning: "how free a piece is, and where it stands near the enemy pillbug",
+    },
+    Row {
+        group: InputGroup::Defence,
+        name: "Defence",
+        sizes: [8, 6, 7],
+        meaning: "how free a piece at its own queen is, and how many neighbours she has",
+    },
+    Row {
+        group: InputGroup::Attack,
+        name: "Attack",
+        sizes: [8, 12, 7],
+        meaning: "how free a piece near the enemy queen is, and how many neighbours she has",
+    },
+    Row {
+        group: InputGroup::Shelter,
+        name: "Shelter",
+        sizes: [1, 2, 92],
+        meaning: "the pattern around the queen, and whether her pillbug is part of it",
+    },
+    Row {
+        group: InputGroup::MovedLast,
+        name: "MovedLast",
+        sizes: [8, 3, 3],
+        meaning: "the piece that moved last, and how near it is to each queen",
+    },
 ];
 
 /// The index of each group's first input, and then the number of all.
@@ -126,6 +165,8 @@ const FIRSTS: [usize; ROWS.len() + 1] = {
 };
 
 pub const INPUTS: usize = FIRSTS[ROWS.len()];
+/// The inputs that a network of the first version has.
+pub const FIRST_INPUTS: usize = FIRSTS[InputGroup::OwnPillbug as usize];
 
 impl InputGroup {
     #[inline(always)]
@@ -133,6 +174,12 @@ impl InputGroup {
         let sizes = ROWS[self as usize].sizes;
         debug_assert!(a < sizes[0] && b < sizes[1] && c < sizes[2]);
         Input((FIRSTS[self as usize] + (a * sizes[1] + b) * sizes[2] + c) as u16)
+    }
+
+    /// How many inputs it has for each value of the first number, and how many values that has.
+    pub(super) const fn shape(self) -> (usize, usize) {
+        let [a, b, c] = ROWS[self as usize].sizes;
+        (b * c, a)
     }
 
     pub fn name(self) -> &'static str {
@@ -145,7 +192,11 @@ impl InputGroup {
 }
 
 impl Input {
-    pub(super) const FIRST: Input = Input(0);
+    /// The input so many places further on.
+    #[inline(always)]
+    pub(super) const fn plus(self, places: u8) -> Input {
+        Input(self.0 + places as u16)
+    }
 
     /// A number below [`INPUTS`].
     #[inline(always)]
@@ -158,9 +209,7 @@ impl Input {
         let place = FIRSTS.partition_point(|&first| first <= self.index()) - 1;
         let Row { group, sizes, .. } = ROWS[place];
         let first_number = (self.index() - FIRSTS[place]) / (sizes[1] * sizes[2]);
-        (
-            group,
-            (group < FIRST_OF_A_PLAYER).then(|| Bug::ALL[first_number]),
-        )
+        let is_of_a_bug = sizes[0] == Bug::ALL.len();
+        (group, is_of_a_bug.then(|| Bug::ALL[first_number]))
     }
 }

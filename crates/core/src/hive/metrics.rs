@@ -100,7 +100,7 @@ pub struct Attackers(pub(super) Pieces);
 
 impl Attackers {
     pub const NONE: Attackers = Attackers(Pieces::NONE);
-    pub(super) const ANY: Attackers = Attackers(Pieces::from_bits(u32::MAX));
+    pub(crate) const ANY: Attackers = Attackers(Pieces::from_bits(u32::MAX));
 }
 
 impl Board {

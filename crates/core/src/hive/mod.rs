@@ -29,9 +29,11 @@ mod grid;
 mod history;
 mod input_table;
 mod inputs;
+mod lanes;
 mod layout;
 mod legality;
 mod metrics;
+mod move_facts;
 mod movement;
 mod moves;
 mod nearby;
@@ -41,12 +43,14 @@ mod outcome;
 mod perft;
 mod piece;
 mod placement;
+mod places;
 pub(crate) mod query;
 mod reach;
 mod rich;
 mod rings;
 mod roaming;
 mod shape;
+mod slots;
 mod spelling;
 mod symmetry;
 mod tactics;
@@ -65,17 +69,20 @@ pub use game_string::is_turn;
 pub use game_type::{GameType, ParseGameTypeError};
 #[doc(hidden)]
 pub use history::opens_with_queen;
-pub use input_table::{INPUTS, Input, InputGroup};
-pub use inputs::Inputs;
+pub use input_table::{FIRST_INPUTS, INPUTS, Input, InputGroup};
 pub use layout::{Hex, Placed};
 pub use legality::IllegalMove;
 pub use metrics::Metrics;
 #[doc(hidden)]
 pub use metrics::{Activity, Attackers};
+#[doc(hidden)]
+pub use move_facts::{MOVE_FACTS, MoveFacts};
 pub use moves::{Move, MoveList};
 pub use notation::{ParseMoveError, PlayError};
 pub use outcome::Outcome;
 pub use piece::{ParsePieceError, Piece};
+#[doc(hidden)]
+pub use slots::{Inputs, Slot};
 pub use spelling::Spelling;
 pub use symmetry::Symmetry;
 #[doc(hidden)]

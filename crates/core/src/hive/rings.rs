@@ -7,6 +7,8 @@
 use super::Color;
 use super::cell::table;
 
+pub(super) const WAYS: u8 = 92;
+
 const WAY_OF_RING: [u8; 729] = {
     let mut ways = [0; 729];
     let (mut ring, mut found) = (0, 0);
@@ -16,11 +18,11 @@ const WAY_OF_RING: [u8; 729] = {
         found += (least == ring) as u8;
         ring += 1;
     }
-    assert!(found == 92);
+    assert!(found == WAYS);
     ways
 };
 
-static WAYS: [[u8; 4096]; 2] = table![[0; 4096]; 2, |color| table![0; 4096, |neighbors| {
+static OF_NEIGHBORS: [[u8; 4096]; 2] = table![[0; 4096]; 2, |color| table![0; 4096, |neighbors| {
     let (mut ring, mut dir) = (0, 0);
     while dir < 6 {
         let is_enemy = neighbors >> (6 + dir) & 1 == color;
@@ -33,7 +35,7 @@ static WAYS: [[u8; 4096]; 2] = table![[0; 4096]; 2, |color| table![0; 4096, |nei
 /// As `color` sees them. `neighbors` is the occupied ones, plus 64 times the white ones.
 #[inline(always)]
 pub(super) fn way(color: Color, neighbors: usize) -> usize {
-    WAYS[color.index()][neighbors % 4096].into()
+    OF_NEIGHBORS[color.index()][neighbors % 4096].into()
 }
 
 const fn least_turning(mut ring: usize) -> usize {

@@ -1,6 +1,8 @@
 //! What a selective search asks of a position, besides its moves.
 
-use super::{Attackers, Board, Color, Move, MoveList};
+use super::piece::Pieces;
+use super::throws::Throws;
+use super::{Attackers, Board, Bug, Color, Move, MoveList, Piece, cpu};
 
 impl Board {
     /// The occupied cells beside `color`'s queen; 0 while she is in hand.
@@ -28,6 +30,67 @@ impl Board {
         let is_threatened = self.can_attack();
         self.undo();
         is_threatened
+    }
+
+    /// How many moves the player to move has.
+    pub(crate) fn move_count(&self) -> usize {
+        cpu::fastest(
+            #[inline(always)]
+            || self.count_moves() as usize,
+        )
+    }
+
+    /// How many moves the opponent would have after a pass.
+    pub(crate) fn replies(&mut self) -> usize {
+        if self.ply() < 2 {
+            return usize::MAX;
+        }
+        self.play_unchecked(Move::PASS);
+        let replies = self.move_count();
+        self.undo();
+        replies
+    }
+
+    #[inline]
+    pub(crate) fn moves_queen_of(&self, color: Color, mv: Move) -> bool {
+        mv.piece() == Some(Piece::queen(color))
+    }
+
+    /// Whether a move is of `color`'s queen, or of a piece on the ground beside her.
+    #[inline]
+    pub(crate) fn leaves_queen_of(&self, color: Color, mv: Move) -> bool {
+        let (Some(piece), Some(queen)) = (mv.piece(), self.queen(color)) else {
+            return false;
+        };
+        piece == Piece::queen(color) || self.in_play(piece) && self.stands_beside(piece, queen)
+    }
+
+    /// Whether an enemy pillbug or mosquito stands beside `color`'s queen.
+    #[inline]
+    pub(crate) fn is_queen_beside_thrower(&self, color: Color) -> bool {
+        let throwers = Pieces::of_bug(Bug::Pillbug) | Pieces::of_bug(Bug::Mosquito);
+        self.queen(color).is_some_and(|queen| {
+            !(self.grid.tops_around(queen) & throwers & Pieces::of_color(color.other())).is_empty()
+        })
+    }
+
+    /// Whether the enemy could throw `color`'s queen as things stand, were it not frozen.
+    #[inline]
+    pub(crate) fn may_come_to_throw(&self, color: Color) -> bool {
+        let throws = Throws::with_frozen(self, color.other(), Pieces::NONE);
+        throws.victims().has(Piece::queen(color))
+    }
+
+    /// A hash of whose turn it is, and of the pieces around each queen.
+    #[inline]
+    pub(crate) fn queens_hash(&self) -> usize {
+        let ring = |color| {
+            let around = self.queen(color).map(|queen| self.grid.tops_around(queen));
+            u64::from(around.unwrap_or_default().bits())
+        };
+        // No piece has the bit of the turn.
+        let all = ring(Color::White) << 32 | ring(Color::Black) | (self.turn() as u64) << 15;
+        (all.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 52) as usize
     }
 
     #[inline]

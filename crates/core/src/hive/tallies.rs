@@ -70,6 +70,7 @@ impl Metric {
         self as usize % PER_WORD
     }
 
+    #[inline]
     pub const fn is_of_player(self) -> bool {
         self as usize >= FIRST_OF_PLAYER
     }

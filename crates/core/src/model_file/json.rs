@@ -10,11 +10,13 @@ use serde_json::{Value, json};
 use super::names::{self, Collector};
 use super::network::Encoded;
 use super::{ModelFile, ModelFileError};
-use crate::eval::{FeatureSet, Margins, Model};
-use crate::hive::{GameType, excerpt};
+use crate::eval::{FeatureSet, Margins, Model, Network};
+use crate::hive::{FIRST_INPUTS, GameType, excerpt};
 
 /// Each version has only added keys, so one reader takes them all.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
+/// A model is written as this version if it can be, so that earlier programs read it too.
+const VERSION_WITHOUT_POLICY: u32 = 3;
 
 #[derive(Deserialize)]
 struct Versioned {
@@ -115,6 +117,16 @@ fn parse(text: &str) -> Result<Document, ModelFileError> {
     Ok(value)
 }
 
+/// The latest has a network's later inputs, its policy, and the margins that go with a policy.
+fn version(model: &Model) -> u32 {
+    let is_new = |network: &Network| network.inputs() > FIRST_INPUTS || network.policy().is_some();
+    if model.network.as_deref().is_some_and(is_new) || !model.margins.is_default() {
+        VERSION
+    } else {
+        VERSION_WITHOUT_POLICY
+    }
+}
+
 /// A weight has one line, and the network comes last, so that people can read the file.
 pub(super) fn write(file: &ModelFile) -> String {
     let model = &file.model;
@@ -128,7 +140,7 @@ pub(super) fn write(file: &ModelFile) -> String {
         })
         .collect();
     let mut fields = vec![
-        ("format", VERSION.to_string()),
+        ("format", version(model).to_string()),
         ("features", indented(json!(model.set()))),
     ];
     if let Some(game_type) = file.game_type {

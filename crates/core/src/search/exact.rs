@@ -200,7 +200,7 @@ impl Tree<'_> {
         let Appraisal {
             score: standing,
             attackers,
-        } = self.appraisal();
+        } = self.appraisal(ply);
         if depth == 0 || standing >= beta {
             return Ok(standing);
         }

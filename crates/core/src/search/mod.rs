@@ -25,12 +25,15 @@ mod found;
 mod limits;
 mod line;
 mod ordering;
+mod proof;
 mod root;
 #[doc(hidden)]
 pub mod samples;
 mod search_score;
 mod selective;
+mod statics;
 mod table;
+mod thread;
 mod tree;
 
 pub use crate::eval::Score;

@@ -38,8 +38,8 @@ impl Ordering {
     }
 
     #[inline]
-    pub fn history(&self, mv: Move) -> u16 {
-        self.history[slot(mv)]
+    pub fn set_killer(&mut self, mv: Move, ply: usize) {
+        self.killers[ply] = mv;
     }
 
     /// Notes that `mv` improved on the best in a search of `depth` plies, 0 for quiescence.

@@ -1,30 +1,26 @@
-//! Iterative deepening, for either kind of search.
+//! The searcher: its memory, and the threads that share a search.
 
-use super::exact::RootMoves;
-use super::line::{Line, Lines};
-use super::ordering::Ordering;
-use super::selective::{Gains, Selective};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::table::Table;
-use super::tree::Tree;
-use super::{Found, Limits, MAX_DEPTH, MAX_QUIESCENCE, SearchKind};
+use super::thread::{Task, Thread};
+use super::{Found, Limits, SearchKind};
 use crate::eval::Evaluator;
 use crate::hive::{Board, Move, MoveList};
 
-/// The memory that searches use. Nothing that one search learns reaches the next,
-/// so a result depends on the arguments and the size of the table alone.
+/// The memory that searches use. Nothing that one search learns reaches the next, so with no
+/// helper threads a result depends on the arguments and the size of the table alone.
 pub struct Searcher {
     table: Table,
-    ordering: Ordering,
-    lines: Lines,
-    root_moves: RootMoves,
-    gains: Gains,
+    main: Thread,
+    helpers: Vec<Thread>,
 }
 
 /// What an engine or an analysis wants of a search, beyond what a game does.
 #[derive(Default)]
 pub struct Extras<'a> {
-    /// Whether to use what the table holds. That must be from searches with the same evaluator
-    /// and quiescence, and from exact ones if this one is.
+    /// Whether to use what earlier searches learnt. They must have had the same evaluator and
+    /// quiescence, and have been exact if this one is.
     pub remembers: bool,
     /// The one legal move to search.
     pub only: Option<Move>,
@@ -39,6 +35,8 @@ impl Default for Searcher {
 }
 
 impl Searcher {
+    pub const MOST_HELPERS: usize = 255;
+
     /// A searcher with a table of 1 MB, which suits searches of up to a million nodes.
     pub fn new() -> Searcher {
         Searcher::with_table_megabytes(1)
@@ -48,11 +46,16 @@ impl Searcher {
     pub fn with_table_megabytes(megabytes: usize) -> Searcher {
         Searcher {
             table: Table::new(megabytes),
-            ordering: Ordering::new(),
-            lines: Lines::new(),
-            root_moves: RootMoves::new(),
-            gains: Gains::new(),
+            main: Thread::new(),
+            helpers: Vec::new(),
         }
+    }
+
+    /// Lets so many more threads help a selective search, up to [`Searcher::MOST_HELPERS`]. Its
+    /// result then depends on their timing, and its nodes are those of the calling thread.
+    pub fn set_helper_threads(&mut self, helpers: usize) {
+        self.helpers
+            .resize_with(helpers.min(Searcher::MOST_HELPERS), Thread::new);
     }
 
     /// Finds the best move, and leaves the board as it was. There is none only if a
@@ -102,7 +105,7 @@ impl Searcher {
         evaluator: &Evaluator,
         limits: Limits,
         mut legal: MoveList,
-        mut extras: Extras<'_>,
+        extras: Extras<'_>,
         stop: &mut dyn FnMut() -> bool,
     ) -> Option<Found> {
         if extras.remembers {
@@ -110,54 +113,48 @@ impl Searcher {
         } else {
             self.table.clear();
         }
-        self.gains.clear();
-        self.ordering.clear();
-        self.ordering.sort(board, &mut legal);
+        self.main.begin(extras.remembers);
+        self.main.sort(board, &mut legal);
         let moves = match &extras.only {
             Some(only) => std::slice::from_ref(only),
             None => &legal[..],
         };
-        let mut found = Found::unsearched(*moves.first()?, evaluator.evaluate(board));
+        let first = *moves.first()?;
         if moves.len() == 1 && extras.only.is_none() {
-            return Some(found);
+            return Some(Found::unsearched(first, evaluator.evaluate(board)));
         }
-        self.root_moves.reset(moves);
-        board.reserve(usize::from(MAX_DEPTH + MAX_QUIESCENCE) + 1);
-        let mut tree = Tree {
-            board,
+        let task = Task {
             evaluator,
-            table: &mut self.table,
-            ordering: &mut self.ordering,
-            lines: &mut self.lines,
-            stop,
-            quiescence: limits.quiescence.min(MAX_QUIESCENCE),
-            node_limit: limits.nodes.unwrap_or(u64::MAX),
-            nodes: 0,
-            root_move: found.best,
+            table: &self.table,
+            limits,
+            moves,
+            is_shared: limits.kind == SearchKind::Selective && !self.helpers.is_empty(),
         };
-        for depth in 1..=limits.depth.clamp(1, MAX_DEPTH) {
-            let last_score = found.score;
-            // The last best move is searched first, so a part of an iteration is no worse.
-            let iteration = match limits.kind {
-                SearchKind::Exact => self.root_moves.iterate(&mut tree, depth, &mut found),
-                SearchKind::Selective => {
-                    Selective::new(&mut tree, &mut self.gains).iterate(moves, depth, &mut found)
-                }
-            };
-            if iteration.is_ok() {
-                found.depth = depth;
-            } else if found.score.is_loss() && !last_score.is_loss() {
-                // Only the moves that have been searched are known to lose.
-                found.prefer(Line::of(&[tree.root_move]), last_score);
-            }
-            found.nodes = tree.nodes;
-            if let Some(report) = &mut extras.report {
-                report(&found);
-            }
-            if iteration.is_err() || found.is_settled() {
-                break;
-            }
+        if !task.is_shared {
+            return Some(self.main.search(board, task, extras.report, stop));
         }
-        Some(found)
+        let is_over = &AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            // This also ends the helpers if `stop` or `report` panics.
+            let _over = SetOnDrop(is_over);
+            for helper in &mut self.helpers {
+                let mut board = board.clone();
+                let help = move || {
+                    helper.begin(extras.remembers);
+                    helper.search(&mut board, task, None, &mut || is_over.load(Relaxed));
+                };
+                // A search goes on without a thread that the system refuses.
+                _ = std::thread::Builder::new().spawn_scoped(scope, help);
+            }
+            Some(self.main.search(board, task, extras.report, stop))
+        })
+    }
+}
+
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
     }
 }

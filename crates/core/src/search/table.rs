@@ -1,8 +1,10 @@
-//! What a search remembers by hash: results of subtrees, and static scores.
+//! What the threads of a search share: results of subtrees by hash, and who is searching what.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
 use super::Score;
-use crate::eval::Appraisal;
-use crate::hive::{Attackers, Move};
+use crate::hive::Move;
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,62 +45,85 @@ impl Entry {
         let is_enough = self.bound == Bound::Exact || self.bound == Bound::of(score, alpha, beta);
         is_enough.then_some(score)
     }
+
+    #[inline]
+    fn to_bits(self) -> u64 {
+        u64::from(self.score.0 as u32) << 32
+            | u64::from(self.best.to_bits()) << 16
+            | u64::from(self.depth) << 8
+            | self.bound as u64
+    }
+
+    #[inline]
+    fn from_bits(bits: u64) -> Entry {
+        Entry {
+            score: Score((bits >> 32) as i32),
+            best: Move::from_bits((bits >> 16) as u16).unwrap_or(Move::PASS),
+            depth: (bits >> 8) as u8,
+            bound: match bits as u8 {
+                0 => Bound::Exact,
+                1 => Bound::AtLeast,
+                _ => Bound::AtMost,
+            },
+        }
+    }
 }
 
-#[derive(Clone, Copy)]
+/// Threads write the two words without a lock. The label is mixed with the entry, so words of
+/// two different writes match no position.
+#[derive(Default)]
+#[repr(align(16))]
 struct Slot {
-    /// The half of the hash that the index does not use.
-    check: u32,
-    search: u32,
-    entry: Entry,
+    /// The half of the hash that the index does not use, and the number of the search.
+    label: AtomicU64,
+    entry: AtomicU64,
 }
 
-#[derive(Clone, Copy)]
-struct Static {
-    /// Mixed with the number of its search, so that no other finds it.
-    hash: u64,
-    appraisal: Appraisal,
+impl Slot {
+    /// Half of the hash, the number of the search, and the entry.
+    #[inline]
+    fn read(&self) -> (u32, u32, u64) {
+        let entry = self.entry.load(Relaxed);
+        let label = self.label.load(Relaxed) ^ scatter(entry);
+        ((label >> 32) as u32, label as u32, entry)
+    }
 }
 
-/// Few enough to stay in the processor's cache.
-const STATICS: usize = 1 << 13;
-const NO_STATIC: Static = Static {
-    hash: 0,
-    appraisal: Appraisal {
-        score: Score::DRAW,
-        attackers: Attackers::NONE,
-    },
-};
+#[inline]
+fn scatter(bits: u64) -> u64 {
+    bits.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+/// Far more than there are threads times plies, so that few claims meet.
+const CLAIMS: usize = 1 << 13;
 
 pub struct Table {
-    slots: Vec<Slot>,
-    statics: Vec<Static>,
+    slots: Box<[Slot]>,
+    /// The moves that threads are searching just now.
+    claims: Box<[AtomicU32]>,
     /// The depth of the deepest entry of the current search.
-    deepest: u8,
+    deepest: AtomicU8,
     /// The number of the current search.
     search: u32,
     /// Slots of earlier searches than this are empty.
     oldest: u32,
 }
 
-const EMPTY: Slot = Slot {
-    check: 0,
-    search: 0,
-    entry: Entry {
-        score: Score::DRAW,
-        best: Move::PASS,
-        depth: 0,
-        bound: Bound::Exact,
-    },
-};
+/// A move in a position, which one thread at a time should search.
+pub struct Claim<'a> {
+    place: &'a AtomicU32,
+    check: u32,
+}
 
 impl Table {
     pub fn new(megabytes: usize) -> Table {
         let slots = (megabytes.clamp(1, 1 << 11) << 20) / size_of::<Slot>();
         Table {
-            slots: vec![EMPTY; 1 << slots.ilog2()],
-            statics: vec![NO_STATIC; STATICS],
-            deepest: 0,
+            slots: (0..1_usize << slots.ilog2())
+                .map(|_| Slot::default())
+                .collect(),
+            claims: (0..CLAIMS).map(|_| AtomicU32::new(0)).collect(),
+            deepest: AtomicU8::new(0),
             search: 0,
             oldest: 1,
         }
@@ -113,47 +138,53 @@ impl Table {
     /// Begins a search that may read what earlier ones left, and replace any of it.
     pub fn age(&mut self) {
         if self.search == u32::MAX {
-            self.slots.fill(EMPTY);
-            self.statics.fill(NO_STATIC);
+            self.slots.fill_with(Slot::default);
             (self.search, self.oldest) = (0, 1);
         }
         self.search += 1;
-        self.deepest = 0;
+        *self.deepest.get_mut() = 0;
     }
 
-    /// The static score of a position. Iterations and transpositions ask for a third of them again.
     #[inline]
-    pub fn appraisal(&mut self, hash: u64, appraise: impl FnOnce() -> Appraisal) -> Appraisal {
-        let known = &mut self.statics[hash as usize % STATICS];
-        let hash = hash ^ u64::from(self.search) << 32;
-        if known.hash != hash {
-            *known = Static {
-                hash,
-                appraisal: appraise(),
-            };
-        }
-        known.appraisal
+    fn slot(&self, hash: u64) -> &Slot {
+        &self.slots[hash as usize & (self.slots.len() - 1)]
     }
 
     #[inline]
     pub fn get(&self, hash: u64) -> Option<Entry> {
-        let slot = &self.slots[hash as usize & (self.slots.len() - 1)];
-        (slot.search >= self.oldest && slot.check == (hash >> 32) as u32).then_some(slot.entry)
+        let (check, search, entry) = self.slot(hash).read();
+        (check == (hash >> 32) as u32 && search >= self.oldest).then(|| Entry::from_bits(entry))
     }
 
     #[inline]
-    pub fn put(&mut self, hash: u64, entry: Entry) {
-        let index = hash as usize & (self.slots.len() - 1);
-        let slot = &mut self.slots[index];
-        self.deepest = self.deepest.max(entry.depth);
-        // The first test spares a shallow search the wait for a slot that is not in the cache.
-        let replaces = |depth| depth <= entry.depth + 1;
-        if replaces(self.deepest) || slot.search != self.search || replaces(slot.entry.depth) {
-            *slot = Slot {
-                check: (hash >> 32) as u32,
-                search: self.search,
-                entry,
-            };
+    pub fn put(&self, hash: u64, entry: Entry) {
+        let (slot, deepest) = (self.slot(hash), self.deepest.load(Relaxed));
+        if entry.depth > deepest {
+            self.deepest.store(entry.depth, Relaxed);
         }
+        // The first test spares a shallow search the wait for a slot that is not in the cache.
+        if deepest > entry.depth + 1 {
+            let (_, search, held) = slot.read();
+            if search == self.search && Entry::from_bits(held).depth > entry.depth + 1 {
+                return;
+            }
+        }
+        let (label, bits) = (hash >> 32 << 32 | u64::from(self.search), entry.to_bits());
+        slot.entry.store(bits, Relaxed);
+        slot.label.store(label ^ scatter(bits), Relaxed);
+    }
+
+    /// None if another thread has the same claim. It lasts until it is dropped.
+    #[inline]
+    pub fn claim(&self, hash: u64, mv: Move) -> Option<Claim<'_>> {
+        let mixed = hash ^ scatter(mv.to_bits().into());
+        let (place, check) = (&self.claims[(mixed >> 32) as usize % CLAIMS], mixed as u32);
+        (place.swap(check, Relaxed) != check).then(|| Claim { place, check })
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        _ = self.place.compare_exchange(self.check, 0, Relaxed, Relaxed);
     }
 }

@@ -3,6 +3,7 @@
 use super::Score;
 use super::line::Lines;
 use super::ordering::Ordering;
+use super::statics::Statics;
 use super::table::Table;
 use crate::eval::{Appraisal, Evaluator};
 use crate::hive::{Board, Move};
@@ -16,7 +17,8 @@ pub struct Stopped;
 pub struct Tree<'a> {
     pub board: &'a mut Board,
     pub evaluator: &'a Evaluator,
-    pub table: &'a mut Table,
+    pub table: &'a Table,
+    pub statics: &'a mut Statics,
     pub ordering: &'a mut Ordering,
     pub lines: &'a mut Lines,
     pub stop: &'a mut dyn FnMut() -> bool,
@@ -28,16 +30,10 @@ pub struct Tree<'a> {
 }
 
 impl Tree<'_> {
-    /// The static score of the position.
+    /// The static score of the position, which is `ply` plies from the root.
     #[inline]
-    pub fn standing(&mut self) -> Score {
-        self.appraisal().score
-    }
-
-    #[inline]
-    pub fn appraisal(&mut self) -> Appraisal {
-        let appraise = || self.evaluator.appraise(self.board);
-        self.table.appraisal(self.board.hash(), appraise)
+    pub fn appraisal(&mut self, ply: usize) -> Appraisal {
+        self.statics.appraisal(self.evaluator, self.board, ply)
     }
 
     /// Counts a position, and returns its score if the game is over there.

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use hivetune_core::Player;
 use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
 use hivetune_core::hive::Board;
 use hivetune_core::search::{Limits, Searcher};
@@ -124,6 +125,36 @@ fn the_selective_search_solves_mzingas_forced_wins() {
             "{board}"
         );
     }
+}
+
+#[test]
+fn the_selective_search_misses_no_public_win_in_five_plies() {
+    let Some(folder) = reference() else { return };
+    let cases = fs::read_to_string(folder.join("forced-wins.txt")).unwrap();
+    let players = ["champion", "hand"].map(|name| Player::load(name).unwrap());
+    let mut solved = 0;
+    for case in cases.lines() {
+        let words: Vec<_> = case.split(' ').collect();
+        let end = words.iter().position(|word| word.parse::<u8>().is_ok());
+        let (game, rest) = words.split_at(end.unwrap());
+        let nodes = match rest[0] {
+            "1" | "3" => 20_000,
+            "5" => 100_000,
+            _ => continue,
+        };
+        let board: Board = game.join(" ").parse().unwrap();
+        for player in &players {
+            let choice = player.search(&board, Limits::nodes(nodes, 2).selective());
+            let sign = if board.ply().is_multiple_of(2) {
+                1.0
+            } else {
+                -1.0
+            };
+            assert_eq!(sign * choice.unwrap().score, f64::INFINITY, "{case}");
+            solved += 1;
+        }
+    }
+    assert_eq!(solved, 2 * 432);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The selective search, against the exact one.
 
 use hivetune_core::eval::{Evaluator, FeatureSet, Weights};
-use hivetune_core::hive::{Board, GameType};
+use hivetune_core::hive::{Board, Color, GameType};
 use hivetune_core::search::{Found, Limits, Searcher};
 
 use crate::evaluation::random_weights;
@@ -35,7 +35,16 @@ fn self_play(seed: u64, mut visit: impl FnMut(&mut Board, &Evaluator, Found)) {
 fn every_forced_result_is_confirmed_by_the_exact_search() {
     let (mut exact, mut confirmed) = (Searcher::new(), [0; 6]);
     for seed in 0..16 {
-        self_play(seed, |board, evaluator, found| {
+        self_play(seed, |board, evaluator, mut found| {
+            let is_tense = Color::ALL.map(|color| board.queen_neighbors(color) >= 4) != [false; 2];
+            if is_tense && found.score.plies_to_end().is_none() {
+                found = search(
+                    &mut exact,
+                    board,
+                    evaluator,
+                    Limits::depth(6, 2).selective(),
+                );
+            }
             let Some(plies) = found.score.plies_to_end().filter(|plies| plies.abs() <= 5) else {
                 return;
             };
@@ -50,6 +59,46 @@ fn every_forced_result_is_confirmed_by_the_exact_search() {
         confirmed[1..].iter().all(|&count| count > 0),
         "{confirmed:?}"
     );
+}
+
+#[test]
+fn every_win_in_three_plies_is_found_at_depth_three() {
+    let (mut searcher, mut wins) = (Searcher::new(), 0);
+    for seed in 0..24 {
+        self_play(seed, |board, evaluator, _| {
+            if board.queen_neighbors(board.turn().other()) < 3 {
+                return;
+            }
+            let [exact, selective] = [Limits::depth(3, 0), Limits::depth(3, 0).selective()]
+                .map(|limits| search(&mut searcher, board, evaluator, limits).score);
+            if let Some(plies @ 1..) = exact.plies_to_end() {
+                assert_eq!(selective.plies_to_end(), Some(plies), "{board}");
+                wins += usize::from(plies == 3);
+            }
+        });
+    }
+    assert!(wins >= 10, "{wins}");
+}
+
+#[test]
+fn helper_threads_find_legal_lines_and_only_true_wins() {
+    let (mut team, mut exact, mut wins) = (Searcher::new(), Searcher::new(), 0);
+    team.set_helper_threads(3);
+    for seed in 0..3 {
+        self_play(seed, |board, evaluator, _| {
+            let before = board.to_string();
+            let found = search(&mut team, board, evaluator, Limits::depth(5, 2).selective());
+            assert_eq!(board.to_string(), before);
+            let mut end = board.clone();
+            found.line().iter().for_each(|&mv| end.play(mv).unwrap());
+            if let Some(plies @ 1..=3) = found.score.plies_to_end() {
+                let truth = search(&mut exact, board, evaluator, Limits::depth(plies as u8, 0));
+                assert!(truth.score.plies_to_end() > Some(0), "{board}");
+                wins += 1;
+            }
+        });
+    }
+    assert!(wins > 0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::parameters::Parameters;
-use crate::eval::{FeatureSet, Margins, Model, Network, Weights};
+use crate::eval::{FeatureSet, Margins, Model, Network, Policy, Weights};
 use crate::hive::{GameType, INPUTS};
 use crate::seed::Stream;
 use crate::stats::ELO_PER_LOGIT;
@@ -34,6 +34,9 @@ pub fn parameters_of(
             .collect::<Vec<_>>(),
     };
     if let Some(network) = &model.network {
+        // Inputs that it lacks begin with no effect on its units.
+        let mut hidden = network.hidden().to_vec();
+        hidden.resize(2 * network.units() * INPUTS, 0);
         let fraction = |&weight: &i16| f32::from(weight) / Network::ONE as f32;
         let outputs: Vec<_> = network
             .outputs()
@@ -46,7 +49,7 @@ pub fn parameters_of(
                 &mut parameters.biases,
             ),
             (
-                network.hidden().iter().map(fraction).collect(),
+                hidden.iter().map(fraction).collect(),
                 &mut parameters.hidden,
             ),
         ] {
@@ -63,6 +66,7 @@ pub fn model_of(
     parameters: &Parameters<f32>,
     set: FeatureSet,
     game_type: GameType,
+    policy: Option<Policy>,
     games: u64,
 ) -> Model {
     let genes: Vec<_> = starts_and_ends(&parameters.linear)
@@ -74,7 +78,8 @@ pub fn model_of(
         let hidden = parameters.hidden.iter().map(fixed).collect();
         let biases = parameters.biases.iter().map(fixed).collect();
         let outputs = starts_and_ends(&parameters.outputs).collect();
-        Network::new(hidden, biases, outputs, games).expect("the descent keeps weights in range")
+        Network::new(hidden, biases, outputs, policy, games)
+            .expect("the descent keeps weights in range")
     });
     Model {
         weights: Weights::from_genes(set, game_type, &genes),

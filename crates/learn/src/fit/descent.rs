@@ -8,8 +8,9 @@ use crate::eval::Network;
 use crate::hive::cpu;
 use crate::stats::ELO_PER_LOGIT;
 
-/// Samples for each step. Their slopes add up within 32 bits.
+/// Samples for each step, at least and at most.
 pub const BATCH: usize = 1024;
+pub const LARGEST_BATCH: usize = 8192;
 /// A thread with fewer samples would spend more on adding up its slopes than on finding them.
 const LEAST_FOR_A_THREAD: usize = 128;
 const HIDDEN_FOR_A_TASK: usize = 1 << 14;
@@ -26,7 +27,7 @@ const COUPLING: f32 = 0.7;
 const VARIANCES: [f32; 2] = [(1.0 + COUPLING) / 2.0, (1.0 - COUPLING) / 2.0];
 
 /// The precision of the prior that holds a hidden weight near 0.
-const HIDDEN_PRIOR: f32 = 100.0;
+const HIDDEN_PRIOR: f32 = 200.0;
 /// An input that is seldom on has slopes below this, and so learns slowly.
 const HIDDEN_FLOOR: f32 = 5e-5;
 const MOST_BIAS: f32 = 8.0;
@@ -71,8 +72,13 @@ pub fn linear_priors(scale: f32) -> [f32; 2] {
 }
 
 impl Descent {
-    pub fn new(parameters: Parameters<f32>, scales: Vec<f32>, positions: f32) -> Descent {
-        let threads = rayon::current_num_threads().min(BATCH / LEAST_FOR_A_THREAD);
+    pub fn new(
+        parameters: Parameters<f32>,
+        scales: Vec<f32>,
+        positions: f32,
+        batch: usize,
+    ) -> Descent {
+        let threads = rayon::current_num_threads().min(batch / LEAST_FOR_A_THREAD);
         Descent {
             means: parameters.filled(0.0),
             squares: parameters.filled(0.0),
@@ -182,6 +188,44 @@ impl Descent {
             .for_each(|(slopes, values, means, squares)| {
                 rule.apply_to_all(take_totals(slopes.into_iter()), values, means, squares);
             });
+    }
+}
+
+/// Adam for one table of weights that are all treated alike.
+pub struct Moments {
+    means: Vec<f32>,
+    squares: Vec<f32>,
+    unfilled: [f32; 2],
+}
+
+impl Moments {
+    pub fn new(weights: usize) -> Moments {
+        Moments {
+            means: vec![0.0; weights],
+            squares: vec![0.0; weights],
+            unfilled: [1.0; 2],
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        weights: &mut [f32],
+        totals: &mut [i32],
+        rate: f32,
+        unit: f32,
+        prior: f32,
+        most: f32,
+    ) {
+        self.unfilled = [0, 1].map(|which| self.unfilled[which] * KEPT[which]);
+        let rule = Rule {
+            rate,
+            unit,
+            prior,
+            floor: 2e-4,
+            most,
+            corrections: self.unfilled.map(|unfilled| 1.0 / (1.0 - unfilled)),
+        };
+        rule.apply_to_all(totals, weights, &mut self.means, &mut self.squares);
     }
 }
 

@@ -5,6 +5,8 @@
 //! TD(λ). A few hundred games at a time become samples, and no more than a fixed amount
 //! of those is kept, so memory does not grow with the games.
 //!
+//! A network's policy is fitted to the moves that the searches chose.
+//!
 //! The module is pure, and gives the same bits on any number of threads. It uses
 //! [`crate::hive`], [`crate::eval`], [`crate::search`] and [`crate::stats`].
 
@@ -13,6 +15,7 @@ mod descent;
 mod games;
 pub mod linear;
 mod parameters;
+mod policy;
 mod samples;
 mod study;
 mod table;
@@ -23,11 +26,11 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::eval::{Meter, Model};
+use crate::eval::{Meter, Model, Policy};
 use crate::hive::{Board, GameType};
 use crate::seed::{self, shuffle};
 use crate::stats::ELO_PER_LOGIT;
-use descent::{BATCH, Descent};
+use descent::{BATCH, Descent, LARGEST_BATCH};
 pub use games::{TrainingGame, have_scores, positions};
 use samples::{Sample, Sampler, Samples};
 pub use study::{PartialFit, Study};
@@ -36,6 +39,11 @@ pub use table::{FORCED_SCORE, FittedWeight, RowError, TableFit, TableTask, fit_t
 /// How much of a position's target comes from further on, for games without search scores.
 pub const DEFAULT_LAMBDA: f64 = 0.9;
 pub const LAMBDA_WITH_SCORES: f64 = 0.8;
+const LAMBDAS_OF_A_RUN: [f64; 2] = [0.9, 0.55];
+const GAMES_FOR_HALF_THE_FALL: f64 = 1000.0;
+/// Stored scores are those of earlier networks. A network's present opinion of a later position
+/// is fresher, and passes what it learns back through a game within one fit.
+const SHARE_OF_OWN_OPINION: f64 = 0.6;
 
 /// The most games of one fit, and the most plies of the stored games that it reads. Those
 /// take about 250 MB.
@@ -47,13 +55,16 @@ const GAMES_AT_A_TIME: usize = 512;
 /// Linear samples are small, and measuring them is most of a pass. They are kept from pass to
 /// pass if they take no more than this.
 const MOST_BYTES_KEPT: usize = 200 << 20;
+/// A network's fit that would take more steps than this takes larger ones, which more threads share.
+const ENOUGH_STEPS: usize = 6000;
 /// The first steps are smaller, while Adam has seen few slopes.
 const STEPS_TO_FULL_PACE: f32 = 20.0;
 
 /// A network's units, from so many games on.
-const UNITS: [(u64, usize); 4] = [(0, 16), (8000, 32), (400_000, 64), (4_000_000, 128)];
+const UNITS: [(u64, usize); 4] = [(0, 16), (8000, 32), (200_000, 64), (2_000_000, 128)];
 
 pub struct Task<'a> {
+    /// The policy learns from the first of them, so those should be the newest.
     pub games: &'a [TrainingGame],
     pub game_type: GameType,
     /// The model to go on from, in the units of the games' scores. The fit has its features.
@@ -79,6 +90,13 @@ pub enum FitError {
     Stopped,
 }
 
+/// The lambda of a run's next fit, when its network has learnt from so many games. The scores of
+/// a young network say little, and the results of games are all that it has.
+pub fn lambda_for(games: u64) -> f64 {
+    let [first, last] = LAMBDAS_OF_A_RUN;
+    last + (first - last) / (1.0 + games as f64 / GAMES_FOR_HALF_THE_FALL)
+}
+
 /// The size of network that so many games can teach.
 pub fn units_for(games: u64) -> usize {
     let reached = UNITS.iter().rfind(|&&(from, _)| games >= from);
@@ -91,12 +109,22 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
     let (set, game_type) = (task.start.weights.set(), task.game_type);
     let games = usable(task.games, game_type, stop)?;
 
+    let network = task.start.network.as_ref();
+    let mut policy = network.and_then(|network| network.policy().cloned());
+    if task.units > 0 && have_scores(task.games) {
+        let wanted = policy::MOST_GAMES.min(1 + task.new_games as usize);
+        let recent = &games[..wanted.min(games.len())];
+        let start = policy.as_ref().unwrap_or(Policy::built_in());
+        policy = Some(policy::fit(start, recent, game_type, stop)?);
+    }
+
     let sampler = Sampler {
         meter: Meter::new(set.clone(), game_type),
         game_type,
         with_inputs: task.units > 0,
         elo_per_unit: games::elo_per_unit(task.games),
         lambda: task.lambda,
+        own_share: network.map_or(0.0, |_| SHARE_OF_OWN_OPINION),
     };
     // Linear weights whose units the games do not show are no guide.
     let elo_per_unit = match task.start.network {
@@ -111,10 +139,15 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
     let scales = set
         .features_of(game_type)
         .map(|feature| (feature.scale / ELO_PER_LOGIT) as f32);
+    let (passes, mut batch) = (passes(task), BATCH);
+    if task.units > 0 {
+        batch = (passes * positions(task.games) / ENOUGH_STEPS).clamp(BATCH, LARGEST_BATCH);
+    }
     let mut descent = Descent::new(
         parameters,
         scales.collect(),
         positions(task.games) as f32 * inertia,
+        batch,
     );
 
     let bytes = positions(task.games) * sampler.bytes_for_a_position();
@@ -124,7 +157,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         .map(|game| (game, OnceLock::new()))
         .collect();
     let parts = games.len().div_ceil(GAMES_AT_A_TIME);
-    let (part_size, passes) = (games.len().div_ceil(parts), passes(task));
+    let part_size = games.len().div_ceil(parts);
     let (mut steps, mut parts_done) = (0.0, 0.0);
     for _ in 0..passes {
         shuffle(&mut games, random);
@@ -141,7 +174,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
             let sampled: Vec<Samples> = sampled.collect();
             let mut samples: Vec<_> = sampled.iter().flat_map(Samples::iter).collect();
             shuffle(&mut samples, random);
-            let batches = samples.len().div_ceil(BATCH).max(1);
+            let batches = samples.len().div_ceil(batch).max(1);
             for batch in samples.chunks(samples.len().div_ceil(batches).max(1)) {
                 if stop() {
                     return Err(FitError::Stopped);
@@ -160,6 +193,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         &descent.parameters,
         set,
         game_type,
+        policy,
         games,
     ))
 }
@@ -194,7 +228,7 @@ fn usable<'a>(
 fn passes(task: &Task) -> usize {
     let is_from_nothing = task.new_games >= task.games.len() as u64 && task.start.network.is_none();
     let (steps, least, most) = match (have_scores(task.games), is_from_nothing) {
-        (true, false) => (300, 3, 16),
+        (true, false) => (200, 2, 16),
         (true, true) => (300, 8, 16),
         (false, _) => (1000, 12, 60),
     };
@@ -213,6 +247,7 @@ pub fn explained(model: &Model, games: &[TrainingGame], game_type: GameType) -> 
         with_inputs: units > 0,
         elo_per_unit: None,
         lambda: 1.0,
+        own_share: 0.0,
     };
     let (mut missed, mut varied) = (0.0, 0.0);
     for game in games {

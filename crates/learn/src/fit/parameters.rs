@@ -178,7 +178,7 @@ fn swap_halves<T: Copy, const ROW: usize>(row: [T; ROW]) -> [T; ROW] {
 
 /// The nearest integer to a value within ±2²². Unlike a cast, this is vectorised.
 #[inline(always)]
-fn nearest(value: f32) -> i32 {
+pub fn nearest(value: f32) -> i32 {
     const SHIFT: f32 = 12_582_912.0;
     (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i32
 }

@@ -27,6 +27,8 @@ pub struct Sampler {
     pub with_inputs: bool,
     pub elo_per_unit: Option<f64>,
     pub lambda: f64,
+    /// How far a search's score is moved towards the opinion of the position two plies later.
+    pub own_share: f64,
 }
 
 #[derive(Clone)]
@@ -90,7 +92,16 @@ impl Sampler {
                     target
                 }
             };
-            let foreseen = foreseen(first_ply + index).unwrap_or_else(next);
+            let searched = foreseen(first_ply + index).map(|searched| {
+                let is_open = 0.0 < searched && searched < 1.0;
+                if self.own_share > 0.0 && is_open && index + 2 < samples.headers.len() {
+                    let own = f64::from(opinion(samples.get(index + 2)));
+                    searched + self.own_share * (own - searched)
+                } else {
+                    searched
+                }
+            });
+            let foreseen = searched.unwrap_or_else(next);
             target = self.lambda * target + (1.0 - self.lambda) * foreseen;
             samples.headers[index].target = target as f32;
         }
@@ -117,7 +128,7 @@ impl Sampler {
             width,
             values: Vec::with_capacity(plies.len() * width),
             inputs: Vec::with_capacity(if self.with_inputs {
-                plies.len() * 128
+                plies.len() * 160
             } else {
                 0
             }),
@@ -125,17 +136,19 @@ impl Sampler {
         let pieces = self.game_type.pieces().count() as f32;
         let mut board = Board::new(self.game_type);
         let mut values = vec![0; width];
+        let mut sides = [Vec::new(), Vec::new()];
         for (ply, &next) in game.moves.iter().enumerate() {
             if plies.contains(&ply) {
                 values.fill(0);
                 let found = self.meter.values_and_inputs(&board, &mut values);
                 let mut inputs = [samples.inputs.len() as u32; 3];
                 if self.with_inputs {
+                    found.each(|slot, input| sides[slot.color.index()].push(input));
                     for (end, color) in inputs[1..]
                         .iter_mut()
                         .zip([board.turn(), board.turn().other()])
                     {
-                        samples.inputs.extend(found[color.index()].as_slice());
+                        samples.inputs.append(&mut sides[color.index()]);
                         *end = samples.inputs.len() as u32;
                     }
                 }

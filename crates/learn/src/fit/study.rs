@@ -143,6 +143,7 @@ fn prior(feature: &Feature, [middle, tilt]: Tapered) -> Tapered {
 
 fn rows_of(games: &[&TrainingGame], set: FeatureSet, game_type: GameType) -> Vec<Rows> {
     let sampler = Sampler {
+        own_share: 0.0,
         meter: Meter::new(set, game_type),
         game_type,
         with_inputs: false,

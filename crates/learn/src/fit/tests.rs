@@ -2,7 +2,7 @@ use rand::RngExt;
 
 use super::*;
 use crate::eval::{FeatureSet, Weight, Weights};
-use crate::hive::{Board, GameType, Outcome};
+use crate::hive::{Board, Bug, GameType, Move, Outcome};
 use crate::search::SearchScore;
 use crate::stats::score_of;
 
@@ -140,13 +140,47 @@ fn a_network_is_the_same_on_any_number_of_threads_and_keeps_its_scores_when_it_g
 
     let stream = &mut seed::stream(1, "test", [0, 0]);
     let grown = conversion::parameters_of(&one, GameType::BASE, 1.0, 32, stream);
-    let grown = conversion::model_of(&grown, FeatureSet::Rich, GameType::BASE, 0);
+    let grown = conversion::model_of(&grown, FeatureSet::Rich, GameType::BASE, None, 0);
     let board = random_game(stream, 25);
     let [before, after] = [&one, &grown].map(|model| model.explain(&board).unwrap().output());
     assert!(
         before.abs() > 0.1 && (before - after).abs() < 1e-3,
         "{before}, {after}"
     );
+}
+
+#[test]
+fn a_policy_learns_what_the_searches_choose() {
+    let stream = &mut seed::stream(1, "test", [0, 0]);
+    let is_liked = |mv: &Move| mv.piece().is_some_and(|piece| piece.bug() == Bug::Spider);
+    let mut game = || {
+        let mut board = random_game(stream, 2);
+        for _ in 0..4 {
+            let moves = board.legal_moves();
+            board.play_unchecked(moves.iter().copied().find(is_liked).unwrap_or(moves[0]));
+        }
+        TrainingGame {
+            opening_plies: 2,
+            scores: vec![SearchScore::new(0.0); 6],
+            ..TrainingGame::of_record(&board, Outcome::WhiteWins)
+        }
+    };
+    let games: Vec<_> = (0..2000).map(|_| game()).collect();
+    let hand = Weights::hand(FeatureSet::Rich).into();
+    let model = fit(&task(&games, &hand, 16, 0.5), &|| false).unwrap();
+
+    let board = random_game(stream, 2);
+    let share_liked = |policy: &Policy| {
+        let (mut opinion, mut sums) = (policy.opinion(&board), [0.0; 2]);
+        for &mv in &board.legal_moves() {
+            let chance = libm::exp(-f64::from(opinion.doubt(mv)) / f64::from(Policy::ONE));
+            sums[usize::from(is_liked(&mv))] += chance;
+        }
+        sums[1] / (sums[0] + sums[1])
+    };
+    let before = share_liked(Policy::built_in());
+    let after = share_liked(model.network.unwrap().policy().unwrap());
+    assert!(before < 0.3 && after > 0.7, "{before}, {after}");
 }
 
 #[test]

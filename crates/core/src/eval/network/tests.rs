@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::*;
-use crate::eval::{Evaluator, FeatureSet, Model, Weights};
+use crate::eval::{Evaluator, FeatureSet, Model, Sums, Weights};
 use crate::hive::{Board, Color, GameType};
 use crate::seed;
 
@@ -18,6 +18,7 @@ fn model(
         hidden,
         vec![bias; units],
         (0..2 * units).map(output).collect(),
+        None,
         7,
     );
     Model {
@@ -65,6 +66,45 @@ fn the_search_scores_as_the_exact_network_does_in_every_size() {
         let model = model(units, || random.random_range(-40..=40), 200, output);
         let (error, output) = worst_error_and_largest_output(&model);
         assert!(error < 3.0 && output > 50.0, "{units}: {error}, {output}");
+    }
+}
+
+#[test]
+fn sums_from_other_positions_and_other_networks_change_no_score() {
+    let (random, mut sums) = (&mut seed::stream(1, "test", [0, 0]), Sums::new(3));
+    for (units, most) in [(16, 40), (32, 40), (32, 511), (64, 40), (128, 40)] {
+        let output = |unit| [unit as f32 % 7.0 * 30.0 - 90.0; 2];
+        let model = model(units, || random.random_range(-most..=most), 200, output);
+        assert_eq!(model.network.as_ref().unwrap().has_narrow_sums, most < 511);
+        let (evaluator, mut board) = (model.evaluator(GameType::MLP), Board::new(GameType::MLP));
+        while board.ply() < 100 && board.outcome().is_none() {
+            let appraisal =
+                evaluator.appraise(&board, Some((&mut sums, random.random_range(0..4))));
+            assert_eq!(appraisal.score, evaluator.evaluate(&board), "{board}");
+            let moves = board.legal_moves();
+            board.play_unchecked(moves[random.random_range(0..moves.len())]);
+        }
+    }
+}
+
+#[test]
+fn a_policy_and_the_inputs_of_the_first_version_come_back_from_bytes() {
+    let policy = Policy::new((0..Policy::WEIGHTS as i16).collect());
+    for (inputs, policy) in [
+        (FIRST_INPUTS, None),
+        (FIRST_INPUTS, policy.clone()),
+        (INPUTS, policy),
+    ] {
+        let (hidden, outputs) = (vec![1; 32 * inputs], vec![[1.0; 2]; 32]);
+        let network = Network::new(hidden, vec![0; 16], outputs, policy.clone(), 0).unwrap();
+        let bytes = network.to_bytes();
+        let read = Network::from_bytes(&bytes).unwrap();
+        assert_eq!((read.inputs(), read.policy()), (inputs, policy.as_ref()));
+        assert_eq!(read.id(), NetworkId::of(&bytes));
+        for bytes in [&bytes[..bytes.len() - 2], &[&bytes[..], &[0; 2]].concat()] {
+            let error = Network::from_bytes(bytes).unwrap_err();
+            assert!(matches!(error, NetworkError::Length { .. }), "{error}");
+        }
     }
 }
 

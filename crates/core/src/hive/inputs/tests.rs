@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::hive::{GameType, Hex, Placed};
+use crate::hive::{GameType, Hex, InputGroup, Placed};
 use crate::seed;
 
 fn positions() -> Vec<Board> {
@@ -102,6 +102,25 @@ fn plain_inputs_of_piece(board: &Board, layout: &[Placed], placed: &Placed) -> V
         InputGroup::EnemyQueen.input([bug, state, place(placed.hex, queen(color.other()))]),
         InputGroup::Ring.input([bug, usize::from(placed.level > 0), way(ring)]),
     ];
+    let neighbors = |queen: &Placed| queen.hex.neighbors().into_iter().filter_map(top).count();
+    for (color, of_pillbug) in [
+        (color, InputGroup::OwnPillbug),
+        (color.other(), InputGroup::EnemyPillbug),
+    ] {
+        let pillbug = layout.iter().find(|other| {
+            other.piece == Piece::first(color, Bug::Pillbug) && top(other.hex) == Some(other)
+        });
+        if let near @ 1..=3 = place(placed.hex, pillbug) {
+            inputs.push(of_pillbug.input([bug, state, near - 1]));
+        }
+    }
+    if let Some(queen) = queen(color).filter(|queen| placed.hex.distance(queen.hex) <= 1) {
+        inputs.push(InputGroup::Defence.input([bug, state, neighbors(queen)]));
+    }
+    if let Some(queen) = queen(color.other()).filter(|queen| placed.hex.distance(queen.hex) <= 2) {
+        let further = 6 * usize::from(placed.hex.distance(queen.hex) == 2);
+        inputs.push(InputGroup::Attack.input([bug, further + state, neighbors(queen)]));
+    }
     let tops: Vec<_> = placed.hex.neighbors().into_iter().filter_map(top).collect();
     if covered == 0 && matches!(placed.piece.bug(), Bug::Mosquito | Bug::Pillbug) {
         let touching = |other: &&Placed| [bug, is_enemy(other), other.piece.bug().index()];
@@ -121,6 +140,12 @@ fn plain_inputs_of_piece(board: &Board, layout: &[Placed], placed: &Placed) -> V
         inputs.push(InputGroup::Holding.input([bug, 0, tops[0].piece.bug().index()]));
     }
     inputs
+}
+
+fn mirrored(board: &Board) -> Board {
+    let text = board.to_string().replace('/', "|");
+    let text = text.replace('\\', "/").replace('|', "\\");
+    text.parse().unwrap()
 }
 
 fn sorted(inputs: impl IntoIterator<Item = Input>) -> Vec<usize> {
@@ -150,24 +175,33 @@ fn each_piece_has_the_inputs_of_its_definition() {
 #[test]
 fn the_search_sees_the_same_inputs_in_a_position_and_in_its_mirror_image() {
     for board in positions() {
-        let mirrored = board
-            .to_string()
-            .replace('/', "|")
-            .replace('\\', "/")
-            .replace('|', "\\");
-        let mirrored: Board = mirrored.parse().unwrap();
-        let mut found = [Inputs::NONE; 2];
-        let mut tallies = Tallies::pinned(board.game_type());
-        let activity = tallies.measure::<true>(&mirrored);
-        mirrored.inputs(&tallies, &activity, &mut found);
-        for (found, expected) in found.iter().zip(board.inputs_by_piece()) {
-            assert!(expected.len() <= MOST_INPUTS);
-            let expected = expected.into_iter().map(|(_, input)| input);
-            assert_eq!(
-                sorted(found.as_slice().to_vec()),
-                sorted(expected),
-                "{board}"
-            );
-        }
+        assert_eq!(
+            mirrored(&board).sparse_inputs(),
+            board.sparse_inputs(),
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn a_policy_sees_the_same_moves_in_a_position_and_in_its_mirror_image() {
+    let facts = |board: &Board| {
+        let facts = crate::hive::MoveFacts::new(board);
+        let of_move = |mv: crate::hive::Move| {
+            let mut all = Vec::new();
+            if let Some(piece) = mv.piece() {
+                facts.of_start(piece, |fact| all.push(fact));
+            }
+            facts.of_end(mv, |fact| all.push(fact));
+            all.sort_unstable();
+            assert!(all.iter().all(|&fact| fact < crate::hive::MOVE_FACTS));
+            all
+        };
+        let mut all: Vec<_> = board.legal_moves().into_iter().map(of_move).collect();
+        all.sort_unstable();
+        all
+    };
+    for board in positions() {
+        assert_eq!(facts(&mirrored(&board)), facts(&board), "{board}");
     }
 }

@@ -5,8 +5,8 @@ use wide::i16x8;
 use super::attribute::{
     ABSENT, Anchor, Attribute, FLAGS, MOST_DISTANCE, OfCell, OfPiece, OfPlayer,
 };
-use super::lanes::{HALF, LANES, Lanes, all_if, by_color, each, narrowed, set_of, sizes};
 use crate::hive::cell::{Cell, table};
+use crate::hive::lanes::{HALF, LANES, Lanes, all_if, by_color, each, narrowed, set_of, sizes};
 use crate::hive::metrics::Activity;
 use crate::hive::piece::Pieces;
 use crate::hive::{Board, Bug, Color, Piece, cpu};

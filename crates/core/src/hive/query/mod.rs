@@ -6,7 +6,6 @@
 
 mod attribute;
 mod facts;
-mod lanes;
 mod plan;
 mod run;
 

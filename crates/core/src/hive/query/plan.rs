@@ -1,10 +1,10 @@
 //! Works out, once, which columns some queries need and which steps answer each.
 
 use super::attribute::FLAGS;
-use super::lanes::{Lanes, each};
 use super::{Allowed, Anchor, Attribute, Key, MOST_CAPPED, OfCell, OfPiece};
 use super::{Query, Selection, Subject};
 use crate::hive::Bug;
+use crate::hive::lanes::{Lanes, each};
 use crate::hive::piece::Pieces;
 
 /// Queries, ready to run.

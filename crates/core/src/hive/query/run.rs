@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::attribute::FLAGS;
 use super::facts::{Facts, SomeCells};
-use super::lanes::{HALF, LANES, Lanes, each, members, set_of, total};
 use super::plan::{Count, Filter, PairCount, Queries};
 use super::{Anchor, MOST_CAPPED};
 use crate::hive::dirs::Dir;
+use crate::hive::lanes::{HALF, LANES, Lanes, each, members, set_of, total};
 use crate::hive::metrics::Activity;
 use crate::hive::piece::Pieces;
 use crate::hive::{Board, Color};

@@ -1,50 +1,35 @@
-//! Which moves of a position are searched, in what order, and how deeply.
-
-use std::cmp::Reverse;
+//! The search of one position's moves.
 
 use arrayvec::ArrayVec;
 
-use super::gains::{Guess, Key};
+use super::candidates::{Candidate, Candidates};
+use super::gains::Key;
 use super::node::Node;
 use super::{Selective, reduction};
-use crate::hive::{Move, MoveList};
+use crate::eval::Appraisal;
+use crate::hive::{Move, MoveList, cpu};
 use crate::search::tree::Stopped;
 use crate::search::{Found, Score};
 
-/// A move that has not been searched yet. The most promising one sorts first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Candidate {
-    promise: Reverse<Score>,
-    mv: Move,
-    /// The most that it is likely to score.
-    hope: Score,
-}
-
-type Candidates = ArrayVec<Candidate, { MoveList::CAPACITY }>;
+/// A shallower search is over before another thread could be kept from repeating it.
+const LEAST_DEPTH_FOR_CLAIMS: i32 = 3;
+const MOST_MOVES_WAITING: usize = 32;
 
 impl Selective<'_, '_> {
-    /// Tries the best move so far, and then all the others.
+    /// Tries the best move so far, if there has been a search, and then the others.
     pub(super) fn try_root_moves(
         &mut self,
         root: &mut Node,
         moves: &[Move],
         found: &mut Found,
     ) -> Result<(), Stopped> {
-        let first = found.best;
-        let others = self.candidates(root, moves, [first; 2]);
-        for mv in [first]
-            .into_iter()
-            .chain(others.iter().map(|candidate| candidate.mv))
-        {
-            let alpha = root.alpha;
-            self.tree.root_move = mv;
-            self.try_move(root, mv)?;
-            if root.alpha > alpha {
-                found.prefer(self.tree.lines.of_root(), root.score);
-            }
-            if root.is_refuted() {
-                break;
-            }
+        let mut first = Move::PASS;
+        if found.depth > 0 && found.best != Move::PASS {
+            first = found.best;
+            self.try_move(root, Candidate::sure(first), &mut Some(found))?;
+        }
+        if !root.is_refuted() {
+            self.try_others(root, moves, [first; 2], Some(found))?;
         }
         Ok(())
     }
@@ -54,7 +39,7 @@ impl Selective<'_, '_> {
         let guesses = [hint, self.tree.ordering.killer(node.ply)];
         for (index, &mv) in guesses.iter().enumerate() {
             if mv != Move::PASS && !guesses[..index].contains(&mv) && self.tree.board.is_legal(mv) {
-                self.try_move(node, mv)?;
+                self.try_move(node, Candidate::sure(mv), &mut None)?;
                 if node.is_refuted() {
                     return Ok(());
                 }
@@ -62,109 +47,107 @@ impl Selective<'_, '_> {
         }
         let mut moves = MoveList::default();
         self.tree.board.list_moves(&mut moves);
-        for candidate in &self.candidates(node, &moves, guesses) {
+        self.try_others(node, &moves, guesses, None)
+    }
+
+    /// Tries the promising ones of `moves`. Any that another thread is searching waits until the
+    /// end, when its result is likely to be in the table.
+    fn try_others(
+        &mut self,
+        node: &mut Node,
+        moves: &[Move],
+        tried: [Move; 2],
+        mut found: Option<&mut Found>,
+    ) -> Result<(), Stopped> {
+        let mut candidates = Candidates::default();
+        cpu::fastest(
+            #[inline(always)]
+            || self.choose_candidates(node, moves, tried, &mut candidates),
+        );
+        let shares = self.is_shared && node.depth >= LEAST_DEPTH_FOR_CLAIMS;
+        let mut waiting = ArrayVec::<Candidate, MOST_MOVES_WAITING>::new();
+        while !node.is_refuted()
+            && !self.has_tried_enough(node)
+            && let Some(candidate) = candidates.pop()
+        {
             // A move may have raised alpha since the candidates were chosen.
-            if candidate.hope > node.alpha {
-                self.try_move(node, candidate.mv)?;
-                if node.is_refuted() {
-                    break;
+            let is_futile = |hope| i32::from(hope) <= self.lead(node.alpha, node.standing);
+            if node.tried > 0 && !node.score.is_loss() && candidate.hope.is_some_and(is_futile) {
+                continue;
+            }
+            let mut _claim = None;
+            if shares && node.tried > 0 {
+                _claim = self.tree.table.claim(self.tree.board.hash(), candidate.mv);
+                if _claim.is_none() && waiting.try_push(candidate).is_ok() {
+                    continue;
                 }
+            }
+            self.try_move(node, candidate, &mut found)?;
+        }
+        for candidate in waiting {
+            if !node.is_refuted() {
+                self.try_move(node, candidate, &mut found)?;
             }
         }
         Ok(())
     }
 
-    /// The moves that are neither `tried` nor futile, in order. A futile one counts for the
-    /// node with the score that was hoped of it.
+    /// Whether so many moves have fallen short that the rest are unlikely to do better.
     #[inline]
-    fn candidates(&self, node: &mut Node, moves: &[Move], tried: [Move; 2]) -> Candidates {
-        let (margins, board) = (self.margins, &*self.tree.board);
-        let may_skip =
-            node.ply > 0 && node.depth <= margins.futility_depth && node.may_guess(node.alpha);
-        let margin = margins.futility_margin + margins.futility_per_ply * (node.depth - 1);
-        let [quiet, noisy] =
-            [margin, margin + margins.futility_noisy].map(|margin| self.worth(margin));
-        let noisy_moves_win = board.queen_neighbors(board.turn().other()) == 5;
-        let mut candidates = Candidates::new();
-        for &mv in moves {
-            if mv != Move::PASS && tried.contains(&mv) {
-                continue;
-            }
-            let is_noisy = board.is_noisy(mv);
-            let may_win = is_noisy && noisy_moves_win;
-            let guess = self.gains.guess(Key::new(board, mv));
-            let mut hope = Score::ABOVE_ALL;
-            if may_skip && !may_win {
-                hope = self.hope(node.standing, guess, if is_noisy { noisy } else { quiet });
-            }
-            if hope <= node.alpha {
-                node.score = node.score.max(hope);
-                continue;
-            }
-            let promise = if may_win {
-                Score::ABOVE_ALL
-            } else {
-                self.promise(mv, guess)
-            };
-            candidates.push(Candidate {
-                promise: Reverse(promise),
-                mv,
-                hope,
-            });
-        }
-        candidates.sort_unstable_by_key(|candidate| (candidate.promise, candidate.mv));
-        candidates
+    fn has_tried_enough(&self, node: &Node) -> bool {
+        let margins = self.margins;
+        let enough = margins.late_moves + margins.late_moves_growth * node.depth * node.depth / 10;
+        node.tried as i32 >= enough && node.ply > 0 && !node.score.is_loss() && !node.is_threatened
     }
 
-    /// The most that a move is likely to score, from a position whose static score is `standing`.
+    /// Plays `mv` at `ply`, notes what it gains over `standing`, and appraises the new position.
     #[inline]
-    pub(super) fn hope(&self, standing: Score, guess: Guess, margin: i64) -> Score {
-        match guess {
-            Guess::Unknown => Score::ABOVE_ALL,
-            Guess::Alike(gain) => standing.plus(i64::from(gain) + margin),
-            Guess::Elsewhere(gain) => {
-                let doubt = self.worth(self.margins.futility_elsewhere);
-                standing.plus(i64::from(gain) + margin + doubt)
-            }
-        }
-    }
-
-    #[inline]
-    fn promise(&self, mv: Move, guess: Guess) -> Score {
-        let gain = match guess {
-            Guess::Unknown => 0,
-            Guess::Alike(gain) | Guess::Elsewhere(gain) => i64::from(gain),
-        };
-        let history = reduction::logarithm(1 + usize::from(self.tree.ordering.history(mv)));
-        let of_history = self.worth(history * self.margins.order_history / 100);
-        Score::DRAW.plus(gain * i64::from(self.margins.order_gain) / 100 + of_history)
-    }
-
-    /// Plays `mv`, notes what it gains over `standing`, and returns the mover's static score.
-    #[inline]
-    pub(super) fn play(&mut self, mv: Move, key: Key, standing: Score) -> Score {
+    pub(super) fn play(&mut self, mv: Move, key: Key, ply: usize, standing: Score) -> Appraisal {
         self.tree.board.play_unchecked(mv);
-        let after = -self.tree.standing();
-        self.gains.note(key, after.0 - standing.0);
+        let after = self.appraisal(ply + 1);
+        self.gains.note_gain(key, self.lead(-after.score, standing));
         after
     }
 
-    #[inline]
-    fn try_move(&mut self, node: &mut Node, mv: Move) -> Result<(), Stopped> {
+    /// At the root, a better move goes into `found`.
+    fn try_move(
+        &mut self,
+        node: &mut Node,
+        Candidate { mv, doubt, .. }: Candidate,
+        found: &mut Option<&mut Found>,
+    ) -> Result<(), Stopped> {
+        if found.is_some() {
+            self.tree.root_move = mv;
+        }
         let is_noisy = self.tree.board.is_noisy(mv);
-        let after = self.play(mv, Key::new(self.tree.board, mv), node.standing);
-        let score = self.score_reply(node, after, is_noisy);
+        let after = self.play(mv, Key::new(self.tree.board, mv), node.ply, node.standing);
+        let mut reduction = 0;
+        if node.tried > 0 && node.depth > 1 {
+            let mut shortfall = 0;
+            if !node.alpha.is_forced() {
+                shortfall = self.lead(node.alpha, -after.score);
+            }
+            let record = self.gains.record(mv);
+            reduction = reduction::of_move(self.margins, node, is_noisy, shortfall, doubt, record);
+        }
+        let score = self.score_reply(node, after, reduction);
         self.tree.board.undo();
         let score = score?;
         node.tried += 1;
+        let surprise = self.lead(score, -after.score);
+        self.gains
+            .note_search(mv, node.depth, surprise, score > node.alpha);
         if score > node.score {
             (node.best, node.score) = (mv, score);
         }
         if score > node.alpha {
             node.alpha = score;
-            self.tree.ordering.reward(mv, node.ply, node.depth as u8);
+            self.tree.ordering.set_killer(mv, node.ply);
             if node.is_on_line {
                 self.tree.lines.extend(node.ply, mv);
+            }
+            if let Some(found) = found {
+                found.prefer(self.tree.lines.of_root(), score);
             }
         }
         Ok(())
@@ -173,27 +156,27 @@ impl Selective<'_, '_> {
     /// A move after the first must beat alpha in a shallow search, and then in a narrow one,
     /// before it gets a full one.
     #[inline]
-    fn score_reply(&mut self, node: &Node, after: Score, is_noisy: bool) -> Result<Score, Stopped> {
+    fn score_reply(
+        &mut self,
+        node: &Node,
+        after: Appraisal,
+        reduction: i32,
+    ) -> Result<Score, Stopped> {
         let (ply, depth, alpha) = (node.ply + 1, node.depth - 1, node.alpha);
-        if node.tried > 0 && depth > 0 {
-            let mut shortfall = 0;
-            if !alpha.is_forced() {
-                shortfall = 100 * (i64::from(alpha.0) - i64::from(after.0)) / self.swing;
-            }
-            let reduction = reduction::of_move(self.margins, node, is_noisy, shortfall);
-            if reduction > 0 {
-                let score = -self.search(ply, depth - reduction, -alpha.next_up(), -alpha)?;
-                if score <= alpha {
-                    return Ok(score);
-                }
-            }
-            if node.is_on_line {
-                let score = -self.search(ply, depth, -alpha.next_up(), -alpha)?;
-                if score <= alpha || score >= node.beta {
-                    return Ok(score);
-                }
+        let narrow = [-alpha.next_up(), -alpha];
+        if reduction > 0 {
+            let score = -self.search(ply, depth - reduction, narrow, after, true)?;
+            if score <= alpha {
+                return Ok(score);
             }
         }
-        Ok(-self.search(ply, depth, -node.beta, -alpha)?)
+        if node.is_on_line && node.tried > 0 && depth > 0 {
+            let score = -self.search(ply, depth, narrow, after, true)?;
+            if score <= alpha || score >= node.beta {
+                return Ok(score);
+            }
+        }
+        let expects_cut = !node.is_on_line && !node.expects_cut;
+        Ok(-self.search(ply, depth, [-node.beta, -alpha], after, expects_cut)?)
     }
 }

@@ -3,10 +3,6 @@
 use crate::hive::Move;
 use crate::search::Score;
 
-/// Where a forced result is at stake, guesses are allowed only this near the horizon. With none
-/// at all, proving that there is no faster win would take an exact search.
-const GUESSING_DEPTH_FOR_FORCED_RESULTS: i32 = 2;
-
 pub struct Node {
     pub ply: usize,
     pub depth: i32,
@@ -16,7 +12,9 @@ pub struct Node {
     pub standing: Score,
     /// Whether the position is on the expected line, so that its score matters, and not a bound.
     pub is_on_line: bool,
-    /// Whether the opponent threatens to surround the mover's queen.
+    /// Whether some move is expected to reach beta.
+    pub expects_cut: bool,
+    /// Whether the opponent threatens to surround the mover's queen. Nothing is guessed then.
     pub is_threatened: bool,
     /// The best move so far.
     pub best: Move,
@@ -26,13 +24,6 @@ pub struct Node {
 }
 
 impl Node {
-    /// Whether a static score may decide how the position compares with `bound`.
-    #[inline]
-    pub fn may_guess(&self, bound: Score) -> bool {
-        !self.is_threatened
-            && (self.depth <= GUESSING_DEPTH_FOR_FORCED_RESULTS || !bound.is_forced())
-    }
-
     #[inline]
     pub fn is_refuted(&self) -> bool {
         self.alpha >= self.beta
