@@ -96,6 +96,11 @@ fn what_each_kind_of_run_has_found_is_shown_and_taken_away() {
 }
 
 #[test]
+fn a_run_is_given_a_limit_and_ends_with_a_verdict() {
+    run_in_chromium("tests/limits.test.js");
+}
+
+#[test]
 fn lists_lose_no_rows() {
     run_in_chromium("tests/lists.test.js");
 }

@@ -102,16 +102,17 @@ fn a_weights_effect_depends_on_how_much_its_feature_varies() {
 
 #[test]
 fn trajectories_and_ancestry_lead_back_to_the_start() {
-    let server = Server::after(json!({}));
+    // The first four generations are bred from the start, so it takes nine for grandchildren.
+    let server = Server::after(json!({"generations": 9}));
     let paths = server.json("/api/runs/1/trajectories?features=queenbee.enemyneighborweight");
-    assert_eq!(paths["generations"], json!([1, 2, 3]));
+    assert_eq!(paths["generations"], json!([1, 2, 3, 4, 5, 6, 7, 8, 9]));
     assert_eq!(paths["features"][0]["starts"][0]["start"], -100.0);
-    assert_eq!(rows(&paths["features"][0]["mean"]["end"]).len(), 3);
+    assert_eq!(rows(&paths["features"][0]["mean"]["end"]).len(), 9);
     server
         .get("/api/runs/1/trajectories?features=Wasp")
         .refused(400, Some("features"), "Wasp");
 
-    let child = &server.json("/api/runs/1/individuals?generation=3&role=member")[5];
+    let child = &server.json("/api/runs/1/individuals?generation=9&role=member")[5];
     let family = server.json(&format!("/api/individuals/{}/ancestry", child["id"]));
     let family = rows(&family);
     assert_eq!(family[0], *child);

@@ -34,7 +34,7 @@ fn workers_fetch_a_network_that_is_larger_than_a_message_and_find_the_same_champ
     std::fs::write(rig.folder.path().join("small.conf"), "max_payload: 100000").unwrap();
     let _broker = rig.broker("--jetstream --config small.conf");
     let run = format!(
-        "features = 'network'\n{}",
+        "features = 'network'\nstart = ['champion']\n{}",
         run_file(2).replace("pairs = 30", "pairs = 6")
     );
     let _workers = [(); 2].map(|()| rig.worker());
