@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use hivetune_core::eval::{FeatureSet, LARGEST_WEIGHT, Model, Network, Weights};
-use hivetune_core::hive::{GameType, INPUTS};
+use hivetune_core::eval::{FeatureSet, LARGEST_WEIGHT, Model, Network, Policy, Weights};
+use hivetune_core::hive::{FIRST_INPUTS, GameType, INPUTS};
 use numpy::{AllowTypeChange, PyArrayLikeDyn};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -56,7 +56,13 @@ pub fn to_arrays<'py>(
 
 impl Layers<'_> {
     /// With the linear weights in `set`. `games` is how many the network has learnt from.
-    pub fn to_model(&self, set: FeatureSet, game_type: GameType, games: u64) -> PyResult<Model> {
+    pub fn to_model(
+        &self,
+        set: FeatureSet,
+        game_type: GameType,
+        policy: Option<Policy>,
+        games: u64,
+    ) -> PyResult<Model> {
         let units = self.biases.as_array().len();
         if !Network::SIZES.contains(&units) {
             let sizes = "a network has 16, 32, 64 or 128 units";
@@ -64,12 +70,17 @@ impl Layers<'_> {
                 "there are {units} biases, and {sizes}"
             )));
         }
-        let hidden = fixed_point(
+        let mut hidden = fixed_point(
             "hidden",
             &self.hidden,
             &[INPUTS, 2, units],
             Network::MOST_HIDDEN,
         )?;
+        // Inputs that change nothing would only slow the search.
+        let first_weights = 2 * FIRST_INPUTS * units;
+        if hidden[first_weights..].iter().all(|&weight| weight == 0) {
+            hidden.truncate(first_weights);
+        }
         let biases = fixed_point("biases", &self.biases, &[units], i16::MAX)?;
         let outputs = checked(
             "outputs",
@@ -81,7 +92,7 @@ impl Layers<'_> {
         let outputs = pairs
             .map(|&[start, end]| [start as f32, end as f32])
             .collect();
-        let network = Network::new(hidden, biases, outputs, None, games).map_err(value_error)?;
+        let network = Network::new(hidden, biases, outputs, policy, games).map_err(value_error)?;
 
         let weights = match &self.linear {
             Some(linear) => {

@@ -94,7 +94,7 @@ impl Model {
             outputs,
             linear,
         };
-        let model = layers.to_model(FeatureSet::Rich, game_type, games)?;
+        let model = layers.to_model(FeatureSet::Rich, game_type, None, games)?;
         Ok(Self::made_for(game_type, model))
     }
 
@@ -134,14 +134,15 @@ impl Model {
         linear: Option<Floats<'py>>,
     ) -> PyResult<Self> {
         let (own, game_type) = (self.own_model(), self.own_game_type());
-        let games = layers::network_of(own)?.games();
+        let network = layers::network_of(own)?;
+        let (policy, games) = (network.policy().cloned(), network.games());
         let layers = Layers {
             hidden,
             biases,
             outputs,
             linear,
         };
-        let mut model = layers.to_model(own.weights.set(), game_type, games)?;
+        let mut model = layers.to_model(own.weights.set(), game_type, policy, games)?;
         model.margins = own.margins;
         if layers.linear.is_none() {
             model.weights = own.weights.clone();

@@ -164,7 +164,7 @@ def test_numpy_computes_from_the_layers_what_the_model_does(of_mlp):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("hidden", lambda array: array[1:], r"hidden must have the shape \(3290, 2, "),
+        ("hidden", lambda array: array[1:], r"hidden must have the shape \(4842, 2, "),
         ("hidden", lambda array: array + 2, "hidden has .*, which is outside"),
         ("biases", lambda array: array[1:], "16, 32, 64 or 128 units"),
         ("biases", lambda array: array * np.nan, "biases has NaN"),
