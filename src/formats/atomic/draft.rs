@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::folder_of;
 
 const DRAFT_PREFIX: &str = ".hivetune-";
+const TRIES_TO_REMOVE: u32 = 100;
 
 /// Every draft and scratch folder on disk. One is made, renamed or removed only under this lock.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -20,9 +21,20 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
 pub fn end_without_drafts(end: impl FnOnce()) {
     let drafts = drafts();
     for path in drafts.iter() {
-        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        let _ = fs::remove_file(path).or_else(|_| remove_busy_folder(path));
     }
     end();
+}
+
+/// Other threads are still at work in it, and SQLite makes a new file for each transaction.
+fn remove_busy_folder(path: &Path) -> io::Result<()> {
+    for _ in 1..TRIES_TO_REMOVE {
+        match fs::remove_dir_all(path) {
+            Err(error) if error.kind() == io::ErrorKind::DirectoryNotEmpty => {}
+            removed => return removed,
+        }
+    }
+    fs::remove_dir_all(path)
 }
 
 /// A temporary folder, which goes as a draft does. Only its owner can read it.
@@ -102,6 +114,31 @@ impl Drop for Draft {
         let mut drafts = drafts();
         if let Some(place) = drafts.iter().position(|path| *path == self.path) {
             let _ = fs::remove_file(drafts.swap_remove(place));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_goes_even_while_a_thread_makes_files_in_it() {
+        let parent = tempfile::tempdir().unwrap();
+        for round in 0..200 {
+            let folder = parent.path().join(round.to_string());
+            fs::create_dir(&folder).unwrap();
+            let journal = |number: u32| folder.join(format!("journal-{number}"));
+            thread::scope(|scope| {
+                scope.spawn(|| (0..50).try_for_each(|number| fs::write(journal(number), "")));
+                while !journal(0).exists() {
+                    thread::yield_now();
+                }
+                remove_busy_folder(&folder).unwrap();
+            });
+            assert!(!folder.exists());
         }
     }
 }
