@@ -22,16 +22,25 @@ pub struct NetworkId([u8; 32]);
 
 pub struct Network {
     id: NetworkId,
+    inputs: usize,
     /// For each input, its weight for each unit as the own, and then as the other player's.
     /// One input more, whose weights are 0, stands for none. Aligned, so that no vector load
     /// spans two cache lines.
     hidden: AVec<i16>,
+    /// The same if each fits in a byte, as those of fits do. A search waits mostly for rows to
+    /// reach the cache, and these are half as long.
+    hidden_bytes: Option<AVec<i8>>,
     biases: Vec<i16>,
     /// In Elo: for each unit as the player to move sees it, and then as the opponent does.
     outputs: Vec<[f32; 2]>,
     games: u64,
     policy: Option<Policy>,
     has_narrow_sums: bool,
+}
+
+pub(super) enum Rows<'a> {
+    Bytes(&'a [i8]),
+    Words(&'a [i16]),
 }
 
 /// Why some bytes or numbers are no network.
@@ -98,11 +107,14 @@ impl Network {
         }
         let has_narrow_sums = sums::are_narrow(&hidden, &biases);
         hidden.resize(hidden.len() + 2 * units, 0);
+        let bytes: Result<Vec<_>, _> = hidden.iter().map(|&weight| i8::try_from(weight)).collect();
         let mut network = Network {
             id: NetworkId([0; 32]),
+            inputs,
             has_narrow_sums,
             policy,
             hidden: AVec::from_slice(0, &hidden),
+            hidden_bytes: bytes.ok().map(|bytes| AVec::from_slice(0, &bytes)),
             biases,
             outputs,
             games: games.min(u32::MAX.into()),
@@ -170,8 +182,9 @@ impl Network {
     }
 
     /// [`INPUTS`], or [`FIRST_INPUTS`] for a network that lacks the later ones.
+    #[inline(always)]
     pub fn inputs(&self) -> usize {
-        self.hidden.len() / (2 * self.units()) - 1
+        self.inputs
     }
 
     #[inline]
@@ -219,10 +232,13 @@ impl Network {
             .collect()
     }
 
-    /// The hidden weights, `UNITS` to a row. The last two rows are 0.
+    /// The hidden weights, and those of the input that stands for none.
     #[inline(always)]
-    pub(super) fn rows<const UNITS: usize>(&self) -> &[[i16; UNITS]] {
-        self.hidden.as_chunks().0
+    pub(super) fn rows(&self) -> Rows<'_> {
+        match &self.hidden_bytes {
+            Some(bytes) => Rows::Bytes(bytes),
+            None => Rows::Words(&self.hidden),
+        }
     }
 
     /// Whether no position can take a unit's sum beyond 16 bits.

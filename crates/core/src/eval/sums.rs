@@ -3,7 +3,7 @@
 //! The sums of any position can be had from those of any other, by the inputs in which the two
 //! differ. So nothing has to follow the moves, and no result depends on what came before.
 
-use super::network::activation;
+use super::network::{Rows, activation};
 use super::{Network, NetworkId};
 use crate::hive::{Activity, Board, Color, FIRST_INPUTS, Inputs, Slot, Tallies};
 
@@ -35,6 +35,23 @@ impl Frame {
             sums,
             inputs: Inputs::NONE,
         }
+    }
+
+    /// Finds the sums of its inputs from those of `base`. With the number of units as a constant,
+    /// each row is a few vector instructions. The sums may wrap on the way, and still end right.
+    #[inline(always)]
+    fn follow<const UNITS: usize>(&mut self, base: &Frame, rows: &[impl Copy + Into<i16>]) {
+        let rows = rows.as_chunks::<UNITS>().0.as_chunks::<2>().0;
+        let none = rows.last().expect("the last input stands for none");
+        let views = base.sums.as_chunks::<UNITS>().0;
+        let (mut white, mut black) = (views[0], views[1]);
+        for (slot, off, on) in self.inputs.changes(&base.inputs) {
+            let row = |input: usize| rows.get(input).unwrap_or(none);
+            let (off, on, side) = (row(off), row(on), slot.color.index());
+            white = moved(white, &off[side], &on[side]);
+            black = moved(black, &off[side ^ 1], &on[side ^ 1]);
+        }
+        self.sums.as_chunks_mut().0[..2].copy_from_slice(&[white, black]);
     }
 }
 
@@ -77,7 +94,7 @@ impl Network {
                 (&own.0, &mut own.1)
             }
         };
-        if self.hidden().len() == 2 * FIRST_INPUTS * self.units() {
+        if self.inputs() == FIRST_INPUTS {
             board.inputs::<false>(tallies, activity, &mut frame.inputs);
         } else {
             board.inputs::<true>(tallies, activity, &mut frame.inputs);
@@ -85,37 +102,30 @@ impl Network {
         if !self.has_narrow_sums() {
             return self.wide_output(&frame.inputs, board.turn(), outputs);
         }
-        match self.units() {
-            16 => self.narrow_output::<16>(base, frame, board.turn(), outputs),
-            32 => self.narrow_output::<32>(base, frame, board.turn(), outputs),
-            64 => self.narrow_output::<64>(base, frame, board.turn(), outputs),
-            _ => self.narrow_output::<128>(base, frame, board.turn(), outputs),
+        match self.rows() {
+            Rows::Bytes(rows) => self.narrow_output(rows, base, frame, board.turn(), outputs),
+            Rows::Words(rows) => self.narrow_output(rows, base, frame, board.turn(), outputs),
         }
     }
 
-    /// With the number of units as a constant, each row is a few vector instructions. The sums may
-    /// wrap on the way, and still end right.
     #[inline(always)]
-    fn narrow_output<const UNITS: usize>(
+    fn narrow_output(
         &self,
+        rows: &[impl Copy + Into<i16>],
         base: &Frame,
         frame: &mut Frame,
         turn: Color,
         outputs: &[i32],
     ) -> i32 {
-        let rows = self.rows::<UNITS>().as_chunks::<2>().0;
-        let none = rows.last().expect("the last input stands for none");
-        let views = frame.sums.as_chunks_mut::<UNITS>().0;
-        views[..2].copy_from_slice(&base.sums.as_chunks().0[..2]);
-        for (slot, off, on) in frame.inputs.changes(&base.inputs) {
-            let row = |input: usize| rows.get(input).unwrap_or(none);
-            let (off, on, side) = (row(off), row(on), slot.color.index());
-            views[side] = moved(views[side], &off[0], &on[0]);
-            views[side ^ 1] = moved(views[side ^ 1], &off[1], &on[1]);
+        match self.units() {
+            16 => frame.follow::<16>(base, rows),
+            32 => frame.follow::<32>(base, rows),
+            64 => frame.follow::<64>(base, rows),
+            _ => frame.follow::<128>(base, rows),
         }
         let mut total = 0_i32;
         for (view, sums) in frame.sums.chunks(self.units()).take(2).enumerate() {
-            let outputs = &outputs[(view ^ turn.index()) * UNITS..];
+            let outputs = &outputs[(view ^ turn.index()) * self.units()..];
             for (&sum, &output) in sums.iter().zip(outputs) {
                 let on = activation(sum.clamp(0, Network::ONE as i16).into());
                 total = total.wrapping_add(on.wrapping_mul(output));
@@ -137,13 +147,13 @@ impl Network {
 }
 
 #[inline(always)]
-fn moved<const UNITS: usize>(
+fn moved<const UNITS: usize, T: Copy + Into<i16>>(
     mut sums: [i16; UNITS],
-    off: &[i16; UNITS],
-    on: &[i16; UNITS],
+    off: &[T; UNITS],
+    on: &[T; UNITS],
 ) -> [i16; UNITS] {
     for unit in 0..UNITS {
-        sums[unit] = sums[unit].wrapping_add(on[unit]).wrapping_sub(off[unit]);
+        sums[unit] = sums[unit].wrapping_add(on[unit].into() - off[unit].into());
     }
     sums
 }

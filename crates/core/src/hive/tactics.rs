@@ -62,7 +62,7 @@ impl Board {
         let (Some(piece), Some(queen)) = (mv.piece(), self.queen(color)) else {
             return false;
         };
-        piece == Piece::queen(color) || self.in_play(piece) && self.stands_beside(piece, queen)
+        self.moves_queen_of(color, mv) || self.in_play(piece) && self.stands_beside(piece, queen)
     }
 
     /// Whether an enemy pillbug or mosquito stands beside `color`'s queen.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub const MAX_DEPTH: u8 = 32;
 /// The most plies of noisy moves that it adds.
 pub const MAX_QUIESCENCE: u8 = 12;
+const SLOTS_FOR_A_NODE: usize = 4;
 
 /// When a search is done. Values out of range count as the nearest in range.
 ///
@@ -50,6 +51,17 @@ impl Limits {
 
     pub const fn of_kind(self, kind: SearchKind) -> Limits {
         Limits { kind, ..self }
+    }
+
+    /// How many of a table's `slots` to use, both powers of two. A short selective search that
+    /// spread over them all would drive its network out of the processor's cache.
+    pub(super) fn slots_of(self, slots: usize) -> usize {
+        match (self.kind, self.nodes) {
+            (SearchKind::Selective, Some(nodes)) if nodes < slots as u64 => {
+                slots.min((SLOTS_FOR_A_NODE * nodes as usize).next_power_of_two())
+            }
+            _ => slots,
+        }
     }
 }
 

@@ -113,6 +113,7 @@ impl Searcher {
         } else {
             self.table.clear();
         }
+        self.table.fit_to(limits);
         self.main.begin(extras.remembers);
         self.main.sort(board, &mut legal);
         let moves = match &extras.only {

@@ -1,7 +1,7 @@
 //! The static scores that one thread has found, and the sums that it finds the next ones from.
 
-use super::Score;
 use super::line::MOST_PLIES;
+use super::{Limits, Score};
 use crate::eval::{Appraisal, Evaluator, Sums};
 use crate::hive::{Attackers, Board};
 
@@ -25,6 +25,8 @@ const EMPTY: Slot = Slot {
 
 pub struct Statics {
     slots: Box<[Slot; SLOTS]>,
+    /// How many of them the current search uses.
+    used: usize,
     search: u32,
     sums: Sums,
 }
@@ -33,9 +35,14 @@ impl Statics {
     pub fn new() -> Statics {
         Statics {
             slots: Box::new([EMPTY; SLOTS]),
+            used: SLOTS,
             search: 0,
             sums: Sums::new(MOST_PLIES),
         }
+    }
+
+    pub fn fit_to(&mut self, limits: Limits) {
+        self.used = limits.slots_of(SLOTS);
     }
 
     pub fn clear(&mut self) {
@@ -50,7 +57,7 @@ impl Statics {
     #[inline]
     pub fn appraisal(&mut self, evaluator: &Evaluator, board: &Board, ply: usize) -> Appraisal {
         let hash = board.hash();
-        let known = &mut self.slots[hash as usize % SLOTS];
+        let known = &mut self.slots[(hash as usize & (self.used - 1)) % SLOTS];
         let hash = hash ^ (u64::from(self.search) << 32 | 1);
         if known.hash != hash {
             *known = Slot {

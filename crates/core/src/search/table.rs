@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
-use super::Score;
+use super::{Limits, Score};
 use crate::hive::Move;
 
 /// How a stored score relates to the true one.
@@ -99,6 +99,8 @@ const CLAIMS: usize = 1 << 13;
 
 pub struct Table {
     slots: Box<[Slot]>,
+    /// How many of them the current search uses.
+    used: usize,
     /// The moves that threads are searching just now.
     claims: Box<[AtomicU32]>,
     /// The depth of the deepest entry of the current search.
@@ -118,15 +120,19 @@ pub struct Claim<'a> {
 impl Table {
     pub fn new(megabytes: usize) -> Table {
         let slots = (megabytes.clamp(1, 1 << 11) << 20) / size_of::<Slot>();
+        let used = 1 << slots.ilog2();
         Table {
-            slots: (0..1_usize << slots.ilog2())
-                .map(|_| Slot::default())
-                .collect(),
+            slots: (0..used).map(|_| Slot::default()).collect(),
+            used,
             claims: (0..CLAIMS).map(|_| AtomicU32::new(0)).collect(),
             deepest: AtomicU8::new(0),
             search: 0,
             oldest: 1,
         }
+    }
+
+    pub fn fit_to(&mut self, limits: Limits) {
+        self.used = limits.slots_of(self.slots.len());
     }
 
     /// Forgets everything, nearly always without touching the slots.
@@ -147,7 +153,7 @@ impl Table {
 
     #[inline]
     fn slot(&self, hash: u64) -> &Slot {
-        &self.slots[hash as usize & (self.slots.len() - 1)]
+        &self.slots[hash as usize & (self.used - 1)]
     }
 
     #[inline]

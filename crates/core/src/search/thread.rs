@@ -66,6 +66,7 @@ impl Thread {
     ) -> Found {
         let Task { limits, moves, .. } = task;
         self.root_moves.reset(moves);
+        self.statics.fit_to(limits);
         board.reserve(usize::from(MAX_DEPTH + MAX_QUIESCENCE) + 1);
         let mut tree = Tree {
             board,

@@ -55,15 +55,27 @@ fn worst_error_and_largest_output(model: &Model) -> (f64, f64) {
 
 #[test]
 fn the_search_scores_as_the_exact_network_does_in_every_size() {
-    for units in Network::SIZES {
-        let random = &mut seed::stream(1, "test", [0, 0]);
+    // One weight of 200 keeps the others from being held as bytes.
+    for (units, first) in Network::SIZES
+        .into_iter()
+        .flat_map(|units| [(units, 0), (units, 200)])
+    {
+        let (random, mut first) = (&mut seed::stream(1, "test", [0, 0]), Some(first));
+        let is_in_bytes = first == Some(0);
         let output = |unit| {
             [
                 unit as f32 % 7.0 * 30.0 - 90.0,
                 50.0 - unit as f32 % 5.0 * 25.0,
             ]
         };
-        let model = model(units, || random.random_range(-40..=40), 200, output);
+        let hidden = || {
+            first
+                .take()
+                .unwrap_or_else(|| random.random_range(-40..=40))
+        };
+        let model = model(units, hidden, 200, output);
+        let network = model.network.as_ref().unwrap();
+        assert_eq!(network.hidden_bytes.is_some(), is_in_bytes);
         let (error, output) = worst_error_and_largest_output(&model);
         assert!(error < 3.0 && output > 50.0, "{units}: {error}, {output}");
     }
