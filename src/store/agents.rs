@@ -1,9 +1,13 @@
 //! The columns `player`, `weights` and `network`, which hold what chooses a player's moves.
 
+use serde::Deserialize;
 use sqlx::{Row, sqlite::SqliteRow};
 
 use super::{Reader, StoreError, codec, engines::encode_engine};
-use crate::{arena::Agent, eval::ModelRef};
+use crate::{
+    arena::Agent,
+    eval::{Margins, ModelRef},
+};
 
 /// A model has weights, and its margins in `player` unless they are the default. Any other
 /// agent is JSON in `player`.
@@ -13,12 +17,34 @@ pub(super) struct AgentColumns {
     pub network: Option<String>,
 }
 
+/// A run stores thousands, so they are listed in the order of [`Margins::TABLE`]. Version 0.3.0
+/// named them.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum StoredMargins {
+    Listed(Vec<i32>),
+    Named(Margins),
+}
+
+fn decode_margins(json: &str) -> Option<Margins> {
+    match serde_json::from_str(json).ok()? {
+        StoredMargins::Named(margins) => Some(margins),
+        StoredMargins::Listed(values) => {
+            let mut margins = Margins::DEFAULT;
+            for (row, value) in Margins::TABLE.iter().zip(values) {
+                margins.set(row.name, value.into()).ok()?;
+            }
+            Some(margins)
+        }
+    }
+}
+
 impl From<&Agent> for AgentColumns {
     fn from(agent: &Agent) -> Self {
         match agent.to_ref() {
             Agent::Model(model) => Self {
                 player: (!model.margins.is_default())
-                    .then(|| serde_json::json!(model.margins).to_string()),
+                    .then(|| serde_json::json!(model.margins.values()).to_string()),
                 weights: Some(codec::encode_weights(&model.weights)),
                 network: model.network.map(String::from),
             },
@@ -49,13 +75,10 @@ impl Reader {
         };
         let network: Option<&str> = row.try_get("network")?;
         let network = network.map(str::parse).transpose();
-        let margins = row
-            .try_get::<Option<&str>, _>("player")?
-            .map(serde_json::from_str)
-            .transpose();
-        let margins = margins.map_err(|_| StoreError::Unreadable("a player's margins"))?;
+        let margins: Option<&str> = row.try_get("player")?;
+        let margins = margins.map_or(Some(Margins::DEFAULT), decode_margins);
         let model = ModelRef {
-            margins: margins.unwrap_or_default(),
+            margins: margins.ok_or(StoreError::Unreadable("a player's margins"))?,
             weights: self.load_weights(weights).await?,
             network: network.map_err(|_| StoreError::Unreadable("a network's id"))?,
         };

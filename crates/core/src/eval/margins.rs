@@ -1,8 +1,8 @@
 //! The settings of the selective search. They travel with a model, since they are tuned for it.
 //!
 //! A margin is in hundredths of the model's swing, the typical difference in score between two
-//! moves. A reduction is in hundredths of a ply. A stored run has its genes in the order of the
-//! table, so a new margin goes at the end.
+//! moves. A reduction is in hundredths of a ply. A stored run has its genes and margins in the
+//! order of the table, so a new margin goes at the end.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
