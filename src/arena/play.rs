@@ -45,6 +45,10 @@ struct Side {
     search: Search,
     clock: Option<Clock>,
     time_used: TimeUsed,
+}
+
+struct Model {
+    evaluator: Evaluator,
     /// Decides what a level overlooks.
     seed: u64,
     /// The place of its searcher.
@@ -54,7 +58,7 @@ struct Side {
 }
 
 enum Chooser {
-    Model(Box<Evaluator>),
+    Model(Box<Model>),
     Random(Box<Stream>),
     Engine(Box<Engine>),
 }
@@ -104,7 +108,15 @@ impl Arena {
                     // It is measured now, so that the first move's time does not pay for it.
                     evaluator.swing();
                 }
-                Chooser::Model(evaluator.into())
+                Chooser::Model(Box::new(Model {
+                    evaluator,
+                    seed: pair.seed.wrapping_add(place as u64),
+                    searcher: match player.search.kind() {
+                        SearchKind::Exact => 0,
+                        SearchKind::Selective => 1 + place,
+                    },
+                    remembers: false,
+                }))
             }
             Agent::Random => {
                 Chooser::Random(seed::stream(pair.seed, "random player", [place as u64, 0]).into())
@@ -116,12 +128,6 @@ impl Arena {
             search: player.search,
             clock: None,
             time_used: TimeUsed::default(),
-            seed: pair.seed.wrapping_add(place as u64),
-            searcher: match player.search.kind() {
-                SearchKind::Exact => 0,
-                SearchKind::Selective => 1 + place,
-            },
-            remembers: false,
         }
     }
 
@@ -136,7 +142,9 @@ impl Arena {
     ) -> Result<Game, PlayError> {
         let plies_left = pair.rules.max_plies.saturating_sub(board.ply());
         for side in sides.iter_mut() {
-            side.remembers = false;
+            if let Chooser::Model(model) = &mut side.chooser {
+                model.remembers = false;
+            }
             side.clock = match (&side.chooser, side.search.limit) {
                 (Chooser::Random(_), _) => None,
                 (_, Limit::Clock(control)) => Some(Clock::new(control, plies_left)),
@@ -200,20 +208,13 @@ impl Arena {
     ) -> Result<Result<Choice, Fault>, PlayError> {
         let (search, clock) = (side.search, side.clock.as_ref());
         match &mut side.chooser {
-            Chooser::Model(evaluator) => {
+            Chooser::Model(model) => {
                 let time = match search.limit {
                     Limit::Time(time) => Some(time),
                     _ => clock.map(Clock::for_this_move),
                 };
-                let searcher = &mut self.searchers[side.searcher];
-                let memory = Memory {
-                    searcher,
-                    remembers: side.remembers,
-                };
-                side.remembers = search.kind() == SearchKind::Selective;
-                memory
-                    .search(evaluator, board, search, time, side.seed, meter)
-                    .map(Ok)
+                let searcher = &mut self.searchers[model.searcher];
+                model.search(searcher, board, search, time, meter).map(Ok)
             }
             Chooser::Random(random) => {
                 // Sorted, so that the order in which moves are generated changes no game.
@@ -253,9 +254,10 @@ impl Arena {
         choice: Choice,
         meter: &PairMeter,
     ) -> Result<Vec<SearchScore>, PlayError> {
-        let (Chooser::Model(evaluator), Some(depth)) = (&side.chooser, choice.depth) else {
+        let (Chooser::Model(model), Some(depth)) = (&side.chooser, choice.depth) else {
             return Ok(Vec::new());
         };
+        let evaluator = &model.evaluator;
         let mut limits = side.search.limits().ok_or(PlayError::Search(side.search))?;
         (limits.depth, limits.nodes) = (depth.max(1), None);
         let mut stop = || {
@@ -268,7 +270,7 @@ impl Arena {
                 only: Some(mv),
                 ..Extras::default()
             };
-            let found = self.searchers[side.searcher]
+            let found = self.searchers[model.searcher]
                 .search_with(board, evaluator, limits, extras, &mut stop);
             let found = found.filter(|_| !meter.is_abandoned());
             let score = found.ok_or(PlayError::Abandoned)?.score;
@@ -278,21 +280,14 @@ impl Arena {
     }
 }
 
-/// A searcher, and whether it may use what it has learnt.
-struct Memory<'a> {
-    searcher: &'a mut Searcher,
-    remembers: bool,
-}
-
-impl Memory<'_> {
+impl Model {
     /// A search that is not on the clock takes the pair's breaks as it goes.
     fn search(
-        self,
-        evaluator: &Evaluator,
+        &mut self,
+        searcher: &mut Searcher,
         board: &mut Board,
         search: Search,
         time: Option<Duration>,
-        seed: u64,
         meter: &PairMeter,
     ) -> Result<Choice, PlayError> {
         let limits = search.limits().ok_or(PlayError::Search(search))?;
@@ -305,14 +300,12 @@ impl Memory<'_> {
             abandoned |= meter.is_abandoned();
             abandoned || deadline.is_some_and(|(began, time)| began.elapsed() >= time)
         };
-        let Memory {
-            searcher,
-            remembers,
-        } = self;
+        let (evaluator, seed) = (&self.evaluator, self.seed);
         let extras = Extras {
-            remembers,
+            remembers: self.remembers,
             ..Extras::default()
         };
+        self.remembers = search.kind() == SearchKind::Selective;
         let found = match search.limit {
             Limit::Level(level) => level.search(
                 searcher,
