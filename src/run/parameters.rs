@@ -210,6 +210,12 @@ impl Parameter {
 /// A table, and what to do about it.
 impl fmt::Display for ParameterReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.games == 0 {
+            return writeln!(
+                f,
+                "No tournament was finished, so no parameter has been judged."
+            );
+        }
         let mut shown: Vec<_> = self.parameters.iter().collect();
         if shown.len() > MOST_ROWS {
             shown.sort_by(|a, b| b.effect.unwrap_or(0.0).total_cmp(&a.effect.unwrap_or(0.0)));
