@@ -91,7 +91,7 @@ fn with_any_limits(file: &RunFile, folder: &Path, settings: &RunConfig) -> Vec<F
     let smallest_and_largest = [Some(1), None].into_iter().filter_map(with_generations);
     // The networks of version 0.3.0 were proved by the exact search.
     let mut as_stored = settings.clone();
-    if !file.has("proof.search") {
+    if settings.features.has_network() && !file.has("proof.search") {
         as_stored.proof.search = Search::STANDARD.into();
     }
     smallest_and_largest

@@ -79,8 +79,8 @@ pub struct Progress {
     /// How often the search has been deepened, and the work when that was last done.
     pub deepenings: usize,
     pub deepened_at: u64,
-    /// The games that the network of the first start had learnt from.
-    #[serde(default)]
+    /// The games that the network of the first start had learnt from. A run reads it from there.
+    #[serde(skip)]
     pub experience: u64,
 }
 
@@ -190,12 +190,12 @@ impl Schedule<'_> {
     }
 
     /// Whether the present search has had enough games for a lack of gain to mean something.
-    /// `experience` is that of the network that the run began with.
-    pub fn may_have_stalled(&self, experience: u64) -> bool {
+    pub fn may_have_stalled(&self) -> bool {
         let Progress {
             games,
             work,
             deepened_at,
+            experience,
             ..
         } = self.progress;
         games >= GAMES_BEFORE_A_STALL.max(experience)
@@ -219,10 +219,11 @@ impl Schedule<'_> {
         }
     }
 
-    /// The older games were played by much weaker players.
+    /// The older games were played by much weaker players, and a network has learnt from them.
     pub fn fit_games(&self) -> u32 {
         let most = self.choose(AutoKey::FitGames, fit::MOST_GAMES, self.plan.fit.games);
-        (self.progress.games * 3 / 5).min(most.into()) as u32
+        let fifths = if self.fits_a_network() { 2 } else { 3 };
+        (self.progress.games * fifths / 5).min(most.into()) as u32
     }
 
     pub fn lambda(&self) -> f64 {
@@ -379,10 +380,10 @@ mod tests {
     #[test]
     fn a_longer_run_has_more_games_for_each_step_and_a_larger_network() {
         let (plan, nodes) = (plan("features = 'network'"), Search::selective);
-        assert_eq!(after(&plan, 1000, 0), (2, 16, 4, 600, 16, nodes(50)));
+        assert_eq!(after(&plan, 1000, 0), (2, 16, 4, 400, 16, nodes(50)));
         assert_eq!(
             after(&plan, 96_000, 0),
-            (25, 177, 63, 57_600, 32, nodes(120))
+            (25, 177, 63, 38_400, 32, nodes(120))
         );
         assert_eq!(
             after(&plan, 5_000_000, 1),

@@ -53,20 +53,13 @@ impl Checkpoint {
             .filter_map(|start| subject.values_of(&start.agent))
             .collect();
         let (genes, meaning) = (subject.genome().genes.clone(), subject.genome().meaning);
-        let start = lineup
-            .iter()
-            .find(|individual| individual.role == Role::Start);
-        let start = start.and_then(|start| start.agent.model());
         Self {
             strategy: Strategy::new(&plan.evolution, genes, meaning, &starts),
             terms: None,
             broods: VecDeque::new(),
             hall: Hall::default(),
             moves_dropped: 0,
-            progress: Progress {
-                experience: start.map_or(0, |model| model.experience()),
-                ..Progress::default()
-            },
+            progress: Progress::default(),
             learning: Learning::default(),
             reigns: Reigns::default(),
             is_exhausted: false,

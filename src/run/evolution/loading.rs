@@ -119,6 +119,8 @@ impl<'s, 'a> Evolution<'s, 'a> {
             checkpoint,
             generation,
         };
+        let start = evolution.first_start().agent.model();
+        evolution.checkpoint.progress.experience = start.map_or(0, |model| model.experience());
         evolution.fitted = evolution.load_fitted().await?;
         Ok(evolution)
     }

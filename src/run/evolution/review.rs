@@ -15,21 +15,18 @@ const GENERATIONS_BEFORE_A_STOP: u32 = 20;
 impl Evolution<'_, '_> {
     /// Looks at what the latter half of the run's work has gained.
     pub(super) async fn review_progress(&mut self) -> Result<(), Halt> {
-        let start = self.first_start().agent.model();
-        let experience = start.map_or(0, |model| model.experience());
-        if self.schedule().may_have_stalled(experience) {
+        if self.schedule().may_have_stalled() {
             self.review_stall().await?;
         }
-        self.checkpoint.most_gain = self.most_gain(experience).await?;
+        self.checkpoint.most_gain = self.most_gain().await?;
         Ok(())
     }
 
     /// What `stop.gain` is held against. There is none while it is too early to stop for that.
-    /// `experience` is that of the network that the run began with.
-    async fn most_gain(&mut self, experience: u64) -> Result<Option<f64>, Halt> {
+    async fn most_gain(&mut self) -> Result<Option<f64>, Halt> {
         let progress = self.checkpoint.progress;
         let is_ripe = self.generation >= GENERATIONS_BEFORE_A_STOP
-            && progress.games >= experience
+            && progress.games >= progress.experience
             && progress.work >= 2 * progress.deepened_at;
         let earlier = self.checkpoint.reigns.at_half_time();
         let Some(earlier) = earlier.filter(|_| is_ripe && self.plan.stop.gain.is_some()) else {

@@ -8,7 +8,7 @@ const MOST_FOR_THE_ENDING: f64 = 0.25;
 /// It has this share even if it begins late, as it does when a limit is lowered.
 const LEAST_FOR_THE_ENDING: f64 = 0.05;
 /// About the share of a run's time that its last fit takes.
-const LAST_FIT: f64 = 0.06;
+const LAST_FIT: f64 = 0.04;
 
 /// Of the time that is left when each begins.
 pub const SHARE_OF_A_CHALLENGE: f64 = 0.25;

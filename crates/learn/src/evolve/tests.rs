@@ -37,6 +37,16 @@ fn loss(genes: &[f64]) -> f64 {
     misses.map(|miss| miss * miss).sum()
 }
 
+fn tell_noisily(
+    strategy: &mut Strategy,
+    offspring: &[Offspring],
+    loss: impl Fn(&[f64]) -> f64,
+    stream: &mut seed::Stream,
+) {
+    let noisy = |child: &Offspring| stream.sample::<f64, _>(StandardNormal) - loss(&child.genes);
+    strategy.tell(&offspring.iter().map(noisy).collect::<Vec<_>>());
+}
+
 /// Runs the `generations` on the loss with noise, and returns every offspring.
 fn evolve(
     strategy: &mut Strategy,
@@ -47,9 +57,7 @@ fn evolve(
     for generation in generations {
         let stream = &mut seed::stream(1, "test", [generation, 0]);
         let offspring = strategy.ask(stream);
-        let noisy =
-            |child: &Offspring| stream.sample::<f64, _>(StandardNormal) - loss(&child.genes);
-        strategy.tell(&offspring.iter().map(noisy).collect::<Vec<_>>());
+        tell_noisily(strategy, &offspring, &loss, stream);
         all.extend(offspring);
     }
     all
@@ -239,9 +247,7 @@ fn evolve_ahead(strategy: &mut Strategy, generations: u64, ahead: usize) -> Vec<
         let offspring = branch.ask(stream);
         strategy.take_up(branch);
         *strategy = serde_json::from_str(&serde_json::to_string(strategy).unwrap()).unwrap();
-        let noisy =
-            |child: &Offspring| stream.sample::<f64, _>(StandardNormal) - loss(&child.genes);
-        strategy.tell(&offspring.iter().map(noisy).collect::<Vec<_>>());
+        tell_noisily(strategy, &offspring, loss, stream);
         all.extend(offspring);
     }
     all

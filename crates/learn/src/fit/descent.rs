@@ -36,6 +36,8 @@ const MOST_BIAS: f32 = 8.0;
 const LINEAR_RATE: f32 = 0.02;
 const OUTPUT_RATE: f32 = 0.004;
 const HIDDEN_RATE: f32 = 0.002;
+/// More steps than this at that rate would make a network forget what it has learnt.
+const STEPS_AT_FULL_RATE: f32 = 1000.0;
 
 pub struct Descent {
     pub parameters: Parameters<f32>,
@@ -45,6 +47,8 @@ pub struct Descent {
     positions: f32,
     means: Parameters<f32>,
     squares: Parameters<f32>,
+    hidden_rate: f32,
+    most_hidden: f32,
     /// One for each thread.
     slopes: Vec<Parameters<i32>>,
     /// Each of [`KEPT`] to the power of the steps taken.
@@ -79,7 +83,12 @@ impl Descent {
         batch: usize,
     ) -> Descent {
         let threads = rayon::current_num_threads().min(batch / LEAST_FOR_A_THREAD);
+        // Weights that fit in a byte make a faster network, but a start keeps any larger ones.
+        let in_a_byte = f32::from(i8::MAX) / Network::ONE as f32;
+        let sizes = parameters.hidden.iter().map(|weight| weight.abs());
         Descent {
+            hidden_rate: HIDDEN_RATE,
+            most_hidden: sizes.fold(in_a_byte, f32::max),
             means: parameters.filled(0.0),
             squares: parameters.filled(0.0),
             slopes: vec![parameters.filled(0); threads],
@@ -88,6 +97,11 @@ impl Descent {
             scales,
             parameters,
         }
+    }
+
+    /// For hidden weights that are good already, and will take so many `steps`.
+    pub fn slow_down_for(&mut self, steps: usize) {
+        self.hidden_rate *= (STEPS_AT_FULL_RATE / steps as f32).min(1.0).sqrt();
     }
 
     /// `pace` is from 0 to 1, and multiplies the size of the step.
@@ -100,7 +114,6 @@ impl Descent {
             }
         });
 
-        self.unfilled = [0, 1].map(|which| self.unfilled[which] * KEPT[which]);
         let for_outputs = Rule {
             rate: pace * OUTPUT_RATE,
             unit: 1.0 / (SLOPE_UNIT * batch.len() as f32),
@@ -108,14 +121,14 @@ impl Descent {
             floor: 1e-6,
             // A start or an end is a middle plus or less a tilt.
             most: Network::MOST_OUTPUT / 2.01 / ELO_PER_LOGIT as f32,
-            corrections: self.unfilled.map(|unfilled| 1.0 / (1.0 - unfilled)),
+            corrections: next_corrections(&mut self.unfilled),
         };
         let for_hidden = Rule {
-            rate: pace * HIDDEN_RATE,
+            rate: pace * self.hidden_rate,
             unit: 1.0 / (HIDDEN_SLOPE_UNIT * batch.len() as f32),
             prior: HIDDEN_PRIOR / self.positions,
             floor: HIDDEN_FLOOR,
-            most: f32::from(Network::MOST_HIDDEN) / Network::ONE as f32,
+            most: self.most_hidden,
             ..for_outputs
         };
         let for_biases = Rule {
@@ -216,20 +229,29 @@ impl Moments {
         prior: f32,
         most: f32,
     ) {
-        self.unfilled = [0, 1].map(|which| self.unfilled[which] * KEPT[which]);
         let rule = Rule {
             rate,
             unit,
             prior,
             floor: 2e-4,
             most,
-            corrections: self.unfilled.map(|unfilled| 1.0 / (1.0 - unfilled)),
+            corrections: next_corrections(&mut self.unfilled),
         };
         rule.apply_to_all(totals, weights, &mut self.means, &mut self.squares);
     }
 }
 
+/// Counts a step in `unfilled`, and gives its [`Rule::corrections`].
+fn next_corrections(unfilled: &mut [f32; 2]) -> [f32; 2] {
+    *unfilled = [0, 1].map(|which| unfilled[which] * KEPT[which]);
+    unfilled.map(|unfilled| 1.0 / (1.0 - unfilled))
+}
+
 /// Adds up the threads' slopes in the first of them, and clears the others.
+///
+/// The largest batch has room in 32 bits for a mean slope of 4 for a hidden weight, and of 64 for
+/// any other. Errors of both signs cancel, so real means are far below 1. A sum that did wrap
+/// would do so alike on any threads, and cost one wrong step of bounded size.
 fn take_totals<'a>(mut slopes: impl Iterator<Item = &'a mut [i32]>) -> &'a mut [i32] {
     let totals = slopes.next().unwrap_or_default();
     for slopes in slopes {

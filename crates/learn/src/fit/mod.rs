@@ -149,6 +149,9 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         positions(task.games) as f32 * inertia,
         batch,
     );
+    if network.is_some() {
+        descent.slow_down_for(passes * positions(task.games) / batch);
+    }
 
     let bytes = positions(task.games) * sampler.bytes_for_a_position();
     let keeps_samples = task.units == 0 && bytes <= MOST_BYTES_KEPT;
