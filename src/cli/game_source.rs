@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use tokio::runtime::Runtime;
 
-use super::{RunChoice, teaching};
+use super::{RunChoice, open_reader, teaching};
 use crate::{
     arena::{Player, Search},
     dataset::{self, Teacher},
@@ -162,7 +162,7 @@ impl GameSource {
     }
 
     async fn open(&self) -> anyhow::Result<(Reader, Option<RunRow>)> {
-        let reader = Reader::open(&self.data).await?;
+        let reader = open_reader(&self.data).await?;
         let run = match self.run {
             Some(choice) => Some(choice.find(&reader, &self.data).await?),
             None => None,

@@ -43,13 +43,15 @@ mod worth;
 
 use std::{
     io::{self, Write},
+    path::Path,
     process::ExitCode,
 };
 
+use anyhow::Context;
 use clap::{Parser, Subcommand, error::ErrorKind};
 use run_choice::RunChoice;
 
-use crate::formats::text;
+use crate::{formats::text, store::Reader};
 
 const LONGEST_ERROR: usize = 4000;
 
@@ -129,6 +131,12 @@ fn run(command: Command) -> anyhow::Result<()> {
 /// An error that exits with 2.
 fn usage(message: impl std::fmt::Display) -> anyhow::Error {
     clap::Error::raw(ErrorKind::InvalidValue, format!("{message}\n")).into()
+}
+
+/// An older database is read from a scratch copy, which no signal may leave behind.
+async fn open_reader(data: &Path) -> anyhow::Result<Reader> {
+    signals::guard_drafts().context("cannot watch for signals")?;
+    Ok(Reader::open(data).await?)
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 
-use super::usage;
+use super::{open_reader, usage};
 use crate::arena::{Player, PlayerSpec, Search, Source};
 use crate::eval::Model;
 use crate::formats::WeightsFile;
 use crate::hive::GameType;
 use crate::run::{Access, ConfigError, FoundPlayer, config::PlayerSource};
-use crate::store::Reader;
 
 /// `--data`, for a command that needs a data folder only for its players.
 #[derive(clap::Args)]
@@ -34,7 +33,7 @@ impl NamedPlayer {
         let spec: PlayerSpec = written.parse().map_err(usage)?;
         let finding = async {
             let reader = match spec.source {
-                Source::Individual(_) | Source::Run(_) => Some(Reader::open(data).await?),
+                Source::Individual(_) | Source::Run(_) => Some(open_reader(data).await?),
                 _ => None,
             };
             let source = PlayerSource::Name(written.to_owned());
@@ -42,7 +41,7 @@ impl NamedPlayer {
             if let Some(reader) = reader {
                 reader.close().await;
             }
-            found
+            anyhow::Ok(found?)
         };
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         let found = runtime.enable_all().build()?.block_on(finding)?;

@@ -2,7 +2,7 @@
 //! However a signal ends a command, the drafts of its files go first.
 
 use std::{
-    io, process,
+    io, iter, process,
     sync::atomic::{AtomicBool, Ordering},
     thread,
 };
@@ -14,6 +14,8 @@ use crate::formats::atomic::end_without_drafts;
 
 /// Whether the command winds up by itself.
 static IS_WATCHED: AtomicBool = AtomicBool::new(false);
+/// Whether Ctrl-C has another meaning.
+static HAS_INTERRUPT_HANDLER: AtomicBool = AtomicBool::new(false);
 
 /// A token that the first signal cancels. It needs no runtime of the caller's.
 pub fn watch() -> io::Result<CancellationToken> {
@@ -50,15 +52,18 @@ pub fn guard_drafts() -> io::Result<()> {
         return Ok(());
     }
     let runtime = runtime::Builder::new_current_thread().enable_io().build()?;
-    let fatal_signal = {
+    let mut next_signal = {
         let _inside = runtime.enter();
-        fatal_signal()?
+        fatal_signals()?
     };
     thread::Builder::new()
         .name("drafts".to_owned())
         .spawn(move || {
-            let signal = runtime.block_on(fatal_signal);
-            if !IS_WATCHED.load(Ordering::SeqCst) {
+            let is_handled =
+                |signal| signal == libc::SIGINT && HAS_INTERRUPT_HANDLER.load(Ordering::SeqCst);
+            let signal = iter::repeat_with(|| runtime.block_on(next_signal()))
+                .find(|&signal| !is_handled(signal));
+            if let Some(signal) = signal.filter(|_| !IS_WATCHED.load(Ordering::SeqCst)) {
                 end_without_drafts(|| die_of(signal));
             }
         })?;
@@ -74,6 +79,7 @@ pub fn on_interrupt(mut handle: impl FnMut() + Send + 'static) -> io::Result<()>
     #[cfg(windows)]
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     drop(inside);
+    HAS_INTERRUPT_HANDLER.store(true, Ordering::SeqCst);
     thread::Builder::new()
         .name("signals".to_owned())
         .spawn(move || {
@@ -106,10 +112,10 @@ fn listen() -> io::Result<impl AsyncFnMut() + Send> {
     Ok(async move || _ = interrupt.recv().await)
 }
 
-/// The number of the first signal that would have ended the process.
+/// Each call gives the number of the next signal that would have ended the process.
 #[cfg(unix)]
-fn fatal_signal() -> io::Result<impl Future<Output = i32> + Send> {
-    use std::task::Poll;
+fn fatal_signals() -> io::Result<impl AsyncFnMut() -> i32 + Send> {
+    use std::{future::poll_fn, task::Poll};
 
     use tokio::signal::unix::{SignalKind, signal};
 
@@ -120,23 +126,28 @@ fn fatal_signal() -> io::Result<impl Future<Output = i32> + Send> {
             streams.push((number, signal(SignalKind::from_raw(number))?));
         }
     }
-    Ok(std::future::poll_fn(move |context| {
-        for (number, stream) in &mut streams {
-            if stream.poll_recv(context).is_ready() {
-                return Poll::Ready(*number);
+    Ok(async move || {
+        poll_fn(|context| {
+            for (number, stream) in &mut streams {
+                if stream.poll_recv(context).is_ready() {
+                    return Poll::Ready(*number);
+                }
             }
-        }
-        Poll::Pending
-    }))
+            Poll::Pending
+        })
+        .await
+    })
 }
 
 #[cfg(windows)]
-fn fatal_signal() -> io::Result<impl Future<Output = i32> + Send> {
-    let (mut interrupt, close) = (listen()?, hang_up()?);
-    Ok(async move {
+fn fatal_signals() -> io::Result<impl AsyncFnMut() -> i32 + Send> {
+    use tokio::signal::windows::{ctrl_c, ctrl_close};
+
+    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
+    Ok(async move || {
         tokio::select! {
-            () = interrupt() => libc::SIGINT,
-            () = close => libc::SIGTERM,
+            _ = interrupt.recv() => libc::SIGINT,
+            _ = close.recv() => libc::SIGTERM,
         }
     })
 }

@@ -1,6 +1,11 @@
 //! What runs and matches have in common, and the commands that take either.
 
-use std::{fs, process::Stdio};
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    os::unix::process::ExitStatusExt,
+    process::Stdio,
+};
 
 use serde_json::{Value, json};
 
@@ -198,6 +203,37 @@ fn a_signal_removes_the_migrated_copy_that_a_command_reads() {
     process.signal("TERM");
     assert!(!process.wait().unwrap().success());
     assert_eq!(copies(), 0);
+}
+
+#[test]
+fn an_engine_with_a_stored_player_outlives_ctrl_c_and_leaves_no_migrated_copy() {
+    let folder = Folder::new(json!({}));
+    folder.write(DATABASE, include_bytes!("fixtures/schema-8/hivetune.db"));
+    fs::create_dir(folder.path("scratch")).unwrap();
+    let mut uhp = folder.command("uhp --weights individual:57");
+    uhp.env("TMPDIR", folder.path("scratch"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let end = |mut engine: Process| {
+        let _input = engine.stdin.take();
+        engine.signal("TERM");
+        assert_eq!(engine.wait().unwrap().signal(), Some(libc::SIGTERM));
+        assert_eq!(fs::read_dir(folder.path("scratch")).unwrap().count(), 0);
+    };
+
+    let mut migrating = Process::spawn(&mut uhp);
+    let mut log = BufReader::new(migrating.stderr.take().unwrap()).lines();
+    assert!(log.any(|line| line.unwrap().contains("temporary copy")));
+    end(migrating);
+
+    let mut engine = Process::spawn(&mut uhp);
+    let mut replies = BufReader::new(engine.stdout.take().unwrap()).lines();
+    assert!(replies.any(|line| line.unwrap() == "ok"));
+    engine.signal("INT");
+    writeln!(engine.stdin.as_ref().unwrap(), "newgame Base").unwrap();
+    assert!(replies.any(|line| line.unwrap() == "ok"));
+    end(engine);
 }
 
 #[test]

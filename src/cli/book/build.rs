@@ -8,12 +8,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::arena::{OwnSearch, Search};
 use crate::cli::output::{self, Inputs};
 use crate::cli::serve::DEFAULT_DATA;
-use crate::cli::{RunChoice, logs::BARS, player::NamedPlayer, teaching, workers::Workers};
+use crate::cli::{
+    RunChoice, logs::BARS, open_reader, player::NamedPlayer, teaching, workers::Workers,
+};
 use crate::dataset::Teacher;
 use crate::formats::{self, atomic, records::Parsed};
 use crate::hive::GameType;
 use crate::openings::{Candidates, DEFAULT_MAX_BALANCE, MAX_SIZE, Recipe, Rules, Value};
-use crate::store::{Reader, query::Recent};
+use crate::store::query::Recent;
 
 /// Whole games to take for each opening wanted. Many of them share a start, or are out of balance.
 const GAMES_PER_OPENING: u32 = 8;
@@ -177,7 +179,7 @@ fn recorded(paths: &[PathBuf]) -> Candidates {
 fn stored(data: &Path, args: &Args) -> anyhow::Result<Candidates> {
     let mut recent = Recent::new(args.game_type, args.size * GAMES_PER_OPENING);
     let games = tokio::runtime::Runtime::new()?.block_on(async {
-        let reader = Reader::open(data).await?;
+        let reader = open_reader(data).await?;
         if let Some(choice) = args.from.run {
             recent.run = Some(choice.find(&reader, data).await?.id);
         }

@@ -10,7 +10,7 @@ use anyhow::Context;
 use clap::ValueEnum;
 
 use super::{
-    RunChoice,
+    RunChoice, open_reader,
     output::{Inputs, Output},
     usage,
 };
@@ -133,7 +133,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 impl Args {
     /// The data folder, and in it the run that was named, the individual's run, or the latest.
     async fn open(&self) -> anyhow::Result<(Reader, RunRow)> {
-        let reader = Reader::open(&self.data).await?;
+        let reader = open_reader(&self.data).await?;
         let folder = self.data.display();
         let mut wanted = match self.run {
             Some(RunChoice::Id(id)) => Some(id),

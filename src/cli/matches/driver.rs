@@ -8,6 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Args, Progress, SavedGames, identity::Identity, in_terms_of_flags};
 use crate::{
+    cli::open_reader,
     contest::Report,
     formats::atomic::ScratchFolder,
     run::{Access, MatchChange, MatchConfig, PreparedMatch, Service, ServiceError},
@@ -70,7 +71,7 @@ async fn prepare(args: &Args) -> anyhow::Result<PreparedMatch> {
         ..args.conditions.config()
     };
     let reader = match &args.data {
-        Some(data) if config.names_stored_players() => Some(Reader::open(data).await?),
+        Some(data) if config.names_stored_players() => Some(open_reader(data).await?),
         _ => None,
     };
     let prepared = config.prepare(&Access::Any, reader.as_ref()).await;
