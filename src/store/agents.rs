@@ -85,3 +85,24 @@ impl Reader {
         Ok(self.load_model(model).await?.into())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn margins_are_read_by_name_and_from_a_list_that_lacks_the_later_ones() {
+        let mut margins = Margins::DEFAULT;
+        margins.change(Margins::TABLE[0].name, 1).unwrap();
+        assert!(!margins.is_default());
+        let values = margins.values();
+        for stored in [
+            serde_json::json!(margins),
+            serde_json::json!(values),
+            serde_json::json!(values[..1]),
+        ] {
+            assert_eq!(decode_margins(&stored.to_string()), Some(margins));
+        }
+        assert_eq!(decode_margins("[-1000000]"), None);
+    }
+}
