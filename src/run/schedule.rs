@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    config::{AutoKey, Plan, TournamentConfig, TournamentFormat},
+    config::{AutoKey, Plan, PlayerSource, TournamentConfig, TournamentFormat},
     subject::{Challenger, PROOF_NODES, Searches},
 };
 use crate::{
@@ -50,7 +50,8 @@ const PAIRS_AHEAD: u64 = 512;
 const MOST_GENERATIONS_AHEAD: u64 = 3;
 const LEAST_GENERATIONS_FOR_A_TRIAL: u32 = 2;
 
-const GAMES_BEFORE_A_GUESS: u64 = 4000;
+/// While a run is young, fits gain so fast that the strategy is always behind.
+const GAMES_OF_A_YOUNG_RUN: u64 = 4000;
 
 /// Before so many games and so much work, a run cannot show that it has stalled.
 const GAMES_BEFORE_A_STALL: u64 = 25_000;
@@ -244,11 +245,27 @@ impl Schedule<'_> {
             .max(before)
     }
 
-    /// While a run is young, fits gain so fast that the strategy's guess is always behind.
+    fn is_young(&self) -> bool {
+        self.plan.subject.learner().is_some() && self.progress.games < GAMES_OF_A_YOUNG_RUN
+    }
+
     pub fn is_time_for_a_guess(&self) -> bool {
-        let is_young =
-            self.plan.subject.learner().is_some() && self.progress.games < GAMES_BEFORE_A_GUESS;
-        self.progress.is_step_over() && !is_young
+        self.progress.is_step_over() && !self.is_young()
+    }
+
+    /// Whether the population takes up each early fit as it is. Any start but `hand` may be
+    /// better than those, so then games decide how far linear weights follow.
+    pub fn is_led_by_fits(&self) -> bool {
+        let takes_fits =
+            self.plan.subject.learner().is_some() && self.plan.evolution.immigration > 0.0;
+        self.fits_a_network() || takes_fits && self.plan.start.iter().all(PlayerSource::is_hand)
+    }
+
+    /// Generations that are bred ahead would follow early fits too slowly. A network's
+    /// individuals play with the latest fit wherever the strategy stands.
+    pub fn moves_to_fits(&self) -> bool {
+        let would_lag = self.is_young() && self.generations_ahead() > 0;
+        would_lag && self.is_led_by_fits() && !self.fits_a_network()
     }
 
     pub fn challenge_search(&self) -> Search {
@@ -389,6 +406,30 @@ mod tests {
             after(&plan, 5_000_000, 1),
             (64, 1000, 1000, 500_000, 128, nodes(790))
         );
+    }
+
+    #[test]
+    fn only_a_young_linear_run_from_hand_moves_to_its_fits() {
+        let moves = |toml: &str, games| {
+            let plan = &plan(toml);
+            let progress = Progress {
+                games,
+                ..Progress::default()
+            };
+            Schedule { plan, progress }.moves_to_fits()
+        };
+        assert!(moves("", 3999) && moves("features = 'rich'", 0));
+        assert!(!moves("", 4000));
+        for toml in [
+            "start = ['champion']",
+            "start = ['hand', 'champion']",
+            "features = 'network'",
+            "evolution.immigration = 0",
+            "fit.every = 0",
+            "openings = { adaptive = true, build = 20 }",
+        ] {
+            assert!(!moves(toml, 0), "{toml}");
+        }
     }
 
     #[test]

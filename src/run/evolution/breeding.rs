@@ -21,8 +21,8 @@ use crate::{
 /// So many generations lose their moves at a time, in case `keep_moves` has just been set.
 const MOST_DROPPED_AT_ONCE: usize = 10;
 
-/// With no fits to lead it, a young strategy climbs in long steps, and several of them from the
-/// same place would overshoot. So it breeds one more ahead after each so many generations.
+/// Unless fits lead it, a young strategy climbs in long steps, and several of them from the same
+/// place would overshoot. So it breeds one more ahead after each so many generations.
 const GENERATIONS_FOR_ONE_AHEAD: u32 = 10;
 
 /// All that decides a generation's members and its tournament. This is a stored format.
@@ -105,7 +105,7 @@ impl Evolution<'_, '_> {
 
     fn generations_ahead(&self) -> u32 {
         let scheduled = self.schedule().generations_ahead();
-        if self.plan.subject.learner().is_some() {
+        if self.schedule().is_led_by_fits() {
             return scheduled;
         }
         scheduled.min(self.generation / GENERATIONS_FOR_ONE_AHEAD)

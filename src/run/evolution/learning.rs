@@ -198,6 +198,9 @@ impl Evolution<'_, '_> {
             self.checkpoint
                 .strategy
                 .add_immigrant(&learner.genes_of(&model));
+            if self.schedule().moves_to_fits() {
+                self.checkpoint.strategy.move_to_immigrant();
+            }
             self.fitted = Some(model);
         }
         Ok(())

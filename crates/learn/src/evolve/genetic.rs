@@ -40,7 +40,8 @@ struct Delay {
     /// How far the centre has moved.
     drift: Vec<f64>,
     /// The part of a whole step to the immigrant that is not taken. The generations that played
-    /// at the same time all judged that step, and each taking it in full would overshoot.
+    /// at the same time all judged that step, and each taking it in full would overshoot. What is
+    /// taken leads to the newest immigrant, since the centre may have passed an older one.
     surplus: Vec<f64>,
 }
 
@@ -59,6 +60,12 @@ impl Method for Genetic {
 
     fn add_immigrant(&mut self, point: Vec<f64>) {
         self.immigrant = Some((point, true));
+    }
+
+    fn move_to_immigrant(&mut self) {
+        if let Some((point, _)) = &self.immigrant {
+            self.centre.clone_from(point);
+        }
     }
 
     fn ask(&mut self, round: &Round, stream: &mut Stream) -> Vec<Proposal> {
@@ -181,14 +188,16 @@ impl Method for Genetic {
 impl Genetic {
     fn delay(&self, branch: &Genetic, generations: u32) -> Delay {
         let centres = || self.centre.iter().zip(&branch.centre);
-        let immigrant = branch.immigrant.as_ref();
-        let immigrant = immigrant.map_or(&branch.centre, |(point, _)| point);
+        let [judged, newest] = [branch, self].map(|method| {
+            let immigrant = method.immigrant.as_ref();
+            immigrant.map_or(&method.centre, |(point, _)| point)
+        });
         let judges = 1.0 + WEIGHT_OF_ANOTHER_JUDGE * f64::from(generations);
         Delay {
             drift: centres().map(|(now, then)| now - then).collect(),
             surplus: centres()
-                .zip(immigrant)
-                .map(|((now, then), there)| (there - then) - (there - now) / judges)
+                .zip(judged.iter().zip(newest))
+                .map(|((now, then), (judged, newest))| (judged - then) - (newest - now) / judges)
                 .collect(),
         }
     }

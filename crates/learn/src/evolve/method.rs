@@ -29,6 +29,9 @@ pub(super) trait Method {
 
     /// Offers a point that was found some other way.
     fn add_immigrant(&mut self, _point: Vec<f64>) {}
+
+    /// Goes on from the latest such point.
+    fn move_to_immigrant(&mut self) {}
 }
 
 macro_rules! methods {

@@ -175,6 +175,12 @@ impl Strategy {
         self.method.method().add_immigrant(self.space.point(genes));
     }
 
+    /// Breeds from the latest immigrant from now on, without waiting for games to speak for it.
+    /// Call it only when the last generation has been told.
+    pub fn move_to_immigrant(&mut self) {
+        self.method.method().move_to_immigrant();
+    }
+
     /// The best guess so far. Its parents are places in the last generation told.
     pub fn recommend(&self) -> Offspring {
         Offspring {

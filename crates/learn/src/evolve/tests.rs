@@ -268,6 +268,25 @@ fn a_branch_that_is_taken_up_at_once_changes_nothing() {
 }
 
 #[test]
+fn generations_that_were_bred_before_a_move_to_an_immigrant_do_not_undo_it() {
+    let mut strategy = options(&settings(Kind::Genetic), SCALES.map(Gene::free));
+    let halfway = OPTIMUM.map(|gene| gene / 2.0);
+    strategy.add_immigrant(&halfway);
+    let mut early = strategy.branch();
+    let stream = &mut seed::stream(1, "test", [0, 0]);
+    let first = strategy.ask(stream);
+    tell_noisily(&mut strategy, &first, loss, stream);
+    strategy.add_immigrant(&OPTIMUM);
+    strategy.move_to_immigrant();
+
+    let second = early.ask(stream);
+    strategy.take_up(early);
+    tell_noisily(&mut strategy, &second, loss, stream);
+    let left = loss(&strategy.recommend().genes);
+    assert!(left < loss(&halfway) / 4.0, "{left}");
+}
+
+#[test]
 fn generations_that_are_bred_ahead_do_not_overshoot_an_immigrant_or_a_better_start() {
     let (settings, genes) = (settings(Kind::Genetic), SCALES.map(Gene::free));
     let mut with_immigrant = options(&settings, genes);
