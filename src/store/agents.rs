@@ -93,7 +93,7 @@ mod tests {
     #[test]
     fn margins_are_read_by_name_and_from_a_list_that_lacks_the_later_ones() {
         let mut margins = Margins::DEFAULT;
-        margins.change(Margins::TABLE[0].name, 1).unwrap();
+        margins.change(Margins::TABLE[0].name, -1).unwrap();
         assert!(!margins.is_default());
         let values = margins.values();
         for stored in [
