@@ -14,11 +14,35 @@ pub fn thread_time() -> Duration {
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
-/// Elsewhere the wall clock stands in for it.
-#[cfg(not(unix))]
+/// It grows in ticks of about 16 ms, so only a sum of many short spans is right.
+#[cfg(windows)]
 pub fn thread_time() -> Duration {
-    use std::{sync::LazyLock, time::Instant};
+    use windows_sys::Win32::Foundation::FILETIME;
+    use windows_sys::Win32::System::Threading::{GetCurrentThread, GetThreadTimes};
 
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
+    let [mut began, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
+    // SAFETY: the call writes at most one `FILETIME` through each valid pointer.
+    unsafe {
+        let thread = GetCurrentThread();
+        GetThreadTimes(thread, &mut began, &mut ended, &mut kernel, &mut user);
+    }
+    let units =
+        |time: FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+    Duration::from_nanos(100 * (units(kernel) + units(user)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_counts_and_sleep_does_not() {
+        let (before, span) = (thread_time(), Duration::from_millis(100));
+        std::thread::sleep(3 * span);
+        assert!(thread_time() - before < span);
+        let began = std::time::Instant::now();
+        while thread_time() - before < span {
+            assert!(began.elapsed() < 600 * span, "it does not grow");
+        }
+    }
 }

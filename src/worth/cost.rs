@@ -1,7 +1,7 @@
 //! How much longer one set of weights takes to score a position than another does.
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::arena::thread_time;
 use crate::eval::{Evaluator, Weights};
@@ -54,13 +54,17 @@ impl Stopwatch {
     }
 
     fn time(&mut self, evaluator: &Evaluator) -> Duration {
-        let before = thread_time();
+        let (began, before) = (Instant::now(), thread_time());
         for (board, moves) in &mut self.positions {
             for &next in moves.iter() {
                 board.play_unchecked(next);
                 black_box(evaluator.evaluate(board));
                 board.undo();
             }
+        }
+        // On Windows, a tick of CPU time is longer than a round.
+        if cfg!(windows) {
+            return began.elapsed();
         }
         thread_time().saturating_sub(before)
     }

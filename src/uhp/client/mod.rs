@@ -11,6 +11,7 @@ mod options;
 mod stopwatch;
 mod timing;
 mod usage;
+mod watchdog;
 
 use std::path::PathBuf;
 use std::time::Duration;
