@@ -34,9 +34,7 @@ jobs:
       TARGET: ${{ matrix.target }}
     steps:
       # Files are built into the binary, so they must be the same bytes on Windows.
-      - run: |
-          git config --global core.autocrlf false
-          git config --global core.symlinks true
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
@@ -69,7 +67,7 @@ jobs:
           shopt -s nullglob
           cp target/"$TARGET"/release/*hivetune_c.{a,so,dylib,dll,dll.lib,lib} "$name"
           cp crates/c/include/hivetune.h LICENSE README.md CHANGELOG.md "$name"
-          cp -RL docs examples features weights "$name"
+          cp -R docs examples features weights "$name"
           if [[ $RUNNER_OS == Windows ]]; then
             cp "target/$TARGET/release/hivetune.exe" "$name"
             python -m zipfile -c "dist/$name.zip" "$name"

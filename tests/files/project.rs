@@ -149,11 +149,10 @@ fn the_links_of_the_manual_lead_somewhere() {
 }
 
 #[test]
-fn every_shipped_model_is_in_the_weights_folder_with_its_run_file() {
+fn every_shipped_model_has_its_run_file() {
     let weights = Path::new(ROOT).join("weights");
-    for model in files(&Path::new(ROOT).join("crates/core/weights"), "json") {
+    for model in files(&weights, "json") {
         let name = model.file_name().unwrap();
-        assert!(fs::read(weights.join(name)).unwrap() == fs::read(&model).unwrap());
         let run_file = weights.join("runs").join(name).with_extension("toml");
         assert!(run_file.is_file(), "{run_file:?}");
     }

@@ -1,4 +1,4 @@
-//! The built-in player `champion`: the files of the crate's `weights` folder, compiled in.
+//! The built-in player `champion`: the JSON files of the `weights` folder, compiled in.
 
 use std::cmp::Reverse;
 
@@ -8,7 +8,7 @@ use crate::hive::GameType;
 
 macro_rules! shipped {
     ($($name:literal),+ $(,)?) => {
-        &[$(($name, include_str!(concat!("../../weights/", $name, ".json")))),+]
+        &[$(($name, include_str!(concat!("../../", env!("SHIPPED_MODELS"), "/", $name, ".json")))),+]
     };
 }
 
@@ -91,9 +91,11 @@ mod tests {
 
     #[test]
     fn every_file_of_the_folder_is_shipped_under_the_name_of_what_it_holds() {
-        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/weights");
-        for entry in std::fs::read_dir(folder).unwrap() {
-            let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("SHIPPED_MODELS"));
+        let entries = std::fs::read_dir(folder).unwrap();
+        let paths = entries.map(|entry| entry.unwrap().path());
+        for path in paths.filter(|path| path.extension() == Some("json".as_ref())) {
+            let text = std::fs::read_to_string(path).unwrap();
             let file = ModelFile::parse(&text).unwrap();
             assert!(shipped(&file.model.set(), file.game_type.unwrap()) == Some(&text));
         }
