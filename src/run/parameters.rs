@@ -211,10 +211,7 @@ impl Parameter {
 impl fmt::Display for ParameterReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.games == 0 {
-            return writeln!(
-                f,
-                "No tournament was finished, so no parameter has been judged."
-            );
+            return writeln!(f, "The run was too short to judge any parameter.");
         }
         let mut shown: Vec<_> = self.parameters.iter().collect();
         if shown.len() > MOST_ROWS {

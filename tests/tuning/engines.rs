@@ -88,8 +88,8 @@ fn thousands_of_bare_numbers_go_from_a_file_to_an_engine_in_its_own_directory() 
     fs::remove_file(folder.path("peak.py")).unwrap();
     folder.write("runs/start.txt", "0.5\r\n".repeat(2998) + "1\r\n3\r\n");
     folder.configure(json!({
-        "generations": 1,
-        "evolution": {"population": 2},
+        "generations": 2,
+        "evolution": {"population": 4},
         "tournament": {"pairs": 1},
         "challenge": {"pairs": 1},
         "proof": {"pairs": 0, "final_pairs": 0},

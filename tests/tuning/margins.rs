@@ -1,5 +1,6 @@
 //! A run that tunes the margins of the selective search.
 
+use hivetune::eval::Margins;
 use serde_json::{Value, json};
 
 use crate::{rig::Folder, support::stdout};
@@ -13,6 +14,12 @@ fn margins_run() -> Value {
     })
 }
 
+/// The SQL for a margin of an individual.
+fn stored(margin: &str) -> String {
+    let place = Margins::TABLE.iter().position(|row| row.name == margin);
+    format!("player ->> {}", place.unwrap())
+}
+
 #[test]
 fn only_the_named_margins_evolve_and_the_seed_decides_them() {
     let [one, other] = [(); 2].map(|()| Folder::new(margins_run()));
@@ -23,9 +30,9 @@ fn only_the_named_margins_evolve_and_the_seed_decides_them() {
 
     let members = "FROM individuals WHERE role = 'member'";
     let kinds = |column: &str| one.number(&format!("SELECT count(DISTINCT {column}) {members}"));
-    assert!(kinds("player ->> 'futility_margin'") > 3.0);
+    assert!(kinds(&stored("futility_margin")) > 3.0);
     assert_eq!(
-        [kinds("weights"), kinds("player ->> 'reduction_base'")],
+        [kinds("weights"), kinds(&stored("reduction_base"))],
         [1.0; 2]
     );
 
@@ -42,9 +49,10 @@ fn a_run_that_tunes_weights_keeps_the_margins_of_its_start() {
     let start = ["hand @margin.order_history=7"];
     let folder = Folder::new(json!({"start": start, "generations": 3, "fit": {"every": 1}}));
     folder.succeed("tune run.toml");
-    let others = "SELECT count(*) FROM individuals WHERE player ->> 'order_history' IS NOT 7";
+    let margin = stored("order_history");
+    let others = format!("SELECT count(*) FROM individuals WHERE {margin} IS NOT 7");
     assert_eq!(
-        folder.number(others),
+        folder.number(&others),
         1.0,
         "only the yardstick has the default"
     );
