@@ -169,7 +169,7 @@ impl Subject for Network {
     fn use_of_champion(&self, files: &ChampionNames) -> String {
         format!(
             "It is for play, with `hivetune uhp --weights {}`. The built-in player is a network\n\
-             too, which a short run does not reach. To see which is the stronger:\n  {}",
+             too. To see which is the stronger:\n  {}",
             files.json,
             files.match_with_built_in(self.game_type)
         )
