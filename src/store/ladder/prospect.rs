@@ -97,6 +97,20 @@ impl Prospect {
     }
 }
 
+/// The earlier and the later champion of each doubling, from those who reigned now, at half of the
+/// time, at a quarter and so on. A reign's defences are one measurement, so of the doublings that
+/// lie within it only the newest has them.
+pub(in crate::store) fn ends_of_doublings<T: Copy + PartialEq>(
+    champions: &[T],
+) -> Vec<Option<[T; 2]>> {
+    let mut doublings = Vec::new();
+    for pair in champions.windows(2) {
+        let ends = Some([pair[1], pair[0]]);
+        doublings.push(ends.filter(|_| !doublings.contains(&ends)));
+    }
+    doublings
+}
+
 /// The gain of a reign that has beaten off challengers in so many games. A challenger may have
 /// been stronger by as much as those games cannot show.
 pub(in crate::store) fn gain_of_a_defence(games: u64) -> Option<Estimate> {
@@ -271,6 +285,15 @@ mod tests {
         assert!(after(30).unwrap().next_doubling.high > 80.0);
         let long = after(4000).unwrap();
         assert!(long.verdict == Verdict::ProbablyFlat && long.next_doubling.high < 40.0);
+    }
+
+    #[test]
+    fn a_reign_that_spans_several_doublings_is_measured_once() {
+        assert_eq!(
+            ends_of_doublings(&[9, 4, 4, 4]),
+            [Some([4, 9]), Some([4, 4]), None]
+        );
+        assert_eq!(ends_of_doublings(&[4; 4]), [Some([4, 4]), None, None]);
     }
 
     #[test]

@@ -87,21 +87,24 @@ impl Reader {
     ) -> Result<Option<Prospect>, StoreError> {
         let ladder = self.ladder(run.id).await?;
         let mut seconds = self.tuning_seconds(run.id, run.generation).await?;
-        let (mut later, mut doublings) = (run.champion_id, Vec::new());
+        let mut champions = vec![run.champion_id];
         for _ in 0..prospect::DOUBLINGS {
             seconds /= 2.0;
             let Some(earlier) = self.reign_at(run.id, ladder.reigns(), seconds).await? else {
                 break;
             };
-            doublings.push(
-                self.gain_between(run.id, &ladder, [earlier.id, later])
-                    .await?,
-            );
-            // Older doublings would count the start's defences again.
+            champions.push(earlier.id);
+            // The run had gained nothing before its start.
             if earlier.generation == 0 {
                 break;
             }
-            later = earlier.id;
+        }
+        let mut doublings = Vec::new();
+        for ends in prospect::ends_of_doublings(&champions) {
+            doublings.push(match ends {
+                Some(ends) => self.gain_between(run.id, &ladder, ends).await?,
+                None => None,
+            });
         }
         // The trend's gain is known before the newest champion has been rated.
         if let Some(gain) = gains.and_then(|gains| gains.over_last_doubling)
