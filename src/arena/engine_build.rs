@@ -7,6 +7,7 @@ use std::{env, fmt, io};
 use serde::{Deserialize, Serialize};
 
 use super::{EngineSpec, Fingerprint};
+use crate::formats::command_line;
 
 /// An argument with such an extension is the engine's code.
 const SCRIPT_EXTENSIONS: [&str; 12] = [
@@ -80,7 +81,8 @@ impl EngineSpec {
             io::Error::other(
                 match (directory.join(name).is_file(), file_name(name) == name) {
                     (true, true) => {
-                        format!("it is not on the path; for the file here, write ./{name}")
+                        let here = command_line::quote(&format!("./{name}"));
+                        format!("it is not on the path; for the file here, write {here}")
                     }
                     (true, false) => "the file is not executable".to_owned(),
                     (false, true) => "it is not on the path".to_owned(),

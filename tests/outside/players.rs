@@ -175,3 +175,12 @@ fn an_engine_that_only_forfeits_ends_selfplay_and_leaves_no_file() {
     );
     assert_eq!(folder.path("out").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_program_in_this_folder_is_suggested_as_it_must_be_written() {
+    let Some(folder) = Folder::new() else { return };
+    folder.write("my engine", "");
+    let words = r#"match hand 'uhp:"my engine"' --pairs 1"#;
+    let said = stderr(&folder.command(words).output().unwrap());
+    assert!(said.contains("write './my engine'"), "{said}");
+}
