@@ -2,7 +2,7 @@
 //! However a signal ends a command, the drafts of its files go first.
 
 use std::{
-    io, iter, process,
+    io, process,
     sync::atomic::{AtomicBool, Ordering},
     thread,
 };
@@ -59,11 +59,11 @@ pub fn guard_drafts() -> io::Result<()> {
     thread::Builder::new()
         .name("drafts".to_owned())
         .spawn(move || {
-            let is_handled =
-                |signal| signal == libc::SIGINT && HAS_INTERRUPT_HANDLER.load(Ordering::SeqCst);
-            let signal = iter::repeat_with(|| runtime.block_on(next_signal()))
-                .find(|&signal| !is_handled(signal));
-            if let Some(signal) = signal.filter(|_| !IS_WATCHED.load(Ordering::SeqCst)) {
+            let mut signal = runtime.block_on(next_signal());
+            while signal == libc::SIGINT && HAS_INTERRUPT_HANDLER.load(Ordering::SeqCst) {
+                signal = runtime.block_on(next_signal());
+            }
+            if !IS_WATCHED.load(Ordering::SeqCst) {
                 end_without_drafts(|| die_of(signal));
             }
         })?;

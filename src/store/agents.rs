@@ -29,13 +29,7 @@ enum StoredMargins {
 fn decode_margins(json: &str) -> Option<Margins> {
     match serde_json::from_str(json).ok()? {
         StoredMargins::Named(margins) => Some(margins),
-        StoredMargins::Listed(values) => {
-            let mut margins = Margins::DEFAULT;
-            for (row, value) in Margins::TABLE.iter().zip(values) {
-                margins.set(row.name, value.into()).ok()?;
-            }
-            Some(margins)
-        }
+        StoredMargins::Listed(values) => Margins::from_values(&values),
     }
 }
 

@@ -149,14 +149,21 @@ pub enum MarginError {
 
 impl Margins {
     pub fn names() -> Vec<&'static str> {
-        Margins::TABLE
-            .iter()
-            .map(|row| row.name)
-            .collect::<Vec<_>>()
+        Margins::TABLE.iter().map(|row| row.name).collect()
     }
 
     pub fn is_default(&self) -> bool {
         *self == Margins::DEFAULT
+    }
+
+    /// The inverse of [`Margins::values`]. Margins beyond the end of the list have their defaults,
+    /// and a value out of its range gives none.
+    pub fn from_values(values: &[i32]) -> Option<Margins> {
+        let mut margins = Margins::DEFAULT;
+        for ((row, place), &value) in Margins::TABLE.iter().zip(margins.places()).zip(values) {
+            *place = row.range.contains(&value).then_some(value)?;
+        }
+        Some(margins)
     }
 
     /// Letter case does not matter in `name`.
