@@ -131,6 +131,7 @@ async fn change_of_inputs(
         .iter()
         .map(|player| of_player(&player.agent, game_type))
         .collect();
+    let built_in = &now.built_in;
     let now: Vec<_> = now
         .individuals
         .iter()
@@ -146,8 +147,10 @@ async fn change_of_inputs(
         .map(|champion| of_player(champion, game_type))
         .collect();
     let mut unmatched = then.iter();
-    for (name, player) in now.iter().filter(|(_, player)| !own.contains(player)) {
-        if !unmatched.any(|earlier| earlier == player) {
+    for (place, (name, player)) in now.iter().enumerate() {
+        // A later version may have another `champion`, and an upgrade must not begin a run anew.
+        let is_unedited = own.contains(player) || built_in.contains(&place);
+        if !is_unedited && !unmatched.any(|earlier| earlier == player) {
             return Ok(Some(format!("its player {name} has changed")));
         }
     }

@@ -24,6 +24,8 @@ pub struct Lineup {
     pub individuals: Vec<NewIndividual>,
     /// Which of them were uploaded, in the order in which the settings name them.
     pub uploads: Vec<usize>,
+    /// Which of them are the built-in `champion`.
+    pub built_in: Vec<usize>,
     pub book: Option<StoredBook>,
     /// Whether a step of its [`Preparation`] was stopped.
     pub is_unprepared: bool,
@@ -207,6 +209,11 @@ impl Gatherer<'_> {
     async fn find(&mut self, source: &PlayerSource) -> Result<Vec<FoundPlayer>, ServiceError> {
         if matches!(source, PlayerSource::Upload { .. }) {
             self.lineup.uploads.push(self.lineup.individuals.len());
+        } else if source
+            .spec()
+            .is_ok_and(|spec| spec.source == Source::BuiltIn)
+        {
+            self.lineup.built_in.push(self.lineup.individuals.len());
         }
         FoundPlayer::find(&self.field, source, self.access, Some(self.reader)).await
     }

@@ -80,3 +80,22 @@ fn a_start_that_the_run_itself_rewrites_is_no_edit() {
     assert!(!is_finished_already(&folder));
     assert_eq!(runs(&folder), 2.0);
 }
+
+#[test]
+fn a_run_goes_on_under_a_version_with_another_built_in_champion() {
+    let folder = Folder::new(json!({
+        "generations": 1, "start": ["champion"],
+        "proof": {"yardsticks": ["champion @depth=1", "rival.json"]},
+    }));
+    folder.write("rival.json", WEIGHTS);
+    folder.succeed("tune run.toml");
+    folder.sql(
+        "UPDATE individuals SET network = NULL, player = NULL,
+             weights = (SELECT weights FROM individuals WHERE role = 'hand')
+         WHERE generation = 0 AND name LIKE 'champion%'",
+    );
+    assert!(is_finished_already(&folder));
+
+    folder.write("rival.json", WEIGHTS.replace("-100", "-50"));
+    assert!(!is_finished_already(&folder));
+}
