@@ -122,6 +122,12 @@ fn work(games: u64, search: Search) -> u64 {
         .div_ceil(NODES_AT_DEPTH_1)
 }
 
+/// The pairs at `search` that make up so much work.
+fn pairs_of(work: u64, search: Search, range: RangeInclusive<u64>) -> u32 {
+    let pairs = work * NODES_AT_DEPTH_1 / (2 * nodes(search));
+    pairs.clamp(*range.start(), *range.end()) as u32
+}
+
 /// About how many a move takes.
 fn nodes(search: Search) -> u64 {
     match search.limit {
@@ -150,8 +156,7 @@ impl Schedule<'_> {
 
     /// The pairs at `search` that make up one of so many `parts` of the work so far.
     fn pairs(&self, parts: u64, search: Search, range: RangeInclusive<u64>) -> u32 {
-        let pairs = self.progress.work / parts * NODES_AT_DEPTH_1 / (2 * nodes(search));
-        pairs.clamp(*range.start(), *range.end()) as u32
+        pairs_of(self.progress.work / parts, search, range)
     }
 
     fn depth(&self) -> usize {
@@ -283,7 +288,9 @@ impl Schedule<'_> {
 
     pub fn challenge_pairs(&self) -> u32 {
         let parts = self.plan.subject.pacing().challenge_parts;
-        let scheduled = self.pairs(parts, self.challenge_search(), CHALLENGE_PAIRS);
+        // Challengers gain little on a start that has learnt much, and a short test would crown worse ones.
+        let work = self.progress.work + self.progress.experience / 2;
+        let scheduled = pairs_of(work / parts, self.challenge_search(), CHALLENGE_PAIRS);
         self.choose(
             AutoKey::ChallengePairs,
             scheduled,
@@ -406,6 +413,16 @@ mod tests {
             after(&plan, 5_000_000, 1),
             (64, 1000, 1000, 500_000, 128, nodes(790))
         );
+    }
+
+    #[test]
+    fn a_start_that_has_learnt_much_is_challenged_at_length_from_the_first() {
+        let plan = &plan("features = 'network'");
+        let progress = Progress {
+            experience: 540_000,
+            ..Progress::default()
+        };
+        assert_eq!(Schedule { plan, progress }.challenge_pairs(), 360);
     }
 
     #[test]

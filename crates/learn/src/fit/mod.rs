@@ -134,8 +134,8 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
     let random = &mut seed::stream(task.seed, "fit", [0, 0]);
     let parameters =
         conversion::parameters_of(task.start, game_type, elo_per_unit, task.units, random);
-    // A network that has learnt from many more games than these is moved only a little.
-    let inertia = (task.start.experience() as f32 / 2.0 / games.len() as f32).max(1.0);
+    let inertia = inertia(task.start.experience(), games.len());
+    let most_pace = most_pace(task.start.experience(), games.len());
     let scales = set
         .features_of(game_type)
         .map(|feature| (feature.scale / ELO_PER_LOGIT) as f32);
@@ -187,7 +187,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
                 parts_done += 1.0 / batches as f64;
                 steps += 1.0;
                 let pace = left as f32 * (steps / STEPS_TO_FULL_PACE).min(1.0);
-                descent.step(batch, pace / inertia.sqrt());
+                descent.step(batch, pace * most_pace);
             }
         }
     }
@@ -199,6 +199,20 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         policy,
         games,
     ))
+}
+
+/// How many times the `games` of a fit its start has behind it. Half of those count, as the rest
+/// were played by much weaker players.
+fn inertia(experience: u64, games: usize) -> f32 {
+    (experience as f32 / 2.0 / games as f32).max(1.0)
+}
+
+/// Adam's steps do not shrink with the evidence, so a few games would be learnt by heart. They move
+/// a network in proportion to their share of what it knows. Beyond the games that one fit can read,
+/// only the root of its experience counts, so that a long run goes on learning.
+fn most_pace(experience: u64, games: usize) -> f32 {
+    let within_reach = experience.min(MOST_GAMES.into());
+    1.0 / (inertia(experience, games) * inertia(within_reach, games)).sqrt()
 }
 
 /// The games that have positions to learn from, once their moves have been checked.

@@ -196,3 +196,19 @@ fn a_fit_ends_when_it_is_told_to_and_refuses_an_illegal_game() {
     games[7].moves.swap(0, 1);
     assert_eq!(fit_from_zero(&games, SET, 1.0), Err(FitError::IllegalMove));
 }
+
+#[test]
+fn a_few_games_hardly_move_a_network_that_has_learnt_from_many() {
+    let games = judged_games(300, Some(1.0));
+    let start = Model::champion(GameType::MLP);
+    let fitted = fit(&task(&games, &start, 64, 0.5), &|| false).unwrap();
+    let stream = &mut seed::stream(2, "test", [0, 0]);
+    for plies in 10..30 {
+        let board = random_game(stream, plies);
+        let [before, after] =
+            [&start, &fitted].map(|model| model.explain(&board).unwrap().output());
+        assert!((before - after).abs() < 0.5, "{before}, {after}");
+    }
+    assert_eq!(most_pace(1000, 500), 1.0);
+    assert_eq!(most_pace(4_000_000, 500_000), 0.5);
+}
