@@ -232,11 +232,12 @@ impl Schedule<'_> {
         (self.progress.games * fifths / 5).min(most.into()) as u32
     }
 
-    pub fn lambda(&self) -> f64 {
+    /// Of a fit that was planned after so many `games`. A run that resumes begins it again later.
+    pub fn lambda(&self, games: u64) -> f64 {
         if !self.fits_a_network() {
             return self.plan.fit.lambda;
         }
-        let scheduled = fit::lambda_for(self.progress.games + self.progress.experience);
+        let scheduled = fit::lambda_for(games + self.progress.experience);
         self.choose(AutoKey::Lambda, scheduled, self.plan.fit.lambda)
     }
 

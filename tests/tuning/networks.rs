@@ -72,6 +72,30 @@ fn the_seed_decides_a_network_on_any_threads_and_cpu_path_and_through_kills_in_m
 }
 
 #[test]
+fn a_fit_that_is_begun_again_some_generations_later_is_the_same() {
+    let config = json!({"features": "network", "generations": 36, "max_plies": 30});
+    let [unbroken, paused] = [(); 2].map(|()| Folder::new(config.clone()));
+    unbroken.succeed("tune run.toml");
+
+    let server = paused.serve();
+    server.post("runs", tiny(config));
+    let pause = format!("{}/api/runs/1/pause", server.url);
+    // From here on a fit lasts for several generations.
+    let mut paused_at = 15;
+    wait_for("the end", || {
+        let run = server.get("runs/1");
+        let generation = run["generation"].as_u64().unwrap();
+        if generation > paused_at && ureq::post(&pause).send_empty().is_ok() {
+            server.post("runs/1/resume", json!({}));
+            paused_at = generation;
+        }
+        (run["state"] == "finished").then_some(())
+    });
+    assert!(unbroken.number("SELECT count(*) FROM networks") >= 5.0);
+    assert!(paused.record() == unbroken.record());
+}
+
+#[test]
 #[cfg_attr(
     not(target_os = "linux"),
     ignore = "finds the learner's threads in /proc"

@@ -131,7 +131,7 @@ impl Evolution<'_, '_> {
             },
             start: start.clone(),
             units: fit.units,
-            lambda: self.schedule().lambda(),
+            lambda: self.schedule().lambda(fit.total_games),
             new_games: fit.total_games - learning.games_learnt,
             seed: self.plan.seed ^ u64::from(fit.generations.1) << 40,
             seats,
