@@ -9,16 +9,16 @@ import collections
 import http.client
 import random
 import shlex
-import socket
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from cluster import free_port
 from harness import Server, serve, wait_for
 
 RUN, MATCH = "/api/runs/1", "/api/matches/1"
@@ -42,11 +42,6 @@ def outcome(server: Server, data: Path) -> dict[str, Any]:
         }
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        return int(unused.getsockname()[1])
-
-
 class Cluster:
     """A broker, a server with no workers of its own, and two workers, all on loopback."""
 
@@ -66,12 +61,21 @@ class Cluster:
         self.set_aside = 0
 
     def start(self, name: str) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(shlex.split(self.commands[name]), stderr=subprocess.DEVNULL)
+        silent = subprocess.DEVNULL
+        return subprocess.Popen(shlex.split(self.commands[name]), stdout=silent, stderr=silent)
 
     def kill_and_start(self, name: str) -> None:
         self.processes[name].kill()
         self.processes[name].wait()
         self.processes[name] = self.start(name)
+
+    def is_fitting(self) -> bool:
+        """Whether the server has the threads of a fit. Linux only."""
+        for thread in Path(f"/proc/{self.processes['server'].pid}/task").iterdir():
+            with suppress(OSError):
+                if (thread / "comm").read_text().startswith("learner"):
+                    return True
+        return False
 
     def server(self) -> Server:
         return Server(self.processes["server"], self.port)
@@ -113,16 +117,18 @@ def main() -> None:
     parser.add_argument("--generations", type=int, default=120)
     parser.add_argument("--pairs", type=int, default=4000, help="of the match")
     parser.add_argument("--seed", type=int, default=1, help="of the kills")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the databases")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
+        scratch = args.keep or Path(name)
         with serve(args.binary, scratch / "unbroken") as server:
             begin(server, args.generations, args.pairs)
             wait_for("the end", lambda: are_finished([server.get(RUN), server.get(MATCH)]), 3600)
             unbroken = outcome(server, scratch / "unbroken")
 
-        chance, kills = random.Random(args.seed), collections.Counter[str]()
+        chance = random.Random(args.seed)
+        kills, in_fits = collections.Counter[str](), collections.Counter[str]()
         with closing(Cluster(args.binary, args.nats_server, scratch)) as cluster:
             wait_for("the server", lambda: cluster.ask("/api/status"))
             begin(cluster.server(), args.generations, args.pairs)
@@ -130,6 +136,7 @@ def main() -> None:
             while kills.total() < args.kills and all(it["state"] != "finished" for it in tasks):
                 time.sleep(chance.uniform(0, args.seconds))
                 victim = chance.choice(list(cluster.commands))
+                in_fits[victim] += cluster.is_fitting()
                 cluster.kill_and_start(victim)
                 kills[victim] += 1
                 tasks = cluster.look()
@@ -138,6 +145,7 @@ def main() -> None:
 
     during = sum(task["games"] for task in tasks)
     print(f"{kills.total()} kills: {dict(kills)}; set aside and resumed: {cluster.set_aside}")
+    print(f"{in_fits.total()} of them came during a fit: {dict(in_fits)}")
     print(f"{during} of {len(killed['games'])} games were stored between the kills")
     for key, value in unbroken.items():
         print(f"{key}: {'identical' if killed[key] == value else 'DIFFERENT'}")

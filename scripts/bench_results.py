@@ -26,6 +26,10 @@ from typing import Any
 from cluster import broker, running, time_run, tournaments, wait_for_workers
 from harness import Server, serve
 
+# Like those of the default run, and of a network's at its start and after half a million games.
+GAMES_OF_RUNS = [("hand", "--depth 2"), ("champion", "--nodes 50"), ("champion", "--nodes 250")]
+TIMED_PAIRS = 100
+
 
 class Nats:
     """As much of a NATS client as the benchmark needs."""
@@ -131,11 +135,11 @@ def cpu_seconds(server: Server) -> float:
     return (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def seconds_a_pair(binary: str, depth: int, pairs: int) -> float:
-    flags = ["--depth", str(depth), "--pairs", str(pairs), "--workers", "1"]
+def seconds_a_pair(binary: str, players: list[str], limit: str) -> float:
+    flags = [*limit.split(), "--pairs", str(TIMED_PAIRS), "--workers", "1"]
     began = time.monotonic()
-    subprocess.run([binary, "match", "hand", "champion", *flags], check=True, capture_output=True)
-    return (time.monotonic() - began) / pairs
+    subprocess.run([binary, "match", *players, *flags], check=True, capture_output=True)
+    return (time.monotonic() - began) / TIMED_PAIRS
 
 
 def main() -> None:
@@ -143,7 +147,6 @@ def main() -> None:
     parser.add_argument("binary")
     parser.add_argument("--nats-server", default="nats-server")
     parser.add_argument("--pairs", type=int, default=100, help="for each individual")
-    parser.add_argument("--depths", type=int, nargs="*", default=[2, 3, 4])
     args = parser.parse_args()
     config = tournaments(depth=1, population=200, pairs=args.pairs, count=1)
 
@@ -156,13 +159,12 @@ def main() -> None:
     with (
         ThreadPoolExecutor() as pool,
         tempfile.TemporaryDirectory() as folder,
-        broker(args.nats_server) as port,
+        broker(args.nats_server) as ours,
     ):
-        url = f"nats://127.0.0.1:{port}"
-        flags = ["--workers", "0", "--nats", url]
+        flags = ["--workers", "0", *ours.flags]
         with (
-            closing(Nats(port, "hivetune.>")) as nats,
-            running(args.binary, "worker", "--nats", url),
+            closing(Nats(ours.port, "hivetune.>")) as nats,
+            running(args.binary, "worker", *ours.flags),
             serve(args.binary, Path(folder, "real"), *flags) as server,
         ):
             recording = record(nats, pool.submit(measure, server))
@@ -170,7 +172,7 @@ def main() -> None:
 
         for name, threads, hold in [("full", 16, 0.0), ("one-pair", 1000, 0.1)]:
             with (
-                closing(Nats(port, "sim.*")) as nats,
+                closing(Nats(ours.port, "sim.*")) as nats,
                 serve(args.binary, Path(folder, name), *flags) as server,
             ):
                 run = pool.submit(measure, server)
@@ -180,10 +182,10 @@ def main() -> None:
             print(f"{name} parcels: {rate:.0f} results a second", end=", ")
             print(f"{cpu * 1e6:.0f} us of the server's CPU each", flush=True)
 
-    for depth in args.depths:
-        seconds = seconds_a_pair(args.binary, depth, max(4, 20_000 // 7**depth))
+    for player, limit in GAMES_OF_RUNS:
+        seconds = seconds_a_pair(args.binary, [player, f"{player} @quiescence=1"], limit)
         cores = min(rates) * seconds
-        print(f"depth {depth}: {seconds:.3f} s a pair, so {cores:.0f} cores", flush=True)
+        print(f"{player} {limit}: {seconds:.3f} s a pair, so {cores:.0f} cores", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from harness import Server, wait_for
@@ -25,23 +26,49 @@ def running(*command: str) -> Iterator[None]:
             process.kill()
 
 
-@contextmanager
-def broker(nats_server: str) -> Iterator[int]:
-    """Runs nats-server until the block ends, and gives its port."""
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as unused:
-        port: int = unused.getsockname()[1]
+        return int(unused.getsockname()[1])
+
+
+def make_certificates(folder: str) -> None:
+    """Writes an authority's `ca.pem`, and the broker's `own.pem` and `own.key`, with openssl."""
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
+    authority = "-subj /CN=authority -keyout ca.key -out ca.pem"
+    own = (
+        "-subj /CN=broker -keyout own.key -out own.pem -CA ca.pem -CAkey ca.key "
+        "-addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1"
+    )
+    for flags in (authority, own):
+        subprocess.run(f"{request} {flags}".split(), cwd=folder, check=True, capture_output=True)
+
+
+@dataclass
+class Broker:
+    port: int
+    flags: list[str]
+    """Those with which hivetune reaches it."""
+
+
+@contextmanager
+def broker(nats_server: str, tls: bool = False) -> Iterator[Broker]:
+    """Runs nats-server until the block ends."""
+    port = free_port()
 
     def listening() -> bool:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    flags = ["--jetstream", "--addr", "127.0.0.1", "--port", str(port)]
-    with (
-        tempfile.TemporaryDirectory() as store,
-        running(nats_server, *flags, "--store_dir", store),
-    ):
-        wait_for("the broker", listening)
-        yield port
+    with tempfile.TemporaryDirectory() as store:
+        flags = ["--jetstream", "--addr", "127.0.0.1", "--port", str(port), "--store_dir", store]
+        to_reach = ["--nats", f"nats://127.0.0.1:{port}"]
+        if tls:
+            make_certificates(store)
+            flags += ["--tls", "--tlscert", f"{store}/own.pem", "--tlskey", f"{store}/own.key"]
+            to_reach = ["--nats", f"tls://127.0.0.1:{port}", "--nats-ca", f"{store}/ca.pem"]
+        with running(nats_server, *flags):
+            wait_for("the broker", listening)
+            yield Broker(port, to_reach)
 
 
 def wait_for_workers(server: Server, count: int) -> None:
