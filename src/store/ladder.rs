@@ -29,6 +29,8 @@ pub struct RunLadder {
     ladder: stats::Ladder<IndividualId>,
     over_start: Leads,
     contests: Vec<ContestRow>,
+    /// The games that the start's network has learnt from.
+    pub(super) experience_of_start: u64,
     /// Everyone's lead over each champion that has been asked about, since that takes a solution.
     leads: Mutex<BTreeMap<IndividualId, BTreeMap<IndividualId, Estimate>>>,
 }
@@ -71,20 +73,20 @@ pub struct Gains {
 }
 
 impl RunLadder {
-    /// `twins` are the yardsticks that play as the start does.
     pub(super) fn new(
         reigns: Vec<Reign>,
         contests: Vec<ContestRow>,
         rungs: &[Rung<IndividualId>],
-        twins: &[IndividualId],
+        experience_of_start: u64,
     ) -> Self {
         let ladder = stats::Ladder::new(rungs);
         let start = reigns.first().map_or(IndividualId::NONE, |start| start.id);
         Self {
-            over_start: Leads::new(&ladder, rungs, start, twins),
+            over_start: Leads::new(&ladder, rungs, start),
             reigns,
             ladder,
             contests,
+            experience_of_start,
             leads: Mutex::default(),
         }
     }

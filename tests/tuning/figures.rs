@@ -53,6 +53,36 @@ fn a_start_that_is_no_yardstick_is_played_in_the_final_proof() {
 }
 
 #[test]
+fn a_yardstick_that_plays_as_the_start_does_is_the_start_on_the_ladder() {
+    let proof = json!({"yardsticks": ["champion"]});
+    let settings = json!({"features": "network", "start": ["champion"], "proof": proof});
+    let folder = Folder::new(settings);
+    folder.succeed("tune run.toml --generations 2");
+    // As if the few games of the ladder had all been won, and a long final proof had been level.
+    folder.sql(
+        "UPDATE contests SET p0 = 0, p1 = 0, p2 = 0, p3 = 0, p4 = 3 WHERE kind = 'ladder';
+         UPDATE contests SET p0 = 300, p1 = 0, p2 = 400, p3 = 0, p4 = 300 WHERE kind = 'final'",
+    );
+    let ladder = folder.serve().get("runs/1/ladder");
+    let champion = ladder.as_array().unwrap().last().unwrap();
+    let sum = champion["steps"]["elo"].as_f64().unwrap();
+    assert!(sum > 0.0 && sum < 15.0, "{ladder}");
+}
+
+#[test]
+fn a_short_run_from_a_network_that_has_learnt_much_is_not_said_to_be_over() {
+    for (start, trend) in [("hand", "flat"), ("champion", "early")] {
+        let folder = Folder::new(json!({
+            "features": "network", "start": [start], "generations": 22,
+            "fit": {"every": 0}, "evolution": {"population": 4},
+            "challenge": {"sprt": [380, 400]},
+        }));
+        folder.succeed("tune run.toml");
+        assert_eq!(folder.serve().get("runs/1")["trend"]["state"], trend);
+    }
+}
+
+#[test]
 fn a_run_with_no_challenge_has_no_lead_and_no_trend() {
     let folder = Folder::new(json!({}));
     let server = folder.serve();

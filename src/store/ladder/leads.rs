@@ -48,17 +48,14 @@ pub(super) struct Leads {
 }
 
 impl Leads {
-    /// `twins` are the yardsticks that play as `start` does. `rungs` are oldest first.
+    /// `rungs` are oldest first.
     pub fn new(
         ladder: &Ladder<IndividualId>,
         rungs: &[Rung<IndividualId>],
         start: IndividualId,
-        twins: &[IndividualId],
     ) -> Self {
-        let is_direct = |rung: &&Rung<IndividualId>| {
-            let is_start = rung.opponent == start || twins.contains(&rung.opponent);
-            is_start && rung.pairs.pairs() > 0
-        };
+        let is_direct =
+            |rung: &&Rung<IndividualId>| rung.opponent == start && rung.pairs.pairs() > 0;
         // The proof that is published comes first, so that the two have one figure.
         let merit = |rung: &Rung<IndividualId>| (rung.is_yardstick, rung.pairs.pairs());
         let mut direct = BTreeMap::new();
@@ -144,7 +141,7 @@ mod tests {
         if final_pairs > 0 {
             play(TOP, START.0, final_pairs, true);
         }
-        Leads::new(&Ladder::new(&rungs), &rungs, START, &[])
+        Leads::new(&Ladder::new(&rungs), &rungs, START)
     }
 
     #[test]

@@ -60,8 +60,13 @@ impl Reader {
         let Some(earlier) = self.reign_at(run.id, ladder.reigns(), half_time).await? else {
             return Ok(None);
         };
+        // A starting network gains little until a run has played as many games as it has learnt from.
+        let may_be_flat = run.games >= ladder.experience_of_start;
         let gains = |trend, over_last_doubling| Gains {
-            trend,
+            trend: match trend {
+                Trend::Flat if !may_be_flat => Trend::Early,
+                trend => trend,
+            },
             earlier: earlier.id,
             earlier_name: earlier.name.clone(),
             generations: run.generation.saturating_sub(earlier.generation),
@@ -243,35 +248,38 @@ impl Reader {
                 pairs: contest.pairs(),
             })
         };
-        let rungs: Vec<_> = contests.iter().filter_map(rung).collect();
-        let twins = match reigns.first() {
-            Some(start) => self.twins_of(start.id, &rungs).await?,
-            None => Vec::new(),
+        let mut rungs: Vec<_> = contests.iter().filter_map(rung).collect();
+        let start = match reigns.first() {
+            Some(start) => self.load_individual(start.id).await?,
+            None => None,
         };
-        Ok(RunLadder::new(reigns, contests, &rungs, &twins))
+        let mut experience = 0;
+        if let Some((start, _)) = start {
+            experience = start.agent.model().map_or(0, |model| model.experience());
+            self.merge_twins(&start, &mut rungs).await?;
+        }
+        Ok(RunLadder::new(reigns, contests, &rungs, experience))
     }
 
-    /// The yardsticks of `rungs` that play as `start` does.
-    async fn twins_of(
+    /// Counts the games against a yardstick that plays as `start` does as games against `start`.
+    async fn merge_twins(
         &self,
-        start: IndividualId,
-        rungs: &[Rung<IndividualId>],
-    ) -> Result<Vec<IndividualId>, StoreError> {
+        start: &Individual,
+        rungs: &mut [Rung<IndividualId>],
+    ) -> Result<(), StoreError> {
         let proofs = rungs.iter().filter(|rung| rung.is_yardstick);
-        let mut yardsticks: BTreeSet<IndividualId> = proofs.map(|rung| rung.opponent).collect();
-        yardsticks.remove(&start);
-        let mut twins = Vec::new();
-        if !yardsticks.is_empty()
-            && let Some((start, _)) = self.load_individual(start).await?
-        {
-            for id in yardsticks {
-                let yardstick = self.load_individual(id).await?;
-                if yardstick.is_some_and(|(yardstick, _)| is_twin(&start, &yardstick)) {
-                    twins.push(id);
+        let yardsticks: BTreeSet<IndividualId> = proofs.map(|rung| rung.opponent).collect();
+        for id in yardsticks {
+            let yardstick = self.load_individual(id).await?;
+            if yardstick.is_some_and(|(yardstick, _)| is_twin(start, &yardstick)) {
+                for rung in rungs.iter_mut() {
+                    if rung.opponent == id && rung.champion != start.id {
+                        rung.opponent = start.id;
+                    }
                 }
             }
         }
-        Ok(twins)
+        Ok(())
     }
 }
 
