@@ -137,7 +137,7 @@ def recorded_games(profiles: Path) -> int:
 
 
 def compare_tournaments(args: argparse.Namespace) -> None:
-    """Both begin from the same profiles, on two cores."""
+    """Both begin from the same profiles, on two cores. Untuned ones may never end a game."""
     with tempfile.TemporaryDirectory() as scratch:
         profiles = Path(scratch, "profiles")
         profiles.mkdir()
@@ -155,7 +155,8 @@ def compare_tournaments(args: argparse.Namespace) -> None:
             "2",
         ]
         output([*args.trainer, "battleroyale", "-ProfilesPath", str(profiles), *flags])
-        theirs = (recorded_games(profiles) - before) / (time.perf_counter() - started)
+        games = recorded_games(profiles) - before
+        theirs = games / (time.perf_counter() - started)
 
         flags = ["--workers", "2", "--allow-file", str(profiles)]
         with serve(args.binary, Path(scratch, "data"), *flags) as server:
@@ -166,6 +167,7 @@ def compare_tournaments(args: argparse.Namespace) -> None:
             run = server.post(f"{path}/pause")
     ours = run["games"] / run["elapsed_seconds"]
     row(f"Games at depth 2, quiescence {TRAINER_QUIESCENCE}", ours, theirs, "games/s")
+    print(f"| (games played) | {run['games']} | {games} | |")
 
 
 def main() -> None:
