@@ -268,7 +268,8 @@ impl Reader {
         rungs: &mut [Rung<IndividualId>],
     ) -> Result<(), StoreError> {
         let proofs = rungs.iter().filter(|rung| rung.is_yardstick);
-        let yardsticks: BTreeSet<IndividualId> = proofs.map(|rung| rung.opponent).collect();
+        let mut yardsticks: BTreeSet<IndividualId> = proofs.map(|rung| rung.opponent).collect();
+        yardsticks.remove(&start.id);
         for id in yardsticks {
             let yardstick = self.load_individual(id).await?;
             if yardstick.is_some_and(|(yardstick, _)| is_twin(start, &yardstick)) {
