@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::engines::Engine;
 use super::{Build, EngineSpec, GameRules, PlayError, Search};
 use crate::eval::{Model, ModelRef, Weights};
+use crate::formats::convert_model;
 
 /// With [`ModelRef`] for `M`, it can be sent to another machine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,6 +118,14 @@ impl<M> Agent<M> {
 impl Agent {
     pub fn to_ref(&self) -> Agent<ModelRef> {
         self.map(|model| model.to_ref())
+    }
+
+    /// Whether it is `original`, or that converted to another set, as a run's start is.
+    pub fn is_copy_of(&self, original: &Self) -> bool {
+        let Some((copy, original)) = self.model().zip(original.model()) else {
+            return self == original;
+        };
+        convert_model(original, copy.set()).is_ok_and(|converted| converted == **copy)
     }
 }
 

@@ -120,14 +120,6 @@ fn without_parents(role: Role, name: String, agent: Agent, own_search: OwnSearch
     }
 }
 
-/// A start has been converted to its run's set, and a yardstick has not.
-pub fn plays_alike(start: &Agent, yardstick: &Agent) -> bool {
-    let Some((start, yardstick)) = start.model().zip(yardstick.model()) else {
-        return start == yardstick;
-    };
-    formats::convert_model(yardstick, start.set()).is_ok_and(|converted| converted == **start)
-}
-
 /// A run calls a file by the name inside it, since the run outlasts the path.
 fn name_in_run(found: &FoundPlayer, loaded: &LoadedPlayer) -> String {
     match (&found.spec.source, &loaded.own_name) {
@@ -350,7 +342,7 @@ impl Gatherer<'_> {
         let (starts, yardsticks) = individuals[1..].split_at_mut(first_yardstick - 1);
         for yardstick in yardsticks {
             let is_namesake = |start: &&mut NewIndividual| {
-                start.name == yardstick.name && !plays_alike(&start.agent, &yardstick.agent)
+                start.name == yardstick.name && !start.agent.is_copy_of(&yardstick.agent)
             };
             let Some(start) = starts.iter_mut().find(is_namesake) else {
                 continue;

@@ -11,7 +11,7 @@ use super::{
     trials::{TrialSettings, round_of_proofs},
 };
 use crate::{
-    run::{config::PlayerSource, entry::Entry, lineup::plays_alike, session::Halt, subject},
+    run::{config::PlayerSource, entry::Entry, session::Halt, subject},
     store::{ContestKind, ContestRow, Individual, IndividualId, LogKind, Role},
 };
 
@@ -61,7 +61,7 @@ fn are_the_same_player(start: &Individual, other: &Individual) -> bool {
             .model()
             .is_some_and(|model| subject::is_hand(model))
     };
-    let is_alike = plays_alike(&start.agent, &other.agent) || is_hand(start) && is_hand(other);
+    let is_alike = start.agent.is_copy_of(&other.agent) || is_hand(start) && is_hand(other);
     is_alike && start.own_search == other.own_search
 }
 

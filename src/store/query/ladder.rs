@@ -5,7 +5,6 @@ use std::{collections::BTreeSet, sync::Arc};
 use sqlx::FromRow;
 
 use crate::{
-    formats::convert_model,
     stats::{Estimate, Rung},
     store::{
         ContestKind, ContestRow, Individual, IndividualId, Reader, RunId, StoreError,
@@ -284,13 +283,6 @@ impl Reader {
     }
 }
 
-/// A start has been converted to its run's set, and a yardstick has not.
 fn is_twin(start: &Individual, yardstick: &Individual) -> bool {
-    let is_same_agent = match start.agent.model().zip(yardstick.agent.model()) {
-        Some((start, yardstick)) => {
-            convert_model(yardstick, start.set()).is_ok_and(|model| model == **start)
-        }
-        None => start.agent == yardstick.agent,
-    };
-    is_same_agent && start.own_search == yardstick.own_search
+    start.agent.is_copy_of(&yardstick.agent) && start.own_search == yardstick.own_search
 }
