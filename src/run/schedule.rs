@@ -129,7 +129,7 @@ fn pairs_of(work: u64, search: Search, range: RangeInclusive<u64>) -> u32 {
 }
 
 /// About how many a move takes.
-fn nodes(search: Search) -> u64 {
+pub fn nodes(search: Search) -> u64 {
     match search.limit {
         Limit::Depth(depth) => NODES_AT_DEPTH_1 * COST_OF_A_PLY.pow(u32::from(depth) - 1),
         Limit::Nodes(nodes) => nodes,

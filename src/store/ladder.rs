@@ -30,7 +30,7 @@ pub struct RunLadder {
     over_start: Leads,
     contests: Vec<ContestRow>,
     /// The games that the start's network has learnt from.
-    pub(super) experience_of_start: u64,
+    pub experience_of_start: u64,
     /// Everyone's lead over each champion that has been asked about, since that takes a solution.
     leads: Mutex<BTreeMap<IndividualId, BTreeMap<IndividualId, Estimate>>>,
 }

@@ -28,15 +28,20 @@ const SHARE_OF_THE_ROOM: f64 = 0.8;
 struct Remaining {
     generations: Option<f64>,
     games: Option<f64>,
+    /// As in [`Added`].
+    time: Option<f64>,
 }
 
 impl Remaining {
     /// At the nearest of them.
     fn bytes(self, growth: &Growth) -> Option<f64> {
         let at = |of: fn(&Added) -> f64, amount: Option<f64>| Some(growth.at(of, amount?).bytes);
-        let by_generations = at(|added| added.generations, self.generations);
-        let by_games = at(|added| added.games, self.games);
-        by_generations.into_iter().chain(by_games).reduce(f64::min)
+        let at_limits = [
+            at(|added| added.generations, self.generations),
+            at(|added| added.games, self.games),
+            at(|added| added.time, self.time),
+        ];
+        at_limits.into_iter().flatten().reduce(f64::min)
     }
 }
 
@@ -91,7 +96,7 @@ impl Service {
         config: &RunConfig,
     ) -> Result<Option<(Remaining, Sizes)>, StoreError> {
         let usual = self.reader().usual_game(run.id).await?;
-        let mut games = (config.stop.games).map(|most| most.saturating_sub(run.games) as f64);
+        let mut time = None;
         if let Some(minutes) = config.stop.minutes {
             let limit = 60.0 * minutes;
             let pace = if run.elapsed_seconds >= SECONDS_FOR_A_PACE.min(SHARE_FOR_A_PACE * limit) {
@@ -102,17 +107,18 @@ impl Service {
             let Some(pace) = pace.filter(|pace| pace.is_normal()) else {
                 return Ok(None);
             };
-            let in_time = pace * (limit - run.elapsed_seconds).max(0.0);
-            games = Some(games.map_or(in_time, |games| games.min(in_time)));
+            time = Some(pace * (limit - run.elapsed_seconds).max(0.0));
         }
         let generations = config.generations;
         let remaining = Remaining {
             generations: generations.map(|most| most.saturating_sub(run.generation).into()),
-            games,
+            games: (config.stop.games).map(|most| most.saturating_sub(run.games) as f64),
+            time,
         };
         let sizes = Sizes {
             plies_of_a_game: usual.map_or(USUAL_PLIES, |game| game.plies),
             bytes_of_a_player: self.reader().bytes_of_player(run.champion_id).await?.into(),
+            experience: self.reader().ladder(run.id).await?.experience_of_start,
         };
         Ok(Some((remaining, sizes)))
     }

@@ -4,7 +4,7 @@ use crate::{
     hive::INPUTS,
     run::{
         config::{AutoKey, Plan},
-        schedule::{Progress, Schedule},
+        schedule::{Progress, Schedule, nodes},
     },
 };
 
@@ -32,6 +32,8 @@ pub struct Sizes {
     pub plies_of_a_game: f64,
     /// Its weights or its options.
     pub bytes_of_a_player: f64,
+    /// The games that the network of its start has learnt from.
+    pub experience: u64,
 }
 
 /// What a run has added since now.
@@ -39,6 +41,8 @@ pub struct Sizes {
 pub struct Added {
     pub generations: f64,
     pub games: f64,
+    /// How many games at the present search would take as long.
+    pub time: f64,
     pub bytes: f64,
 }
 
@@ -48,7 +52,7 @@ pub struct Growth(Vec<Added>);
 impl Growth {
     /// For a run that has played so many `games`.
     pub fn new(plan: &Plan, games: u64, sizes: Sizes) -> Self {
-        let mut walk = Walk::new(plan, games);
+        let mut walk = Walk::new(plan, games, sizes.experience);
         let mut growth = vec![walk.added(sizes)];
         let mut earlier = walk.counts;
         while walk.counts.generations < GENERATIONS_WALKED {
@@ -76,6 +80,7 @@ impl Growth {
         Added {
             generations: between(from.generations, to.generations),
             games: between(from.games, to.games),
+            time: between(from.time, to.time),
             bytes: between(from.bytes, to.bytes),
         }
     }
@@ -91,6 +96,10 @@ struct Counts {
 }
 
 impl Counts {
+    fn games(self) -> u64 {
+        self.training_games + self.proof_games
+    }
+
     fn since(self, earlier: Self) -> Self {
         Self {
             generations: self.generations - earlier.generations,
@@ -104,11 +113,18 @@ impl Counts {
 struct Walk<'a> {
     schedule: Schedule<'a>,
     counts: Counts,
+    /// About how many a move takes as the walk begins.
+    first_nodes: f64,
+    /// As in [`Added`].
+    time: f64,
 }
 
 impl<'a> Walk<'a> {
-    fn new(plan: &'a Plan, games: u64) -> Self {
-        let progress = Progress::default();
+    fn new(plan: &'a Plan, games: u64, experience: u64) -> Self {
+        let progress = Progress {
+            experience,
+            ..Progress::default()
+        };
         let mut schedule = Schedule { plan, progress };
         let search = schedule.search();
         schedule.progress.add(games, search);
@@ -117,12 +133,23 @@ impl<'a> Walk<'a> {
             proof_games: 2 * yardsticks * u64::from(plan.proof.final_pairs),
             ..Counts::default()
         };
-        Self { schedule, counts }
+        Self {
+            first_nodes: nodes(schedule.search()) as f64,
+            time: counts.games() as f64,
+            schedule,
+            counts,
+        }
+    }
+
+    /// How many times as long a game takes as at first.
+    fn slowness(&self) -> f64 {
+        nodes(self.schedule.search()) as f64 / self.first_nodes
     }
 
     /// Each time for a challenge is taken to bring one of full length, and a new champion.
     fn play_generation(&mut self) {
         let (plan, search) = (self.schedule.plan, self.schedule.search());
+        let before = self.counts;
         let begins_step = self.schedule.progress.is_step_over();
         if begins_step {
             self.schedule.progress.begin_step(search);
@@ -147,6 +174,7 @@ impl<'a> Walk<'a> {
         }
         self.counts.generations = generation;
         self.counts.training_games += games;
+        self.time += self.slowness() * self.counts.since(before).games() as f64;
         self.schedule.progress.add(games, search);
     }
 
@@ -155,8 +183,10 @@ impl<'a> Walk<'a> {
         self.counts.training_games += times * stretch.training_games;
         self.counts.proof_games += times * stretch.proof_games;
         self.counts.units_of_networks += times * stretch.units_of_networks;
+        let slowness = self.slowness();
         // Its work stays, since the schedule no longer grows with that.
         self.schedule.progress.games += times * stretch.training_games;
+        self.time += slowness.midpoint(self.slowness()) * (times * stretch.games()) as f64;
     }
 
     /// The most games of tournaments and challenges that have their moves at one time.
@@ -176,7 +206,7 @@ impl<'a> Walk<'a> {
 
     fn added(&self, sizes: Sizes) -> Added {
         let counts = self.counts;
-        let games = (counts.training_games + counts.proof_games) as f64;
+        let games = counts.games() as f64;
         let with_moves = counts.training_games.min(self.games_with_moves()) + counts.proof_games;
         let generations = counts.generations as f64;
         let players = generations * f64::from(self.schedule.plan.evolution.population + 1);
@@ -187,7 +217,38 @@ impl<'a> Walk<'a> {
         Added {
             generations,
             games,
+            time: self.time,
             bytes,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::RunConfig;
+
+    /// The games that a run plays in the time of ten million at its first search.
+    fn games_in_time(toml: &str, experience: u64) -> f64 {
+        let plan = Plan::new(RunConfig::from_toml(toml).unwrap()).unwrap();
+        let sizes = Sizes {
+            plies_of_a_game: 60.0,
+            bytes_of_a_player: 1000.0,
+            experience,
+        };
+        let growth = Growth::new(&plan, 0, sizes);
+        growth.at(|added| added.time, 1e7).games
+    }
+
+    #[test]
+    fn a_search_that_grows_leaves_time_for_fewer_games() {
+        for steady in ["", "features = 'network'\nsearch.nodes = 50"] {
+            assert!((games_in_time(steady, 0) / 1e7 - 1.0).abs() < 1e-9);
+        }
+        // These solve the integral of the schedule's nodes, without the few proofs.
+        for (experience, games) in [(0, 1.63e6), (500_000, 4.48e6)] {
+            let foreseen = games_in_time("features = 'network'", experience);
+            assert!((0.95..1.1).contains(&(foreseen / games)), "{foreseen}");
         }
     }
 }
