@@ -67,9 +67,13 @@ pub async fn get_curves(
     Params(params): Params<CurveParams>,
 ) -> Result<Json<Curves>> {
     let points = within("points", params.points, 1000, 2..=2000)?;
+    let (generations, champions) = tokio::join!(
+        app.reader().thinned_generations(&run, points),
+        summary::champions(app.reader(), run.id, points),
+    );
     Ok(Json(Curves {
-        generations: app.reader().thinned_generations(&run, points).await?,
-        champions: summary::champions(app.reader(), run.id, points).await?,
+        generations: generations?,
+        champions: champions?,
     }))
 }
 
