@@ -191,7 +191,7 @@ impl<'a> Session<'a> {
     ) -> Result<Vec<(u32, PairResult)>, Halt> {
         self.show_activity(Activity::Playing(recording.row.kind));
         while !self.has_passed(deadline) {
-            self.wait().await?;
+            self.wait(deadline).await?;
             let counted = recording.order.counted().map_err(Halt::Failed)?;
             if !counted.is_empty() {
                 return Ok(counted);
@@ -226,7 +226,7 @@ impl<'a> Session<'a> {
         self.background[place].order.hurry();
         while !self.background[place].order.is_settled() && !self.has_passed(deadline) {
             self.show_activity(Activity::Playing(self.background[place].row.kind));
-            self.wait().await?;
+            self.wait(deadline).await?;
         }
         Ok(self.background.remove(place))
     }
@@ -242,7 +242,7 @@ impl<'a> Session<'a> {
             self.save_if_due().await?;
             tokio::select! {
                 done = &mut work => return Ok(Some(done)),
-                () = self.news() => self.record_background()?,
+                () = self.news(deadline) => self.record_background()?,
             }
             if self.has_passed(deadline) {
                 return Ok(None);
@@ -251,9 +251,9 @@ impl<'a> Session<'a> {
     }
 
     /// Returns when there may be results, having saved what was noted if it is time.
-    async fn wait(&mut self) -> Result<(), Halt> {
+    async fn wait(&mut self, deadline: Deadline) -> Result<(), Halt> {
         self.save_if_due().await?;
-        self.news().await;
+        self.news(deadline).await;
         self.record_background()
     }
 
@@ -266,11 +266,13 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    async fn news(&self) {
+    async fn news(&self, deadline: Deadline) {
         let until_save = SAVE_EVERY.checked_sub(self.since_saving());
+        let most = until_save.unwrap_or(SAVE_EVERY).as_secs_f64();
+        let seconds = (deadline.seconds - self.totals().1).clamp(0.0, most);
         tokio::select! {
             () = self.lane.news() => {}
-            () = tokio::time::sleep(until_save.unwrap_or(SAVE_EVERY)) => {}
+            () = tokio::time::sleep(Duration::from_secs_f64(seconds)) => {}
             () = self.interrupt.cancelled() => {}
         }
     }

@@ -102,6 +102,38 @@ fn pauses_in_mid_contest_change_nothing() {
     assert!(paused.record() == unbroken.record());
 }
 
+/// A kill seldom comes at this moment, at which the store knows the most of what lies ahead.
+#[test]
+fn a_generation_that_is_taken_up_at_its_very_end_changes_nothing() {
+    const GENERATIONS: u32 = 24;
+    for stop in [json!({}), json!({"plateau": GENERATIONS})] {
+        let config = json!({"generations": GENERATIONS, "stop": stop});
+        let [unbroken, broken] = [(); 2].map(|()| Folder::new(config.clone()));
+        unbroken.succeed("tune run.toml");
+
+        let server = broken.serve();
+        let refuse_after = |generation: u32| {
+            broken.sql(&format!(
+                "DROP TRIGGER IF EXISTS gate;
+                 CREATE TRIGGER gate BEFORE INSERT ON checkpoints WHEN new.generation > {generation}
+                 BEGIN SELECT raise(ABORT, 'not yet'); END"
+            ))
+        };
+        refuse_after(1);
+        server.post("runs", tiny(config));
+        for generation in 1..GENERATIONS {
+            server.run_when(1, |run| run["state"] == "failed");
+            let begun = broken.number("SELECT generation FROM checkpoints");
+            assert_eq!(begun, f64::from(generation));
+            refuse_after(generation + 1);
+            server.post("runs/1/resume", json!({}));
+        }
+        server.run_when(1, |run| run["state"] == "finished");
+        server.stop();
+        assert!(broken.record() == unbroken.record(), "{stop}");
+    }
+}
+
 #[test]
 fn another_seed_gives_another_run() {
     let [first, second] = [1, 2].map(|seed| {

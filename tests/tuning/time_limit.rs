@@ -7,15 +7,15 @@ use crate::{rig::Folder, support::stdout};
 
 #[test]
 fn a_final_proof_that_does_not_fit_is_cut_short_and_published() {
-    let folder = Folder::new(json!({"proof": {"final_pairs": 100_000, "search": {"depth": 2}}}));
-    let said = stdout(&folder.succeed("tune run.toml --minutes 0.1"));
+    let folder = Folder::new(json!({"proof": {"final_pairs": 100_000}}));
+    let said = stdout(&folder.succeed("tune run.toml --minutes 0.15"));
     let proof = "FROM contests WHERE kind = 'final' AND state = 'finished'";
     let games = folder.number(&format!("SELECT games {proof}"));
     assert!(0.0 < games && games < 200_000.0, "{games}");
     assert!(said.contains(&format!("{games} fresh games")), "{said}");
     assert_eq!(
         folder.sql("SELECT message FROM runs"),
-        ["reached 0.1 minutes"]
+        ["reached 0.15 minutes"]
     );
     folder.assert_sound();
 
@@ -24,6 +24,19 @@ fn a_final_proof_that_does_not_fit_is_cut_short_and_published() {
     let generation = server.get("runs/1")["generation"].as_u64().unwrap();
     server.post("runs/1/extend", json!({"generations": 2}));
     server.reach_generation(1, generation + 2);
+}
+
+#[test]
+fn a_fit_that_came_too_late_for_a_run_s_ending_does_not_reopen_it_in_an_extension() {
+    let folder = Folder::new(json!({"generations": 4}));
+    folder.succeed("tune run.toml");
+    // To the run, this is as if its last fit had been dropped for lack of time.
+    let hidden = "UPDATE individuals SET name = 'other' WHERE name = 'g4.fit' RETURNING name";
+    assert_eq!(folder.sql(hidden), ["other"]);
+    let ending = || folder.sql("SELECT kind FROM contests WHERE generation = 4");
+    let before = ending();
+    folder.succeed("tune run.toml --generations 6");
+    assert_eq!(ending(), before);
 }
 
 #[test]

@@ -45,8 +45,10 @@ impl Evolution<'_, '_> {
             (is_time && has_new_fit, is_time)
         };
         let was_begun = |challenger| self.stored_challenger(challenger).is_some();
+        // A fit goes first. One that the time limit had dropped has missed its turn.
+        let has_its_turn = !was_begun(Challenger::Guess);
         Outlook {
-            fit_challenges: fit_is_due || was_begun(Challenger::Fit),
+            fit_challenges: fit_is_due && has_its_turn || was_begun(Challenger::Fit),
             guess_challenges: guess_is_due || was_begun(Challenger::Guess),
             needs_its_champion: limit.is_some() || self.plan.stop.plateau.is_some(),
         }
@@ -70,7 +72,13 @@ impl Evolution<'_, '_> {
     ) -> Result<(), Halt> {
         match step {
             Step::Settle => self.settle_challenge().await,
-            Step::SettleIfDue => self.settle_challenge_if_due().await,
+            Step::SettleIfOver => {
+                let is_over = |trial: &ContestRow| trial.state == RunState::Finished;
+                if self.challenge.as_ref().is_some_and(is_over) {
+                    self.settle_challenge().await?;
+                }
+                Ok(())
+            }
             Step::ProveNewChampion if self.has_final_proof(limit) => Ok(()),
             Step::ProveNewChampion => self.prove_new_champion().await,
             Step::Challenge(challenger) => self.begin_challenge(challenger).await,
@@ -158,11 +166,10 @@ impl Evolution<'_, '_> {
         Ok(trial)
     }
 
-    /// One that the store has as finished was settled in this generation before a restart.
+    /// One that the store has as finished may have been settled later in this generation, so that
+    /// alone does not make it due.
     pub(super) async fn settle_challenge_if_due(&mut self) -> Result<(), Halt> {
-        let is_due = |trial: &ContestRow| {
-            trial.state == RunState::Finished || Some(trial.generation) <= self.last_due()
-        };
+        let is_due = |trial: &ContestRow| Some(trial.generation) <= self.last_due();
         if self.challenge.as_ref().is_some_and(is_due) {
             self.settle_challenge().await?;
         }

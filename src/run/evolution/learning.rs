@@ -147,6 +147,7 @@ impl Evolution<'_, '_> {
         // A challenger that no fit accounts for was the last fit of a run that has been extended.
         let stored = self.stored_fit();
         if stored.is_some() && stored != self.fitted && self.due_fit().is_none() {
+            self.settle_challenge().await?;
             self.plan_last_fit();
         }
         self.finish_due_fit().await

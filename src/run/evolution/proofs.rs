@@ -69,7 +69,10 @@ impl Evolution<'_, '_> {
     /// Ends a generation, and gives the limit that ends the run with it, if one does.
     pub(super) async fn prove(&mut self, limit: Option<Reached>) -> Result<Option<Reached>, Halt> {
         if limit.is_none() {
-            if self.has_final_proof(None) {
+            let is_begun = |row: &ContestRow| {
+                row.kind == ContestKind::Final && row.a_id == Some(self.champion.id)
+            };
+            if self.earlier.iter().any(is_begun) {
                 self.prove_finally().await?;
             }
             self.prove_new_champion().await?;

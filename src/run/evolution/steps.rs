@@ -6,8 +6,8 @@ use crate::run::subject::Challenger;
 pub enum Step {
     /// Waits for the open challenge, and crowns its challenger if it has won.
     Settle,
-    /// The same, but only if the challenge has had its generations.
-    SettleIfDue,
+    /// The same, but only if it was settled before the run was extended.
+    SettleIfOver,
     /// Begins the proofs of a champion that has had none.
     ProveNewChampion,
     /// Opens a challenge. None may be open.
@@ -48,7 +48,7 @@ impl Outlook {
         steps.push(if has_two || self.needs_its_champion {
             Step::Settle
         } else {
-            Step::SettleIfDue
+            Step::SettleIfOver
         });
         steps
     }
@@ -74,7 +74,7 @@ mod tests {
                         assert!(!is_open, "{bits}");
                         (is_open, challenges) = (true, challenges + 1);
                     }
-                    Step::SettleIfDue | Step::ProveNewChampion => {}
+                    Step::SettleIfOver | Step::ProveNewChampion => {}
                 }
             }
             assert_eq!(challenges, (bits & 3_u32).count_ones());
