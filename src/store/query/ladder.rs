@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use sqlx::FromRow;
 
+use super::tuning_time::TuningTime;
 use crate::{
     stats::{Estimate, Rung},
     store::{
@@ -55,8 +56,9 @@ impl Reader {
     /// There are none while the games say nothing about the latter half of the run.
     pub async fn gains(&self, run: &RunRow) -> Result<Option<Gains>, StoreError> {
         let ladder = self.ladder(run.id).await?;
-        let half_time = self.tuning_seconds(run.id, run.generation).await? / 2.0;
-        let Some(earlier) = self.reign_at(run.id, ladder.reigns(), half_time).await? else {
+        let time = TuningTime::of(self, run.id).await?;
+        let half_time = time.at(run.generation).await? / 2.0;
+        let Some(earlier) = time.reign_at(ladder.reigns(), half_time).await? else {
             return Ok(None);
         };
         // A starting network gains little until a run has played as many games as it has learnt from.
@@ -72,8 +74,10 @@ impl Reader {
             over_last_doubling,
         };
         if earlier.id == run.champion_id {
-            let is_flat =
-                run.generation >= LEAST_GENERATIONS && self.has_defended(run.id, half_time).await?;
+            let Some(since) = self.defended_since(run.id).await? else {
+                return Ok(None);
+            };
+            let is_flat = run.generation >= LEAST_GENERATIONS && time.at(since).await? > half_time;
             return Ok(is_flat.then(|| gains(Trend::Flat, None)));
         }
         let newest = ladder
@@ -90,11 +94,12 @@ impl Reader {
         gains: Option<&Gains>,
     ) -> Result<Option<Prospect>, StoreError> {
         let ladder = self.ladder(run.id).await?;
-        let mut seconds = self.tuning_seconds(run.id, run.generation).await?;
+        let time = TuningTime::of(self, run.id).await?;
+        let mut seconds = time.at(run.generation).await?;
         let mut champions = vec![run.champion_id];
         for _ in 0..prospect::DOUBLINGS {
             seconds /= 2.0;
-            let Some(earlier) = self.reign_at(run.id, ladder.reigns(), seconds).await? else {
+            let Some(earlier) = time.reign_at(ladder.reigns(), seconds).await? else {
                 break;
             };
             champions.push(earlier.id);
@@ -150,52 +155,15 @@ impl Reader {
         Ok(prospect::gain_of_wins(&leads))
     }
 
-    /// The run's CPU time when a generation was rated, without its final proofs. So measuring a
-    /// champion does not move the time that its trend is taken from. It is 0 for the start.
-    async fn tuning_seconds(&self, run: RunId, generation: u32) -> Result<f64, StoreError> {
-        let query = sqlx::query_scalar(
-            "SELECT g.total_cpu_seconds - (
-                 SELECT total(c.cpu_seconds) FROM contests c INDEXED BY contests_by_kind
-                 WHERE c.kind = 'final' AND c.run_id = ?1
-                 AND c.generation <= g.generation AND c.created_at < g.finished_at)
-             FROM generations g WHERE g.run_id = ?1 AND g.generation <= ?2
-             ORDER BY g.generation DESC LIMIT 1",
-        );
-        let seconds = query.bind(run).bind(generation).fetch_optional(&self.pool);
-        Ok(seconds.await?.unwrap_or(0.0))
-    }
-
-    /// The last of `reigns` that had begun after so many seconds of tuning.
-    async fn reign_at<'a>(
-        &self,
-        run: RunId,
-        reigns: &'a [Reign],
-        seconds: f64,
-    ) -> Result<Option<&'a Reign>, StoreError> {
-        let (mut begun, mut later) = (0, reigns.len());
-        while later - begun > 1 {
-            let middle = begun.midpoint(later);
-            if self.tuning_seconds(run, reigns[middle].generation).await? <= seconds {
-                begun = middle;
-            } else {
-                later = middle;
-            }
-        }
-        Ok(reigns.get(begun))
-    }
-
-    /// Whether enough challengers have lost since the run had tuned for so many seconds.
-    async fn has_defended(&self, run: RunId, seconds: f64) -> Result<bool, StoreError> {
+    /// The generation from which on enough challengers have lost, if so many have.
+    async fn defended_since(&self, run: RunId) -> Result<Option<u32>, StoreError> {
         let query = sqlx::query_scalar(
             "SELECT generation FROM contests INDEXED BY contests_by_kind
              WHERE kind = 'challenge' AND run_id = ? AND verdict = 'lost'
              ORDER BY id DESC LIMIT 1 OFFSET ?",
         );
         let query = query.bind(run).bind(LEAST_DEFENCES - 1);
-        match query.fetch_optional(&self.pool).await? {
-            Some(generation) => Ok(self.tuning_seconds(run, generation).await? > seconds),
-            None => Ok(false),
-        }
+        Ok(query.fetch_optional(&self.pool).await?)
     }
 
     /// Frees the memory of a deleted run's ladder.

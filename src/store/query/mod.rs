@@ -17,6 +17,7 @@ mod recent;
 mod runs;
 mod search;
 mod sizes;
+mod tuning_time;
 mod values;
 
 pub use contests::{ContestSummary, Narrowing};
