@@ -237,7 +237,8 @@ async fn follow(service: &Service, id: RunId, files: &mut ChampionFiles) -> anyh
         let config = run.settings()?;
         let limits = Limits::of(reader, &run, &config).await?;
         disk.look(service, &run, &config).await?;
-        progress.show(&run, &config, &limits, &service.live(id), gains);
+        let left = service.seconds_left(&run, &config).await?;
+        progress.show(&run, &config, &limits, left, &service.live(id), gains);
         // What the folder holds from an earlier run stays until this one has a champion of its own.
         let now = Some((run.champion_id, proofs.len()));
         if exported != now

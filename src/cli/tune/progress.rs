@@ -34,6 +34,7 @@ impl Progress {
         run: &RunRow,
         config: &RunConfig,
         limits: &Limits,
+        seconds_left: Option<f64>,
         live: &Live,
         gains: Option<String>,
     ) {
@@ -45,7 +46,7 @@ impl Progress {
             generations: config.generations,
             games: run.games,
             games_per_second: live.games_per_second,
-            seconds_left: limits.seconds_left(run),
+            seconds_left,
         };
         let champion = gains.unwrap_or_else(|| "champion not measured yet".to_owned());
         if !BARS.is_hidden() {

@@ -120,7 +120,11 @@ impl Run {
                 RunState::Finished => Some(1.0),
                 _ => limits.progress(),
             },
-            seconds_left: limits.seconds_left(&row).filter(|_| is_advancing),
+            seconds_left: if is_advancing {
+                app.service.seconds_left(&row, &config).await?
+            } else {
+                None
+            },
             limits,
             disk: app.service.disk_use(&row, &config).await?,
             warnings,

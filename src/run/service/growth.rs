@@ -1,4 +1,4 @@
-//! How a run's rows will grow, by walking through its schedule. Pure.
+//! How a run's rows and its time will grow, by walking through its schedule. Pure.
 
 use crate::{
     hive::INPUTS,
@@ -27,7 +27,7 @@ const GENERATIONS_REPEATED: u64 = 300;
 const LEAPS: u32 = 20;
 
 /// What the size of a run's rows depends on, beside its settings.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Sizes {
     pub plies_of_a_game: f64,
     /// Its weights or its options.

@@ -145,12 +145,6 @@ impl Limits {
         let shares = certain.filter_map(|limit| Some((limit.used? / limit.limit).min(1.0)));
         shares.reduce(f64::max)
     }
-
-    /// At the pace of the run so far.
-    pub fn seconds_left(&self, run: &RunRow) -> Option<f64> {
-        let done = self.progress().filter(|&done| done > 0.0)?;
-        Some(run.elapsed_seconds * (1.0 - done) / done)
-    }
 }
 
 impl Extension {

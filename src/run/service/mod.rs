@@ -11,6 +11,7 @@ mod limits;
 mod matches;
 mod run_file;
 mod steering;
+mod time_left;
 
 use std::{
     path::Path,
