@@ -60,6 +60,11 @@ const ENOUGH_STEPS: usize = 6000;
 /// The first steps are smaller, while Adam has seen few slopes.
 const STEPS_TO_FULL_PACE: f32 = 20.0;
 
+/// A network that has learnt from more games than this keeps only a part of each fit's change.
+const GAMES_FOR_WHOLE_CHANGES: f32 = 500_000.0;
+/// Hidden weights are stored as integers, so much of a smaller part would be rounded away.
+const LEAST_SHARE_KEPT: f32 = 0.5;
+
 /// A network's units, from so many games on.
 const UNITS: [(u64, usize); 4] = [(0, 16), (8000, 32), (200_000, 64), (2_000_000, 128)];
 
@@ -144,7 +149,7 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
         batch = (passes * positions(task.games) / ENOUGH_STEPS).clamp(BATCH, LARGEST_BATCH);
     }
     let mut descent = Descent::new(
-        parameters,
+        parameters.clone(),
         scales.collect(),
         positions(task.games) as f32 * inertia,
         batch,
@@ -191,6 +196,8 @@ pub fn fit(task: &Task, stop: &(dyn Fn() -> bool + Sync)) -> Result<Model, FitEr
             }
         }
     }
+    let share = share_kept(task.start.experience());
+    descent.parameters.keep(share, &parameters);
     let games = task.start.experience() + task.new_games;
     Ok(conversion::model_of(
         &descent.parameters,
@@ -213,6 +220,12 @@ fn inertia(experience: u64, games: usize) -> f32 {
 fn most_pace(experience: u64, games: usize) -> f32 {
     let within_reach = experience.min(MOST_GAMES.into());
     1.0 / (inertia(experience, games) * inertia(within_reach, games)).sqrt()
+}
+
+/// How much of its change a fit keeps. A young network gains most from all of it. An old one has
+/// little left to learn, so much of the change is the chance of these games, and it would wander.
+fn share_kept(experience: u64) -> f32 {
+    (GAMES_FOR_WHOLE_CHANGES / experience as f32).clamp(LEAST_SHARE_KEPT, 1.0)
 }
 
 /// The games that have positions to learn from, once their moves have been checked.

@@ -54,6 +54,20 @@ macro_rules! with_row {
 }
 
 impl Parameters<f32> {
+    /// Keeps only this `share` of the way that each has come from `start`.
+    pub fn keep(&mut self, share: f32, start: &Self) {
+        for (values, starts) in [
+            (&mut self.linear, &start.linear),
+            (&mut self.outputs, &start.outputs),
+            (&mut self.biases, &start.biases),
+            (&mut self.hidden, &start.hidden),
+        ] {
+            for (value, start) in values.iter_mut().zip(starts) {
+                *value -= (1.0 - share) * (*value - start);
+            }
+        }
+    }
+
     /// The points that White can expect.
     pub fn forecast(&self, sample: Sample) -> f32 {
         with_row!(self.forecast_alone(sample))

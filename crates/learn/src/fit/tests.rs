@@ -212,3 +212,28 @@ fn a_few_games_hardly_move_a_network_that_has_learnt_from_many() {
     assert_eq!(most_pace(1000, 500), 1.0);
     assert_eq!(most_pace(4_000_000, 500_000), 0.5);
 }
+
+#[test]
+fn only_a_network_of_many_games_keeps_less_than_all_of_a_fits_change() {
+    let shares = [0, 500_000, 800_000, 1_000_000, 50_000_000].map(share_kept);
+    assert_eq!(shares, [1.0, 1.0, 0.625, 0.5, 0.5]);
+
+    let games = judged_games(300, Some(1.0));
+    let (hand, stream) = (
+        Weights::hand(FeatureSet::Rich).into(),
+        &mut seed::stream(3, "test", [0, 0]),
+    );
+    let parameters = conversion::parameters_of(&hand, GameType::BASE, 1.0, 16, stream);
+    let [younger, older] = [500_000, 1_000_000].map(|experience| {
+        let (set, base) = (FeatureSet::Rich, GameType::BASE);
+        let start = conversion::model_of(&parameters, set, base, None, experience);
+        let fitted = fit(&task(&games, &start, 16, 0.5), &|| false).unwrap();
+        let [before, after] = [start, fitted].map(|model| model.weights.genes(base));
+        let changes = before
+            .iter()
+            .zip(&after)
+            .map(|(old, new)| (new - old).abs());
+        changes.sum::<f64>() / f64::from(most_pace(experience, games.len()))
+    });
+    assert!((older / younger - 0.5).abs() < 0.1, "{younger}, {older}");
+}
